@@ -1,0 +1,1 @@
+"""Movie Night: everything that knows Discord, SQL or the network."""

@@ -1,0 +1,95 @@
+"""Builds and wires the bot."""
+
+import hashlib
+import json
+import logging
+from contextlib import AsyncExitStack
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.alarm import Alarm
+from bot.catalog.keeper import Keeper
+from bot.commands.catalog import Catalog
+from bot.commands.explore import Explore
+from bot.commands.help import Help
+from bot.commands.own_films import OwnFilms
+from bot.commands.ratings import Ratings
+from bot.commands.recommend import Recommend
+from bot.router import Router
+from bot.services import Clock, Services, open_services
+from bot.settings import Settings
+from bot.storage import meta
+
+log = logging.getLogger(__name__)
+
+FEATURES = (Ratings, Recommend, Explore, OwnFilms, Catalog, Help)
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, embed_links=True, attach_files=True, read_message_history=True
+)
+
+
+class MovieNight(commands.AutoShardedBot):
+    services: Services
+    keeper: Keeper
+
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True, voice_states=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            max_messages=None,
+            tree_cls=Router,
+        )
+        self._settings, self._clock = settings, clock
+        self._resources = AsyncExitStack()
+
+    @property
+    def router(self) -> Router:
+        assert isinstance(self.tree, Router)
+        return self.tree
+
+    async def setup_hook(self) -> None:
+        self.services = await self._resources.enter_async_context(open_services(self._settings, self._clock))
+        await self.services.library.catalog()
+        self.keeper = Keeper(self.services)
+        for feature in FEATURES:
+            await self.add_cog(feature(self))
+        self.add_listener(self.router.on_control, "on_interaction")
+        await self._sync_if_changed()
+        self.start_alarm(Alarm(self.keeper.tend))
+        log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS))
+
+    def start_alarm(self, alarm: Alarm) -> None:
+        self._resources.push_async_callback(alarm.stop)
+        alarm.ring()
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            await self.release()
+
+    async def release(self) -> None:
+        """Stop the background work and close the database."""
+        await self._resources.aclose()
+
+    async def _sync_if_changed(self) -> None:
+        """Discord limits how often commands may be created. It is asked what it has, in case they were wiped."""
+        ours = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        version = hashlib.sha256(json.dumps([self.application_id, ours], sort_keys=True).encode()).hexdigest()
+        if await meta.get(self.services.db.read, "commands") == version and await self.tree.fetch_commands():
+            return
+        await self.tree.sync()
+        async with self.services.db.write() as sql:
+            await meta.put(sql, "commands", version)
+
+
+def create_bot(settings: Settings | None = None, clock: Clock | None = None) -> MovieNight:
+    """The bot, not yet started. With no arguments it is set up from the environment."""
+    return MovieNight(
+        settings or Settings.from_environment(), clock or (lambda: int(discord.utils.utcnow().timestamp()))
+    )

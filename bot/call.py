@@ -1,0 +1,143 @@
+"""One interaction: who is asking, and how to answer them."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+
+import discord
+
+from bot.catalog.film import Film
+from bot.catalog.library import Catalog
+from bot.errors import UserError
+from bot.picks.server import Server
+from bot.services import Services
+from bot.storage.people import Person
+from bot.views.reply import Reply
+
+log = logging.getLogger(__name__)
+PATIENCE = 1.5  # seconds before deferring; Discord allows 3, including the network
+
+
+class Call:
+    """Answers directly when the work is quick, and defers by itself when it is not."""
+
+    def __init__(self, interaction: discord.Interaction, services: Services) -> None:
+        self.interaction, self.services = interaction, services
+        self.guild_id = interaction.guild_id or 0
+        self.expects_public = False  # a deferral fixes who sees the answer
+        self._placeholder: bool | None = None  # whether the unfilled "thinking…" message is public
+        self._turn = asyncio.Lock()
+        self._deferral = asyncio.create_task(self._defer_later())
+
+    async def person(self) -> Person:
+        user = self.interaction.user
+        return await self.services.meet(self.guild_id, user.id, user.display_name)
+
+    async def catalog(self) -> Catalog:
+        return await self.services.library.catalog(self.guild_id)
+
+    async def server(self) -> Server:
+        return await self.services.servers.get(self.guild_id)
+
+    async def film(self, film_id: int) -> Film:
+        return await self.services.library.film(self.guild_id, film_id)
+
+    @property
+    def is_admin(self) -> bool:
+        permissions = self.interaction.permissions
+        return permissions.manage_guild or permissions.administrator
+
+    def require_admin(self) -> None:
+        if not self.is_admin:
+            raise UserError("That needs the Manage Server permission. Ask an admin.")
+
+    @property
+    def values(self) -> list[str]:
+        """What was chosen in a menu."""
+        return list(self._data.get("values", ()))
+
+    @property
+    def chosen_users(self) -> dict[int, str]:
+        """Who was chosen in a member menu, with their display names. Bots are left out."""
+        resolved = self._data.get("resolved", {})
+        users, members = resolved.get("users", {}), resolved.get("members", {})
+        return {
+            int(key): members.get(key, {}).get("nick") or users[key].get("global_name") or users[key]["username"]
+            for key in self.values
+            if key in users and not users[key].get("bot")
+        }
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """What was typed into a form."""
+        boxes = (row["component"] for row in self._data.get("components", ()))
+        return {box["custom_id"]: box.get("value") or "" for box in boxes}
+
+    async def send(self, reply: Reply, public: bool = False) -> None:
+        """A new message."""
+        interaction = self.interaction
+        async with self._turn:
+            self._deferral.cancel()
+            placeholder, self._placeholder = self._placeholder, None
+            if not interaction.response.is_done():
+                await interaction.response.send_message(**reply.for_sending(), ephemeral=not public)
+            elif placeholder == public:
+                await interaction.edit_original_response(**reply.for_editing())
+            else:
+                if placeholder is not None:
+                    await interaction.delete_original_response()
+                await interaction.followup.send(**reply.for_sending(), ephemeral=not public)
+
+    async def update(self, reply: Reply) -> None:
+        """Replace the message that was pressed, or the answer already sent."""
+        async with self._turn:
+            self._deferral.cancel()
+            self._placeholder = None
+            if self.interaction.response.is_done():
+                await self.interaction.edit_original_response(**reply.for_editing())
+            else:
+                await self.interaction.response.edit_message(**reply.for_editing())
+
+    async def answer(self, reply: Reply) -> None:
+        """Privately: in place of the private message that was pressed, otherwise as a new one."""
+        pressed = self.interaction.message
+        await (self.update(reply) if pressed and pressed.flags.ephemeral else self.send(reply))
+
+    async def show_form(self, form: discord.ui.Modal) -> None:
+        async with self._turn:
+            self._deferral.cancel()
+            if self.interaction.response.is_done():
+                raise UserError("I was too slow to open the form. Please press it again.")
+            await self.interaction.response.send_modal(form)
+
+    async def defer(self) -> None:
+        async with self._turn:
+            if self.interaction.response.is_done():
+                return
+            if self.interaction.message:
+                await self.interaction.response.defer()
+            else:
+                await self.interaction.response.defer(ephemeral=not self.expects_public, thinking=True)
+                self._placeholder = self.expects_public
+
+    async def fail(self, error: BaseException) -> None:
+        """Say privately what went wrong. Anything unexpected is logged."""
+        if isinstance(error, UserError):
+            message = str(error)
+        else:
+            log.error("An interaction failed", exc_info=error)
+            message = (
+                "Sorry, something went wrong on my side. Try again, and tell the bot's owner if it keeps happening."
+            )
+        with suppress(discord.HTTPException):
+            await self.send(Reply(message))
+
+    @property
+    def _data(self) -> dict[str, Any]:
+        return dict(self.interaction.data or {})
+
+    async def _defer_later(self) -> None:
+        await asyncio.sleep(PATIENCE)
+        with suppress(discord.HTTPException):
+            await self.defer()

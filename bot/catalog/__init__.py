@@ -1,0 +1,1 @@
+"""Films: titles, search, MovieLens editions and look-ups."""

@@ -1,0 +1,65 @@
+"""Films that members add to their server by hand, and that admins correct."""
+
+from bot import sheets
+from bot.catalog import merging, titles
+from bot.catalog.film import YEARS, Film, genres_in
+from bot.catalog.library import Catalog, Library
+from bot.errors import UserError
+from bot.storage import films
+from bot.storage.database import Database
+from recommender import GENRES
+
+MAX_RUNTIME = 1500
+
+
+def typed_film(title: str, year: str, genres: str, runtime: str) -> Film:
+    """A film from the fields of a form."""
+    title = titles.tidy(title)
+    if title.endswith(")") and (split := titles.split_year(title))[1]:
+        title, year = split[0], year.strip() or str(split[1])
+    released, minutes = sheets.whole_number(year.strip()), sheets.whole_number(runtime.lower().strip(" mins."))
+    if not title:
+        raise UserError("A film needs a title. Try again with one.")
+    if year.strip() and released not in YEARS:
+        raise UserError("The year should be four digits, such as 2021. Try again, or leave it empty.")
+    if runtime.strip() and minutes not in range(1, MAX_RUNTIME + 1):
+        raise UserError("The runtime should be in minutes, such as 115. Try again, or leave it empty.")
+    if genres.strip() and not genres_in(genres):
+        raise UserError(f"I don't know those genres. Leave them empty, or choose from {', '.join(GENRES)}.")
+    return Film(title=title, year=released, genres=genres_in(genres), runtime_minutes=minutes, well_known=True)
+
+
+async def add(db: Database, library: Library, guild_id: int, film: Film) -> Film:
+    """The stored film: a new one, or the one that the server already has."""
+    async with db.write() as sql:
+        catalog = await library.catalog(guild_id)
+        if twin := _twin(catalog, film):
+            return twin
+        merging.check_room(len(catalog.own) + 1)
+        film = film._replace(guild_id=guild_id)
+        return film._replace(id=(await films.add(sql, [film]))[0])
+
+
+async def correct(db: Database, library: Library, old: Film, typed: Film) -> Film:
+    """If the correction shows it to be a film that the server already has, the two become one."""
+    film = old._replace(title=typed.title, year=typed.year, genres=typed.genres, runtime_minutes=typed.runtime_minutes)
+    async with db.write() as sql:
+        if twin := _twin(await library.catalog(old.guild_id or 0), film):
+            await films.merge(sql, [(old.id, twin.id)])
+            return twin
+        await films.update(sql, [film])
+        return film
+
+
+def _twin(catalog: Catalog, film: Film) -> Film | None:
+    by_id = catalog.with_imdb_id(film.imdb_id) if film.imdb_id else None
+    if by_id and by_id.id != film.id:
+        return by_id
+    return next(
+        (
+            other
+            for other in catalog.namesakes(film.title, film.year)
+            if other.id != film.id and other.year == film.year and not (film.imdb_id and other.imdb_id)
+        ),
+        None,
+    )

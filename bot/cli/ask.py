@@ -1,0 +1,125 @@
+"""The bot's questions, asked from a terminal."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from bot.catalog.film import Film
+from bot.cli.subject import find_film, load_catalog, subject_of
+from bot.cli.terminal import note, print_json, print_table
+from bot.errors import UserError
+from bot.picks import predict as predicting
+from bot.picks.methods import Tuning
+from bot.picks.personal import top_films
+from bot.picks.query import DEFAULT_METHOD, METHODS, MethodName, Query
+from bot.picks.server import Server
+from bot.picks.similar import SimilarMethod, similar_films
+from bot.settings import Settings
+from bot.stars import clamped
+
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_rank = click.option("--rank", type=click.IntRange(1), help="The SVD's rank.")
+_count = click.option("--count", type=click.IntRange(1), default=5, show_default=True, help="How many films.")
+
+
+def _method_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--table",
+            type=click.Path(exists=True, dir_okay=False, path_type=Path),
+            help="A table of people by films. WHO is then a name in it.",
+        ),
+        click.option("--method", type=click.Choice(METHODS), default=DEFAULT_METHOD, show_default=True),
+        click.option("--k", type=click.IntRange(1), default=1, show_default=True, help="How many neighbours."),
+        click.option("--weighted", is_flag=True, help="Weigh neighbours by 1 / (1 + distance)."),
+        click.option(
+            "--distance", type=click.Choice(["manhattan", "euclidean"]), default="manhattan", show_default=True
+        ),
+        _rank,
+        _json,
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("text", nargs=-1, required=True)
+@_json
+def search(text: Sequence[str], as_json: bool) -> None:
+    """Show what autocomplete would offer for TEXT."""
+    films = load_catalog(Settings.from_environment()).resolve(" ".join(text)).films
+    if as_json:
+        print_json([_facts(film) for film in films])
+    elif films:
+        print_table(
+            ["Film", "Genres", "MovieLens id"],
+            ([f.label, ", ".join(f.genres), str(f.movielens_id or "")] for f in films),
+        )
+    else:
+        note("No film matches. Try fewer words, or `movienight import ml-latest-small`.")
+
+
+@click.command()
+@click.argument("title")
+@click.option("--method", type=click.Choice(get_args(SimilarMethod)), default="svd", show_default=True)
+@_rank
+@_count
+@_json
+def similar(title: str, method: SimilarMethod, rank: int | None, count: int, as_json: bool) -> None:
+    """List the films most like TITLE."""
+    catalog = load_catalog(Settings.from_environment())
+    result = similar_films(Server(catalog, []), find_film(catalog, title), method, count, rank)
+    note(f"Like {result.film.label}. {result.basis}.")
+    if as_json:
+        print_json([_facts(film) | {"similarity": score} for film, score in result.films])
+    else:
+        print_table(["Film", "Similarity"], ([film.label, f"{score:.4f}"] for film, score in result.films))
+
+
+@click.command()
+@click.argument("who")
+@_count
+@_method_options
+def recommend(who: str, count: int, table: Path | None, method: MethodName, as_json: bool, **tuning: Any) -> None:
+    """List the top unseen films for WHO, a MovieLens user id or a name in the table."""
+    subject = subject_of(Settings.from_environment(), who, table)
+    only = list(subject.columns.by_id) if subject.columns else None
+    result = top_films(subject.server, subject.member, Query(method), count, tuning=Tuning(**tuning), only=only)
+    if result.note:
+        note(result.note)
+    picks = [(subject.shown(pick.film), pick.stars) for pick in result.picks]
+    if as_json:
+        print_json([_facts(film) | _stars(stars) | {"method": result.method.name} for film, stars in picks])
+    elif picks:
+        print_table(["Film", "Stars"], ([film.label, f"{clamped(stars):.2f}"] for film, stars in picks))
+
+
+@click.command()
+@click.argument("who")
+@click.argument("title")
+@_method_options
+def predict(who: str, title: str, table: Path | None, method: MethodName, as_json: bool, **tuning: Any) -> None:
+    """Estimate what WHO, a MovieLens user id or a name in the table, would give TITLE."""
+    subject = subject_of(Settings.from_environment(), who, table)
+    film = subject.film(title)
+    result = predicting.predict(subject.server, subject.member, film, method, Tuning(**tuning))
+    if result.stars is None:
+        raise UserError(f"{method} has no estimate. {result.working[0]} Try another --method.")
+    given = subject.member.history.get(film.id)
+    if as_json:
+        print_json(_stars(result.stars) | _facts(film) | {"method": method, "rated": given, "working": result.working})
+        return
+    unclamped = f", unclamped {result.stars:.4f}" if clamped(result.stars) != result.stars else ""
+    click.echo(f"{subject.member.name} on {film.label}: {clamped(result.stars):.4f} stars by {method}{unclamped}")
+    for line in [*result.working, *([f"They gave it {given:g}"] if given else [])]:
+        click.echo(f"  {line}")
+
+
+def _facts(film: Film) -> dict[str, object]:
+    return {"title": film.title, "year": film.year, "movielens_id": film.movielens_id, "genres": film.genres}
+
+
+def _stars(estimate: float) -> dict[str, object]:
+    return {"stars": clamped(estimate), "unclamped": estimate}

@@ -1,0 +1,51 @@
+"""Commands for whoever runs the bot."""
+
+import asyncio
+from contextlib import suppress
+from importlib.util import find_spec
+
+import click
+
+from bot.catalog import download, editions, starter
+from bot.cli.terminal import note, progress_bars
+from bot.errors import UserError
+from bot.settings import Settings
+from bot.storage.database import open_database
+
+
+@click.command(name="import")
+@click.argument("source")
+def import_edition(source: str) -> None:
+    """Load MovieLens for all servers, and fit the models.
+
+    SOURCE is an edition's name (ml-latest-small, ml-1m, ml-32m), a zip, a folder or a lone movies file.
+    """
+
+    async def run(settings: Settings) -> editions.Outcome:
+        async with open_database(settings.database) as db:
+            await starter.install(db)
+            with progress_bars() as progress:
+                return await editions.import_for_all(db, settings, source, progress)
+
+    note(download.TERMS)
+    outcome = asyncio.run(run(Settings.from_environment()))
+    for problem in outcome.problems[: outcome.skipped + 3]:
+        note(problem)
+    click.echo(
+        f"{outcome.films:,} films ({outcome.added:,} new), {outcome.ratings:,} ratings, {outcome.skipped:,} skipped."
+    )
+    if not outcome.changed:
+        click.echo("It was all here already, so nothing changed.")
+
+
+@click.command()
+@click.option("--no-serve", is_flag=True, help="Stop after printing the bot's replies.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The page's port. Any free one by default.")
+def demo(no_serve: bool, port: int) -> None:
+    """Try the real bot in a browser, with sample members and no token."""
+    if not find_spec("simcord"):
+        raise UserError('The demo needs an extra. In the project\'s folder, run: pip install ".[demo]"')
+    from bot.demo.run import run_demo
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(run_demo(Settings.from_environment(), serve=not no_serve, port=port))

@@ -1,0 +1,122 @@
+"""Who and what a command-line question is about: MovieLens's own people, or those in a table."""
+
+import asyncio
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot import sheets
+from bot.catalog import editions, starter
+from bot.catalog.film import Film
+from bot.catalog.library import Catalog, Library
+from bot.catalog.reference import ReferenceFolder
+from bot.catalog.resolver import FilmSet, Resolver
+from bot.cli.terminal import note, progress_bars
+from bot.errors import UserError
+from bot.imports import club_table
+from bot.picks.server import Member, Server
+from bot.settings import Settings
+from bot.storage.database import open_database
+from bot.storage.people import Person
+from recommender import History, Ratings
+
+_TABLE_GUILD, _FIRST_TABLE_ID = -1, 1 << 40
+
+
+@dataclass(frozen=True)
+class Subject:
+    """With a table, `columns` holds its films as it names them, and nothing else is on offer."""
+
+    server: Server
+    member: Member
+    columns: FilmSet | None = None
+
+    def film(self, typed: str) -> Film:
+        in_table = self.columns and Resolver(self.columns).resolve(typed).likely
+        return in_table or find_film(self.server.catalog, typed)
+
+    def shown(self, film: Film) -> Film:
+        return self.columns.by_id.get(film.id, film) if self.columns else film
+
+
+def load_catalog(settings: Settings) -> Catalog:
+    """The shared catalog, with its models rebuilt first if they need it."""
+
+    async def load() -> Catalog:
+        async with open_database(settings.database) as db:
+            await starter.install(db)
+            library = Library(db, settings.data)
+            shared = (await library.catalog()).shared
+            if shared.edition and not shared.models:
+                with progress_bars() as progress:
+                    await editions.refit(db, settings, progress)
+            return await library.catalog()
+
+    return asyncio.run(load())
+
+
+def find_film(catalog: Catalog, typed: str) -> Film:
+    found = catalog.resolve(typed)
+    if found.likely:
+        return found.likely
+    if not found.films:
+        raise UserError(
+            f"No film is called “{typed}”. Try `movienight search`, or `movienight import ml-latest-small`."
+        )
+    raise UserError(f"Which film? Give its full title and year: {'; '.join(film.label for film in found.films[:5])}")
+
+
+def subject_of(settings: Settings, who: str, table: Path | None) -> Subject:
+    catalog = load_catalog(settings)
+    return _in_table(catalog, who, table) if table else _in_movielens(settings, catalog, who)
+
+
+def _in_movielens(settings: Settings, catalog: Catalog, who: str) -> Subject:
+    if not (edition := catalog.shared.edition):
+        raise UserError("No MovieLens ratings are loaded. Run `movienight import ml-latest-small`, or give a --table.")
+    ratings = ReferenceFolder(settings.data, edition.version).ratings(catalog.shared.films.by_id.values())
+    if not who.isdecimal() or len(who) > 10 or not len(history := ratings.history(int(who))):
+        raise UserError(
+            f"{edition.name} has no user {who}. Its ids run from {ratings.people[0]} to {ratings.people[-1]}."
+        )
+    server = _MovieLens(catalog, ratings)
+    return Subject(server, Member(server.members[int(who)].person, history, history))
+
+
+class _MovieLens(Server):
+    """The reference people as one server, number 0."""
+
+    def __init__(self, catalog: Catalog, ratings: Ratings) -> None:
+        super().__init__(catalog, (Member(_person(id_, 0, f"user {id_}")) for id_ in ratings.people.tolist()))
+        vars(self)["ratings"] = ratings
+
+
+def _in_table(catalog: Catalog, who: str, path: Path) -> Subject:
+    text = sheets.text_of(path.read_bytes())
+    numbered = club_table.is_numbered(text)
+    table = club_table.read_numbered(text) if numbered else club_table.read_table(list(sheets.rows_of(text)))
+    films: list[Film] = []
+    own: list[Film] = []
+    for place, title in enumerate(table.titles):
+        known = None if numbered else catalog.resolve(title).sure
+        if known is None or any(film.id == known.id for film in films):
+            own.append(known := Film(_FIRST_TABLE_ID + place, _TABLE_GUILD, title))
+        films.append(known._replace(title=title, aliases=known.names))
+    if own and not numbered and catalog.shared.models:
+        note(f"Not tied to one MovieLens film (add the year to do so): {', '.join(film.title for film in own[:10])}")
+    histories = (History.of({films[place].id: s for place, s in given.items()}) for given in table.people.values())
+    members = [
+        Member(_person(row, _TABLE_GUILD, name), history, history)
+        for row, (name, history) in enumerate(zip(table.people, histories, strict=True), 1)
+    ]
+    member = next((m for m in members if m.name == who), None) or next(
+        (m for m in members if m.name.casefold() == who.casefold()), None
+    )
+    if member is None:
+        raise UserError(f"{path.name} has nobody called {who}. It has {', '.join(list(table.people)[:20])}.")
+    # MovieLens's models have nothing to say if it has none of the films, so such a table stands alone.
+    shared = catalog.shared.without_models() if len(own) == len(films) else catalog.shared
+    return Subject(Server(Catalog(shared, FilmSet(own)), members), member, FilmSet(films))
+
+
+def _person(person_id: int, guild_id: int, name: str) -> Person:
+    return Person(person_id, guild_id, None, name, 0, False, 0)

@@ -1,0 +1,1 @@
+"""The real bot in a browser, with sample members and no token."""

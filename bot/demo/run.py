@@ -1,0 +1,75 @@
+"""Runs the real bot on simcord, prints its first replies, and serves simcord's page."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import click
+import discord
+import simcord
+from filelock import FileLock, Timeout
+
+from bot.app import MovieNight, create_bot
+from bot.demo import data, members
+from bot.errors import UserError
+from bot.settings import Settings
+
+OPENING = (("rate", "Inception 4"), ("recommend", None), ("similar", '"Batman Returns"'))
+
+
+@dataclass(frozen=True)
+class Club:
+    env: simcord.Env
+    bot: MovieNight
+    channel: simcord.ChannelHandle
+    visitor: simcord.MemberActor
+    samples: list[simcord.MemberActor]
+
+
+@asynccontextmanager
+async def open_club(settings: Settings) -> AsyncIterator[Club]:
+    """A simulated server with the bot, the sample members and a visitor who is its admin."""
+    bot = create_bot(await data.prepare(settings))
+    try:
+        async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
+            guild = env.create_guild("Sample film club")
+            channel = guild.create_text_channel("movie-night", topic="Type / to try a command")
+            admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+            visitor = guild.add_member(env.create_user("You"), roles=[admin])
+            samples = [guild.add_member(env.create_user(name)) for name in members.SAMPLE_RATINGS]
+            await env.settle()
+            with env.time_context():
+                for sample in samples:
+                    await members.seed(bot.services, guild.id, sample.id, sample.name)
+            yield Club(env, bot, channel, visitor, samples)
+    finally:
+        await bot.release()
+
+
+async def run_demo(settings: Settings, serve: bool, port: int) -> None:
+    settings.data.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        with FileLock(settings.data / "demo.lock", timeout=0):
+            async with open_club(settings) as club:
+                await _print_opening(club)
+                if serve:
+                    await _serve(club, port)
+    except Timeout:
+        raise UserError("The demo is already running. Use its page, or stop it first.") from None
+
+
+async def _print_opening(club: Club) -> None:
+    for command, movie in OPENING:
+        click.secho(f"\n/{command} {movie or ''}".rstrip(), bold=True)
+        reply = (await club.visitor.slash(club.channel, command, **({"movie": movie} if movie else {}))).response
+        assert reply is not None
+        parts = [reply.content, *(part for e in reply.embeds for part in (e.title, e.description, e.footer.text))]
+        for line in "\n".join(filter(None, parts)).splitlines():
+            click.echo(f"  {discord.utils.remove_markdown(line.removeprefix('-# '))}".rstrip())
+
+
+async def _serve(club: Club, port: int) -> None:
+    viewers = [club.visitor, *club.samples]
+    async with club.env.preview(club.channel, viewers=viewers, layout="channel", port=port or None) as preview:
+        click.echo(f"\nOpen {preview.url}\nType / in the message box. Ctrl-C here stops the demo.")
+        await preview.wait_closed()

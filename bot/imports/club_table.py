@@ -1,0 +1,86 @@
+"""A club's table: a row for each person, a column for each film, and stars in the cells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot import sheets
+from bot.errors import UserError
+from bot.sheets import Row
+
+MAX_PEOPLE, MAX_FILMS = 1000, 2000
+_UNRATED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none", "x"}
+
+
+@dataclass(frozen=True)
+class ClubTable:
+    """`people` maps each name to their stars by position in `titles`."""
+
+    titles: list[str]
+    people: dict[str, dict[int, float]]
+
+
+def read_table(rows: Sequence[Row]) -> ClubTable:
+    """The header is the last row before the first rating, which passes over any title above it."""
+    start = next((place for place, row in enumerate(rows) if _has_ratings(row)), None)
+    if start is None:
+        raise UserError("I found no ratings. The table needs a row for each person and a column for each film.")
+    while start > 1 and not any(rows[start - 1].cells[1:]) and sum(map(bool, rows[start - 2].cells)) > 1:
+        start -= 1  # someone who has rated nothing
+    if not start or not any(rows[start - 1].cells[1:]):
+        raise UserError(f"Line {rows[start].line} has ratings, but no row of film titles is above it. Add one.")
+    header = rows[start - 1]
+    first = next(place for place in range(len(rows[start].cells)) if rows[start].cells[place])
+    columns = [place for place in range(first + 1, len(header.cells)) if header.cells[place]]
+    return _table([header.cells[place] for place in columns], rows[start:], first, columns)
+
+
+def read_numbered(text: str) -> ClubTable:
+    """A one-word name and then numbers on each line. The films have no titles, so they are 1, 2, 3…"""
+    rows = [Row(line, cells) for line, cells in enumerate(map(str.split, text.splitlines()), 1) if cells]
+    rows = rows[next((place for place, row in enumerate(rows) if _has_ratings(row)), 0) :]
+    width = len(rows[0].cells)
+    if short := next((row for row in rows if len(row.cells) != width), None):
+        raise UserError(f"Line {short.line} has {len(short.cells) - 1} ratings, not {width - 1}. Write 0 for unrated.")
+    return _table([str(place) for place in range(1, width)], rows, 0, range(1, width))
+
+
+def is_numbered(text: str) -> bool:
+    lines = [Row(0, line.split()) for line in text.splitlines()[:30] if line.strip()]
+    return bool(lines) and len(lines[-1].cells) > 2 and _has_ratings(lines[-1]) and not _has_header(text)
+
+
+def _has_header(text: str) -> bool:
+    rows = list(sheets.rows_of(text))
+    return any(len(row.cells) > 2 and not _has_ratings(row) for row in rows[:30]) and any(map(_has_ratings, rows))
+
+
+def _has_ratings(row: Row) -> bool:
+    cells = [cell for cell in row.cells if cell.lower() not in _UNRATED][1:]
+    values = [value for cell in cells if (value := sheets.number(cell)) is not None and value <= 10]
+    return len(values) > len(cells) / 2
+
+
+def _table(titles: list[str], rows: Sequence[Row], name_column: int, columns: Sequence[int]) -> ClubTable:
+    if len(rows) > MAX_PEOPLE or len(titles) > MAX_FILMS:
+        raise UserError(f"A table can have {MAX_PEOPLE:,} people and {MAX_FILMS:,} films. Split it and try again.")
+    if len({title.casefold() for title in titles}) < len(titles):
+        raise UserError("Two columns have the same title. Add the year to each, or remove one.")
+    people: dict[str, dict[int, float]] = {}
+    titled = set(columns)
+    for row in rows:
+        name = " ".join(row.cell(name_column).split())
+        if not name or name in people:
+            raise UserError(f"Line {row.line} needs a name of its own in the first column. Fix it and try again.")
+        if any(cell for place, cell in enumerate(row.cells) if place > name_column and place not in titled):
+            raise UserError(f"Line {row.line} has a rating in a column with no title. Fix it and try again.")
+        given = {film: _stars(row, place) for film, place in enumerate(columns)}
+        people[name] = {film: stars for film, stars in given.items() if stars}
+    return ClubTable(titles, people)
+
+
+def _stars(row: Row, place: int) -> float:
+    """0 for unrated."""
+    stars = 0.0 if row.cell(place).lower() in _UNRATED else sheets.number(row.cell(place))
+    if stars is None or not (stars == 0 or 0.5 <= stars <= 5):
+        raise UserError(f"Line {row.line}, column {place + 1} isn't a rating from 1 to 5. Fix it or leave it empty.")
+    return stars

@@ -1,0 +1,1 @@
+"""A server's ratings and models turned into picks. No Discord types."""

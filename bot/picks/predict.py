@@ -1,0 +1,37 @@
+"""Each method's estimate of one film for one member, with its working."""
+
+import math
+from dataclasses import dataclass, field
+
+from bot.catalog.film import Film
+from bot.picks.methods import BY_NAME, NeighborsMethod, Tuning
+from bot.picks.query import MethodName
+from bot.picks.server import Member, Server
+from recommender import Baseline
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """`stars` is unclamped, and None if the method has nothing to say; `working` then says why."""
+
+    method: MethodName
+    stars: float | None
+    working: list[str] = field(default_factory=list)
+
+
+def predict(server: Server, member: Member, film: Film, name: MethodName, tuning: Tuning) -> Prediction:
+    method = BY_NAME[name](server, tuning)
+    stars = float(method.estimates([member], [film.id])[0, 0])
+    if math.isnan(stars):
+        return Prediction(name, None, [f"It goes by {method.source}, where nobody else has rated this film."])
+    match name:
+        case "baseline":
+            terms = Baseline(server.ratings).terms(member.history, [film.id])
+            working = [f"Overall {terms.overall:.2f}, you {terms.person:+.2f}, the film {terms.films[0]:+.2f}"]
+        case "neighbors":
+            nearest = NeighborsMethod(server, tuning).model().explain(member.history, film.id, member.id)
+            working = [f"k = {tuning.k}, {tuning.distance}, {'weighted' if tuning.weighted else 'plain'} mean"]
+            working += [f"{server.members[n.person].name} gave {n.stars:g}, distance {n.distance:.4g}" for n in nearest]
+        case "svd":
+            working = [f"Rank {server.svd.rank(tuning.rank)}, on {method.source}"]
+    return Prediction(name, stars, working)

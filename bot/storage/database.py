@@ -1,0 +1,76 @@
+"""The SQLite connections, and transactions over them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+
+from bot.storage.migrate import migrate
+
+BUSY_SECONDS = 10.0
+
+
+class Sql:
+    """Statements on one connection. Every function in this package takes one."""
+
+    def __init__(self, connection: aiosqlite.Connection) -> None:
+        self._connection = connection
+
+    async def rows(self, statement: str, *values: object) -> list[Any]:
+        return list(await self._connection.execute_fetchall(statement, values))
+
+    async def column(self, statement: str, *values: object) -> list[Any]:
+        return [row[0] for row in await self.rows(statement, *values)]
+
+    async def value(self, statement: str, *values: object) -> Any:
+        """The first cell, or None if there is no row."""
+        return next(iter(await self.column(statement, *values)), None)
+
+    async def run(self, statement: str, *values: object) -> None:
+        await self.rows(statement, *values)
+
+    async def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
+        await self._connection.executemany(statement, rows)
+
+
+class Database:
+    """One connection for writing and one for reading, so that a read never sees half a transaction."""
+
+    def __init__(self, reader: aiosqlite.Connection, writer: aiosqlite.Connection) -> None:
+        self.read = Sql(reader)
+        self._writer = writer
+        self._turn = asyncio.Lock()
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Sql]:
+        """One transaction. It is on the disk when the block ends, and undone if the block raises."""
+        async with self._turn:
+            sql = Sql(self._writer)
+            try:
+                await sql.run("BEGIN IMMEDIATE")
+                yield sql
+                await self._writer.commit()
+            except BaseException:
+                await self._writer.rollback()
+                raise
+
+
+@asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    """Create or upgrade the database, and keep it open for the block."""
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    await asyncio.to_thread(migrate, path)
+    async with AsyncExitStack() as stack:
+        reader, writer = [
+            await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_SECONDS, isolation_level=None))
+            for _ in range(2)
+        ]
+        await reader.executescript("PRAGMA query_only = ON")
+        # FULL syncs the log at every commit, which is what lets a confirmed rating survive a power cut.
+        await writer.executescript(
+            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
+        )
+        yield Database(reader, writer)

@@ -1,0 +1,56 @@
+"""Members' ratings."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.storage.database import Sql
+
+
+class Rating(NamedTuple):
+    film_id: int
+    stars: float
+    rated_at: int | None
+    source: str = "discord"
+    source_value: str | None = None
+
+
+_COLUMNS = ", ".join(Rating._fields)
+
+
+async def get(sql: Sql, person_id: int, film_id: int) -> Rating | None:
+    rows = await sql.rows(f"SELECT {_COLUMNS} FROM ratings WHERE person_id = ? AND film_id = ?", person_id, film_id)
+    return Rating(*rows[0]) if rows else None
+
+
+async def put(sql: Sql, person_id: int, ratings: Iterable[Rating]) -> None:
+    await sql.run_many(
+        f"INSERT OR REPLACE INTO ratings (person_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)",
+        ((person_id, *rating) for rating in ratings),
+    )
+
+
+async def remove(sql: Sql, person_id: int, film_id: int) -> None:
+    await sql.run("DELETE FROM ratings WHERE person_id = ? AND film_id = ?", person_id, film_id)
+
+
+async def count(sql: Sql, person_id: int) -> int:
+    return await sql.value("SELECT count(*) FROM ratings WHERE person_id = ?", person_id)
+
+
+async def own(sql: Sql, person_id: int) -> list[Rating]:
+    """All of one person's ratings, hidden or not: for their eyes only."""
+    rows = await sql.rows(f"SELECT {_COLUMNS} FROM ratings WHERE person_id = ?", person_id)
+    return [Rating(*row) for row in rows]
+
+
+async def visible(sql: Sql, person_ids: Iterable[int]) -> list[tuple[int, str, str]]:
+    """The ratings that others may see, a row a person: their id, then film ids and stars as JSON arrays.
+
+    SQLite packs the arrays without holding Python's lock, which a row for each rating would.
+    """
+    return await sql.rows(
+        """SELECT person_id, json_group_array(film_id), json_group_array(stars) FROM visible_ratings
+        WHERE person_id IN (SELECT value FROM json_each(?)) GROUP BY person_id""",
+        json.dumps(list(person_ids)),
+    )

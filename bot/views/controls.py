@@ -1,0 +1,115 @@
+"""Buttons, menus and forms. Each carries all that it needs in its id, so it works after any restart."""
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum, auto
+from typing import Any, NamedTuple
+
+import discord
+from discord import ButtonStyle, ui
+
+from bot.stars import SCALE
+from bot.views.text import shorten
+
+PRIMARY, GOOD, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle.danger
+
+
+class Action(StrEnum):
+    """The names are in the ids of buttons already posted, so none may change."""
+
+    RATE = auto()
+    ASK_STARS = auto()
+    UNDO_RATING = auto()
+    UNRATE = auto()
+    RATINGS_PAGE = auto()
+    MOVIE = auto()
+    SIMILAR = auto()
+    PREDICT = auto()
+    MY_PICKS = auto()
+    SHARE_PICKS = auto()
+    EACH_PAGE = auto()
+    CHOOSE_GROUP = auto()
+    ADD_FILM = auto()
+    SAVE_FILM = auto()
+    EDIT_FILM = auto()
+    SAVE_EDIT = auto()
+    REMOVE_FILM = auto()
+
+
+class Field(NamedTuple):
+    key: str
+    label: str
+    value: str = ""
+    hint: str | None = None
+    required: bool = False
+    limit: int = 100
+
+
+def control_id(action: Action, *arguments: object) -> str:
+    """Only the last argument may be free text; it is cut to fit."""
+    parts = [action, *(int(argument) if isinstance(argument, bool) else argument for argument in arguments)]
+    return ":".join(map(str, parts)).encode("utf-16-le")[:200].decode("utf-16-le", "ignore")
+
+
+def button(
+    label: str, action: Action, *arguments: object, style: ButtonStyle = ButtonStyle.secondary, disabled: bool = False
+) -> ui.Button[Any]:
+    return ui.Button(label=shorten(label, 80), custom_id=control_id(action, *arguments), style=style, disabled=disabled)
+
+
+def link(label: str, url: str) -> ui.Button[Any]:
+    return ui.Button(label=label, url=url)
+
+
+def option(label: str, value: object, description: str | None = None, chosen: bool = False) -> discord.SelectOption:
+    described = shorten(description, 100) if description else None
+    return discord.SelectOption(label=shorten(label, 100), value=str(value), description=described, default=chosen)
+
+
+def menu(
+    prompt: str, options: Sequence[discord.SelectOption], action: Action, *arguments: object, many: bool = False
+) -> ui.Select[Any]:
+    options = list(options[:25])
+    return ui.Select(
+        placeholder=shorten(prompt, 150),
+        options=options,
+        custom_id=control_id(action, *arguments),
+        min_values=0 if many else 1,
+        max_values=len(options) if many else 1,
+    )
+
+
+def member_menu(
+    prompt: str, user_ids: Sequence[int], action: Action, *arguments: object, most: int = 25
+) -> ui.UserSelect[Any]:
+    chosen = [discord.Object(user_id) for user_id in user_ids[:most]]
+    custom_id = control_id(action, *arguments)
+    return ui.UserSelect(placeholder=shorten(prompt, 150), custom_id=custom_id, max_values=most, default_values=chosen)
+
+
+def star_rows(action: Action, *arguments: object) -> list[list[ui.Button[Any]]]:
+    """Whole stars, then halves. The stars are the last argument."""
+    return [
+        [button(f"{stars:g}★", action, *arguments, stars, style=PRIMARY) for stars in SCALE[::2]],
+        [button(f"{stars:g}★", action, *arguments, stars) for stars in SCALE[1::2]],
+    ]
+
+
+def page_buttons(page: int, pages: int, action: Action, *arguments: object) -> list[ui.Button[Any]]:
+    """The page is the last argument."""
+    if pages <= 1:
+        return []
+    return [
+        button("Previous", action, *arguments, page - 1, disabled=page == 0),
+        button("Next", action, *arguments, page + 1, disabled=page == pages - 1),
+    ]
+
+
+def form(title: str, fields: Iterable[Field], action: Action, *arguments: object) -> ui.Modal:
+    modal = ui.Modal(title=title, custom_id=control_id(action, *arguments))
+    for key, label, value, hint, required, limit in fields:
+        box: ui.TextInput[Any] = ui.TextInput(
+            custom_id=key, default=value[:limit] or None, placeholder=hint, required=required, max_length=limit
+        )
+        modal.add_item(ui.Label(text=label, component=box))
+    modal.stop()  # as with views, the answer reaches `bot.router` by its id
+    return modal

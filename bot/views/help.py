@@ -1,0 +1,23 @@
+"""The welcome, and the one screen of help."""
+
+from bot.views.reply import Reply, card
+
+_WELCOME = """\
+I learn what each of you likes, and find the film that suits everyone who's there.
+
+Start with `/rate Inception 4`, then try `/recommend`. This server can see your ratings. `/help` has the rest."""
+
+_HELP = [
+    ("Rate", "`/rate Inception 4` gives 1 to 5 stars\n`/ratings` lists them, `/unrate` removes one"),
+    ("Pick", "`/recommend` finds films for you\n`/recommend who:group` finds one for everyone here"),
+    ("Explore", "`/movie` shows a film, `/similar` finds more like it\n`/predict` guesses your rating"),
+    ("Admins", "`/catalog import` adds films, `/catalog status` counts them"),
+]
+
+
+def welcome() -> Reply:
+    return Reply(embed=card("Movie Night is here", _WELCOME))
+
+
+def help_screen() -> Reply:
+    return Reply(embed=card("Movie Night", fields=_HELP))

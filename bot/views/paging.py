@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+
+
+class Page(Generic[Item]):
+    """One page of a list. A page past the end, as an old button may ask for, is the last."""
+
+    def __init__(self, items: Sequence[Item], number: int, size: int = 10) -> None:
+        self.total = len(items)
+        self.count = max(-(-len(items) // size), 1)
+        self.number = min(max(number, 0), self.count - 1)
+        self.start = self.number * size
+        self.items = items[self.start : self.start + size]
+
+    @property
+    def caption(self) -> str:
+        return f"Page {self.number + 1} of {self.count}" if self.count > 1 else ""

@@ -1,0 +1,52 @@
+"""Replies about a member's ratings."""
+
+from bot.catalog.film import Film
+from bot.storage.people import Person
+from bot.storage.ratings import Rating
+from bot.views import text
+from bot.views.controls import Action, button, page_buttons, star_rows
+from bot.views.paging import Page
+from bot.views.reply import Reply, Row, card
+
+
+def ask_stars(film: Film, old: Rating | None) -> Reply:
+    before = f" You gave it {text.stars(old.stars)} before." if old else ""
+    return Reply(f"How many stars for {text.title(film)}?{before}", rows=star_rows(Action.RATE, film.id))
+
+
+def rated(film: Film, stars: float, old: Rating | None, first: bool) -> Reply:
+    before = f" It was {text.stars(old.stars)}." if old else ""
+    hint = "This server can see your ratings. Rate a few more, then try `/recommend`." if first else None
+    return Reply(
+        text.lines([f"You rated {text.title(film)} {text.stars(stars)}.{before}", hint]), rows=[_undo(film, stars, old)]
+    )
+
+
+def unrated(film: Film, old: Rating) -> Reply:
+    return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[_undo(film, 0, old)])
+
+
+def undone(film: Film, stars: float) -> Reply:
+    return Reply(f"Undone. {text.title(film)} is {f'back at {text.stars(stars)}' if stars else 'unrated'}.")
+
+
+def rating_list(person: Person, own: bool, page: Page[tuple[Film, float]]) -> Reply:
+    if not page.total:
+        return no_ratings(person.name, own)
+    body = text.lines(f"**{text.stars(stars)}** {text.plain(text.label(film))}" for film, stars in page.items)
+    heading = "Your ratings" if own else f"{text.name(person.name)}'s ratings"
+    footer = text.lines([text.count(page.total, "film"), page.caption], " · ")
+    return Reply(
+        embed=card(heading, body, footer), rows=[page_buttons(page.number, page.count, Action.RATINGS_PAGE, person.id)]
+    )
+
+
+def no_ratings(name: str, own: bool) -> Reply:
+    if own:
+        return Reply("You haven't rated anything yet. Try `/rate Inception 4`.")
+    return Reply(f"{text.name(name)} has no ratings to show. They can start with `/rate`.")
+
+
+def _undo(film: Film, stars: float, old: Rating | None) -> Row:
+    before = (old.stars, old.rated_at or 0) if old else (0, 0)
+    return [button("Undo", Action.UNDO_RATING, film.id, stars, *before)]
