@@ -53,15 +53,19 @@ class MovieNight(commands.AutoShardedBot):
         return self.tree
 
     async def setup_hook(self) -> None:
+        await self.prepare()
+        await self._sync_if_changed()
+        self.start_alarm(Alarm(self.keeper.tend))
+        log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS))
+
+    async def prepare(self) -> None:
+        """All of starting up that needs no connection to Discord."""
         self.services = await self._resources.enter_async_context(open_services(self._settings, self._clock))
         await self.services.library.catalog()
         self.keeper = Keeper(self.services)
         for feature in FEATURES:
             await self.add_cog(feature(self))
         self.add_listener(self.router.on_control, "on_interaction")
-        await self._sync_if_changed()
-        self.start_alarm(Alarm(self.keeper.tend))
-        log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS))
 
     def start_alarm(self, alarm: Alarm) -> None:
         self._resources.push_async_callback(alarm.stop)

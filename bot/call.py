@@ -22,17 +22,16 @@ PATIENCE = 1.5  # seconds before deferring; Discord allows 3, including the netw
 class Call:
     """Answers directly when the work is quick, and defers by itself when it is not."""
 
-    def __init__(self, interaction: discord.Interaction, services: Services) -> None:
+    def __init__(self, interaction: discord.Interaction, services: Services, public: bool = False) -> None:
         self.interaction, self.services = interaction, services
-        self.guild_id = interaction.guild_id or 0
-        self.expects_public = False  # a deferral fixes who sees the answer
+        self.guild_id, self.user = interaction.guild_id or 0, interaction.user
+        self.expects_public = public  # a deferral fixes who sees the answer
         self._placeholder: bool | None = None  # whether the unfilled "thinking…" message is public
         self._turn = asyncio.Lock()
         self._deferral = asyncio.create_task(self._defer_later())
 
     async def person(self) -> Person:
-        user = self.interaction.user
-        return await self.services.meet(self.guild_id, user.id, user.display_name)
+        return await self.services.meet(self.guild_id, self.user.id, self.user.display_name)
 
     async def catalog(self) -> Catalog:
         return await self.services.library.catalog(self.guild_id)
@@ -84,10 +83,13 @@ class Call:
                 await interaction.response.send_message(**reply.for_sending(), ephemeral=not public)
             elif placeholder == public:
                 await interaction.edit_original_response(**reply.for_editing())
-            else:
-                if placeholder is not None:
-                    await interaction.delete_original_response()
+            elif placeholder is None:
                 await interaction.followup.send(**reply.for_sending(), ephemeral=not public)
+            else:
+                # A follow-up would fill the placeholder and take on its visibility, so that is filled first.
+                await interaction.edit_original_response(content="…")
+                await interaction.followup.send(**reply.for_sending(), ephemeral=not public)
+                await interaction.delete_original_response()
 
     async def update(self, reply: Reply) -> None:
         """Replace the message that was pressed, or the answer already sent."""

@@ -1,5 +1,6 @@
 """Takes every interaction to its handler, through one gate and with one way of failing."""
 
+import functools
 import inspect
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -34,8 +35,28 @@ def on(action: Action) -> Callable[[Handler], Handler]:
     return mark
 
 
-def call_of(interaction: discord.Interaction) -> Call:
-    return interaction.extras["call"]
+def slash(
+    name: str = "", group: app_commands.Group | None = None, public: bool = False
+) -> Callable[[Callable[..., Awaitable[None]]], app_commands.Command[Any, ..., None]]:
+    """Make a cog's method a slash command that is passed a `Call`. `public` is whether its answer usually is."""
+
+    def declare(handler: Callable[..., Awaitable[None]]) -> app_commands.Command[Any, ..., None]:
+        @functools.wraps(handler)
+        async def callback(cog: "Feature", interaction: discord.Interaction, /, **options: Any) -> None:
+            await _serve(Call(interaction, cog.services, public), lambda call: handler(cog, call, **options))
+
+        return (group.command if group else app_commands.command)(name=name or handler.__name__)(callback)
+
+    return declare
+
+
+async def _serve(call: Call, work: Callable[[Call], Awaitable[None]]) -> None:
+    try:
+        if not call.guild_id:
+            raise UserError("Ratings belong to a server, so use this in one of its channels, not in a DM.")
+        await work(call)
+    except Exception as error:
+        await call.fail(error)
 
 
 class Feature(commands.Cog):
@@ -53,43 +74,27 @@ class Router(app_commands.CommandTree["MovieNight"]):
         super().__init__(client, **options)
         self.handlers: dict[str, Callable[..., Awaitable[None]]] = {}
 
-    async def interaction_check(self, interaction: discord.Interaction["MovieNight"]) -> bool:
-        if interaction.type is discord.InteractionType.autocomplete:
-            return True
-        call = interaction.extras["call"] = Call(interaction, self.client.services)
-        if interaction.guild_id is None:
-            await call.fail(UserError("Ratings belong to a server, so use this in one of its channels, not in a DM."))
-            return False
-        return True
-
     async def on_error(
         self, interaction: discord.Interaction["MovieNight"], error: app_commands.AppCommandError
     ) -> None:
-        cause: BaseException = getattr(error, "original", error)
-        if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-            cause = UserError("That command has changed. Restart Discord and try again, or see `/help`.")
-        if "call" in interaction.extras:
-            await call_of(interaction).fail(cause)
+        """Only failures before a handler runs get here: an outdated command, or an option of the wrong kind."""
+        if interaction.type is discord.InteractionType.application_command:
+            problem = UserError("I couldn't read that command. Restart Discord and try again, or see `/help`.")
+            await Call(interaction, self.client.services).fail(problem)
 
     async def on_control(self, interaction: discord.Interaction["MovieNight"]) -> None:
-        custom_id = dict(interaction.data or {}).get("custom_id")
-        if not isinstance(custom_id, str) or not await self.interaction_check(interaction):
-            return
-        call = call_of(interaction)
-        try:
-            handler, arguments = self._parse(custom_id)
-            await handler(call, *arguments)
-        except Exception as error:
-            await call.fail(error)
+        if isinstance(custom_id := dict(interaction.data or {}).get("custom_id"), str):
+            await _serve(Call(interaction, self.client.services), lambda call: self._dispatch(call, custom_id))
 
-    def _parse(self, custom_id: str) -> tuple[Callable[..., Awaitable[None]], list[object]]:
+    async def _dispatch(self, call: Call, custom_id: str) -> None:
         try:
             handler = self.handlers[custom_id.partition(":")[0]]
             kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]
             parts = custom_id.split(":", len(kinds))[1:]
-            return handler, [_convert(kind, part) for kind, part in zip(kinds, parts, strict=True)]
+            arguments = [_convert(kind, part) for kind, part in zip(kinds, parts, strict=True)]
         except (KeyError, ValueError):
             raise UserError(_STALE) from None
+        await handler(call, *arguments)
 
 
 def _convert(kind: Any, text: str) -> object:

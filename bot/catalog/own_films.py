@@ -5,7 +5,7 @@ from bot.catalog import merging, titles
 from bot.catalog.film import YEARS, Film, genres_in
 from bot.catalog.library import Catalog, Library
 from bot.errors import UserError
-from bot.storage import films
+from bot.storage import films, guilds
 from bot.storage.database import Database
 from recommender import GENRES
 
@@ -37,6 +37,7 @@ async def add(db: Database, library: Library, guild_id: int, film: Film) -> Film
             return twin
         merging.check_room(len(catalog.own) + 1)
         film = film._replace(guild_id=guild_id)
+        await guilds.add(sql, guild_id)
         return film._replace(id=(await films.add(sql, [film]))[0])
 
 

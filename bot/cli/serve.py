@@ -25,13 +25,17 @@ def serve() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("bot").setLevel(logging.INFO)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot never joins a call
-    threadpool_limits(1)  # many small jobs at once: BLAS threads would only fight over the cores
+    tune_process()
     try:
         asyncio.run(_run(settings))
     except discord.LoginFailure:
         raise UserError(_TOKEN_HELP.format(problem="Discord refused the DISCORD_TOKEN.")) from None
     except (aiohttp.ClientError, discord.HTTPException, discord.ConnectionClosed) as error:
         raise UserError(f"Couldn't connect to Discord ({error}). Check the network and try again.") from None
+
+
+def tune_process() -> None:
+    threadpool_limits(1)  # many small jobs at once: BLAS threads would only fight over the cores
 
 
 async def _run(settings: Settings) -> None:

@@ -14,7 +14,7 @@ from bot.call import Call
 from bot.catalog import download, worker
 from bot.commands import uploads
 from bot.errors import UserError
-from bot.router import Feature, call_of
+from bot.router import Feature, slash
 from bot.views import catalog as views
 
 MAX_UPLOAD = 100 * MB
@@ -31,7 +31,7 @@ class Catalog(Feature):
     async def cog_load(self) -> None:
         self._one_at_a_time = asyncio.Lock()
 
-    @catalog.command(name="import")
+    @slash("import", catalog)
     @app_commands.describe(
         file="A movies.csv, movies.dat, u.item or MovieLens zip",
         edition="Bot owner only: a MovieLens edition to load for all servers, such as ml-1m",
@@ -39,15 +39,15 @@ class Catalog(Feature):
     )
     async def import_catalog(
         self,
-        interaction: discord.Interaction,
+        call: Call,
         file: discord.Attachment | None = None,
         edition: app_commands.Range[str, 1, 40] | None = None,
         everywhere: bool = False,
     ) -> None:
         """Add films from MovieLens"""
-        call, for_all = call_of(interaction), everywhere or edition is not None
+        for_all = everywhere or edition is not None
         call.require_admin()
-        if for_all and not await self.bot.is_owner(interaction.user):
+        if for_all and not await self.bot.is_owner(call.user):
             raise UserError(
                 "Only the bot's owner can load MovieLens for all servers. Attach a file to add its titles here."
             )
@@ -82,10 +82,9 @@ class Catalog(Feature):
             )
         await call.update(views.imported(outcome, for_all))
 
-    @catalog.command()
-    async def status(self, interaction: discord.Interaction) -> None:
+    @slash(group=catalog)
+    async def status(self, call: Call) -> None:
         """Count the films and ratings that the bot has"""
-        call = call_of(interaction)
         call.require_admin()
         server = await call.server()
         ratings = sum(len(member.visible) for member in server.members.values())

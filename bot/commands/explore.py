@@ -3,7 +3,6 @@
 import asyncio
 from typing import Literal
 
-import discord
 from discord import app_commands
 
 from bot.call import Call
@@ -14,7 +13,7 @@ from bot.picks.methods import Tuning
 from bot.picks.predict import predict
 from bot.picks.query import METHODS
 from bot.picks.similar import SimilarMethod, similar_films
-from bot.router import Feature, call_of, on
+from bot.router import Feature, on, slash
 from bot.views import working
 from bot.views.controls import Action
 from bot.views.films import film_card
@@ -25,13 +24,11 @@ MAX_K = 25
 
 
 class Explore(Feature):
-    @app_commands.command()
+    @slash(public=True)
     @app_commands.describe(movie=film_option.HINT)
     @app_commands.autocomplete(movie=film_option.suggest)
-    async def movie(self, interaction: discord.Interaction, movie: Typed) -> None:
+    async def movie(self, call: Call, movie: Typed) -> None:
         """Show a film, and what this server gave it"""
-        call = call_of(interaction)
-        call.expects_public = True
         if film := await film_option.settle(call, movie, Action.MOVIE):
             await self.show_card(call, film.id)
 
@@ -39,13 +36,11 @@ class Explore(Feature):
     async def show_card(self, call: Call, film_id: int) -> None:
         await call.send(await card_of(call, await call.film(film_id)), public=True)
 
-    @app_commands.command()
+    @slash(public=True)
     @app_commands.describe(movie=film_option.HINT, method="How to compare films")
     @app_commands.autocomplete(movie=film_option.suggest)
-    async def similar(self, interaction: discord.Interaction, movie: Typed, method: SimilarMethod = "svd") -> None:
+    async def similar(self, call: Call, movie: Typed, method: SimilarMethod = "svd") -> None:
         """Find the five films most like this one"""
-        call = call_of(interaction)
-        call.expects_public = True
         if film := await film_option.settle(call, movie, Action.SIMILAR, method):
             await self.show_similar(call, film.id, method)
 
@@ -55,7 +50,7 @@ class Explore(Feature):
         result = await asyncio.to_thread(similar_films, server, film, "svd", SIMILAR_COUNT)
         await call.send(working.similar(result), public=True)
 
-    @app_commands.command(name="predict")
+    @slash("predict")
     @app_commands.describe(
         movie=film_option.HINT,
         k="How many neighbours to average; 1 if left out",
@@ -66,7 +61,7 @@ class Explore(Feature):
     @app_commands.autocomplete(movie=film_option.suggest)
     async def predict_film(
         self,
-        interaction: discord.Interaction,
+        call: Call,
         movie: Typed,
         k: app_commands.Range[int, 1, MAX_K] = 1,
         weighted: bool = False,
@@ -74,7 +69,7 @@ class Explore(Feature):
         rank: app_commands.Range[int, 1, 10_000] | None = None,
     ) -> None:
         """See what each method thinks you'd give a film"""
-        call, options = call_of(interaction), (k, weighted, distance == "euclidean", rank or 0)
+        options = (k, weighted, distance == "euclidean", rank or 0)
         if film := await film_option.settle(call, movie, Action.PREDICT, *options):
             await self.show_predictions(call, film.id, *options)
 

@@ -3,17 +3,17 @@
 from contextlib import suppress
 
 import discord
-from discord import app_commands
 
-from bot.router import Feature, call_of
+from bot.call import Call
+from bot.router import Feature, slash
 from bot.views import help as views
 
 
 class Help(Feature):
-    @app_commands.command()
-    async def help(self, interaction: discord.Interaction) -> None:
+    @slash()
+    async def help(self, call: Call) -> None:
         """What Movie Night can do"""
-        await call_of(interaction).send(views.help_screen())
+        await call.send(views.help_screen())
 
     @Feature.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

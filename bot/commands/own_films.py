@@ -53,7 +53,6 @@ async def add_film(call: Call, film: Film, stars: float) -> None:
     """Add it to the server, and rate it if stars came with it."""
     if stars:
         scale.checked(stars)
-    await call.person()
     film = await own_films.add(call.services.db, call.services.library, call.guild_id, film)
     await (rate_film(call, film, stars) if stars else call.answer(added(film)))
 

@@ -16,7 +16,7 @@ from bot.commands import film_option
 from bot.commands.film_option import Typed
 from bot.errors import UserError
 from bot.picks.server import Server
-from bot.router import Feature, call_of, on
+from bot.router import Feature, on, slash
 from bot.storage import people, ratings
 from bot.storage.ratings import Rating
 from bot.views import ratings as views
@@ -27,12 +27,11 @@ from bot.views.paging import Page
 
 
 class Ratings(Feature):
-    @app_commands.command()
+    @slash()
     @app_commands.describe(movie=film_option.HINT, stars="1 to 5, halves allowed")
     @app_commands.autocomplete(movie=film_option.suggest_with_stars)
-    async def rate(self, interaction: discord.Interaction, movie: Typed, stars: float | None = None) -> None:
+    async def rate(self, call: Call, movie: Typed, stars: float | None = None) -> None:
         """Rate a film from 1 to 5 stars"""
-        call = call_of(interaction)
         film_option.require_text(movie)
         readings = await asyncio.to_thread(rating_text.readings, await call.catalog(), movie, stars)
         first = readings[0]
@@ -60,12 +59,11 @@ class Ratings(Feature):
         await rating.undo(self.services.db, person.id, stars, Rating(film.id, old_stars, old_time or None))
         await call.answer(views.undone(film, old_stars))
 
-    @app_commands.command()
+    @slash()
     @app_commands.describe(movie="A film that you have rated")
-    async def unrate(self, interaction: discord.Interaction, movie: Typed) -> None:
+    async def unrate(self, call: Call, movie: Typed) -> None:
         """Remove your rating of a film"""
-        call = call_of(interaction)
-        mine = await self._rated_among(call.guild_id, interaction.user.id, movie, named_only=True)
+        mine = await self._rated_among(call.guild_id, call.user.id, movie, named_only=True)
         if film := mine[0] if len(mine) == 1 else await film_option.settle(call, movie, Action.UNRATE, strict=True):
             await self.unrate_pressed(call, film.id)
 
@@ -78,16 +76,13 @@ class Ratings(Feature):
         film, person = await call.film(film_id), await call.person()
         await call.answer(views.unrated(film, await rating.remove(self.services.db, person.id, film.id)))
 
-    @app_commands.command(name="ratings")
+    @slash("ratings")
     @app_commands.describe(member="Whose ratings; yours if left out")
-    async def list_ratings(self, interaction: discord.Interaction, member: discord.User | None = None) -> None:
+    async def list_ratings(self, call: Call, member: discord.User | None = None) -> None:
         """List your ratings, or a member's"""
-        call = call_of(interaction)
-        person = await people.find(self.services.db.read, call.guild_id, (member or interaction.user).id)
+        person = await people.find(self.services.db.read, call.guild_id, (member or call.user).id)
         if person is None:
-            await call.send(
-                views.no_ratings((member or interaction.user).display_name, member in (None, interaction.user))
-            )
+            await call.send(views.no_ratings((member or call.user).display_name, member in (None, call.user)))
         else:
             await self.show_page(call, person.id, 0)
 

@@ -3,7 +3,6 @@
 import asyncio
 from typing import Literal
 
-import discord
 from discord import app_commands
 
 from bot.call import Call
@@ -13,7 +12,7 @@ from bot.picks.group import group_picks
 from bot.picks.personal import Picks, top_films
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query, parse_years
 from bot.picks.server import Member
-from bot.router import Feature, call_of, on
+from bot.router import Feature, on, slash
 from bot.views import picks as views
 from bot.views.controls import Action
 from bot.views.paging import Page
@@ -27,7 +26,7 @@ GENRE_CHOICES = [app_commands.Choice(name=genre, value=genre) for genre in GENRE
 
 
 class Recommend(Feature):
-    @app_commands.command()
+    @slash()
     @app_commands.describe(
         who="me: your own list. each: a film for each member. group: one film for everyone",
         genre="Only this genre",
@@ -37,21 +36,21 @@ class Recommend(Feature):
     @app_commands.choices(genre=GENRE_CHOICES)
     async def recommend(
         self,
-        interaction: discord.Interaction,
+        call: Call,
         who: Literal["me", "each", "group"] = "me",
         genre: str | None = None,
         years: app_commands.Range[str, 1, 40] | None = None,
         method: MethodName = DEFAULT_METHOD,
     ) -> None:
         """Find a film for you, for each member, or for the group"""
-        call, query = call_of(interaction), Query(method, genre, parse_years(years))
+        query = Query(method, genre, parse_years(years))
         call.expects_public = who != "me"
         if who == "me":
             await self.my_picks(call, query, 0)
         elif who == "each":
             await call.send(await self._each(call, query, 0), public=True)
         else:
-            await call.send(await self._group(call, query, voice.company(interaction)), public=True)
+            await call.send(await self._group(call, query, voice.company(call.interaction)), public=True)
 
     @on(Action.MY_PICKS)
     async def my_picks(self, call: Call, query: Query, skip: int) -> None:

@@ -1,5 +1,6 @@
 """Runs the real bot on simcord, prints its first replies, and serves simcord's page."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -32,6 +33,8 @@ async def open_club(settings: Settings) -> AsyncIterator[Club]:
     bot = create_bot(await data.prepare(settings))
     try:
         async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
+            env.backend.bot_user.name = "Movie Night"
+            env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))  # simcord starts on a fixed date
             guild = env.create_guild("Sample film club")
             channel = guild.create_text_channel("movie-night", topic="Type / to try a command")
             admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))

@@ -103,7 +103,7 @@ class Popular(Method):
         columns = ratings.columns(films)
         facts = [self.server.catalog[film] for film in films]
         counts = np.array([film.rating_count for film in facts]) + np.append(ratings.film_counts, 0)[columns]
-        totals = np.array([film.rating_count * (film.rating_mean or 0) for film in facts])
+        totals = np.array([film.rating_count * (film.rating_mean or 0.0) for film in facts])
         totals += np.append(ratings.film_counts * ratings.film_means, 0)[columns]
         return np.tile((totals + 3.5 * 50) / (counts + 50), (len(members), 1))
 

@@ -12,3 +12,7 @@ async def ids(sql: Sql) -> list[int]:
 async def remove(sql: Sql, guild_ids: Iterable[int]) -> None:
     """With everything that belongs to them."""
     await sql.run_many("DELETE FROM guilds WHERE id = ?", ((guild_id,) for guild_id in guild_ids))
+
+
+async def add(sql: Sql, guild_id: int) -> None:
+    await sql.run("INSERT OR IGNORE INTO guilds (id) VALUES (?)", guild_id)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from bot.storage import guilds
 from bot.storage.database import Sql
 
 
@@ -32,7 +33,7 @@ async def in_guild(sql: Sql, guild_id: int) -> list[Person]:
 
 async def meet(sql: Sql, guild_id: int, user_id: int | None, name: str, now: int) -> Person:
     """Record that someone was active, adding them and their server if they are new."""
-    await sql.run("INSERT OR IGNORE INTO guilds (id) VALUES (?)", guild_id)
+    await guilds.add(sql, guild_id)
     rows = await sql.rows(
         f"""INSERT INTO people (guild_id, user_id, name, active_at) VALUES (?, ?, ?, ?)
         ON CONFLICT (guild_id, user_id) DO UPDATE SET name = excluded.name, active_at = excluded.active_at

@@ -1,0 +1,60 @@
+"""Importing ml-1m, restarting on it, and commands in a server of 50 members with 200 ratings each."""
+
+import asyncio
+import random
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from harness import edition_path, measured, percentile_ms, populate, report, running_bot, stopwatch
+
+from bot.picks.query import METHODS
+from bot.settings import Settings
+
+ROUNDS = 100
+
+
+async def restart():
+    async with running_bot(Settings.from_environment().data) as driver:
+        await driver.run(1, 1, "recommend")
+
+
+async def commands(data):
+    """Each command is timed just after a /rate, so that no cache is fresh."""
+    rng, times = random.Random(0), defaultdict(list)
+    async with running_bot(data) as driver:
+        catalog = await driver.bot.services.library.catalog()
+        films = [f"film:{film.id}" for film in catalog.shared.films.by_id.values() if film.rating_count]
+        await driver.run(1, 1, "recommend")
+
+        async def timed(label, action):
+            await driver.run(1, user, "rate", movie=rng.choice(films), stars=rng.randint(1, 5))
+            with stopwatch(times[label]):
+                await action
+
+        for _ in range(ROUNDS):
+            user, twelve = rng.randint(1, 50), rng.sample(range(1, 51), 12)
+            users = {str(user_id): {"username": f"member{user_id}"} for user_id in twelve}
+            for method in METHODS:
+                for who in ("me", "each", "group"):
+                    await timed(f"recommend {who} {method}", driver.run(1, user, "recommend", who=who, method=method))
+            menu = (await driver.run(1, user, "recommend", who="group")).controls[None]
+            await timed("pick for 12", driver.press(1, user, menu, values=list(users), resolved={"users": users}))
+            await timed("similar", driver.run(1, user, "similar", movie=rng.choice(films)))
+            await timed("similar svd", driver.run(1, user, "similar", movie=rng.choice(films), method="svd"))
+            await timed("predict", driver.run(1, user, "predict", movie=rng.choice(films)))
+    return {f"{label}, p95 ms": percentile_ms(seconds, 95) for label, seconds in times.items()}
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder)
+        figures = {"import, s and MB": measured("-m", "bot", "import", edition_path("ml-1m"), data=data)}
+        populate(data, servers=1, members=50, ratings_each=200)
+        figures["restart to first answer, s and MB"] = measured(__file__, "restart", data=data)
+        report(figures | asyncio.run(commands(data)))
+
+
+if __name__ == "__main__":
+    asyncio.run(restart()) if sys.argv[1:] == ["restart"] else main()

@@ -1,0 +1,150 @@
+"""What the benchmarks share: the data, timers, and the real bot with nothing but Discord's network taken away."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import discord
+import numpy as np
+import psutil
+
+from bot.app import create_bot
+from bot.catalog.movielens import read_edition
+from bot.cli.serve import tune_process
+from bot.settings import Settings
+
+
+def edition_path(name):
+    """An unzipped edition: in the folder MOVIELENS_DATA, or where MOVIELENS points."""
+    for path in (Path(os.environ.get("MOVIELENS_DATA", "."), name), Path(os.environ.get("MOVIELENS", "."))):
+        if path.name == name and path.is_dir():
+            return path.resolve()
+    sys.exit(f"Set MOVIELENS_DATA to a folder that holds {name}, unzipped.")
+
+
+def percentile_ms(seconds, percent):
+    return round(float(np.percentile(seconds, percent)) * 1000, 1)
+
+
+def report(figures):
+    print(json.dumps(figures, indent=2))
+
+
+@contextmanager
+def stopwatch(times):
+    started = time.perf_counter()
+    yield
+    times.append(time.perf_counter() - started)
+
+
+def measured(*arguments, data):
+    """Run Python with these arguments. Returns its seconds and peak resident megabytes."""
+    started, peak = time.perf_counter(), 0
+    environment = os.environ | {"MOVIENIGHT_DATA": str(data), "MOVIELENS": "none"}
+    with tempfile.TemporaryFile() as output:
+        process = psutil.Popen([sys.executable, *map(str, arguments)], env=environment, stdout=output, stderr=output)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.01)
+        if process.returncode:
+            output.seek(0)
+            raise subprocess.CalledProcessError(process.returncode, arguments, output.read())
+    return round(time.perf_counter() - started, 2), round(peak / 2**20)
+
+
+@contextmanager
+def imported(name):
+    """A new data folder with this edition in it."""
+    with tempfile.TemporaryDirectory() as folder:
+        measured("-m", "bot", "import", edition_path(name), data=folder)
+        yield Path(folder)
+
+
+def populate(data, servers, members, ratings_each, seed=0):
+    """Servers 1, 2… of users 1, 2…, each with a random part of a real ml-1m person's ratings."""
+    rng, reference = np.random.default_rng(seed), read_edition(edition_path("ml-1m")).ratings
+    histories = [reference.history(p) for p in reference.people[np.diff(reference.matrix.indptr) >= ratings_each]]
+    now = int(time.time())
+    with closing(sqlite3.connect(data / "movienight.db")) as db, db:
+        ours = dict(db.execute("SELECT reference_id, id FROM films"))
+        for guild_id in range(1, servers + 1):
+            db.execute("INSERT INTO guilds (id) VALUES (?)", (guild_id,))
+            for user_id in range(1, members + 1):
+                person_id = db.execute(
+                    "INSERT INTO people (guild_id, user_id, name, active_at) VALUES (?, ?, ?, ?)",
+                    (guild_id, user_id, f"member{user_id}", now),
+                ).lastrowid
+                history = histories[rng.integers(len(histories))]
+                kept = rng.choice(len(history), ratings_each, replace=False)
+                given = zip(history.films[kept].tolist(), history.stars[kept].tolist(), strict=True)
+                db.executemany(
+                    "INSERT INTO ratings VALUES (?, ?, ?, ?, 'discord', NULL)",
+                    ((person_id, ours[film], stars, now) for film, stars in given),
+                )
+
+
+class Interaction:
+    """Stands in for Discord's. The answer is turned into JSON, as for sending, and kept."""
+
+    message = None
+    permissions = discord.Permissions(manage_guild=True)
+
+    def __init__(self, bot, guild_id, user_id, data=None):
+        self.client, self.guild_id, self.channel_id, self.data = bot, guild_id, guild_id, data
+        self.user = SimpleNamespace(id=user_id, display_name=f"member{user_id}", roles=[])
+        self.response = self.followup = self
+        self.guild, self.answer, self.controls, self._done = None, "", {}, False
+
+    def is_done(self):
+        return self._done
+
+    async def defer(self, **_):
+        self._done = True
+
+    async def send(self, content=None, embeds=(), view=None, **_):
+        rows = view.to_components() if view else []
+        self._done, self.answer = True, json.dumps([content, [e.to_dict() for e in embeds], rows], ensure_ascii=False)
+        self.controls = {item.get("label"): item.get("custom_id") for row in rows for item in row["components"]}
+
+    send_message = edit_message = edit_original_response = send
+
+
+class Driver:
+    def __init__(self, bot):
+        self.bot = bot
+        self._commands = {command.qualified_name: command for command in bot.tree.walk_commands()}
+
+    async def run(self, guild_id, user_id, name, **options):
+        command, interaction = self._commands[name], Interaction(self.bot, guild_id, user_id)
+        await command.callback(command.binding, interaction, **options)
+        return _checked(interaction)
+
+    async def press(self, guild_id, user_id, custom_id, **data):
+        interaction = Interaction(self.bot, guild_id, user_id, {"custom_id": custom_id, **data})
+        await self.bot.router.on_control(interaction)
+        return _checked(interaction)
+
+
+def _checked(interaction):
+    if not interaction.answer or "something went wrong" in interaction.answer:
+        raise RuntimeError(f"The bot failed: {interaction.answer}")
+    return interaction
+
+
+@asynccontextmanager
+async def running_bot(data):
+    tune_process()
+    bot = create_bot(Settings(data=data, movielens="none"))
+    try:
+        await bot.prepare()
+        yield Driver(bot)
+    finally:
+        await bot.release()

@@ -1,0 +1,37 @@
+import asyncio
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.errors import UserError
+from bot.storage import migrate
+
+
+async def test_a_failed_transaction_takes_nothing_else_with_it(services):
+    async def add(guild_id):
+        async with services.db.write() as sql:
+            await sql.run("INSERT INTO guilds (id) VALUES (?)", guild_id)
+            await asyncio.sleep(0)
+            if guild_id % 2:
+                raise UserError("odd")
+
+    await asyncio.gather(*map(add, range(6)), return_exceptions=True)
+    assert await services.db.read.column("SELECT id FROM guilds") == [0, 2, 4]
+
+
+def test_a_failed_migration_leaves_the_old_version(tmp_path, monkeypatch):
+    steps = migrate.scripts()
+    monkeypatch.setattr(migrate, "scripts", lambda: [*steps, "CREATE TABLE half (a); NOT SQL;"])
+    with pytest.raises(sqlite3.OperationalError):
+        migrate.migrate(tmp_path / "db")
+    with closing(sqlite3.connect(tmp_path / "db")) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (len(steps),)
+        assert db.execute("SELECT * FROM sqlite_master WHERE name = 'half'").fetchall() == []
+
+
+def test_a_newer_database_is_refused(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "db")) as db:
+        db.execute("PRAGMA user_version = 999")
+    with pytest.raises(UserError, match="newer Movie Night"):
+        migrate.migrate(tmp_path / "db")

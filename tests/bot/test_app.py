@@ -1,0 +1,46 @@
+import asyncio
+
+from bot import call
+from bot.picks.server import Servers
+
+
+async def test_commands_are_synced_only_when_they_change(club):
+    await club.restart()
+    assert sum(r.method == "PUT" and r.path.endswith("/commands") for r in club.env.http_requests) == 1
+
+
+async def test_no_privileged_intents(club):
+    intents = club.env.bot.intents
+    assert not (intents.members or intents.presences or intents.message_content)
+
+
+async def test_the_welcome_and_help(club):
+    bot = club.env.bot
+    await bot.get_cog("Help").on_guild_join(bot.get_guild(club.guild.id))
+    assert "can see your ratings" in club.channel.last_message.embeds[0].description
+    assert "/recommend" in await club.first.run("help")
+
+
+async def test_slow_work_is_deferred_and_an_error_stays_private(club, monkeypatch):
+    get = Servers.get
+
+    async def slowly(self, guild_id):
+        await asyncio.sleep(0.05)
+        return await get(self, guild_id)
+
+    monkeypatch.setattr(call, "PATIENCE", 0.001)
+    monkeypatch.setattr(Servers, "get", slowly)
+    card = await club.first.run("movie", movie="Alien")
+    assert not card.private and "Alien (1979)" in card
+    error = await club.first.run("recommend", who="each")
+    assert error.private and "/rate" in error
+    assert [r.json["type"] for r in club.env.http_requests if r.path.endswith("/callback")] == [5, 5]
+
+
+async def test_an_unexpected_failure_is_logged_and_apologised_for(club, monkeypatch, caplog):
+    card = await club.first.run("movie", movie="Alien")
+    monkeypatch.setattr(Servers, "get", None)
+    for reply in (await club.first.run("recommend"), await club.first.press(card, "Similar")):
+        assert reply.private and "Sorry" in reply
+    assert len(caplog.records) == 2
+    caplog.clear()

@@ -1,0 +1,84 @@
+import logging
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import simcord
+from hypothesis import settings as hypothesis
+
+from bot.app import create_bot
+from bot.services import open_services
+from bot.settings import Settings
+from tests.support import discord_rules, editions
+from tests.support.club import Club
+
+hypothesis.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+hypothesis.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, tmp_path):
+    """No test reads the developer's .env or reaches a real service."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISCORD_TOKEN", "MOVIELENS_URL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("MOVIENIGHT_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("MOVIELENS", "none")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("MOVIELENS_DATA")):
+        pytest.skip("set MOVIELENS_DATA to a folder of unzipped MovieLens editions")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    """A data folder with an edition imported, made once for each source."""
+    made = {}
+
+    def folder(source):
+        if source not in made:
+            made[source] = tmp_path_factory.mktemp("prepared")
+            editions.prepare(
+                made[source], editions.write(tmp_path_factory.mktemp("sample")) if source == "sample" else source
+            )
+        return made[source]
+
+    return folder
+
+
+@pytest.fixture
+def settings(request, prepared):
+    """The starter catalog alone, or with `@pytest.mark.edition(NAME)` the sample edition or a real one."""
+    mark = request.node.get_closest_marker("edition")
+    source = mark and (
+        mark.args[0] if mark.args[0] == "sample" else request.getfixturevalue("real_data") / mark.args[0]
+    )
+    found = Settings.from_environment()
+    shutil.copytree(prepared(source), found.data)
+    return found
+
+
+@pytest.fixture
+async def services(settings):
+    async with open_services(settings, lambda: 1_800_000_000) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def club(settings, caplog):
+    """The real bot on simcord, held to the rules that simcord itself does not check."""
+    env = simcord.Env(create_bot(), shard_count=1, settle_timeout=60)
+    await env.start()
+    try:
+        yield await Club.create(env)
+        env.raise_errors()
+        assert all(interaction.responded for interaction in env.backend.interactions.values()), "left unanswered"
+        discord_rules.check(env.http_requests)
+        assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
+    finally:
+        await env.shutdown()
+        await env.bot.release()

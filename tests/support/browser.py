@@ -1,0 +1,60 @@
+"""The demo's page in Chromium."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+
+
+class DemoPage:
+    def __init__(self, page):
+        self.page = page
+
+    def command(self, name, **options):
+        box = self.page.locator("#channel-composer-input")
+        box.fill(f"/{name}")
+        self.page.get_by_role("option").filter(has_text=name).first.wait_for()
+        box.press("Enter")
+        for option, value in options.items():
+            field = self.page.locator(f'.command-pill[data-option="{option}"] input')
+            if not field.count():
+                self.page.locator(".command-ghost").click()
+                self.page.get_by_role("option").filter(has_text=option).first.click()
+            if isinstance(value, os.PathLike):
+                field.set_input_files(value)
+            else:
+                field.fill(value)
+        self._act(self.page.locator("#send-message").click)
+
+    def press(self, label):
+        self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label).last.click)
+
+    def _act(self, action):
+        with self.page.expect_response(
+            lambda r: r.request.method == "POST" and "autocomplete" not in (r.request.post_data or "")
+        ):
+            action()
+
+    def see(self, text):
+        self.page.locator("#channel-message-list").get_by_text(text).last.wait_for()
+
+
+@contextmanager
+def demo_page(width=900, height=900, scale=1):
+    command = [sys.executable, "-u", "-m", "bot", "demo"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as demo, sync_playwright() as playwright:
+        try:
+            url = next(line.split()[1] for line in demo.stdout if line.startswith("Open "))
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+            page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
+            page.set_default_timeout(20_000)
+            page.goto(url)
+            yield DemoPage(page)
+        finally:
+            demo.terminate()

@@ -1,0 +1,139 @@
+"""A simulated server, and short ways to act in it and to read the bot's replies."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import discord
+import simcord
+
+from bot.app import create_bot
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+
+
+class Shown:
+    """A message as it stands now."""
+
+    def __init__(self, message):
+        self.message = message
+
+    @property
+    def private(self):
+        return self.message.flags.ephemeral
+
+    @property
+    def text(self):
+        parts = [self.message.content]
+        for embed in self.message.embeds:
+            parts += [
+                embed.title,
+                embed.description,
+                *(f"{f.name}\n{f.value}" for f in embed.fields),
+                embed.footer.text,
+            ]
+        return "\n".join(filter(None, parts))
+
+    @property
+    def controls(self):
+        rows = [row if isinstance(row, dict) else row.to_dict() for row in self.message.components]
+        return [item for row in rows for item in row["components"]]
+
+    @property
+    def buttons(self):
+        return [item["label"] for item in self.controls if "label" in item and not item.get("disabled")]
+
+    @property
+    def films(self):
+        """The titles in bold."""
+        return [part for part in self.text.split("**")[1::2] if "★" not in part]
+
+    def menu(self, prompt):
+        return next(item for item in self.controls if prompt in item.get("placeholder", ""))
+
+    def __contains__(self, text):
+        return text in self.text
+
+    def __repr__(self):
+        return f"{self.text}\n{self.buttons}"
+
+
+def shown(result):
+    message = result.followups[-1] if result.followups else result.response
+    return message and Shown(message)
+
+
+@dataclass
+class Actor:
+    member: simcord.MemberActor
+    channel: simcord.ChannelHandle
+
+    @property
+    def id(self):
+        return self.member.id
+
+    async def run(self, command, **options):
+        options = {name: getattr(value, "member", value) for name, value in options.items()}
+        return shown(await self.member.slash(self.channel, command, **options))
+
+    async def rate(self, ratings):
+        for movie, stars in ratings.items():
+            assert "You rated" in await self.run("rate", movie=movie, stars=stars)
+
+    async def press(self, reply, label):
+        label = label if label in reply.buttons else next(found for found in reply.buttons if label in found)
+        return shown(await self.member.click(reply.message, label=label))
+
+    async def fill(self, reply, label, **values):
+        """Press a button that opens a form, and submit that with these changes."""
+        label = next(found for found in reversed(reply.buttons) if label.lower() in found.lower())
+        opened = await self.member.click(reply.message, label=label)
+        boxes = [row["component"] for row in opened.modal["components"]]
+        return shown(
+            await self.member.submit_modal(opened, {b["custom_id"]: b.get("value", "") for b in boxes} | values)
+        )
+
+    async def choose(self, reply, prompt, *wanted):
+        """Options by part of their label, or members."""
+        menu = reply.menu(prompt)
+        values = [
+            want.member if isinstance(want, Actor) else next(o["value"] for o in menu["options"] if want in o["label"])
+            for want in wanted
+        ]
+        return shown(await self.member.select(reply.message, values, custom_id=menu["custom_id"]))
+
+    async def suggestions(self, command, typed, option="movie"):
+        return await self.member.autocomplete(self.channel, command, option, typed)
+
+
+class Club:
+    def __init__(self, env, name):
+        self.env, self.guild = env, env.create_guild(name)
+        self.channel = self.guild.create_text_channel("films")
+        self._admins = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
+        self.first, self.second, self.third = map(self.join, ("first", "second", "third"))
+        self.admin = self.join("admin", roles=[self._admins])
+
+    @classmethod
+    async def create(cls, env, name="Test club"):
+        club = cls(env, name)
+        await env.settle()
+        return club
+
+    @property
+    def services(self):
+        return self.env.bot.services
+
+    def join(self, name, user=None, **options):
+        return Actor(self.guild.add_member(user or self.env.create_user(name), **options), self.channel)
+
+    async def another(self):
+        return await Club.create(self.env, "Another club")
+
+    async def restart(self):
+        old = self.env.bot
+        await self.env.settle()
+        await old.release()
+        await self.env.restart_bot(create_bot())
+
+    async def stored(self, statement, *values):
+        return await self.services.db.read.rows(statement, *values)

@@ -1,0 +1,60 @@
+"""Discord's limits that simcord does not check, and Discord's own schema if DISCORD_OPENAPI names its file."""
+
+import json
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+
+_PING = re.compile(r"@(everyone|here)")
+
+
+def check(requests):
+    for request in requests:
+        if isinstance(request.json, dict | list):
+            _check_limits(request)
+            if validator := _validator(request.method, re.sub(r"\d{5,}", "1", request.path)):
+                validator.validate(_ids_as_strings(request.json))
+
+
+def _check_limits(request):
+    body = request.json if isinstance(request.json, dict) else {}
+    message = body.get("data") or body
+    choices = message.get("choices", [])
+    assert len(choices) <= 25
+    assert all(1 <= len(choice["name"]) <= 100 and len(str(choice["value"])) <= 100 for choice in choices)
+    if "scheduled-events" in request.path:
+        assert 1 <= len(body.get("name", "kept")) <= 100
+    if message.get("content"):
+        assert message["allowed_mentions"]["parse"] == []
+        assert not _PING.search(message["content"])
+    for item in (item for row in message.get("components") or [] for item in row.get("components", [])):
+        if "url" in item:
+            assert re.fullmatch(r"https://[\w.]+/[!-~]*", item["url"]) and len(item["url"]) <= 512
+
+
+@cache
+def _spec():
+    path = os.environ.get("DISCORD_OPENAPI")
+    return json.loads(Path(path).read_bytes()) if path else {"paths": {}}
+
+
+def _validator(method, path):
+    routes = [route for route in _spec()["paths"] if re.fullmatch(re.sub(r"\{\w+\}", "[^/]+", route), path)]
+    return _route_validator(method.lower(), min(routes, key=lambda route: route.count("{"))) if routes else None
+
+
+@cache
+def _route_validator(method, route):
+    schema = _spec()["paths"][route][method]["requestBody"]["content"]["application/json"]["schema"]
+    return Draft202012Validator({**schema, "components": _spec()["components"]})
+
+
+def _ids_as_strings(value):
+    if isinstance(value, dict):
+        return {key: _ids_as_strings(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_ids_as_strings(item) for item in value]
+    return str(value) if isinstance(value, int) and value > 1 << 53 else value
