@@ -15,6 +15,7 @@ from bot.commands.catalog import Catalog
 from bot.commands.explore import Explore
 from bot.commands.help import Help
 from bot.commands.own_films import OwnFilms
+from bot.commands.quiz import Quiz
 from bot.commands.ratings import Ratings
 from bot.commands.recommend import Recommend
 from bot.router import Router
@@ -24,7 +25,7 @@ from bot.storage import meta
 
 log = logging.getLogger(__name__)
 
-FEATURES = (Ratings, Recommend, Explore, OwnFilms, Catalog, Help)
+FEATURES = (Ratings, Quiz, Recommend, Explore, OwnFilms, Catalog, Help)
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, attach_files=True, read_message_history=True
 )

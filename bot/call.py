@@ -57,6 +57,13 @@ class Call:
         return list(self._data.get("values", ()))
 
     @property
+    def chosen_ids(self) -> list[int]:
+        return [int(value) for value in self.values if value.isdecimal() and len(value) < 19]
+
+    async def chosen_film(self) -> Film:
+        return await self.film(next(iter(self.chosen_ids), 0))
+
+    @property
     def chosen_users(self) -> dict[int, str]:
         """Who was chosen in a member menu, with their display names. Bots are left out."""
         resolved = self._data.get("resolved", {})
@@ -66,6 +73,13 @@ class Call:
             for key in self.values
             if key in users and not users[key].get("bot")
         }
+
+    @property
+    def preselected_users(self) -> list[int]:
+        """Who the member menu of the pressed message shows as chosen."""
+        rows = self.interaction.message.components if self.interaction.message else []
+        items = (item for row in rows if isinstance(row, discord.ActionRow) for item in row.children)
+        return [user.id for item in items if isinstance(item, discord.SelectMenu) for user in item.default_values]
 
     @property
     def fields(self) -> dict[str, str]:

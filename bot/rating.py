@@ -2,8 +2,9 @@
 
 from bot import stars as scale
 from bot.errors import UserError
-from bot.storage import ratings
+from bot.storage import marks, ratings
 from bot.storage.database import Database
+from bot.storage.marks import Mark
 from bot.storage.ratings import Rating
 
 
@@ -17,12 +18,14 @@ async def give(db: Database, person_id: int, rating: Rating) -> tuple[Rating | N
     return old, first
 
 
-async def remove(db: Database, person_id: int, film_id: int) -> Rating:
+async def remove(db: Database, person_id: int, film_id: int) -> Rating | None:
+    """The rating that was removed, or None if the film was only marked."""
     async with db.write() as sql:
         old = await ratings.get(sql, person_id, film_id)
-        if old is None:
+        if old:
+            await ratings.remove(sql, person_id, film_id)
+        elif not await marks.remove(sql, person_id, film_id, Mark.SEEN, Mark.DISMISSED):
             raise UserError("You haven't rated that film. `/ratings` lists the ones you have.")
-        await ratings.remove(sql, person_id, film_id)
     return old
 
 

@@ -28,7 +28,7 @@ CREATE TABLE films (
     movielens_id INTEGER,
     imdb_id INTEGER,
     tmdb_id INTEGER,
-    well_known INTEGER NOT NULL,
+    renown INTEGER NOT NULL,  -- see Renown in recommender/shelf.py
     -- Its id, rating count and mean in the reference edition.
     reference_id INTEGER,
     rating_count INTEGER NOT NULL,

@@ -31,7 +31,7 @@ class Lookup:
         return np.where(self._sorted[at] == wanted, self._order[at], -1)
 
 
-def gather(values: Floats, positions: Ints, missing: float = np.nan) -> Floats:
+def gather(values: NDArray[Any], positions: Ints, missing: float = np.nan) -> NDArray[Any]:
     """`values[positions]`, with `missing` wherever the position is -1."""
     found = np.full((len(positions), *values.shape[1:]), missing, values.dtype)
     found[positions >= 0] = values[positions[positions >= 0]]
@@ -71,3 +71,23 @@ def column_sums(matrix: Sparse) -> Floats:
     for part in chunks(matrix.nnz, 1 << 20):
         sums += np.bincount(matrix.indices[part], matrix.data[part], len(sums))
     return sums
+
+
+def pattern_times(matrix: Sparse, dense: Floats) -> Floats:
+    """`ones(matrix) @ dense`.
+
+    BLAS does some twenty cells in the time that scipy's sparse loop does one, so the columns that are
+    more than a twentieth full are multiplied as dense blocks.
+    """
+    height, width = matrix.shape
+    full = np.bincount(matrix.indices, minlength=width) > max(height / 20, 3)
+    columns, pattern = np.flatnonzero(full), ones(matrix)
+    if not len(columns):
+        return pattern @ dense
+    in_full = full[matrix.indices]
+    rest_starts = np.append(0, np.cumsum(~in_full, dtype=np.int32))[matrix.indptr].astype(matrix.indptr.dtype)
+    rest = sp.csr_array((pattern.data[: rest_starts[-1]], matrix.indices[~in_full], rest_starts), matrix.shape)
+    product, blocks = rest @ dense, pattern[:, columns].tocsc()
+    for block in chunks(len(columns), 2048):
+        product += blocks[:, block].toarray() @ dense[columns[block]]
+    return product

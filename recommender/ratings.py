@@ -1,6 +1,6 @@
 """Who gave what to which film. A missing rating is missing, never zero."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -13,10 +13,11 @@ from recommender.arrays import F32, Floats, Ids, Ints, Lookup, Sparse, column_su
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """One person's ratings."""
+    """One person's ratings. `prompted` lists the films that they rated only because they were asked to."""
 
     films: Ints
     stars: Floats
+    prompted: Sequence[int] = ()
 
     @classmethod
     def of(cls, stars_by_film: Mapping[int, float]) -> Self:
@@ -24,6 +25,14 @@ class History:
 
     def __len__(self) -> int:
         return len(self.films)
+
+    def without(self, films: Ids) -> "History":
+        kept = ~np.isin(self.films, films)
+        return History(self.films[kept], self.stars[kept], self.prompted)
+
+    def chosen(self) -> "History":
+        """The part that is a sample of what they watch."""
+        return self.without(self.prompted) if self.prompted else self
 
     def get(self, film: int) -> float | None:
         found = self.stars[self.films == film]

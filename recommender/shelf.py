@@ -1,19 +1,29 @@
 """What is known about films apart from their ratings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids, Ints, Lookup
+from recommender.arrays import F32, Floats, Ids, Ints, Lookup, divide, gather
 
 GENRES = (
     "Action", "Adventure", "Animation", "Children", "Comedy", "Crime", "Documentary", "Drama", "Fantasy",
     "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
 )  # fmt: skip
 _BITS = {genre: 1 << place for place, genre in enumerate(GENRES)}
+
+
+class Renown(IntEnum):
+    """How well known a film is, for when there are no ratings to tell."""
+
+    UNKNOWN = 0
+    NAMED = 1  # someone cared enough to add it
+    ACCLAIMED = 2
+    EVERYWHERE = 3  # acclaimed, and most people have seen it
 
 
 def genre_bits(genres: Iterable[str]) -> int:
@@ -28,13 +38,14 @@ class Shelf:
     films: Ints
     years: Ints
     genres: Ints
+    renown: Ints
 
     @classmethod
-    def of(cls, facts: Mapping[int, tuple[int | None, Iterable[str]]]) -> Self:
+    def of(cls, facts: Mapping[int, tuple[int | None, Iterable[str]]], renown: Sequence[int] = ()) -> Self:
         """From `{film: (year, genres)}`."""
         years = np.array([year or 0 for year, _ in facts.values()], np.int16)
         genres = np.array([genre_bits(names) for _, names in facts.values()], np.int32)
-        return cls(np.fromiter(facts, np.int64), years, genres)
+        return cls(np.fromiter(facts, np.int64), years, genres, np.array(renown or [0] * len(facts), np.int8))
 
     def __len__(self) -> int:
         return len(self.films)
@@ -46,11 +57,20 @@ class Shelf:
     def only(self, films: Ids) -> "Shelf":
         """These films in this order. One that is not on the shelf has no year and no genres."""
         places = self.places(films)
-        years, genres = np.zeros(len(places), np.int16), np.zeros(len(places), np.int32)
-        known = places >= 0
-        years[known], genres[known] = self.years[places[known]], self.genres[places[known]]
-        return Shelf(np.asarray(films, np.int64), years, genres)
+        return Shelf(np.asarray(films, np.int64), *(gather(facts, places, 0) for facts in self._columns()[1:]))
+
+    def __add__(self, other: "Shelf") -> "Shelf":
+        return Shelf(*map(np.append, self._columns(), other._columns()))
+
+    def _columns(self) -> tuple[Ints, ...]:
+        return self.films, self.years, self.genres, self.renown
 
     def genre_matrix(self) -> Floats:
         """Films × `GENRES`, 0 or 1."""
         return (self.genres[:, None] >> np.arange(len(GENRES)) & 1).astype(F32)
+
+
+def genre_overlap(first: Shelf, second: Shelf) -> Floats:
+    """The cosine of each pair's genres, 0 where either has none."""
+    a, b = first.genre_matrix(), second.genre_matrix()
+    return divide(a @ b.T, np.sqrt(np.outer(a.sum(axis=1), b.sum(axis=1))))

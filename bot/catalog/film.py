@@ -1,10 +1,11 @@
 """A film, and the genres that it can have."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from recommender import GENRES, Shelf
+from recommender.shelf import Renown
 
 MAX_TITLE = 300
 YEARS = range(1870, 2100)
@@ -38,7 +39,7 @@ class Film(NamedTuple):
     movielens_id: int | None = None
     imdb_id: int | None = None
     tmdb_id: int | None = None
-    well_known: bool = False
+    renown: int = Renown.UNKNOWN
     reference_id: int | None = None
     rating_count: int = 0
     rating_mean: float | None = None
@@ -61,5 +62,5 @@ def genres_in(text: str) -> tuple[str, ...]:
     return tuple(sorted({_GENRE_SPELLINGS[name] for name in _GENRE.findall(text.lower())}))
 
 
-def shelf_of(films: Iterable[Film]) -> Shelf:
-    return Shelf.of({film.id: (film.year, film.genres) for film in films})
+def shelf_of(films: Collection[Film]) -> Shelf:
+    return Shelf.of({film.id: (film.year, film.genres) for film in films}, [film.renown for film in films])

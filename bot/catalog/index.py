@@ -17,6 +17,7 @@ from bot.catalog.film import Film
 from recommender.arrays import Floats, Ints, Mask
 
 WELL_KNOWN_FAME = 0.7
+_FAME = (0, WELL_KNOWN_FAME, WELL_KNOWN_FAME, 0.85)  # by Renown
 CANDIDATES = 40  # kept from each way of looking
 MIN_LIKENESS = 75
 
@@ -52,9 +53,7 @@ class TitleIndex:
     def __init__(self, films: Iterable[Film]) -> None:
         self.films = list(films)
         most = math.log1p(max([1, *(film.rating_count for film in self.films)]))
-        self._fame = np.array(
-            [max(math.log1p(f.rating_count) / most, WELL_KNOWN_FAME * f.well_known) for f in self.films]
-        )
+        self._fame = np.array([max(math.log1p(f.rating_count) / most, _FAME[f.renown]) for f in self.films])
         self._years = np.array([film.year or 0 for film in self.films])
         self._by_key: dict[str, list[int]] = {}
         self._keys: list[str] = []

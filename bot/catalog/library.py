@@ -6,7 +6,6 @@ import logging
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 from cachetools import LRUCache
 
 from bot.catalog.film import Film, shelf_of
@@ -18,8 +17,9 @@ from bot.locks import KeyedLocks
 from bot.storage import films, meta
 from bot.storage.database import Database
 from recommender import Shelf
-from recommender.arrays import Ints
 from recommender.store import DamagedModel
+from recommender.taste import Prior, WithoutReference
+from recommender.taste.similar import Audiences
 
 log = logging.getLogger(__name__)
 _OVERHEAD = 50  # what an empty catalog costs to cache, counted in films
@@ -31,18 +31,20 @@ class Shared:
     def __init__(self, revision: int, stored: list[Film], edition: EditionInfo | None, data: Path) -> None:
         self.revision, self.edition = revision, edition
         self.films, self.shelf = FilmSet(stored), shelf_of(stored)
-        self.counts = np.array([film.rating_count for film in stored])
-        self.well_known = np.array([film.id for film in stored if film.well_known], np.int64)
         self.models: Models | None = None
+        self.prior: Prior = WithoutReference()
+        self.audiences: Audiences | None = None
         if edition:
             try:
                 self.models = ReferenceFolder(data, edition.version).models(stored)
+                self.prior, self.audiences = self.models.taste.calibrated(self.shelf), Audiences(self.models.svd)
             except DamagedModel as error:
                 log.warning("The models for %s need rebuilding (%s)", edition.name, error)
 
     def without_models(self) -> "Shared":
         alone = copy.copy(self)
-        alone.edition = alone.models = None
+        alone.edition = alone.models = alone.audiences = None
+        alone.prior = WithoutReference()
         return alone
 
 
@@ -58,17 +60,7 @@ class Catalog(Resolver):
 
     @cached_property
     def shelf(self) -> Shelf:
-        if not self.own:
-            return self.shared.shelf
-        first, second = self.shared.shelf, shelf_of(self.own.by_id.values())
-        return Shelf(*(np.append(getattr(first, part), getattr(second, part)) for part in ("films", "years", "genres")))
-
-    @cached_property
-    def well_known(self) -> Ints:
-        """The starter films, and those that this server's members added by hand."""
-        return np.append(self.shared.well_known, [f.id for f in self.own.by_id.values() if f.well_known]).astype(
-            np.int64
-        )
+        return self.shared.shelf + shelf_of(self.own.by_id.values()) if self.own else self.shared.shelf
 
 
 class Library:

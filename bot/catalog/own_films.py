@@ -8,6 +8,7 @@ from bot.errors import UserError
 from bot.storage import films, guilds
 from bot.storage.database import Database
 from recommender import GENRES
+from recommender.shelf import Renown
 
 MAX_RUNTIME = 1500
 
@@ -26,7 +27,7 @@ def typed_film(title: str, year: str, genres: str, runtime: str) -> Film:
         raise UserError("The runtime should be in minutes, such as 115. Try again, or leave it empty.")
     if genres.strip() and not genres_in(genres):
         raise UserError(f"I don't know those genres. Leave them empty, or choose from {', '.join(GENRES)}.")
-    return Film(title=title, year=released, genres=genres_in(genres), runtime_minutes=minutes, well_known=True)
+    return Film(title=title, year=released, genres=genres_in(genres), runtime_minutes=minutes, renown=Renown.NAMED)
 
 
 async def add(db: Database, library: Library, guild_id: int, film: Film) -> Film:

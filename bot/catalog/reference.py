@@ -9,16 +9,18 @@ The database names the version in use, so switching is one commit.
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.catalog.film import Film
-from recommender import Ratings, Shelf, Svd, store
+from recommender import Ratings, Shelf, Svd, store, taste
 from recommender.arrays import Ints
+from recommender.taste import TasteModel
 
-MODELS = "models-1"
+MODELS = "models-2"
 
 
 class EditionInfo(NamedTuple):
@@ -37,11 +39,14 @@ class Source:
 @dataclass(frozen=True)
 class Models:
     svd: Svd
+    taste: TasteModel
 
 
 def fit(source: Source, progress: Callable[[str, float], None]) -> Models:
+    progress("Learning tastes", 0)
+    model = taste.fit(source.ratings, source.shelf, progress=partial(progress, "Learning tastes"))
     progress("Fitting the SVD", 0)
-    return Models(Svd.fit(source.ratings))
+    return Models(Svd.fit(source.ratings), model)
 
 
 class ReferenceFolder:
@@ -59,7 +64,8 @@ class ReferenceFolder:
 
     def models(self, films: Iterable[Film]) -> Models:
         models, ours = store.load(Models, self.path / MODELS), _relabeller(films)
-        return Models(replace(models.svd, ratings=replace(models.svd.ratings, films=ours(models.svd.ratings.films))))
+        svd = replace(models.svd, ratings=replace(models.svd.ratings, films=ours(models.svd.ratings.films)))
+        return Models(svd, replace(models.taste, films=ours(models.taste.films)))
 
     def complete(self, source: Source, progress: Callable[[str, float], None]) -> bool:
         """Write whatever is missing or damaged. False if nothing was."""

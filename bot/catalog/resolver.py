@@ -71,7 +71,7 @@ class Resolver:
 
         whole, (title, year) = Text(typed), titles.split_year(typed)
         bracketed = typed.endswith((")", "]"))
-        if year is None or (not bracketed and any(match.fit >= Fit.LOOSE for match in self._named(whole))):
+        if year is None or (not bracketed and any(match.fit >= Fit.LOOSE for match in self.named(whole))):
             return self._resolve(typed, None)
         found = self._resolve(title, year)
         if bracketed or found.named:
@@ -83,12 +83,12 @@ class Resolver:
     def namesakes(self, title: str, year: int | None) -> list[Film]:
         """The films that have exactly this name and year, or failing that a year next to it. Best known first."""
         text = self._reading(title)
-        return [match.film for match in _same_film(self._named(text, year), text, year)]
+        return [match.film for match in _same_film(self.named(text, year), text, year)]
 
     def _reading(self, title: str) -> Text:
         """`Matrix, The` is `The Matrix`, unless a film really is called that."""
         text, listed = Text(title), titles.parse_listing(title).title
-        return text if listed == title or any(m.fit >= Fit.LOOSE for m in self._named(text)) else Text(listed)
+        return text if listed == title or any(m.fit >= Fit.LOOSE for m in self.named(text)) else Text(listed)
 
     def _resolve(self, title: str, year: int | None) -> Resolution:
         text = self._reading(title)
@@ -102,7 +102,8 @@ class Resolver:
         named = bool(same) or any(match.fit == Fit.PART and _in_year(match.film, year) for match in matches)
         return Resolution(films, sure, sure or (None if same else _likely(matches, text, year)), named)
 
-    def _named(self, text: Text, year: int | None = None) -> list[Match]:
+    def named(self, text: Text, year: int | None = None) -> list[Match]:
+        """The films with this name, title or subtitle, best first."""
         return self._ranked(lambda index: index.named(text), year)
 
     def _ranked(

@@ -8,6 +8,7 @@ from bot.catalog import merging
 from bot.catalog.film import Film
 from bot.storage import meta
 from bot.storage.database import Database
+from recommender.shelf import Renown
 
 
 def starter_films() -> list[Film]:
@@ -20,7 +21,7 @@ def starter_films() -> list[Film]:
             runtime_minutes=int(row["runtime"]),
             director=row["director"],
             aliases=(row["also"],) if row["also"] else (),
-            well_known=True,
+            renown=Renown.EVERYWHERE if row["everywhere"] else Renown.ACCLAIMED,
         )
         for row in csv.DictReader(lines, delimiter="|")
     ]

@@ -82,9 +82,9 @@ def combined(known: Film, twin: Film) -> Film:
     """The known film, with whatever it lacked taken from its twin."""
     keys = _plain_keys(known)
     aliases = {titles.plain_key(name): name for name in twin.names if titles.plain_key(name) not in keys}
-    gaps = ("year", "genres", "runtime_minutes", "director", "movielens_id", "imdb_id", "tmdb_id", "well_known")
+    gaps = ("year", "genres", "runtime_minutes", "director", "movielens_id", "imdb_id", "tmdb_id")
     filled = {field: getattr(known, field) or getattr(twin, field) for field in gaps}
-    return known._replace(aliases=(*known.aliases, *aliases.values()), **filled)
+    return known._replace(aliases=(*known.aliases, *aliases.values()), renown=max(known.renown, twin.renown), **filled)
 
 
 def _clear_winner(rivals: Sequence[Film], film: Film) -> Film | None:
@@ -96,7 +96,7 @@ def _clear_winner(rivals: Sequence[Film], film: Film) -> Film | None:
         genres = set(rival.genres)
         agreement = len(genres.intersection(film.genres)) - len(genres.symmetric_difference(film.genres))
         same_title = titles.plain_key(rival.title) == titles.plain_key(film.title)
-        return (rival.rating_count if film.well_known else 0, agreement if film.genres else 0, same_title)
+        return (rival.rating_count if film.renown else 0, agreement if film.genres else 0, same_title)
 
     best = max(rivals, key=evidence)
     return best if Counter(map(evidence, rivals))[evidence(best)] == 1 else None

@@ -63,7 +63,7 @@ def search(text: Sequence[str], as_json: bool) -> None:
 
 @click.command()
 @click.argument("title")
-@click.option("--method", type=click.Choice(get_args(SimilarMethod)), default="svd", show_default=True)
+@click.option("--method", type=click.Choice(get_args(SimilarMethod)), default="taste", show_default=True)
 @_rank
 @_count
 @_json

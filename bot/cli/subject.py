@@ -87,7 +87,7 @@ class _MovieLens(Server):
 
     def __init__(self, catalog: Catalog, ratings: Ratings) -> None:
         super().__init__(catalog, (Member(_person(id_, 0, f"user {id_}")) for id_ in ratings.people.tolist()))
-        vars(self)["ratings"] = ratings
+        vars(self)["ratings"] = ratings  # the taste model already holds them, so its circle stays empty
 
 
 def _in_table(catalog: Catalog, who: str, path: Path) -> Subject:

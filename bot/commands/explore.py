@@ -39,7 +39,7 @@ class Explore(Feature):
     @slash(public=True)
     @app_commands.describe(movie=film_option.HINT, method="How to compare films")
     @app_commands.autocomplete(movie=film_option.suggest)
-    async def similar(self, call: Call, movie: Typed, method: SimilarMethod = "svd") -> None:
+    async def similar(self, call: Call, movie: Typed, method: SimilarMethod = "taste") -> None:
         """Find the five films most like this one"""
         if film := await film_option.settle(call, movie, Action.SIMILAR, method):
             await self.show_similar(call, film.id, method)
@@ -47,8 +47,10 @@ class Explore(Feature):
     @on(Action.SIMILAR)
     async def show_similar(self, call: Call, film_id: int, method: str) -> None:
         film, server = await call.film(film_id), await call.server()
-        result = await asyncio.to_thread(similar_films, server, film, "svd", SIMILAR_COUNT)
-        await call.send(working.similar(result), public=True)
+        result = await asyncio.to_thread(
+            similar_films, server, film, "svd" if method == "svd" else "taste", SIMILAR_COUNT
+        )
+        await call.send(working.similar(result, has_svd=bool(server.catalog.shared.models)), public=True)
 
     @slash("predict")
     @app_commands.describe(

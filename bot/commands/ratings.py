@@ -54,15 +54,19 @@ class Ratings(Feature):
         await rate_film(call, await call.film(film_id), None)
 
     @on(Action.UNDO_RATING)
-    async def undo(self, call: Call, film_id: int, stars: float, old_stars: float, old_time: int) -> None:
+    async def undo(
+        self, call: Call, film_id: int, stars: float, old_stars: float, old_time: int, source: str, value: str
+    ) -> None:
         film, person = await call.film(film_id), await call.person()
-        await rating.undo(self.services.db, person.id, stars, Rating(film.id, old_stars, old_time or None))
+        await rating.undo(
+            self.services.db, person.id, stars, Rating(film.id, old_stars, old_time or None, source, value or None)
+        )
         await call.answer(views.undone(film, old_stars))
 
     @slash()
     @app_commands.describe(movie="A film that you have rated")
     async def unrate(self, call: Call, movie: Typed) -> None:
-        """Remove your rating of a film"""
+        """Remove your rating of a film, or take back Seen it or Not interested"""
         mine = await self._rated_among(call.guild_id, call.user.id, movie, named_only=True)
         if film := mine[0] if len(mine) == 1 else await film_option.settle(call, movie, Action.UNRATE, strict=True):
             await self.unrate_pressed(call, film.id)

@@ -9,6 +9,7 @@ from bot.sheets import Row
 
 MAX_PEOPLE, MAX_FILMS = 1000, 2000
 _UNRATED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none", "x"}
+_SUMMARIES = {"average", "averages", "avg", "mean", "median", "total", "sum", "count"}
 
 
 @dataclass(frozen=True)
@@ -20,18 +21,25 @@ class ClubTable:
 
 
 def read_table(rows: Sequence[Row]) -> ClubTable:
-    """The header is the last row before the first rating, which passes over any title above it."""
+    """The header is the fullest row above the first rating. Averages and columns of notes are passed over."""
     start = next((place for place, row in enumerate(rows) if _has_ratings(row)), None)
     if start is None:
         raise UserError("I found no ratings. The table needs a row for each person and a column for each film.")
-    while start > 1 and not any(rows[start - 1].cells[1:]) and sum(map(bool, rows[start - 2].cells)) > 1:
-        start -= 1  # someone who has rated nothing
-    if not start or not any(rows[start - 1].cells[1:]):
+    header = max(rows[:start], key=lambda row: sum(map(bool, row.cells)), default=None)
+    if header is None:
         raise UserError(f"Line {rows[start].line} has ratings, but no row of film titles is above it. Add one.")
-    header = rows[start - 1]
-    first = next(place for place in range(len(rows[start].cells)) if rows[start].cells[place])
-    columns = [place for place in range(first + 1, len(header.cells)) if header.cells[place]]
-    return _table([header.cells[place] for place in columns], rows[start:], first, columns)
+    body = [row for row in rows if row.line > header.line and any(map(sheets.heading, row.cells))]
+    _check_size(len(body), max(len(row.cells) for row in [header, *body]) - 1)
+    columns = range(max(len(row.cells) for row in [header, *body]))
+    worded = [place for place in columns if _is_worded([row.cell(place) for row in body])]
+    if not worded:
+        raise UserError("I found no column of names. Put each person's name at the start of their row.")
+    rated = [p for p in columns if p not in worded and sheets.heading(header.cell(p)) not in _SUMMARIES]
+    if untitled := [place for place in rated if not header.cell(place) and any(row.cell(place) for row in body)]:
+        raise UserError(f"Column {untitled[0] + 1} has ratings but no title. Fix it and try again.")
+    rated = [place for place in rated if header.cell(place)]
+    body = [row for row in body if sheets.heading(row.cell(worded[0])) not in _SUMMARIES]
+    return _table([header.cells[place] for place in rated], body, worded[0], rated)
 
 
 def read_numbered(text: str) -> ClubTable:
@@ -39,6 +47,7 @@ def read_numbered(text: str) -> ClubTable:
     rows = [Row(line, cells) for line, cells in enumerate(map(str.split, text.splitlines()), 1) if cells]
     rows = rows[next((place for place, row in enumerate(rows) if _has_ratings(row)), 0) :]
     width = len(rows[0].cells)
+    _check_size(len(rows), width - 1)
     if short := next((row for row in rows if len(row.cells) != width), None):
         raise UserError(f"Line {short.line} has {len(short.cells) - 1} ratings, not {width - 1}. Write 0 for unrated.")
     return _table([str(place) for place in range(1, width)], rows, 0, range(1, width))
@@ -55,24 +64,29 @@ def _has_header(text: str) -> bool:
 
 
 def _has_ratings(row: Row) -> bool:
-    cells = [cell for cell in row.cells if cell.lower() not in _UNRATED][1:]
-    values = [value for cell in cells if (value := sheets.number(cell)) is not None and value <= 10]
-    return len(values) > len(cells) / 2
+    values = [sheets.number(cell) for cell in row.cells if cell.lower() not in _UNRATED]
+    ratings = sum(value is not None and value <= 10 for value in values)
+    return ratings > 0 and len(values) - ratings <= max(ratings, 2)
+
+
+def _is_worded(cells: Sequence[str]) -> bool:
+    values = [sheets.number(cell) for cell in cells if cell.lower() not in _UNRATED]
+    return values.count(None) > len(values) / 2
+
+
+def _check_size(people: int, films: int) -> None:
+    if people > MAX_PEOPLE or films > MAX_FILMS:
+        raise UserError(f"A table can have {MAX_PEOPLE:,} people and {MAX_FILMS:,} films. Split it and try again.")
 
 
 def _table(titles: list[str], rows: Sequence[Row], name_column: int, columns: Sequence[int]) -> ClubTable:
-    if len(rows) > MAX_PEOPLE or len(titles) > MAX_FILMS:
-        raise UserError(f"A table can have {MAX_PEOPLE:,} people and {MAX_FILMS:,} films. Split it and try again.")
     if len({title.casefold() for title in titles}) < len(titles):
         raise UserError("Two columns have the same title. Add the year to each, or remove one.")
     people: dict[str, dict[int, float]] = {}
-    titled = set(columns)
     for row in rows:
         name = " ".join(row.cell(name_column).split())
         if not name or name in people:
-            raise UserError(f"Line {row.line} needs a name of its own in the first column. Fix it and try again.")
-        if any(cell for place, cell in enumerate(row.cells) if place > name_column and place not in titled):
-            raise UserError(f"Line {row.line} has a rating in a column with no title. Fix it and try again.")
+            raise UserError(f"Line {row.line} needs a name of its own. Fix it and try again.")
         given = {film: _stars(row, place) for film, place in enumerate(columns)}
         people[name] = {film: stars for film, stars in given.items() if stars}
     return ClubTable(titles, people)

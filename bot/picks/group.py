@@ -1,28 +1,50 @@
-"""One film for several people."""
+"""Films for several people at once."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
 from bot.catalog.film import Film
-from bot.picks.methods import BY_NAME, FALLBACK, Method
+from bot.picks.methods import BY_NAME, Method, TasteMethod
 from bot.picks.query import Query
 from bot.picks.server import Member, Server
-from recommender.arrays import Ints, best_first
+from bot.picks.similar import narrowed
+from bot.picks.variety import varied
+from bot.storage.marks import Mark
+from recommender import GENRES
+from recommender.arrays import Floats, Ints, Mask, best_first
 from recommender.group import group_stars
 
-# Stars taken off a film that anyone has seen, and off one that nearly everyone has.
-SEEN_BY_ANY, SEEN_BY_ALL = 0.3, 1.5
+SHORTLIST = 25
+# What moves a film up or down, in stars.
+SEEN_BY_ANY, SEEN_BY_ALL = -0.3, -1.5
+HATED, HATE_BELOW = -1.0, 2.5
+OFFERED_TO_ALL = -2.0
+WANTED_BY_ALL = 0.8
+
+
+@dataclass(frozen=True)
+class Group:
+    """`offered` is the share of the members who were lately offered each film. `weights` default to equal."""
+
+    members: Sequence[Member]
+    offered: Mapping[int, float] = field(default_factory=dict)
+    weights: Sequence[float] | None = None
 
 
 @dataclass(frozen=True)
 class GroupPick:
-    """`estimates` and `seen_by` leave out those who hide their ratings."""
+    """`estimates`, `seen_by` and `wanted_by` leave out those who hide their ratings, and so does `shown_stars`."""
 
     film: Film
+    stars: float  # the group's estimate
+    score: float  # the same, after who has seen, hates or wants it
+    shown_stars: float | None
     estimates: list[tuple[Member, float]]
     seen_by: list[Member]
+    wanted_by: list[Member]
 
 
 @dataclass(frozen=True)
@@ -33,34 +55,65 @@ class GroupPicks:
     note: str | None = None
 
 
-def group_picks(server: Server, members: Sequence[Member], query: Query, count: int) -> GroupPicks:
-    shelf = server.catalog.shelf
-    allowed = shelf.films[query.allows(shelf)]
-    method, note = BY_NAME[query.method](server), None
-    if not (picks := _best(method, members, allowed, count)):
-        note = (
-            f"`{method.name}` has nothing new for this group in {method.source}, so this goes by what most people like."
+class Scores:
+    """How some films suit a group. `scores` is NaN for a film that all have seen or that anyone has dismissed."""
+
+    def __init__(self, method: Method, group: Group, films: Ints) -> None:
+        self.method, self.members, self.films = method, group.members, films
+        given = np.array([member.history.stars_for(films) for member in self.members])
+        self.estimates = np.where(np.isnan(given), method.estimates(self.members, films), given)
+        self.stars = group_stars(self.estimates, group.weights)
+        self.seen = np.array([np.isin(films, member.seen) for member in self.members])
+        self.wanted = self._marked(Mark.WATCHLIST) & ~self.seen
+        self.scores: Floats = (
+            self.stars
+            + SEEN_BY_ANY * self.seen.any(axis=0)
+            + SEEN_BY_ALL * self.seen.mean(axis=0)
+            + HATED * (self.estimates < HATE_BELOW).any(axis=0)
+            + OFFERED_TO_ALL * np.array([group.offered.get(film, 0.0) for film in films.tolist()])
+            + WANTED_BY_ALL * self.wanted.mean(axis=0) * (self.wanted.sum(axis=0) > 1)
         )
-        method = FALLBACK(server)
-        picks = _best(method, members, allowed, count)
+        self.scores[self.seen.all(axis=0) | self._marked(Mark.DISMISSED).any(axis=0)] = np.nan
+
+    def pick(self, column: int) -> GroupPick:
+        shown = [row for row, member in enumerate(self.members) if not member.person.hidden]
+        return GroupPick(
+            self.method.server.catalog[self.films[column]],
+            float(self.stars[column]),
+            float(self.scores[column]),
+            float(self.estimates[shown, column].clip(1, 5).mean()) if shown else None,
+            [(self.members[row], float(self.estimates[row, column])) for row in shown],
+            [self.members[row] for row in shown if self.seen[row, column]],
+            [self.members[row] for row in shown if self.wanted[row, column]],
+        )
+
+    def _marked(self, mark: Mark) -> Mask:
+        return np.array([np.isin(self.films, member.marked(mark)) for member in self.members])
+
+
+def group_picks(server: Server, group: Group, query: Query, count: int) -> GroupPicks:
+    shelf = server.catalog.shelf
+    allowed = narrowed(server, query, shelf.films[query.allows(shelf)])
+    method, note = BY_NAME[query.method](server), None
+    if not (picks := best_for(method, group, allowed, count, query)) and query.method != "taste":
+        note = f"`{method.name}` has nothing new for this group in {method.source}, so this is by `taste`."
+        method = TasteMethod(server)
+        picks = best_for(method, group, allowed, count, query)
     return GroupPicks(
-        members, picks, method, note if picks else "I have nothing left for this group. Try wider filters."
+        group.members, picks, method, note if picks else "I have nothing left for this group. Try wider filters."
     )
 
 
-def _best(method: Method, members: Sequence[Member], allowed: Ints, count: int) -> list[GroupPick]:
-    films = method.candidates(allowed)
-    given = np.array([member.history.stars_for(films) for member in members])
-    seen = ~np.isnan(given)
-    stars = np.where(seen, given, method.estimates(members, films))
-    scores = group_stars(stars) - SEEN_BY_ANY * seen.any(axis=0) - SEEN_BY_ALL * seen.mean(axis=0)
-    scores[seen.all(axis=0)] = np.nan
-    shown = [(row, member) for row, member in enumerate(members) if not member.person.hidden]
-    return [
-        GroupPick(
-            method.server.catalog[films[column]],
-            [(member, float(stars[row, column])) for row, member in shown],
-            [member for row, member in shown if seen[row, column]],
-        )
-        for column in best_first(scores)[:count]
-    ]
+def best_for(method: Method, group: Group, allowed: Ints, count: int, query: Query) -> list[GroupPick]:
+    """The taste model first shortlists what these people would watch at all; the estimates then decide."""
+    table = Scores(method, group, method.candidates(allowed))
+    order = best_first(table.scores)
+    if isinstance(method, TasteMethod):
+        wanted = table.wanted.sum(axis=0) > 1
+        shortlist = best_first(method.list_scores(group.members, table.films, table.scores))[: max(SHORTLIST, count)]
+        order = order[np.isin(order, shortlist) | wanted[order]]
+        columns = dict(zip(table.films[order].tolist(), order.tolist(), strict=True))
+        seen = {film for member in group.members for film in member.seen.tolist()}
+        films = varied(method.server.catalog, columns, seen, GENRES if query.like else [query.genre or ""])
+        return [table.pick(columns[film]) for film in islice(films, count)]
+    return [table.pick(column) for column in order[:count]]

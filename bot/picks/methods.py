@@ -6,11 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bot.catalog.film import Film
 from bot.picks.query import MethodName
 from bot.picks.server import Member, Server
+from bot.storage.marks import Mark
 from recommender import Baseline, Neighbors
 from recommender.arrays import Floats, Ids, Ints, best_first
 from recommender.neighbors import Distance
+from recommender.taste import Taste, quiz, ranking
+from recommender.taste.person import estimates
 
 
 @dataclass(frozen=True)
@@ -86,27 +90,45 @@ class SvdMethod(Method):
         return self.server.svd.recommend(member.history, self.tuning.rank, member.id if in_fit else None, allowed)
 
 
-class Popular(Method):
-    """Nothing personal: a damped average over MovieLens and the server, with a lift for being well known."""
+class TasteMethod(Method):
+    name = "taste"
 
-    name = "popular"
-    source = "what most people like"
+    def __init__(self, server: Server, tuning: Tuning = DEFAULTS) -> None:
+        super().__init__(server, tuning)
+        self._tastes: dict[Member, Taste] = {}
+        if server.catalog.shared.models:
+            self.source = "MovieLens and this server's ratings"
 
-    def candidates(self, allowed: Ints) -> Ints:
-        catalog = self.server.catalog
-        most_rated = catalog.shared.shelf.films[best_first(catalog.shared.counts)[:2000]]
-        known = np.isin(allowed, np.concatenate([most_rated, catalog.well_known, self.server.ratings.films]))
-        return allowed[known] if known.any() else allowed[:2000]
+    def tastes(self, members: Sequence[Member]) -> list[Taste]:
+        if new := [member for member in members if member not in self._tastes]:
+            self._tastes.update(zip(new, Taste.of(self.server.circle, [m.history for m in new]), strict=True))
+        return [self._tastes[member] for member in members]
+
+    def taste(self, member: Member) -> Taste:
+        return self.tastes([member])[0]
 
     def estimates(self, members: Sequence[Member], films: Ids) -> Floats:
-        ratings = self.server.ratings
-        columns = ratings.columns(films)
-        facts = [self.server.catalog[film] for film in films]
-        counts = np.array([film.rating_count for film in facts]) + np.append(ratings.film_counts, 0)[columns]
-        totals = np.array([film.rating_count * (film.rating_mean or 0.0) for film in facts])
-        totals += np.append(ratings.film_counts * ratings.film_means, 0)[columns]
-        return np.tile((totals + 3.5 * 50) / (counts + 50), (len(members), 1))
+        return estimates(self.tastes(members), films)
+
+    def candidates(self, allowed: Ints) -> Ints:
+        return ranking.candidates(self.server.circle, allowed)
+
+    def ranked(self, member: Member, allowed: Ints) -> Iterable[int]:
+        return ranking.ranked(self.taste(member), allowed).tolist()
+
+    def list_scores(self, members: Sequence[Member], films: Ints, stars: Floats) -> Floats:
+        return ranking.list_scores(self.tastes(members), films, stars)
+
+    def question(self, member: Member) -> Film | None:
+        """The quiz's next film."""
+        unseen = np.append(member.marked(Mark.UNSEEN), member.marked(Mark.DISMISSED))
+        film_id = quiz.next_question(self.taste(member), member.seen, unseen)
+        return None if film_id is None else self.server.catalog[film_id]
 
 
-BY_NAME: dict[MethodName, type[Method]] = {"baseline": BaselineMethod, "neighbors": NeighborsMethod, "svd": SvdMethod}
-FALLBACK = Popular
+BY_NAME: dict[MethodName, type[Method]] = {
+    "taste": TasteMethod,
+    "baseline": BaselineMethod,
+    "neighbors": NeighborsMethod,
+    "svd": SvdMethod,
+}

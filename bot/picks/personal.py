@@ -1,26 +1,37 @@
 """A member's top unseen films."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
 
 from bot.catalog.film import Film
-from bot.picks.methods import BY_NAME, DEFAULTS, FALLBACK, Method, Tuning
+from bot.picks import explain
+from bot.picks.explain import Reason
+from bot.picks.methods import BY_NAME, DEFAULTS, Method, TasteMethod, Tuning
 from bot.picks.query import Query
 from bot.picks.server import Member, Server
+from bot.picks.similar import narrowed
+from bot.picks.variety import varied
+from bot.storage.marks import Mark
+from recommender import GENRES
 from recommender.arrays import Ids, Ints
 
 
 @dataclass(frozen=True)
 class Pick:
+    """Only the taste model has reasons and confidence."""
+
     film: Film
     stars: float  # unclamped
+    on_watchlist: bool
+    reason: Reason | None = None
+    confidence: str | None = None
 
 
 @dataclass(frozen=True)
 class Picks:
-    """`note` says why the list is empty, or is not by the method that was asked for."""
+    """`note` says why the list is empty, impersonal, or not by the method that was asked for."""
 
     picks: list[Pick]
     method: Method
@@ -36,10 +47,13 @@ def top_films(
     skip: int = 0,
     tuning: Tuning = DEFAULTS,
     only: Ids | None = None,
+    explained: bool = True,
 ) -> Picks:
     shelf = server.catalog.shelf if only is None else server.catalog.shelf.only(only)
     matching = shelf.films[query.allows(shelf)]
-    allowed = matching[~np.isin(matching, member.history.films)]
+    allowed = narrowed(
+        server, query, matching[~np.isin(matching, np.append(member.seen, member.marked(Mark.DISMISSED)))]
+    )
     method, note = BY_NAME[query.method](server, tuning), None
     if not len(matching):
         return Picks([], method, "No film fits those filters. Try wider ones.")
@@ -47,24 +61,40 @@ def top_films(
         return Picks(
             [], method, f"You've rated everything I have{' like that' * query.filtered}. Add a film with `/rate`."
         )
-    films = list(islice(method.ranked(member, allowed), skip + count + 1)) if len(member.history) else []
+    films = _top(method, member, query, allowed, skip + count + 1) if len(member.history) else []
     if not films:
-        note, method = _why_not(method, member, matching), FALLBACK(server)
-        films = list(islice(method.ranked(member, allowed), skip + count + 1))
-    shown = films[skip : skip + count]
-    picks = [
-        Pick(server.catalog[f], float(s)) for f, s in zip(shown, method.estimates([member], shown)[0], strict=True)
-    ]
+        note, method = _why_not(method, member, matching), TasteMethod(server)
+        films = _top(method, member, query, allowed, skip + count + 1)
+    shown, watchlist = films[skip : skip + count], set(member.marked(Mark.WATCHLIST).tolist())
+    stars = method.estimates([member], shown)[0].tolist()
+    picks = [Pick(server.catalog[film], s, film in watchlist) for film, s in zip(shown, stars, strict=True)]
+    if explained and isinstance(method, TasteMethod):
+        taste = method.taste(member)
+        said = zip(
+            picks, explain.reasons_for(server, member, taste, shown), explain.confidence(taste, shown), strict=True
+        )
+        picks = [
+            replace(pick, reason=why if len(member.history) or why.friend else None, confidence=word)
+            for pick, why, word in said
+        ]
     return Picks(picks, method, note, more=len(films) > skip + count)
 
 
+def _top(method: Method, member: Member, query: Query, allowed: Ints, count: int) -> list[int]:
+    """The classic methods stay exact, so only the taste model's list is varied."""
+    ranked = method.ranked(member, allowed)
+    if isinstance(method, TasteMethod):
+        any_genres = GENRES if query.like else [query.genre or ""]
+        ranked = varied(method.server.catalog, ranked, set(member.seen.tolist()), any_genres)
+    return list(islice(ranked, count))
+
+
 def _why_not(method: Method, member: Member, matching: Ints) -> str:
-    instead = "so these are films that most people like"
     if not len(member.history):
-        return f"You haven't rated anything yet, {instead}. Use `/rate` to make it personal."
-    known = method.candidates(matching)
+        return "You haven't rated anything yet, so these are films that most people like."
+    known, instead = method.candidates(matching), "so this list is by `taste`"
     if not len(known):
-        return f"`{method.name}` goes by {method.source}, which cover no such film, {instead}."
-    if np.isin(known, member.history.films).all():
+        return f"`{method.name}` goes by {method.source}, where no such film is rated, {instead}."
+    if np.isin(known, member.seen).all():
         return f"You've rated everything that `{method.name}` knows from {method.source}, {instead}."
-    return f"`{method.name}` can't place your taste from your ratings so far, {instead}."
+    return f"`{method.name}` can't find you anything new from your ratings so far, {instead}."

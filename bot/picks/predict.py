@@ -4,9 +4,11 @@ import math
 from dataclasses import dataclass, field
 
 from bot.catalog.film import Film
-from bot.picks.methods import BY_NAME, NeighborsMethod, Tuning
+from bot.picks import explain
+from bot.picks.methods import BY_NAME, NeighborsMethod, TasteMethod, Tuning
 from bot.picks.query import MethodName
 from bot.picks.server import Member, Server
+from bot.stars import clamped
 from recommender import Baseline
 
 
@@ -17,6 +19,7 @@ class Prediction:
     method: MethodName
     stars: float | None
     working: list[str] = field(default_factory=list)
+    reason: explain.Reason | None = None
 
 
 def predict(server: Server, member: Member, film: Film, name: MethodName, tuning: Tuning) -> Prediction:
@@ -25,6 +28,12 @@ def predict(server: Server, member: Member, film: Film, name: MethodName, tuning
     if math.isnan(stars):
         return Prediction(name, None, [f"It goes by {method.source}, where nobody else has rated this film."])
     match name:
+        case "taste":
+            assert isinstance(method, TasteMethod)
+            taste = method.taste(member)
+            margin, (reason,) = taste.margin([film.id])[0], explain.reasons_for(server, member, taste, [film.id])
+            working = [f"Likely {clamped(stars - margin):.1f} to {clamped(stars + margin):.1f}, four times in five"]
+            return Prediction(name, stars, working, reason)
         case "baseline":
             terms = Baseline(server.ratings).terms(member.history, [film.id])
             working = [f"Overall {terms.overall:.2f}, you {terms.person:+.2f}, the film {terms.films[0]:+.2f}"]

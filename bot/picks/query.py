@@ -12,9 +12,9 @@ from recommender import GENRES, Shelf
 from recommender.arrays import Mask
 from recommender.shelf import genre_bits
 
-MethodName = Literal["baseline", "neighbors", "svd"]
+MethodName = Literal["taste", "baseline", "neighbors", "svd"]
 METHODS: tuple[MethodName, ...] = get_args(MethodName)
-DEFAULT_METHOD: MethodName = "baseline"
+DEFAULT_METHOD: MethodName = "taste"
 _ANY_YEAR = (0, YEARS[-1])
 
 
@@ -23,10 +23,11 @@ class Query:
     method: MethodName = DEFAULT_METHOD
     genre: str | None = None
     years: tuple[int, int] = _ANY_YEAR
+    like: int = 0  # a film's id
 
     @property
     def filtered(self) -> bool:
-        return self.genre is not None or self.years != _ANY_YEAR
+        return self.genre is not None or self.years != _ANY_YEAR or bool(self.like)
 
     def allows(self, shelf: Shelf) -> Mask:
         allowed = np.ones(len(shelf), bool)
@@ -44,14 +45,14 @@ class Query:
 
     def __str__(self) -> str:
         """Short enough for a button's id."""
-        return f"{self.method},{self.genre or ''},{self.years[0]},{self.years[1]}"
+        return f"{self.method},{self.genre or ''},{self.years[0]},{self.years[1]},{self.like}"
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        method, genre, first, last = text.split(",")
+        method, genre, first, last, like = text.split(",")
         if genre not in ("", *GENRES) or not 0 <= int(first) <= int(last) <= YEARS[-1]:
             raise ValueError(text)
-        return cls(METHODS[METHODS.index(method)], genre or None, (int(first), int(last)))
+        return cls(METHODS[METHODS.index(method)], genre or None, (int(first), int(last)), int(like))
 
 
 def parse_years(typed: str | None) -> tuple[int, int]:

@@ -2,22 +2,24 @@
 
 import asyncio
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from cachetools import LRUCache
 
 from bot.catalog.library import Catalog, Library
 from bot.locks import KeyedLocks, once
-from bot.storage import people, ratings
+from bot.storage import marks, people, ratings
 from bot.storage.database import Database
+from bot.storage.marks import Mark
 from bot.storage.people import Person
 from recommender import History, Ratings, Svd
-from recommender.arrays import F32
+from recommender.arrays import F32, Ints
+from recommender.taste import Circle
 
 ACTIVE_SECONDS = 90 * 86400
-CACHED_RATINGS = 150_000  # over all servers; one server larger than this is still kept, alone
+CACHED_RATINGS = 40_000  # over all servers; one server larger than this is still kept, alone
 _OVERHEAD = 200  # what an empty server costs to cache, counted in ratings
 NOTHING = History.of({})
 
@@ -29,6 +31,15 @@ class Member:
     person: Person
     history: History = NOTHING
     visible: History = NOTHING
+    marks: Mapping[Mark, Sequence[int]] = field(default_factory=dict)
+
+    def marked(self, mark: Mark) -> Ints:
+        return np.array(self.marks.get(mark, ()), np.int64)
+
+    @property
+    def seen(self) -> Ints:
+        """The films that they have rated or marked as seen."""
+        return np.append(self.history.films, self.marked(Mark.SEEN))
 
     @property
     def id(self) -> int:
@@ -42,8 +53,9 @@ class Member:
 class Server:
     """It never changes, so it is safe to work on in a thread. Its models are built when first needed."""
 
-    def __init__(self, catalog: Catalog, members: Iterable[Member]) -> None:
+    def __init__(self, catalog: Catalog, members: Iterable[Member], before: "Server | None" = None) -> None:
         self.catalog = catalog
+        self._last_circle: Circle | None = before._last_circle if before else None
         self.members = {member.id: member for member in members}
 
     def member(self, person: Person) -> Member:
@@ -69,6 +81,12 @@ class Server:
         return Ratings.of({member.id: member.visible for member in self.members.values() if len(member.visible)})
 
     @once
+    def circle(self) -> Circle:
+        visible = {member.id: member.visible for member in self.members.values() if len(member.visible)}
+        self._last_circle = Circle(self.catalog.shared.prior, self.catalog.shelf, visible, self._last_circle)
+        return self._last_circle
+
+    @once
     def svd(self) -> Svd:
         models = self.catalog.shared.models
         return models.svd if models else Svd.fit(self.ratings)
@@ -92,19 +110,29 @@ class Servers:
             if cached and cached.catalog is catalog and persons == [member.person for member in known.values()]:
                 return cached
             members = (fresh.get(p.id) or _renamed(known[p.id], p) for p in persons)
-            self._cache[guild_id] = server = Server(catalog, members)
+            self._cache[guild_id] = server = Server(catalog, members, cached)
             return server
 
     async def _read(self, persons: list[Person]) -> dict[int, Member]:
         rows = await ratings.visible(self._db.read, (person.id for person in persons))
-        hidden = {p.id: await ratings.own(self._db.read, p.id) for p in persons if p.hidden}
+        hiding = [person.id for person in persons if person.hidden]
+        hidden = await ratings.hidden(self._db.read, hiding) if hiding else []
+
+        marked = await marks.of_people(self._db.read, (person.id for person in persons))
 
         def build() -> dict[int, Member]:
-            visible = {id_: History(np.array(json.loads(f)), np.array(json.loads(s), F32)) for id_, f, s in rows}
-            own = visible | {id_: History.of({r.film_id: r.stars for r in given}) for id_, given in hidden.items()}
-            return {p.id: Member(p, own.get(p.id, NOTHING), visible.get(p.id, NOTHING)) for p in persons}
+            visible = {row[0]: _history(*map(json.loads, row[1:])) for row in rows}
+            own = visible | {row[0]: _history(*map(json.loads, row[1:])) for row in hidden}
+            return {
+                p.id: Member(p, own.get(p.id, NOTHING), visible.get(p.id, NOTHING), marked.get(p.id, {}))
+                for p in persons
+            }
 
         return await asyncio.to_thread(build)
+
+
+def _history(films: list[int], stars: list[float], from_quiz: list[int]) -> History:
+    return History(np.array(films), np.array(stars, F32), from_quiz)
 
 
 def _renamed(member: Member, person: Person) -> Member:

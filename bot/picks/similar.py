@@ -5,46 +5,65 @@ from typing import Literal
 
 import numpy as np
 
+from bot.catalog import series
 from bot.catalog.film import Film
 from bot.picks.methods import SvdMethod
+from bot.picks.query import Query
 from bot.picks.server import Server
 from recommender.arrays import Floats, Ints, best_first
+from recommender.taste import ranking, similar
 
-SimilarMethod = Literal["svd"]
+SimilarMethod = Literal["taste", "svd"]
+SAME_DIRECTOR, SAME_SERIES = 0.08, 0.15  # added to the similarity
+RERANKED = 300
+MOOD_FILMS = 20
+FEW_RATINGS = 10
+_BY_FACTS = "so this goes by genres, director and year"
 
 
 @dataclass(frozen=True)
 class Similar:
     film: Film
     films: list[tuple[Film, float]]
+    method: SimilarMethod
     basis: str
 
 
 def similar_films(server: Server, film: Film, method: SimilarMethod, count: int, rank: int | None = None) -> Similar:
+    basis = (
+        "By who liked both, genres and director"
+        if film.rating_count >= FEW_RATINGS
+        else f"Few have rated it, {_BY_FACTS}"
+    )
     if not server.catalog.shared.models:
-        why = "No MovieLens ratings are loaded"
-    else:
+        basis = f"No MovieLens ratings are loaded, {_BY_FACTS}"
+    elif method == "svd":
         films, scores = server.svd.similar_films(film.id, rank)
         if scores.any():
             basis = f"SVD cosine at rank {server.svd.rank(rank)}, on {SvdMethod(server).source}"
-            return _similar(server, film, films[:count], scores[:count], basis)
-        why = "The SVD has too few ratings of it"
-    films, scores = _by_facts(server, film)
-    return _similar(server, film, films[:count], scores[:count], f"{why}, so this goes by genres, director and year")
+            return Similar(film, _listed(server, films[:count], scores[:count]), "svd", basis)
+        basis = f"The SVD has too few ratings of it, {_BY_FACTS}"
+    films, scores = _by_taste(server, film, server.catalog.shelf.films)
+    known = bool(film.genres or film.rating_count)
+    return Similar(film, _listed(server, films[:count], scores[:count]) if known else [], "taste", basis)
 
 
-def _by_facts(server: Server, film: Film) -> tuple[Ints, Floats]:
-    """Among the well-known films, since facts alone cannot tell a good match from an obscure one."""
-    catalog = server.catalog
-    shelf = catalog.shelf.only(catalog.well_known[catalog.well_known != film.id])
-    genres, own = shelf.genre_matrix(), catalog.shelf.only([film.id]).genre_matrix()[0]
-    overlap = genres @ own / np.sqrt(genres.sum(axis=1) * own.sum()).clip(1)
-    director = np.array([bool(film.director) and catalog[other].director == film.director for other in shelf.films])
-    era = np.exp(-abs(shelf.years - (film.year or 0)) / 15) * (shelf.years > 0)
-    scores = np.where((overlap > 0) | director, 0.65 * overlap + 0.2 * director + 0.15 * era, np.nan)
+def narrowed(server: Server, query: Query, allowed: Ints) -> Ints:
+    """With `like`, only the allowed films most like that one."""
+    mood = server.catalog.get(query.like)
+    return _by_taste(server, mood, allowed)[0][:MOOD_FILMS] if mood else allowed
+
+
+def _by_taste(server: Server, film: Film, allowed: Ints) -> tuple[Ints, Floats]:
+    others = ranking.candidates(server.circle, allowed[allowed != film.id])
+    scores = similar.similarity(server.circle, server.catalog.shared.audiences, film.id, others)
+    for place in best_first(scores)[:RERANKED]:
+        other = server.catalog[others[place]]
+        same_director = bool(film.director) and other.director == film.director
+        scores[place] += SAME_DIRECTOR * same_director + SAME_SERIES * series.same_series(film, other)
     order = best_first(scores)
-    return shelf.films[order], scores[order]
+    return others[order], np.clip(scores[order], 0, 1)
 
 
-def _similar(server: Server, film: Film, films: Ints, scores: Floats, basis: str) -> Similar:
-    return Similar(film, [(server.catalog[f], float(score)) for f, score in zip(films, scores, strict=True)], basis)
+def _listed(server: Server, films: Ints, scores: Floats) -> list[tuple[Film, float]]:
+    return [(server.catalog[film], float(score)) for film, score in zip(films, scores, strict=True)]

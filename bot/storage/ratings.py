@@ -16,6 +16,9 @@ class Rating(NamedTuple):
 
 
 _COLUMNS = ", ".join(Rating._fields)
+_PACKED = """SELECT person_id, json_group_array(film_id), json_group_array(stars),
+    json_group_array(film_id) FILTER (WHERE source = 'quiz')
+    FROM {source} WHERE person_id IN (SELECT value FROM json_each(?)) GROUP BY person_id"""
 
 
 async def get(sql: Sql, person_id: int, film_id: int) -> Rating | None:
@@ -44,13 +47,14 @@ async def own(sql: Sql, person_id: int) -> list[Rating]:
     return [Rating(*row) for row in rows]
 
 
-async def visible(sql: Sql, person_ids: Iterable[int]) -> list[tuple[int, str, str]]:
-    """The ratings that others may see, a row a person: their id, then film ids and stars as JSON arrays.
+async def visible(sql: Sql, person_ids: Iterable[int]) -> list[tuple[int, str, str, str]]:
+    """The ratings that others may see. A row is a person's id, then JSON arrays: films, stars, and films from the quiz.
 
     SQLite packs the arrays without holding Python's lock, which a row for each rating would.
     """
-    return await sql.rows(
-        """SELECT person_id, json_group_array(film_id), json_group_array(stars) FROM visible_ratings
-        WHERE person_id IN (SELECT value FROM json_each(?)) GROUP BY person_id""",
-        json.dumps(list(person_ids)),
-    )
+    return await sql.rows(_PACKED.format(source="visible_ratings"), json.dumps(list(person_ids)))
+
+
+async def hidden(sql: Sql, person_ids: Iterable[int]) -> list[tuple[int, str, str, str]]:
+    """The same for people who hide theirs, to work out those people's own estimates."""
+    return await sql.rows(_PACKED.format(source="ratings"), json.dumps(list(person_ids)))

@@ -33,6 +33,15 @@ class Action(StrEnum):
     EDIT_FILM = auto()
     SAVE_EDIT = auto()
     REMOVE_FILM = auto()
+    PICKS_LIKE = auto()
+    RATE_PICK = auto()
+    PICK_RATED = auto()
+    MARK_PICK = auto()
+    UNMARK_PICK = auto()
+    ANOTHER_PICK = auto()
+    QUIZ = auto()
+    QUIZ_ANSWER = auto()
+    QUIZ_BACK = auto()
 
 
 class Field(NamedTuple):

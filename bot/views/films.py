@@ -79,7 +79,10 @@ def film_card(film: Film, raters: Sequence[tuple[Member, float]], can_edit: bool
         "Added in this server" if film.guild_id else "",
         [("This server", here), ("MovieLens", movielens)],
     )
-    actions = [button("Rate", Action.ASK_STARS, film.id, style=GOOD), button("Similar", Action.SIMILAR, film.id, "")]
+    actions = [
+        button("Rate", Action.ASK_STARS, film.id, style=GOOD),
+        button("Similar", Action.SIMILAR, film.id, "taste"),
+    ]
     admin = [button("Correct", Action.EDIT_FILM, film.id), button("Remove", Action.REMOVE_FILM, film.id, False)]
     links = [link(site, url) for site, url in _links(film).items()]
     return Reply(embed=embed, rows=[actions, links, admin if can_edit and film.guild_id else []])

@@ -1,14 +1,19 @@
 """The welcome, and the one screen of help."""
 
+from bot.views.picks import quiz_button
 from bot.views.reply import Reply, card
 
 _WELCOME = """\
 I learn what each of you likes, and find the film that suits everyone who's there.
 
-Start with `/rate Inception 4`, then try `/recommend`. This server can see your ratings. `/help` has the rest."""
+Start with the one-minute quiz, or `/rate Inception 4`. This server can see your ratings. `/help` has the rest."""
 
 _HELP = [
-    ("Rate", "`/rate Inception 4` gives 1 to 5 stars\n`/ratings` lists them, `/unrate` removes one"),
+    (
+        "Rate",
+        "`/quiz` learns your taste in a minute\n`/rate Inception 4` gives 1 to 5 stars\n"
+        "`/ratings` lists them, `/unrate` removes one",
+    ),
     ("Pick", "`/recommend` finds films for you\n`/recommend who:group` finds one for everyone here"),
     ("Explore", "`/movie` shows a film, `/similar` finds more like it\n`/predict` guesses your rating"),
     ("Admins", "`/catalog import` adds films, `/catalog status` counts them"),
@@ -16,7 +21,7 @@ _HELP = [
 
 
 def welcome() -> Reply:
-    return Reply(embed=card("Movie Night is here", _WELCOME))
+    return Reply(embed=card("Movie Night is here", _WELCOME), rows=[[quiz_button()]])
 
 
 def help_screen() -> Reply:

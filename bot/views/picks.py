@@ -1,32 +1,84 @@
 """Recommendations: for one member, for each, and for a group."""
 
 from collections.abc import Sequence
+from typing import Any
 
-import discord
+from discord import ui
 
+from bot.catalog.film import Film
+from bot.picks.explain import Reason
 from bot.picks.group import GroupPick, GroupPicks
 from bot.picks.methods import Method
-from bot.picks.personal import Picks
+from bot.picks.personal import Pick, Picks
 from bot.picks.query import Query
 from bot.picks.server import Member
+from bot.storage.marks import Mark
 from bot.views import text
-from bot.views.controls import Action, button, member_menu, page_buttons
+from bot.views.controls import GOOD, Action, button, member_menu, menu, option, page_buttons, star_rows
 from bot.views.paging import Page
-from bot.views.reply import Reply, card
+from bot.views.reply import Reply, Row, card
+
+FEW_RATINGS = 10
 
 
-def my_picks(picks: Picks, query: Query, skip: int) -> Reply:
+def my_picks(member: Member, picks: Picks, query: Query, skip: int, news: str | None = None, undo: Row = ()) -> Reply:
+    """`news` is what the member's last press did, and `undo` takes it back."""
     if not picks.picks:
-        return Reply(picks.note or "That's the end of the list. Use `/recommend` to start again.")
+        return Reply(
+            text.lines([news, picks.note or "That's the end of the list. Use `/recommend` to start again."]),
+            rows=[undo],
+        )
+    films = [pick.film for pick in picks.picks]
+
+    def chooser(prompt: str, action: Action, *arguments: object) -> Row:
+        options = [option(label, film.id) for label, film in zip(text.labels(films, 100), films, strict=True)]
+        return [menu(prompt, options, action, query, skip, *arguments)]
+
     buttons = [
+        *([quiz_button()] if len(member.history) < FEW_RATINGS else []),
         button("More", Action.MY_PICKS, query, skip + len(picks.picks), disabled=not picks.more),
         button("Share", Action.SHARE_PICKS, query, skip),
+        *undo,
     ]
-    return Reply(embed=_list("Your top picks", picks, query, skip), rows=[buttons])
+    rows = [
+        chooser("Rate one…", Action.RATE_PICK),
+        chooser("Seen it…", Action.MARK_PICK, Mark.SEEN),
+        chooser("Not interested…", Action.MARK_PICK, Mark.DISMISSED),
+        buttons,
+    ]
+    lines = [_line(place, pick) for place, pick in enumerate(picks.picks, skip + 1)]
+    body = text.lines([picks.note, text.lines(lines)], "\n\n")
+    return Reply(news, card("Your top picks", body, _footer(picks.method, query)), rows)
+
+
+def ask_stars(film: Film, query: Query, skip: int) -> Reply:
+    rows = [*star_rows(Action.PICK_RATED, query, skip, film.id), [button("Back", Action.MY_PICKS, query, skip)]]
+    return Reply(f"How many stars for {text.title(film)}?", rows=rows)
 
 
 def shared_picks(member: Member, picks: Picks, query: Query, skip: int) -> Reply:
-    return Reply(embed=_list(f"Top picks for {text.name(member.name)}", picks, query, skip, public=True))
+    """Someone who hides their ratings shares only the titles."""
+    numbered = enumerate(picks.picks, skip + 1)
+    lines = [f"{n}. {text.title(p.film)}" if member.person.hidden else _line(n, p, member) for n, p in numbered]
+    heading = f"Top picks for {text.name(member.name)}"
+    return Reply(
+        embed=card(heading, text.lines(lines) or "Nothing is left on this list.", _footer(picks.method, query))
+    )
+
+
+def quiz_button() -> ui.Button[Any]:
+    return button("Take the quiz", Action.QUIZ, style=GOOD)
+
+
+def because(reason: Reason, owner: Member | None = None) -> str:
+    """To the member, or about `owner`."""
+    if reason.film:
+        who = text.name(owner.name) if owner else "you"
+        return f"Because {who} gave {text.plain(reason.film.title, 50)} {text.stars(reason.stars)}"
+    if reason.friend:
+        alike = f", whose taste is like {'theirs' if owner else 'yours'}," * reason.alike
+        return f"{text.name(reason.friend.name)}{alike} gave it {text.stars(reason.stars)}"
+    return "Nothing personal to go on for this one"
 
 
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
@@ -45,7 +97,8 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     return Reply(embed=embed, rows=[page_buttons(page.number, page.count, Action.EACH_PAGE, query)])
 
 
-def group(result: GroupPicks, query: Query) -> Reply:
+def group(result: GroupPicks, query: Query, chosen: bool) -> Reply:
+    """`chosen` is whether the people were picked from the menu, which then remembers them."""
     user_ids = [member.person.user_id for member in result.members if member.person.user_id]
     chooser = [member_menu("Who's watching?", user_ids, Action.CHOOSE_GROUP, query)]
     if not result.picks:
@@ -54,12 +107,19 @@ def group(result: GroupPicks, query: Query) -> Reply:
     body = [
         result.note,
         f"Tonight's pick for {text.names([member.name for member in result.members])}.",
-        "Nobody has seen it." if not best.seen_by and len(best.estimates) == len(result.members) else None,
+        "New to all of you, as far as I know."
+        if not best.seen_by and len(best.estimates) == len(result.members)
+        else None,
     ]
     others = text.lines(f"{text.title(pick.film)}{seen_by(pick)}" for pick in runners_up)
-    fields = [("Estimates", _estimates(best)), ("Runners-up", others)]
+    body.append(f"\n{_estimates(best)}")
+    fields = [("Runners-up", others)]
     embed = card(text.plain(text.label(best.film)), text.lines(body), _footer(result.method, query), fields)
-    return Reply(embed=embed, rows=[chooser, [button("About this film", Action.MOVIE, best.film.id)]])
+    buttons = [
+        button("Something else", Action.ANOTHER_PICK, query, chosen),
+        button("About this film", Action.MOVIE, best.film.id),
+    ]
+    return Reply(embed=embed, rows=[buttons, chooser])
 
 
 def seen_by(pick: GroupPick) -> str:
@@ -68,19 +128,23 @@ def seen_by(pick: GroupPick) -> str:
 
 def _estimates(pick: GroupPick) -> str:
     seen = set(pick.seen_by)
-    ordered = sorted(pick.estimates, key=lambda pair: (pair[0] not in seen, -pair[1]))
-    return text.first_lines(
-        [f"{text.estimate(s)} {text.name(m.name)}{' · has seen it' * (m in seen)}" for m, s in ordered], 16
-    )
+
+    def line(member: Member, stars: float) -> str:
+        remark = " · has seen it" if member in seen else "" if len(member.history) else " · a guess"
+        return f"{text.estimate(stars)} {text.name(member.name)}{remark}"
+
+    return text.first_lines([line(*pair) for pair in sorted(pick.estimates, key=lambda pair: -pair[1])], 40)
 
 
-def _list(heading: str, picks: Picks, query: Query, skip: int, public: bool = False) -> discord.Embed:
-    rows = [
-        f"{place}. {text.title(p.film)} · {text.estimate(p.stars)}" for place, p in enumerate(picks.picks, skip + 1)
-    ]
-    body = text.lines([None if public else picks.note, text.lines(rows)], "\n\n")
-    return card(heading, body, _footer(picks.method, query))
+def _line(place: int, pick: Pick, owner: Member | None = None) -> str:
+    figure = text.lines([text.estimate(pick.stars), pick.confidence], ", ")
+    first = f"{place}. {text.title(pick.film)} · {figure}{' · on the watchlist' * pick.on_watchlist}"
+    return f"{first}\n{because(pick.reason, owner)}" if pick.reason else first
 
 
 def _footer(method: Method, query: Query) -> str:
-    return text.lines([f"By {method.name}, from {method.source}", query.describe()], " · ")
+    mood = method.server.catalog.get(query.like)
+    return text.lines(
+        [f"By {method.name}, from {method.source}", query.describe(), f"like {text.label(mood)}" if mood else None],
+        " · ",
+    )

@@ -6,6 +6,7 @@ from bot.storage.ratings import Rating
 from bot.views import text
 from bot.views.controls import Action, button, page_buttons, star_rows
 from bot.views.paging import Page
+from bot.views.picks import quiz_button
 from bot.views.reply import Reply, Row, card
 
 
@@ -18,12 +19,15 @@ def rated(film: Film, stars: float, old: Rating | None, first: bool) -> Reply:
     before = f" It was {text.stars(old.stars)}." if old else ""
     hint = "This server can see your ratings. Rate a few more, then try `/recommend`." if first else None
     return Reply(
-        text.lines([f"You rated {text.title(film)} {text.stars(stars)}.{before}", hint]), rows=[_undo(film, stars, old)]
+        text.lines([f"You rated {text.title(film)} {text.stars(stars)}.{before}", hint]),
+        rows=[undo_row(film, stars, old)],
     )
 
 
-def unrated(film: Film, old: Rating) -> Reply:
-    return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[_undo(film, 0, old)])
+def unrated(film: Film, old: Rating | None) -> Reply:
+    if old is None:
+        return Reply(f"{text.title(film)} can be recommended to you again.")
+    return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[undo_row(film, 0, old)])
 
 
 def undone(film: Film, stars: float) -> Reply:
@@ -43,10 +47,10 @@ def rating_list(person: Person, own: bool, page: Page[tuple[Film, float]]) -> Re
 
 def no_ratings(name: str, own: bool) -> Reply:
     if own:
-        return Reply("You haven't rated anything yet. Try `/rate Inception 4`.")
+        return Reply("You haven't rated anything yet. Try `/rate Inception 4`.", rows=[[quiz_button()]])
     return Reply(f"{text.name(name)} has no ratings to show. They can start with `/rate`.")
 
 
-def _undo(film: Film, stars: float, old: Rating | None) -> Row:
-    before = (old.stars, old.rated_at or 0) if old else (0, 0)
+def undo_row(film: Film, stars: float, old: Rating | None) -> Row:
+    before = (old.stars, old.rated_at or 0, old.source, old.source_value or "") if old else (0, 0, "", "")
     return [button("Undo", Action.UNDO_RATING, film.id, stars, *before)]

@@ -47,7 +47,7 @@ def test_the_demo_prints_three_real_replies(settings):
 @pytest.mark.edition("sample")
 def test_the_demo_borrows_the_bots_movielens_and_leaves_its_data_alone(settings):
     before = settings.database.read_bytes()
-    assert "ml-sample" in run("demo", "--no-serve")
+    assert "By who liked both" in run("demo", "--no-serve")
     assert settings.database.read_bytes() == before
 
 

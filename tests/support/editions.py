@@ -27,11 +27,12 @@ FILMS = [(100 + n, title, "Sci-Fi" if title in SPACE else "Romance") for n, titl
 
 def ratings(people=120):
     rng = np.random.default_rng(0)
+    quality = {film_id: rng.normal(2.3, 0.25) for film_id, *_ in FILMS}
     for person in range(1, people + 1):
         for film_id, title, _ in FILMS:
             liked = (title in SPACE) == (person % 2 == 0)
             if rng.random() < (0.7 if liked else 0.35) * (0.3 if title == "Ghostbusters (2016)" else 1):
-                yield person, film_id, float(np.clip(round(2 * rng.normal(4.4 if liked else 2.2, 0.5)) / 2, 0.5, 5)), 0
+                yield person, film_id, float(np.clip(round(2 * rng.normal(quality[film_id] + 2 * liked, 0.5)) / 2, 0.5, 5)), 0
 
 
 def as_csv(header, rows, **options):

@@ -1,0 +1,43 @@
+"""What members have said about films short of rating them."""
+
+import json
+from collections.abc import Iterable
+from enum import StrEnum, auto
+
+from bot.storage.database import Sql
+
+
+class Mark(StrEnum):
+    SEEN = auto()
+    DISMISSED = auto()
+    WATCHLIST = auto()
+    UNSEEN = auto()  # answered "haven't seen" in the quiz
+
+
+async def add(sql: Sql, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
+    await sql.run_many("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", ((person_id, film, mark) for film in film_ids))
+
+
+async def remove(sql: Sql, person_id: int, film_id: int, *kinds: Mark) -> bool:
+    """Whether there was any to remove."""
+    return bool(
+        await sql.rows(
+            """DELETE FROM marks WHERE person_id = ? AND film_id = ? AND kind IN (SELECT value FROM json_each(?))
+            RETURNING 1""",
+            person_id,
+            film_id,
+            json.dumps(kinds),
+        )
+    )
+
+
+async def of_people(sql: Sql, person_ids: Iterable[int]) -> dict[int, dict[Mark, list[int]]]:
+    rows = await sql.rows(
+        """SELECT person_id, kind, json_group_array(film_id) FROM marks
+        WHERE person_id IN (SELECT value FROM json_each(?)) GROUP BY person_id, kind""",
+        json.dumps(list(person_ids)),
+    )
+    found: dict[int, dict[Mark, list[int]]] = {}
+    for person_id, kind, film_ids in rows:
+        found.setdefault(person_id, {})[Mark(kind)] = json.loads(film_ids)
+    return found
