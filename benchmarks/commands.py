@@ -9,10 +9,12 @@ from pathlib import Path
 
 from harness import edition_path, measured, percentile_ms, populate, report, running_bot, stopwatch
 
+from bot.hosting import ballots
+from bot.nights.night import Night, Seat
 from bot.picks.query import METHODS
 from bot.settings import Settings
 
-ROUNDS = 100
+ROUNDS = 60
 
 
 async def restart():
@@ -26,7 +28,8 @@ async def commands(data):
     async with running_bot(data) as driver:
         catalog = await driver.bot.services.library.catalog()
         films = [f"film:{film.id}" for film in catalog.shared.films.by_id.values() if film.rating_count]
-        await driver.run(1, 1, "recommend")
+        for movie in rng.sample(films, 200):
+            await driver.run(1, rng.randint(1, 50), "suggest", movie=movie)
 
         async def timed(label, action):
             await driver.run(1, user, "rate", movie=rng.choice(films), stars=rng.randint(1, 5))
@@ -41,6 +44,8 @@ async def commands(data):
                     await timed(f"recommend {who} {method}", driver.run(1, user, "recommend", who=who, method=method))
             menu = (await driver.run(1, user, "recommend", who="group")).controls[None]
             await timed("pick for 12", driver.press(1, user, menu, values=list(users), resolved={"users": users}))
+            night = Night(0, 1, 1, 1, 0, seats={person_id: Seat(going=True) for person_id in twelve})
+            await timed("ballot for 12, queue of 200", ballots.make(driver.bot.services, night))
             await timed("similar", driver.run(1, user, "similar", movie=rng.choice(films)))
             await timed("similar svd", driver.run(1, user, "similar", movie=rng.choice(films), method="svd"))
             await timed("predict", driver.run(1, user, "predict", movie=rng.choice(films)))

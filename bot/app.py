@@ -13,11 +13,18 @@ from bot.alarm import Alarm
 from bot.catalog.keeper import Keeper
 from bot.commands.catalog import Catalog
 from bot.commands.explore import Explore
+from bot.commands.fun import Fun
 from bot.commands.help import Help
+from bot.commands.nights.choosing import Choosing
+from bot.commands.nights.planning import Planning
+from bot.commands.nights.queue import Queue
+from bot.commands.nights.watching import Watching
 from bot.commands.own_films import OwnFilms
 from bot.commands.quiz import Quiz
 from bot.commands.ratings import Ratings
 from bot.commands.recommend import Recommend
+from bot.commands.settings import ServerSettings
+from bot.hosting.host import Host
 from bot.router import Router
 from bot.services import Clock, Services, open_services
 from bot.settings import Settings
@@ -25,15 +32,36 @@ from bot.storage import meta
 
 log = logging.getLogger(__name__)
 
-FEATURES = (Ratings, Quiz, Recommend, Explore, OwnFilms, Catalog, Help)
+FEATURES = (
+    Ratings,
+    Quiz,
+    Recommend,
+    Explore,
+    OwnFilms,
+    Catalog,
+    Queue,
+    Planning,
+    Choosing,
+    Watching,
+    Fun,
+    ServerSettings,
+    Help,
+)
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, embed_links=True, attach_files=True, read_message_history=True
+    view_channel=True,
+    send_messages=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    send_messages_in_threads=True,
+    create_events=True,
 )
 
 
 class MovieNight(commands.AutoShardedBot):
     services: Services
     keeper: Keeper
+    host: Host
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
         super().__init__(
@@ -64,9 +92,15 @@ class MovieNight(commands.AutoShardedBot):
         self.services = await self._resources.enter_async_context(open_services(self._settings, self._clock))
         await self.services.library.catalog()
         self.keeper = Keeper(self.services)
+        self.host = Host(self, self.services)
+        self._resources.push_async_callback(self.host.alarm.stop)
         for feature in FEATURES:
             await self.add_cog(feature(self))
         self.add_listener(self.router.on_control, "on_interaction")
+
+    async def on_ready(self) -> None:
+        """Not before, since a night needs its server's channels and voice states."""
+        self.host.alarm.ring()
 
     def start_alarm(self, alarm: Alarm) -> None:
         self._resources.push_async_callback(alarm.stop)

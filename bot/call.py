@@ -25,6 +25,7 @@ class Call:
     def __init__(self, interaction: discord.Interaction, services: Services, public: bool = False) -> None:
         self.interaction, self.services = interaction, services
         self.guild_id, self.user = interaction.guild_id or 0, interaction.user
+        self.channel_id = interaction.channel_id or 0
         self.expects_public = public  # a deferral fixes who sees the answer
         self._placeholder: bool | None = None  # whether the unfilled "thinking…" message is public
         self._turn = asyncio.Lock()
@@ -87,23 +88,32 @@ class Call:
         boxes = (row["component"] for row in self._data.get("components", ()))
         return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
-    async def send(self, reply: Reply, public: bool = False) -> None:
-        """A new message."""
+    @property
+    def on_public_message(self) -> bool:
+        return self.interaction.message is not None and not self.interaction.message.flags.ephemeral
+
+    async def send(self, reply: Reply, public: bool = False) -> discord.Message | None:
+        """A new message. It is returned unless it was the first response, which Discord doesn't hand back."""
         interaction = self.interaction
         async with self._turn:
             self._deferral.cancel()
             placeholder, self._placeholder = self._placeholder, None
             if not interaction.response.is_done():
                 await interaction.response.send_message(**reply.for_sending(), ephemeral=not public)
-            elif placeholder == public:
-                await interaction.edit_original_response(**reply.for_editing())
-            elif placeholder is None:
-                await interaction.followup.send(**reply.for_sending(), ephemeral=not public)
-            else:
+                return None
+            if placeholder == public:
+                return await interaction.edit_original_response(**reply.for_editing())
+            if placeholder is not None:
                 # A follow-up would fill the placeholder and take on its visibility, so that is filled first.
                 await interaction.edit_original_response(content="…")
-                await interaction.followup.send(**reply.for_sending(), ephemeral=not public)
+            message = await interaction.followup.send(**reply.for_sending(), ephemeral=not public, wait=True)
+            if placeholder is not None:
                 await interaction.delete_original_response()
+            return message
+
+    async def post(self, reply: Reply) -> discord.Message:
+        """A public message that the bot will edit later."""
+        return await self.send(reply, public=True) or await self.interaction.original_response()
 
     async def update(self, reply: Reply) -> None:
         """Replace the message that was pressed, or the answer already sent."""
@@ -117,8 +127,7 @@ class Call:
 
     async def answer(self, reply: Reply) -> None:
         """Privately: in place of the private message that was pressed, otherwise as a new one."""
-        pressed = self.interaction.message
-        await (self.update(reply) if pressed and pressed.flags.ephemeral else self.send(reply))
+        await (self.update(reply) if self.interaction.message and not self.on_public_message else self.send(reply))
 
     async def show_form(self, form: discord.ui.Modal) -> None:
         async with self._turn:
@@ -136,6 +145,13 @@ class Call:
             else:
                 await self.interaction.response.defer(ephemeral=not self.expects_public, thinking=True)
                 self._placeholder = self.expects_public
+
+    async def finish(self) -> None:
+        """Acknowledge an interaction whose effect was shown elsewhere."""
+        if self._placeholder is not None or not (self.interaction.response.is_done() or self.interaction.message):
+            await self.send(Reply("Done."))
+        await self.defer()
+        self._deferral.cancel()
 
     async def fail(self, error: BaseException) -> None:
         """Say privately what went wrong. Anything unexpected is logged."""

@@ -1,21 +1,40 @@
 """Giving, removing and taking back a rating."""
 
+from typing import NamedTuple
+
 from bot import stars as scale
 from bot.errors import UserError
-from bot.storage import marks, ratings
-from bot.storage.database import Database
+from bot.hosting import changes
+from bot.nights import watching
+from bot.nights.night import Night
+from bot.storage import marks, nights, ratings
+from bot.storage.database import Database, Sql
 from bot.storage.marks import Mark
+from bot.storage.people import Person
 from bot.storage.ratings import Rating
 
 
-async def give(db: Database, person_id: int, rating: Rating) -> tuple[Rating | None, bool]:
-    """The rating that it replaced, and whether it is the person's first."""
+class Given(NamedTuple):
+    old: Rating | None = None
+    first: bool = False  # the person's first rating
+    sealed_in: Night | None = None
+
+
+async def give(db: Database, person: Person, rating: Rating) -> Given:
+    """The film of a night that is not yet revealed is sealed, however it is rated."""
     scale.checked(rating.stars)
     async with db.write() as sql:
-        old = await ratings.get(sql, person_id, rating.film_id)
-        first = not old and not await ratings.count(sql, person_id)
-        await ratings.put(sql, person_id, [rating])
-    return old, first
+        if night_id := (await nights.sealing(sql, person.guild_id)).get(rating.film_id):
+            return Given(sealed_in=await seal(sql, person, night_id, rating.stars, rating.rated_at or 0))
+        old = await ratings.get(sql, person.id, rating.film_id)
+        first = not old and not await ratings.count(sql, person.id)
+        await ratings.put(sql, person.id, [rating])
+    return Given(old, first)
+
+
+async def seal(sql: Sql, person: Person, night_id: int, stars: float, now: int) -> Night:
+    night = await changes.find(sql, person.guild_id, night_id)
+    return await changes.change_in(sql, night, lambda night: watching.rate(night, person.id, stars), now)
 
 
 async def remove(db: Database, person_id: int, film_id: int) -> Rating | None:

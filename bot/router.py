@@ -55,6 +55,7 @@ async def _serve(call: Call, work: Callable[[Call], Awaitable[None]]) -> None:
         if not call.guild_id:
             raise UserError("Ratings belong to a server, so use this in one of its channels, not in a DM.")
         await work(call)
+        await call.finish()
     except Exception as error:
         await call.fail(error)
 

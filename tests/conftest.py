@@ -8,6 +8,7 @@ import simcord
 from hypothesis import settings as hypothesis
 
 from bot.app import create_bot
+from bot.hosting import publisher
 from bot.services import open_services
 from bot.settings import Settings
 from tests.support import discord_rules, editions
@@ -69,9 +70,10 @@ async def services(settings):
 
 
 @pytest.fixture
-async def club(settings, caplog):
+async def club(settings, caplog, monkeypatch):
     """The real bot on simcord, held to the rules that simcord itself does not check."""
-    env = simcord.Env(create_bot(), shard_count=1, settle_timeout=60)
+    monkeypatch.setattr(publisher, "EDITS_AT_ONCE", 1000)  # simulated time stands still, so the limit never refills
+    env = simcord.Env(create_bot(), shard_count=1, settle_timeout=30)
     await env.start()
     try:
         yield await Club.create(env)

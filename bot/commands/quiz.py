@@ -4,6 +4,7 @@ import asyncio
 
 from bot import rating
 from bot.call import Call
+from bot.commands.ratings import give
 from bot.commands.recommend import my_picks
 from bot.picks.methods import TasteMethod
 from bot.picks.query import Query
@@ -31,7 +32,9 @@ class Quiz(Feature):
         """0 stars is "haven't seen"."""
         film, person, db = await call.film(film_id), await call.person(), self.services.db
         if stars:
-            await rating.give(db, person.id, Rating(film.id, stars, self.services.clock(), "quiz"))
+            if (await give(call, film, stars, "quiz")).sealed_in:
+                async with db.write() as sql:
+                    await marks.add(sql, person.id, Mark.SEEN, [film.id])  # or it would be asked again
         else:
             async with db.write() as sql:
                 await marks.add(sql, person.id, Mark.UNSEEN, [film.id])

@@ -119,8 +119,17 @@ async def rate_film(call: Call, film: Film, stars: float | None) -> None:
     if stars is None:
         await call.answer(views.ask_stars(film, await ratings.get(services.db.read, person.id, film.id)))
     else:
-        old, first = await rating.give(services.db, person.id, Rating(film.id, stars, services.clock()))
-        await call.answer(views.rated(film, stars, old, first and not person.hidden))
+        given = await give(call, film, stars)
+        await call.answer(views.rated(film, stars, given, person.hidden))
+
+
+async def give(call: Call, film: Film, stars: float, source: str = "discord") -> rating.Given:
+    given = await rating.give(
+        call.services.db, await call.person(), Rating(film.id, stars, call.services.clock(), source)
+    )
+    if given.sealed_in:
+        call.interaction.client.dispatch("night_changed", given.sealed_in)
+    return given
 
 
 def _choice(film: Film, reading: Reading) -> Choice:

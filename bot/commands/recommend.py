@@ -6,30 +6,29 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot import rating
+from bot import voice
 from bot.call import Call
-from bot.commands import film_option, voice
+from bot.commands import film_option
 from bot.commands.film_option import Typed
+from bot.commands.ratings import give
 from bot.errors import UserError
-from bot.picks.group import Group, group_picks
+from bot.picks.group import MAX_GROUP, Group, group_picks
 from bot.picks.personal import Picks, top_films
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query, parse_years
 from bot.picks.server import Member
 from bot.router import Feature, on, slash
-from bot.storage import marks, offers
+from bot.storage import marks, nights, offers
 from bot.storage.marks import Mark
-from bot.storage.ratings import Rating
 from bot.views import picks as views
 from bot.views import text
 from bot.views.controls import Action, button
 from bot.views.paging import Page
-from bot.views.ratings import undo_row
+from bot.views.ratings import rated
 from bot.views.reply import Reply, Row
 from recommender import GENRES
 
 LIST_LENGTH = 5
 GROUP_PICKS = 3
-MAX_GROUP = 100
 MAX_SKIP = 3000
 GENRE_CHOICES = [app_commands.Choice(name=genre, value=genre) for genre in GENRES]
 
@@ -79,10 +78,9 @@ class Recommend(Feature):
 
     @on(Action.PICK_RATED)
     async def rate(self, call: Call, query: Query, skip: int, film_id: int, stars: float) -> None:
-        film, person = await call.film(film_id), await call.person()
-        old, _ = await rating.give(self.services.db, person.id, Rating(film.id, stars, self.services.clock()))
-        news = f"You rated {text.title(film)} {text.stars(stars)}."
-        await call.answer(await my_picks(call, query, skip, news, undo_row(film, stars, old)))
+        film = await call.film(film_id)
+        done = rated(film, stars, await give(call, film, stars), (await call.person()).hidden)
+        await call.answer(await my_picks(call, query, skip, done.text, [item for row in done.rows for item in row]))
 
     @on(Action.MARK_PICK)
     async def mark(self, call: Call, query: Query, skip: int, mark: Mark) -> None:
@@ -141,7 +139,8 @@ class Recommend(Feature):
         server = await call.server()
         members = [server.member(p) for p in persons] or server.everyone(now)[:MAX_GROUP] or [server.member(me)]
         person_ids = [member.id for member in members]
-        group = Group(members, await offers.shares(db.read, person_ids, now))
+        watched = list(await nights.watched(db.read, call.guild_id))
+        group = Group(members, await offers.shares(db.read, person_ids, now), excluded=watched)
         result = await asyncio.to_thread(group_picks, server, group, query, GROUP_PICKS)
         async with db.write() as sql:
             await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], now)

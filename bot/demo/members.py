@@ -23,8 +23,9 @@ SAMPLE_RATINGS = {
 }  # fmt: skip
 
 
-async def seed(services: Services, guild_id: int, user_id: int, name: str) -> None:
+async def seed(services: Services, guild_id: int, user_id: int, name: str) -> int:
     person, catalog = await services.meet(guild_id, user_id, name), await services.library.catalog(guild_id)
     given = [(catalog.resolve(title).films[0], stars) for title, stars in SAMPLE_RATINGS[name].items()]
     async with services.db.write() as sql:
         await ratings.put(sql, person.id, [Rating(film.id, stars, services.clock()) for film, stars in given])
+    return person.id

@@ -1,8 +1,9 @@
 """Runs the real bot on simcord, prints its first replies, and serves simcord's page."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 import click
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from bot.app import MovieNight, create_bot
 from bot.demo import data, members
+from bot.demo.audience import Audience
 from bot.errors import UserError
 from bot.settings import Settings
 
@@ -32,9 +34,9 @@ async def open_club(settings: Settings) -> AsyncIterator[Club]:
     """A simulated server with the bot, the sample members and a visitor who is its admin."""
     bot = create_bot(await data.prepare(settings))
     try:
-        async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
+        async with simcord.run(bot, shard_count=1, settle_timeout=15) as env:
             env.backend.bot_user.name = "Movie Night"
-            env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))  # simcord starts on a fixed date
+            _keep_time(env)
             guild = env.create_guild("Sample film club")
             channel = guild.create_text_channel("movie-night", topic="Type / to try a command")
             admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
@@ -42,8 +44,8 @@ async def open_club(settings: Settings) -> AsyncIterator[Club]:
             samples = [guild.add_member(env.create_user(name)) for name in members.SAMPLE_RATINGS]
             await env.settle()
             with env.time_context():
-                for sample in samples:
-                    await members.seed(bot.services, guild.id, sample.id, sample.name)
+                person_ids = [await members.seed(bot.services, guild.id, sample.id, sample.name) for sample in samples]
+            bot.add_listener(Audience(bot, person_ids).on_night_shown)
             yield Club(env, bot, channel, visitor, samples)
     finally:
         await bot.release()
@@ -74,5 +76,21 @@ async def _print_opening(club: Club) -> None:
 async def _serve(club: Club, port: int) -> None:
     viewers = [club.visitor, *club.samples]
     async with club.env.preview(club.channel, viewers=viewers, layout="channel", port=port or None) as preview:
-        click.echo(f"\nOpen {preview.url}\nType / in the message box. Ctrl-C here stops the demo.")
-        await preview.wait_closed()
+        click.echo(f"\nOpen {preview.url}\nTry /quiz, then /night start. Ctrl-C here stops the demo.")
+        closed, stale = asyncio.create_task(preview.wait_closed()), asyncio.Event()
+
+        async def on_night_shown(_: object) -> None:
+            stale.set()
+
+        club.bot.add_listener(on_night_shown)
+        while not (await asyncio.wait([closed], timeout=1))[0]:
+            _keep_time(club.env)
+            if stale.is_set():  # the page doesn't notice what the bot does by itself
+                with suppress(simcord.SetupError):  # the visitor is in the middle of something
+                    await preview.refresh()
+                    stale.clear()
+
+
+def _keep_time(env: simcord.Env) -> None:
+    """simcord's clock starts on a fixed date and stands still."""
+    env.backend.advance_clock(max(time.time() - env.now().timestamp(), 0))

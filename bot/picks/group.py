@@ -17,6 +17,7 @@ from recommender import GENRES
 from recommender.arrays import Floats, Ints, Mask, best_first
 from recommender.group import group_stars
 
+MAX_GROUP = 100
 SHORTLIST = 25
 # What moves a film up or down, in stars.
 SEEN_BY_ANY, SEEN_BY_ALL = -0.3, -1.5
@@ -32,6 +33,7 @@ class Group:
     members: Sequence[Member]
     offered: Mapping[int, float] = field(default_factory=dict)
     weights: Sequence[float] | None = None
+    excluded: Sequence[int] = ()  # films that the server has watched together
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,12 @@ class GroupPicks:
 
 
 class Scores:
-    """How some films suit a group. `scores` is NaN for a film that all have seen or that anyone has dismissed."""
+    """How some films suit a group.
 
-    def __init__(self, method: Method, group: Group, films: Ints) -> None:
+    `scores` is NaN for a film that anyone has dismissed, or that all have seen unless it was `asked_for`.
+    """
+
+    def __init__(self, method: Method, group: Group, films: Ints, asked_for: bool = False) -> None:
         self.method, self.members, self.films = method, group.members, films
         given = np.array([member.history.stars_for(films) for member in self.members])
         self.estimates = np.where(np.isnan(given), method.estimates(self.members, films), given)
@@ -73,7 +78,7 @@ class Scores:
             + OFFERED_TO_ALL * np.array([group.offered.get(film, 0.0) for film in films.tolist()])
             + WANTED_BY_ALL * self.wanted.mean(axis=0) * (self.wanted.sum(axis=0) > 1)
         )
-        self.scores[self.seen.all(axis=0) | self._marked(Mark.DISMISSED).any(axis=0)] = np.nan
+        self.scores[(self.seen.all(axis=0) & (not asked_for)) | self._marked(Mark.DISMISSED).any(axis=0)] = np.nan
 
     def pick(self, column: int) -> GroupPick:
         shown = [row for row, member in enumerate(self.members) if not member.person.hidden]
@@ -93,7 +98,7 @@ class Scores:
 
 def group_picks(server: Server, group: Group, query: Query, count: int) -> GroupPicks:
     shelf = server.catalog.shelf
-    allowed = narrowed(server, query, shelf.films[query.allows(shelf)])
+    allowed = narrowed(server, query, shelf.films[query.allows(shelf) & ~np.isin(shelf.films, group.excluded)])
     method, note = BY_NAME[query.method](server), None
     if not (picks := best_for(method, group, allowed, count, query)) and query.method != "taste":
         note = f"`{method.name}` has nothing new for this group in {method.source}, so this is by `taste`."

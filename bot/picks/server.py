@@ -61,6 +61,10 @@ class Server:
     def member(self, person: Person) -> Member:
         return self.members.get(person.id) or Member(person)
 
+    def stranger(self, guild_id: int) -> Member:
+        """Someone of whom nothing is known, for when there is nobody to pick for."""
+        return Member(Person(0, guild_id, None, "", 0, False, 0))
+
     def everyone(self, now: int) -> list[Member]:
         """Those who have rated and were active in the last 90 days, most recently active first."""
         active = [m for m in self.members.values() if m.person.user_id and now - m.person.active_at <= ACTIVE_SECONDS]

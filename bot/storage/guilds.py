@@ -1,8 +1,11 @@
 """Servers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from bot.storage.database import Sql
+
+DEFAULT_VOTE_MINUTES = 10
 
 
 async def ids(sql: Sql) -> list[int]:
@@ -16,3 +19,27 @@ async def remove(sql: Sql, guild_ids: Iterable[int]) -> None:
 
 async def add(sql: Sql, guild_id: int) -> None:
     await sql.run("INSERT OR IGNORE INTO guilds (id) VALUES (?)", guild_id)
+
+
+class Preferences(NamedTuple):
+    """What `/settings` sets. None is the default: see docs/nights.md."""
+
+    timezone: str | None = None
+    channel_id: int | None = None
+    ping_role_id: int | None = None
+    host_role_id: int | None = None
+    vote_minutes: int | None = None
+
+
+async def preferences(sql: Sql, guild_id: int) -> Preferences:
+    rows = await sql.rows(f"SELECT {', '.join(Preferences._fields)} FROM guilds WHERE id = ?", guild_id)
+    return Preferences(*rows[0]) if rows else Preferences()
+
+
+async def prefer(sql: Sql, guild_id: int, changes: Mapping[str, Any]) -> Preferences:
+    await add(sql, guild_id)
+    new = (await preferences(sql, guild_id))._replace(**changes)
+    await sql.run(
+        f"UPDATE guilds SET ({', '.join(new._fields)}) = ({', '.join('?' * len(new))}) WHERE id = ?", *new, guild_id
+    )
+    return new

@@ -44,3 +44,8 @@ async def meet(sql: Sql, guild_id: int, user_id: int | None, name: str, now: int
         now,
     )
     return Person(*rows[0])
+
+
+async def get(sql: Sql, person_id: int) -> Person | None:
+    rows = await sql.rows(f"SELECT {_COLUMNS} FROM people WHERE id = ?", person_id)
+    return Person(*rows[0]) if rows else None

@@ -10,6 +10,7 @@ from discord import ButtonStyle, ui
 from bot.stars import SCALE
 from bot.views.text import shorten
 
+Button = ui.Button[Any]
 PRIMARY, GOOD, DANGER = ButtonStyle.primary, ButtonStyle.success, ButtonStyle.danger
 
 
@@ -42,6 +43,38 @@ class Action(StrEnum):
     QUIZ = auto()
     QUIZ_ANSWER = auto()
     QUIZ_BACK = auto()
+    SUGGEST = auto()
+    UNSUGGEST = auto()
+    QUEUE_PAGE = auto()
+    HISTORY_PAGE = auto()
+    ZONE_CHOSEN = auto()
+    ZONE_FORM = auto()
+    NAME_FILM = auto()
+    # The first argument of each of these is the night's id.
+    NIGHT_GOING = auto()
+    NIGHT_SHOW = auto()
+    NIGHT_TOOLS = auto()
+    NIGHT_OPEN = auto()
+    NIGHT_PICK = auto()
+    NIGHT_PICKER = auto()
+    NIGHT_VOTE = auto()
+    NIGHT_ABSTAIN = auto()
+    NIGHT_VETO_MENU = auto()
+    NIGHT_VETO = auto()
+    NIGHT_CLOSE = auto()
+    NIGHT_NAME_FORM = auto()
+    NIGHT_NAME_TYPED = auto()
+    NIGHT_LIMITS_FORM = auto()
+    NIGHT_LIMITS = auto()
+    NIGHT_MOVE_FORM = auto()
+    NIGHT_MOVE = auto()
+    NIGHT_CANCEL = auto()
+    NIGHT_START = auto()
+    NIGHT_CANNOT_GET = auto()
+    NIGHT_END = auto()
+    NIGHT_RATE = auto()
+    NIGHT_REVEAL = auto()
+    NIGHT_LATE = auto()
 
 
 class Field(NamedTuple):
@@ -61,11 +94,11 @@ def control_id(action: Action, *arguments: object) -> str:
 
 def button(
     label: str, action: Action, *arguments: object, style: ButtonStyle = ButtonStyle.secondary, disabled: bool = False
-) -> ui.Button[Any]:
+) -> Button:
     return ui.Button(label=shorten(label, 80), custom_id=control_id(action, *arguments), style=style, disabled=disabled)
 
 
-def link(label: str, url: str) -> ui.Button[Any]:
+def link(label: str, url: str) -> Button:
     return ui.Button(label=label, url=url)
 
 
@@ -95,7 +128,7 @@ def member_menu(
     return ui.UserSelect(placeholder=shorten(prompt, 150), custom_id=custom_id, max_values=most, default_values=chosen)
 
 
-def star_rows(action: Action, *arguments: object) -> list[list[ui.Button[Any]]]:
+def star_rows(action: Action, *arguments: object) -> list[list[Button]]:
     """Whole stars, then halves. The stars are the last argument."""
     return [
         [button(f"{stars:g}★", action, *arguments, stars, style=PRIMARY) for stars in SCALE[::2]],
@@ -103,7 +136,7 @@ def star_rows(action: Action, *arguments: object) -> list[list[ui.Button[Any]]]:
     ]
 
 
-def page_buttons(page: int, pages: int, action: Action, *arguments: object) -> list[ui.Button[Any]]:
+def page_buttons(page: int, pages: int, action: Action, *arguments: object) -> list[Button]:
     """The page is the last argument."""
     if pages <= 1:
         return []

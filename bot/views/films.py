@@ -81,6 +81,7 @@ def film_card(film: Film, raters: Sequence[tuple[Member, float]], can_edit: bool
     )
     actions = [
         button("Rate", Action.ASK_STARS, film.id, style=GOOD),
+        button("Suggest", Action.SUGGEST, film.id, False),
         button("Similar", Action.SIMILAR, film.id, "taste"),
     ]
     admin = [button("Correct", Action.EDIT_FILM, film.id), button("Remove", Action.REMOVE_FILM, film.id, False)]
@@ -89,7 +90,11 @@ def film_card(film: Film, raters: Sequence[tuple[Member, float]], can_edit: bool
 
 
 def added(film: Film) -> Reply:
-    buttons = [button("Rate", Action.ASK_STARS, film.id, style=GOOD), button("Show its card", Action.MOVIE, film.id)]
+    buttons = [
+        button("Rate", Action.ASK_STARS, film.id, style=GOOD),
+        button("Suggest", Action.SUGGEST, film.id, False),
+        button("Show its card", Action.MOVIE, film.id),
+    ]
     return Reply(f"{text.title(film)} is now in this server's catalog.", rows=[buttons])
 
 

@@ -6,7 +6,8 @@ from bot.views.reply import Reply, card
 _WELCOME = """\
 I learn what each of you likes, and find the film that suits everyone who's there.
 
-Start with the one-minute quiz, or `/rate Inception 4`. This server can see your ratings. `/help` has the rest."""
+Start with the one-minute quiz, or `/rate Inception 4`. `/night start` runs a whole evening.
+This server can see your ratings. `/help` has the rest."""
 
 _HELP = [
     (
@@ -15,8 +16,13 @@ _HELP = [
         "`/ratings` lists them, `/unrate` removes one",
     ),
     ("Pick", "`/recommend` finds films for you\n`/recommend who:group` finds one for everyone here"),
-    ("Explore", "`/movie` shows a film, `/similar` finds more like it\n`/predict` guesses your rating"),
-    ("Admins", "`/catalog import` adds films, `/catalog status` counts them"),
+    ("Watch", "`/night start` runs the evening, `/night schedule` plans one\n`/suggest` adds a film to the `/queue`"),
+    (
+        "Explore",
+        "`/movie` shows a film, `/similar` finds more like it\n`/predict` guesses your rating\n"
+        "`/taste` compares you with a friend, `/stats` sums up the server",
+    ),
+    ("Admins", "`/settings` sets up nights\n`/catalog import` adds films, `/catalog status` counts them"),
 ]
 
 

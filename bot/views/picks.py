@@ -78,7 +78,7 @@ def because(reason: Reason, owner: Member | None = None) -> str:
     if reason.friend:
         alike = f", whose taste is like {'theirs' if owner else 'yours'}," * reason.alike
         return f"{text.name(reason.friend.name)}{alike} gave it {text.stars(reason.stars)}"
-    return "Nothing personal to go on for this one"
+    return "Widely liked; nothing personal to go on"
 
 
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
@@ -117,7 +117,8 @@ def group(result: GroupPicks, query: Query, chosen: bool) -> Reply:
     embed = card(text.plain(text.label(best.film)), text.lines(body), _footer(result.method, query), fields)
     buttons = [
         button("Something else", Action.ANOTHER_PICK, query, chosen),
-        button("About this film", Action.MOVIE, best.film.id),
+        button("Suggest", Action.SUGGEST, best.film.id, False),
+        button("About", Action.MOVIE, best.film.id),
     ]
     return Reply(embed=embed, rows=[buttons, chooser])
 

@@ -1,6 +1,7 @@
 """Replies about a member's ratings."""
 
 from bot.catalog.film import Film
+from bot.rating import Given
 from bot.storage.people import Person
 from bot.storage.ratings import Rating
 from bot.views import text
@@ -15,13 +16,17 @@ def ask_stars(film: Film, old: Rating | None) -> Reply:
     return Reply(f"How many stars for {text.title(film)}?{before}", rows=star_rows(Action.RATE, film.id))
 
 
-def rated(film: Film, stars: float, old: Rating | None, first: bool) -> Reply:
-    before = f" It was {text.stars(old.stars)}." if old else ""
-    hint = "This server can see your ratings. Rate a few more, then try `/recommend`." if first else None
-    return Reply(
-        text.lines([f"You rated {text.title(film)} {text.stars(stars)}.{before}", hint]),
-        rows=[undo_row(film, stars, old)],
+def rated(film: Film, stars: float, given: Given, hidden: bool) -> Reply:
+    news = f"You rated {text.title(film)} {text.stars(stars)}."
+    if given.sealed_in:
+        return Reply(f"{news} It's tonight's film, so that stays sealed until the reveal.")
+    before = f" It was {text.stars(given.old.stars)}." if given.old else ""
+    hint = (
+        "This server can see your ratings. Rate a few more, then try `/recommend`."
+        if given.first and not hidden
+        else None
     )
+    return Reply(text.lines([news + before, hint]), rows=[undo_row(film, stars, given.old)])
 
 
 def unrated(film: Film, old: Rating | None) -> Reply:

@@ -27,10 +27,14 @@ class Reply:
     embed: discord.Embed | None = None
     rows: Sequence[Row] = field(default_factory=list)
     files: Sequence[Attachment] = ()
+    pings: tuple[Sequence[int], Sequence[int]] | None = None  # the only users and roles that it may notify
 
     def for_sending(self) -> dict[str, Any]:
         parts = self.for_editing()
         parts["files"] = parts.pop("attachments")
+        if self.pings:
+            users, roles = ([discord.Object(id_) for id_ in ids] for ids in self.pings)
+            parts["allowed_mentions"] = discord.AllowedMentions(everyone=False, users=users, roles=roles)
         return {name: value for name, value in parts.items() if value}
 
     def for_editing(self) -> dict[str, Any]:
@@ -38,6 +42,7 @@ class Reply:
         return {
             "content": self.text and shorten(self.text, 2000),
             "embeds": [self.embed] if self.embed else [],
+            "allowed_mentions": discord.AllowedMentions.none(),
             "view": _view(self.rows),
             "attachments": [discord.File(io.BytesIO(f.data), f.name, description=f.description) for f in self.files],
         }

@@ -73,6 +73,11 @@ def runtime(minutes: int) -> str:
     return f"{minutes // 60} h {minutes % 60:02} min" if minutes >= 60 else f"{minutes} min"
 
 
+def moment(seconds: int, style: str = "F") -> str:
+    """Discord shows it in each reader's own time zone."""
+    return f"<t:{seconds}:{style}>"
+
+
 def lines(parts: Iterable[str | None], separator: str = "\n") -> str:
     return separator.join(filter(None, parts))
 

@@ -33,7 +33,13 @@ class DemoPage:
         self._act(self.page.locator("#send-message").click)
 
     def press(self, label):
-        self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label).last.click)
+        self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label, exact=True).last.click)
+
+    def choose(self, prompt, place):
+        """The option at this place, in the last menu with this prompt."""
+        self.page.locator("#channel-message-list").get_by_text(prompt, exact=True).last.click()
+        option = self.page.locator("[role=option]:visible").nth(place)
+        self._act(lambda: (option.click(), self.page.keyboard.press("Tab")))
 
     def _act(self, action):
         with self.page.expect_response(

@@ -101,6 +101,9 @@ class Actor:
         ]
         return shown(await self.member.select(reply.message, values, custom_id=menu["custom_id"]))
 
+    async def vote(self, ballot, *films):
+        return await self.choose(await self.press(ballot, "Vote"), "Tick", *films)
+
     async def suggestions(self, command, typed, option="movie"):
         return await self.member.autocomplete(self.channel, command, option, typed)
 
@@ -111,6 +114,7 @@ class Club:
         self.channel = self.guild.create_text_channel("films")
         self._admins = self.guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
         self.first, self.second, self.third = map(self.join, ("first", "second", "third"))
+        self.onlooker = self.join("onlooker")
         self.admin = self.join("admin", roles=[self._admins])
 
     @classmethod
@@ -129,11 +133,24 @@ class Club:
     async def another(self):
         return await Club.create(self.env, "Another club")
 
-    async def restart(self):
+    async def restart(self, down_for=0):
         old = self.env.bot
         await self.env.settle()
         await old.release()
+        self.env.backend.advance_clock(down_for)
         await self.env.restart_bot(create_bot())
+
+    @property
+    def latest(self):
+        """The newest public message."""
+        return Shown(self.channel.history(viewer=self.onlooker.member)[-1])
+
+    def posts(self, text):
+        return [m for m in map(Shown, self.channel.history(viewer=self.onlooker.member)) if text in m]
+
+    @property
+    def events(self):
+        return list(self.env.backend.guilds[self.guild.id].scheduled_events.values())
 
     async def stored(self, statement, *values):
         return await self.services.db.read.rows(statement, *values)

@@ -16,7 +16,7 @@ def check(requests):
         if isinstance(request.json, dict | list):
             _check_limits(request)
             if validator := _validator(request.method, re.sub(r"\d{5,}", "1", request.path)):
-                validator.validate(_ids_as_strings(request.json))
+                assert [error.message for error in validator.iter_errors(_ids_as_strings(request.json))] == []
 
 
 def _check_limits(request):
@@ -54,7 +54,7 @@ def _route_validator(method, route):
 
 def _ids_as_strings(value):
     if isinstance(value, dict):
-        return {key: _ids_as_strings(item) for key, item in value.items()}
+        return {key: str(item) if (key, item) == ("id", 0) else _ids_as_strings(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_ids_as_strings(item) for item in value]
     return str(value) if isinstance(value, int) and value > 1 << 53 else value

@@ -32,7 +32,12 @@ def ratings(people=120):
         for film_id, title, _ in FILMS:
             liked = (title in SPACE) == (person % 2 == 0)
             if rng.random() < (0.7 if liked else 0.35) * (0.3 if title == "Ghostbusters (2016)" else 1):
-                yield person, film_id, float(np.clip(round(2 * rng.normal(quality[film_id] + 2 * liked, 0.5)) / 2, 0.5, 5)), 0
+                yield (
+                    person,
+                    film_id,
+                    float(np.clip(round(2 * rng.normal(quality[film_id] + 2 * liked, 0.5)) / 2, 0.5, 5)),
+                    0,
+                )
 
 
 def as_csv(header, rows, **options):

@@ -5,12 +5,12 @@ import discord
 
 def company(interaction: discord.Interaction) -> dict[int, str]:
     """The people in the member's voice channel, by user id, with their names. Empty if they are in none."""
-    return occupants(channel_of(interaction))
+    return occupants(channel_of(interaction.guild, interaction.user.id)) if interaction.guild else {}
 
 
-def channel_of(interaction: discord.Interaction) -> discord.VoiceChannel | discord.StageChannel | None:
-    state = interaction.user.voice if isinstance(interaction.user, discord.Member) else None
-    return state.channel if state else None
+def channel_of(guild: discord.Guild, user_id: int) -> discord.VoiceChannel | discord.StageChannel | None:
+    channels: list[discord.VoiceChannel | discord.StageChannel] = [*guild.voice_channels, *guild.stage_channels]
+    return next((channel for channel in channels if user_id in channel.voice_states), None)
 
 
 def occupants(channel: object) -> dict[int, str]:

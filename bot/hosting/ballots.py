@@ -1,0 +1,63 @@
+"""Asks the recommender on a night's behalf. It is slow work, so it is done before any transaction."""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.nights import fairness
+from bot.nights.night import Entry, Night
+from bot.picks.ballot import Limits, ballot_entries, entry_for, scored
+from bot.picks.group import MAX_GROUP, Group
+from bot.picks.methods import TasteMethod
+from bot.picks.server import Server
+from bot.services import Services
+from bot.stars import clamped
+from bot.storage import nights, offers, queue
+
+
+@dataclass(frozen=True)
+class Ballot:
+    entries: list[Entry]
+    turn_id: int | None
+
+
+async def make(services: Services, night: Night) -> Ballot:
+    sql, now = services.db.read, services.clock()
+    queued, watched = await queue.of_guild(sql, night.guild_id), await nights.watched(sql, night.guild_id)
+    taken = {other.film_id for other in await nights.open_in(sql, night.guild_id) if other.film_id}
+    struck = {entry.film_id for entry in night.entries}
+    server = await services.servers.get(night.guild_id)
+    group = await _group(services, server, night)
+    limits = Limits(night.genre, night.max_runtime, {*watched, *taken, *struck})
+    queued = {film_id: item for film_id, item in queued.items() if film_id not in taken | struck}
+    entries = await asyncio.to_thread(ballot_entries, server, group, queued, limits, {}, now)
+    weights = zip(group.members, group.weights or (), strict=True)
+    return Ballot(entries, fairness.whose_turn({member.id: w for member, w in weights if not member.person.hidden}))
+
+
+async def named(services: Services, night: Night, film_id: int) -> Entry:
+    queued, server = await queue.of_guild(services.db.read, night.guild_id), await services.servers.get(night.guild_id)
+    (pick,) = await asyncio.to_thread(scored, server, await _group(services, server, night), [film_id])
+    return entry_for(pick, queued.get(film_id), pick.film.runtime_minutes)
+
+
+async def predictions(services: Services, night: Night) -> dict[int, float]:
+    """For those who are in and have none yet."""
+    server = await services.servers.get(night.guild_id)
+    members = [server.members[p] for p in night.attendees if night.seats[p].predicted is None and p in server.members]
+    if not members or not night.film_id:
+        return {}
+    stars = await asyncio.to_thread(TasteMethod(server).estimates, members, [night.film_id])
+    return {member.id: clamped(row[0]) for member, row in zip(members, stars, strict=True)}
+
+
+async def _group(services: Services, server: Server, night: Night) -> Group:
+    """A scheduled night's vote opens before most have answered, so with under two in it goes by everyone."""
+    sql, now = services.db.read, services.clock()
+    members = [server.members[person_id] for person_id in night.attendees if person_id in server.members]
+    if len(members) < (2 if night.scheduled else 1):
+        absent = {person_id for person_id, seat in night.seats.items() if seat.going is False}
+        members += [member for member in server.everyone(now) if member not in members and member.id not in absent]
+    members = members[:MAX_GROUP] or [server.stranger(night.guild_id)]
+    person_ids = [member.id for member in members]
+    past = await nights.recent_scores(sql, night.guild_id, fairness.REMEMBERED)
+    return Group(members, await offers.shares(sql, person_ids, now), fairness.weights(person_ids, past))

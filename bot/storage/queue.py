@@ -1,0 +1,42 @@
+"""The films that members have suggested."""
+
+from typing import NamedTuple
+
+from bot.storage.database import Sql
+
+
+class Queued(NamedTuple):
+    """`people` are the suggester and then the supporters."""
+
+    film_id: int
+    suggested_at: int
+    people: list[int]
+
+
+async def of_guild(sql: Sql, guild_id: int) -> dict[int, Queued]:
+    """By film, longest waiting first."""
+    rows = await sql.rows(
+        """SELECT film_id, suggested_at, person_id FROM people JOIN suggestions ON person_id = people.id
+        WHERE guild_id = ? ORDER BY suggestions.id""",
+        guild_id,
+    )
+    queue: dict[int, Queued] = {}
+    for film_id, suggested_at, person_id in rows:
+        queue.setdefault(film_id, Queued(film_id, suggested_at, [])).people.append(person_id)
+    return queue
+
+
+async def add(sql: Sql, person_id: int, film_id: int, now: int) -> None:
+    await sql.run("INSERT OR IGNORE INTO suggestions VALUES (NULL, ?, ?, ?)", person_id, film_id, now)
+
+
+async def withdraw(sql: Sql, person_id: int, film_id: int) -> None:
+    await sql.run("DELETE FROM suggestions WHERE person_id = ? AND film_id = ?", person_id, film_id)
+
+
+async def remove(sql: Sql, guild_id: int, film_id: int) -> None:
+    await sql.run(
+        "DELETE FROM suggestions WHERE film_id = ? AND person_id IN (SELECT id FROM people WHERE guild_id = ?)",
+        film_id,
+        guild_id,
+    )

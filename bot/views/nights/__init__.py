@@ -1,0 +1,1 @@
+"""What a movie night looks like."""

@@ -1,0 +1,297 @@
+import asyncio
+
+import discord
+import pytest
+
+from bot.hosting import publisher
+from bot.nights import voting
+from bot.nights.night import DAY, HOUR
+from bot.storage import nights
+
+
+async def ballot(club, **options):
+    await club.first.run("night start", **options)
+    await club.second.press(club.latest, "Going")
+    await club.first.press(club.latest, "Open the vote")
+    return club.latest
+
+
+async def rating_card(club, film="Alien"):
+    await club.first.run("night start")
+    await club.second.press(club.latest, "Going")
+    await club.first.fill(await club.first.press(club.latest, "Host tools"), "Name the film", title=film)
+    await club.first.press(club.latest, "Start film")
+    await club.first.press(club.latest, "Film's over")
+    return club.latest
+
+
+async def scheduled(club, when="saturday 8pm", **options):
+    """Simulated time starts on Thursday 1 January 2026, at midnight UTC."""
+    await club.admin.run("settings", timezone="London")
+    return await club.first.run("night schedule", when=when, **options)
+
+
+async def test_a_whole_night_from_buttons_across_restarts(club):
+    await club.third.run("suggest", movie="Heat")
+    await club.second.rate({"Jaws": 5})
+    await club.second.run("suggest", movie="Jaws")
+    vote = await ballot(club)
+    assert len(vote.films) == 5 and "Suggested by third" in vote and "seen by second" in vote
+    picker = await club.first.press(vote, "Vote")
+    await club.restart()
+    assert picker.private and "**Heat (1995)**" in await club.first.choose(picker, "Tick", "Heat", "Jaws")
+    assert "1 of 2 have voted" in club.latest and "1 ·" not in club.latest
+    await club.second.vote(vote, "Heat")
+    assert "We're watching Heat (1995)\nIt had the most votes" in club.latest and "2 · Heat" in club.latest
+    await club.second.press(club.latest, "Start film")
+    await club.env.advance_time(169 * 60)
+    assert "Now showing" in club.latest
+    await club.restart(down_for=120)
+    await club.first.press(club.latest, "5★")
+    await club.second.press(club.latest, "3.5★")
+    assert (
+        "Average **4.2★**. Before the film I predicted" in club.latest and "**5★** first · I predicted" in club.latest
+    )
+    await club.third.press(await club.third.press(club.latest, "Add my rating"), "2★")
+    assert "Average **3.5★**" in club.latest and "from 3 ratings" in await club.first.run("movie", movie="Heat")
+    assert "**Heat (1995)** · 3.5★ from 3" in await club.first.run("night history")
+    assert (await club.first.run("queue")).films == ["Jaws (1975)"]
+    assert "watched **Heat (1995)** on <t:" in await club.first.run("suggest", movie="Heat")
+    stats = await club.first.run("stats")
+    assert "third: 1" in stats and "Off by" in stats
+    following = await ballot(club)
+    assert "Heat (1995)" not in following.films
+
+
+async def test_sealed_ratings_show_nowhere_until_the_reveal(club):
+    for member in (club.first, club.second, club.third):
+        await member.rate({"Heat": 4, "Up": 3, "Jaws": 2, "Fargo": 5, "Psycho": 4})
+    card = await rating_card(club)
+    await club.first.press(card, "Didn't watch")
+
+    async def everything_shown():
+        asked = [("movie", {"movie": "Alien"}), ("predict", {"movie": "Alien"}), ("stats", {}), ("recommend", {})]
+        asked += [(name, {"member": club.third}) for name in ("ratings", "taste")] + [("night history", {})]
+        return [(await club.second.run(name, **options)).text for name, options in asked]
+
+    before = await everything_shown()
+    assert "sealed" in await club.third.press(card, "1★")
+    assert "sealed" in await club.admin.run("rate", movie="Alien 1.5")
+    assert await everything_shown() == before
+    await club.env.advance_time(DAY)
+    assert "**1.5★** admin\n**1★** third" in club.latest and await everything_shown() != before
+
+
+async def test_a_badly_served_member_gets_their_turn(club):
+    card = await rating_card(club)
+    await club.first.press(card, "5★")
+    await club.second.press(card, "1★")
+    assert "It's second's turn" in await ballot(club)
+
+
+async def test_limits_and_unknown_lengths(club):
+    await club.first.fill(await club.first.run("suggest", movie="Club Reel 2020"), "Add", genres="Comedy")
+    await club.first.run("suggest", movie="Club Reel")
+    await club.first.run("suggest", movie="Parasite")
+    vote = await ballot(club, genre="Comedy", max_runtime=95)
+    catalog = await club.services.library.catalog(club.guild.id)
+    films = [catalog.resolve(label).sure for label in vote.films]
+    assert "**Club Reel (2020)** · length unknown" in vote and len(films) == 5
+    assert all("Comedy" in film.genres and (film.runtime_minutes or 0) <= 95 for film in films)
+
+
+async def test_the_queue(club):
+    assert "/suggest" in await club.first.run("queue")
+    await club.second.press(await club.first.run("suggest", movie="Heat"), "Me too")
+    assert "already back" in await club.first.run("suggest", movie="Heat")
+    queue = await club.third.run("queue")
+    assert "Suggested by first and 1 more <t:" in queue and "about 3.5★" in queue
+    assert "Only its suggester" in await club.third.choose(queue, "Remove", "Heat")
+    assert "no longer back" in await club.second.choose(queue, "Remove", "Heat")
+    assert "off the queue" in await club.first.choose(queue, "Remove", "Heat")
+
+
+async def test_veto_tie_and_runner_up(club):
+    vote = await ballot(club)
+    vetoed = vote.films[0]
+    await club.second.choose(await club.second.press(vote, "Veto"), "Veto", vetoed)
+    assert f"Vetoed: {vetoed}" in club.latest and len(club.latest.films) == 5
+    tied = club.latest.films[:2]
+    await club.first.vote(vote, tied[0])
+    await club.second.vote(vote, tied[1])
+    assert "tied" in club.latest
+    winner = club.latest.text.splitlines()[0]
+    assert "Only the host" in await club.second.press(club.latest, "Can't get it")
+    await club.first.press(club.latest, "Can't get it")
+    assert {winner, club.latest.text.splitlines()[0]} == {f"We're watching {film}" for film in tied}
+
+
+async def test_nobody_votes(club):
+    await ballot(club)
+    await club.env.advance_time(600)
+    assert "No film got a vote" in club.latest
+
+
+async def test_the_voice_channel_counts(club):
+    room = club.guild.create_voice_channel("couch")
+    await club.first.member.join_voice(room)
+    await club.second.member.join_voice(room)
+    await club.first.run("night start")
+    await club.third.member.join_voice(room)
+    await club.second.press(club.latest, "Not going")
+    assert "Going (2)\nfirst and third\nNot going\nsecond" in club.latest
+
+
+async def test_a_second_start_and_a_deleted_ballot(club):
+    vote = await ballot(club)
+    film = vote.films[3]
+    await club.first.vote(vote, film)
+    club.env.backend.delete_message(club.channel.id, vote.message.id)
+    refusal = await club.third.run("night start")
+    assert refusal.private and "already on" in refusal
+    await club.third.press(refusal, "Show it here")
+    assert "1 of 2 have voted" in club.latest
+    club.env.backend.delete_message(club.channel.id, club.latest.message.id)
+    await club.env.advance_time(600)
+    assert f"We're watching {film}" in club.latest
+
+
+async def test_a_crash_between_posting_and_recording_gives_one_result(club, monkeypatch, caplog):
+    await ballot(club)
+    record = publisher.Publisher._record
+
+    async def crash(self, night, shown):
+        await record(self, night, shown) if shown.posting else 1 / 0
+
+    monkeypatch.setattr(publisher.Publisher, "_record", crash)
+    await club.env.advance_time(600)
+    assert "could not be moved on" in caplog.text
+    caplog.clear()
+    monkeypatch.setattr(publisher.Publisher, "_record", record)
+    await club.restart(down_for=HOUR)
+    await club.first.press(club.latest, "Start film")
+    assert (len(club.posts("We're watching")), len(club.posts("Now showing"))) == (0, 1)
+
+
+async def test_forty_at_once_lose_no_vote_and_share_their_edits(club):
+    await ballot(club)
+    host, night = club.env.bot.host, await nights.get(club.services.db.read, 1)
+    film = night.ballot[2].film_id
+    crowd = [await club.services.meet(club.guild.id, number, f"guest{number}") for number in range(1, 41)]
+    edits = len(club.env.http_requests)
+
+    async def click(person):
+        await host.show(await host.change(night, lambda night: voting.vote(night, person.id, [film])))
+
+    with club.env.time_context():
+        await asyncio.gather(*map(click, crowd * 2))
+    assert voting.counts(await nights.get(club.services.db.read, 1)) == {film: 40}
+    assert "40 of 42 have voted" in club.latest and len(club.env.http_requests) - edits <= 10
+
+
+async def test_the_time_zone_is_asked_for_once(club):
+    await club.first.choose(
+        await club.first.run("night schedule", when="saturday 8pm", genre="Horror"), "city", "Tokyo"
+    )
+    assert "<t:1767438000:F>" in club.latest and "Horror" in club.latest
+    assert not (await club.second.run("night schedule", when="sunday 8pm")).private
+    assert "has passed" in await club.first.run("night schedule", when="2025-01-01 20:00")
+
+
+async def test_a_weekly_night(club):
+    role = club.guild.create_role("Film fans")
+    await club.admin.run("settings", ping_role=role)
+    await scheduled(club, repeat="weekly")
+    assert "every week" in club.latest and role.mention in club.latest
+    assert [event.scheduled_start_time[:16] for event in club.events] == ["2026-01-03T20:00"]
+    await club.first.run("night move", when="saturday 9pm")
+    assert [event.scheduled_start_time[:16] for event in club.events] == ["2026-01-03T21:00"]
+    await club.env.advance_time(DAY + 21 * HOUR)
+    film = club.latest.films[1]
+    await club.second.vote(club.latest, film)
+    await club.env.advance_time(23 * HOUR)
+    assert f"<@{club.first.id}> <@{club.second.id}>" in club.latest
+    await club.env.advance_time(HOUR)
+    assert club.events[0].name == f"Movie night: {film}"
+    await club.env.advance_time(7 * HOUR)
+    assert club.events[-1].scheduled_start_time[:16] == "2026-01-10T20:00"
+    await club.first.press(await club.first.run("night cancel"), "stop repeating")
+    assert len(club.events) == 1 and "/night start" not in await club.first.run("night show")
+
+
+async def test_what_was_missed_while_down_happens_once(club):
+    await scheduled(club, repeat="weekly")
+    await club.restart(down_for=26 * DAY)
+    await club.env.advance_time(60)
+    await club.restart()
+    assert await club.stored("SELECT phase, series_time FROM nights") == [
+        ("cancelled", "2026-01-03T20:00:00"),
+        ("gathering", "2026-01-31T20:00:00"),
+    ]
+    assert not club.posts("Movie night starts") and len(club.posts("every week")) == 1
+
+
+async def test_a_deleted_event_or_a_refused_one_does_not_stop_the_night(club):
+    await scheduled(club)
+    club.env.backend.delete_scheduled_event(club.guild.id, club.events[0].id)
+    club.env.inject_error("POST", "/guilds/*/scheduled-events", status=403, code=50013)
+    assert "Moved to" in await club.first.run("night move", when="sunday 8pm")
+    await club.first.press(club.latest, "Just pick")
+    assert "The host let me choose" in club.latest and club.events == []
+
+
+async def test_without_permission_to_post_the_night_runs_on_replies(club):
+    denied = {club.guild.me: discord.PermissionOverwrite(send_messages=False)}
+    club.channel = club.first.channel = club.guild.create_text_channel("quiet", overwrites=denied)
+    await club.env.settle()
+    assert "Send Messages" in await club.first.run("night start")
+    await club.first.press(club.latest, "Open the vote")
+    assert len(club.latest.films) == 5
+
+
+async def test_a_deleted_channel(club):
+    await ballot(club)
+    club.env.backend.delete_channel(club.channel.id)
+    await club.env.advance_time(600)
+    club.channel = club.first.channel = club.guild.create_text_channel("new")
+    await club.env.settle()
+    assert "We're watching" in await club.first.run("night show")
+
+
+async def test_when_the_host_has_left_another_takes_over(club):
+    await club.first.run("night start")
+    assert "Only the host" in await club.second.press(club.latest, "Open the vote")
+    club.guild.remove_member(club.first.member)
+    await club.second.press(club.latest, "Open the vote")
+    assert "Host: second" in club.latest and "Vote" in club.latest.buttons
+
+
+async def test_settings(club):
+    hosts, elsewhere = club.guild.create_role("Hosts"), club.guild.create_text_channel("cinema")
+    await club.env.settle()
+    assert "3 minutes" in await club.admin.run("settings", host_role=hosts, channel=elsewhere, vote_minutes=3)
+    assert "admins host" in await club.first.run("night start")
+    await club.admin.run("settings", reset="host_role")
+    assert elsewhere.mention in await club.first.run("night start")
+    assert elsewhere.last_message.embeds[0].title == "Movie night tonight"
+
+
+@pytest.mark.parametrize("command", ["night show", "night cancel"])
+async def test_another_servers_night_is_out_of_reach(club, command):
+    await club.first.run("night start")
+    assert "no longer here" in await (await club.another()).admin.run(command, night=1)
+
+
+async def test_taste_and_stats(club):
+    assert "/quiz" in await club.first.run("stats")
+    await club.first.rate({"Heat": 5, "Up": 5, "Jaws": 4, "Fargo": 4})
+    await club.second.rate({"Heat": 5, "Up": 1, "Jaws": 3, "Fargo": 4, "Psycho": 3})
+    assert "4 films in common" in await club.first.run("taste", member=club.second)
+    await club.first.rate({"Psycho": 3})
+    reply = await club.first.run("taste", member=club.second)
+    assert "1.0 stars" in reply and reply.films[1:3] == ["Heat (1995)", "Up (2009)"] and len(reply.films) == 4
+    stats = await club.third.run("stats")
+    assert (
+        "Best films\n**Heat" in stats and "divisive\n**Up (2009)** · 1 to 5★" in stats and "second, 1.0 stars" in stats
+    )
+    assert "Up (2009), 1 to 5 stars" in stats.message.attachments[0].description

@@ -1,0 +1,131 @@
+from contextlib import suppress
+from copy import deepcopy
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.errors import UserError
+from bot.nights import fairness, gathering, timers, voting, watching
+from bot.nights.night import DAY, HOUR, OPEN, SEALED, Entry, Night, Outcome, Phase, State
+
+PEOPLE, FILMS = st.integers(1, 4), st.integers(1, 7)
+
+
+def entries():
+    return [Entry(film, 5 - film / 10) for film in range(1, 8)]
+
+
+def voting_night(ballot=None):
+    night = Night(1, 1, 1, 1, starts_at=1)
+    voting.open_vote(night, ballot or entries(), 1)
+    return night
+
+
+def step(rule, *arguments):
+    return st.tuples(st.just(rule), *arguments)
+
+
+STEPS = st.one_of(
+    step(lambda n, now, p, going: gathering.answer(n, p, going), PEOPLE, st.booleans()),
+    step(lambda n, now, people: gathering.sit(n, people), st.sets(PEOPLE)),
+    step(lambda n, now: gathering.move(n, now + DAY, now)),
+    step(lambda n, now: voting.open_vote(n, entries(), now)),
+    step(lambda n, now, p, films: voting.vote(n, p, films), PEOPLE, st.sets(FILMS)),
+    step(lambda n, now, p, film: voting.veto(n, p, film, now), st.integers(1, 9), FILMS),
+    step(lambda n, now: voting.close_vote(n, now)),
+    step(lambda n, now: voting.just_pick(n, entries(), now)),
+    step(lambda n, now: voting.cannot_get(n, n.film_id, now)),
+    step(lambda n, now: watching.start_film(n, now)),
+    step(lambda n, now: watching.end_film(n, now)),
+    step(lambda n, now, p, stars: watching.rate(n, p, stars), PEOPLE, st.sampled_from([None, 1, 4.5])),
+)
+
+
+@settings(max_examples=300)
+@given(st.booleans(), st.lists(st.tuples(STEPS, st.sampled_from([0, 0, 0, 60, HOUR, DAY])), max_size=30))
+def test_whatever_happens_the_night_stays_sound_and_ends(scheduled, steps):
+    now, night = 1, Night(1, 1, 1, 1, starts_at=1 + 2 * DAY * scheduled, scheduled=scheduled)
+    gathering.set_timers(night, now)
+    for (rule, *arguments), pause in steps:
+        with suppress(UserError):
+            rule(changed := deepcopy(night), now, *arguments)
+            night = changed
+        now += pause
+        timers.advance(night, now, entries())
+        assert len(night.ballot) <= 5 and len({entry.film_id for entry in night.entries}) == len(night.entries)
+        assert night.phase != Phase.VOTING or night.ballot
+        assert night.winner is None or night.winner.state in (State.ON, State.RESERVE)
+        assert sum(seat.vetoed for seat in night.seats.values()) == sum(e.state == State.VETOED for e in night.entries)
+        assert night.phase in SEALED or not night.sealed
+        assert night.phase == Phase.REVEALED or not any(seat.stars for seat in night.seats.values())
+        assert (night.due_at is not None and night.due_at > now) == (night.phase in OPEN)
+    for _ in range(6):
+        timers.advance(night, now := night.due_at or now, entries())
+    assert night.phase not in OPEN
+
+
+@given(st.dictionaries(PEOPLE, st.sets(st.integers(1, 5), min_size=1), min_size=1))
+def test_no_film_has_more_votes_than_the_winner(votes):
+    night = voting_night()
+    for person, films in votes.items():
+        voting.vote(night, person, {1, 2})
+        voting.vote(night, person, films)
+    voting.close_vote(night, 2)
+    assert night.film_id == max(range(1, 6), key=lambda film: sum(film in films for films in votes.values()))
+
+
+@pytest.mark.parametrize(
+    ("second", "winner", "rule"),
+    [
+        (Entry(2, 4.1), 2, Outcome.BETTER_ESTIMATE),
+        (Entry(2, 4, suggested_at=5), 2, Outcome.LONGEST_WAIT),
+        (Entry(2, 4), 1, Outcome.LONGEST_WAIT),
+        (Entry(2, 4, suggested_at=9), 1, Outcome.BALLOT_ORDER),
+    ],
+)
+def test_ties(second, winner, rule):
+    night = voting_night([Entry(1, 4, suggested_at=9), second])
+    voting.vote(night, 1, {1, 2})
+    voting.close_vote(night, 2)
+    assert (night.film_id, night.outcome) == (winner, rule)
+
+
+def test_a_veto_brings_in_a_film_only_before_any_vote():
+    night = voting_night()
+    voting.veto(night, 1, 1, 1)
+    voting.vote(night, 1, {2})
+    voting.veto(night, 2, 2, 1)
+    assert [entry.film_id for entry in night.ballot] == [3, 4, 5, 6]
+    with pytest.raises(UserError, match="used your veto"):
+        voting.veto(night, 1, 3, 1)
+
+
+def test_everything_vetoed():
+    night = voting_night()
+    voting.vote(night, 9, {1})
+    for film in range(1, 6):
+        voting.veto(night, film, film, 1)
+    assert ([entry.film_id for entry in night.ballot], night.votes, night.attendees) == ([6, 7], {}, [9])
+    for film in (6, 7):
+        voting.veto(night, film, film, 1)
+    assert (night.phase, night.outcome) == (Phase.GATHERING, Outcome.NOTHING_LEFT)
+
+
+def test_not_going_outweighs_voice_and_a_vote():
+    night = voting_night()
+    gathering.sit(night, {1, 2})
+    voting.vote(night, 1, {3})
+    gathering.answer(night, 1, False)
+    assert (night.attendees, voting.counts(night)) == ([2], {})
+
+
+@given(st.lists(st.dictionaries(PEOPLE, st.floats(1, 5)), max_size=15))
+def test_weights_are_bounded(past):
+    assert all(1 <= weight <= fairness.MOST_WEIGHT for weight in fairness.weights([1, 2, 3, 9], past))
+
+
+def test_the_worst_served_weighs_most_and_it_fades():
+    recent, older = (fairness.weights([1, 2, 3], [{}] * age + [{1: 5, 2: 3, 3: 4}]) for age in (0, 5))
+    assert recent[0] == recent[2] == 1 < older[1] < recent[1]
+    assert fairness.whose_turn(dict(zip([1, 2, 3], recent, strict=True))) == 2

@@ -1,0 +1,82 @@
+from contextlib import suppress
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.errors import UserError
+from bot.nights import schedule
+from bot.nights.night import DAY, Night
+
+LONDON = ZoneInfo("Europe/London")
+NOW = int(datetime(2027, 3, 17, 15, 0, tzinfo=LONDON).timestamp())  # a Wednesday, before the clocks change
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("friday 8pm", "03-19T20:00"),
+        ("8:30 P.M. on Fri", "03-19T20:30"),
+        ("Friday night at 8", "03-19T20:00"),
+        ("tomorrow 20:30", "03-18T20:30"),
+        ("tomorrow 20.30", "03-18T20:30"),
+        ("tomorrow 09:00", "03-18T09:00"),
+        ("tonight 9", "03-17T21:00"),
+        ("21h", "03-17T21:00"),
+        ("2pm", "03-18T14:00"),
+        ("wednesday 8pm", "03-17T20:00"),
+        ("next wednesday 8pm", "03-24T20:00"),
+        ("thurs noon", "03-18T12:00"),
+        ("in 2 hours", "03-17T17:00"),
+        ("2027-04-02 20:00", "04-02T20:00"),
+        ("2027-04-02 8pm", "04-02T20:00"),
+        ("2027-04-02T19:00:00Z", "04-02T20:00"),
+        ("April 2nd, 8pm", "04-02T20:00"),
+        ("fri 2 apr 20:00", "04-02T20:00"),
+        ("25/3 8pm", "03-25T20:00"),
+    ],
+)
+def test_times(typed, expected):
+    assert schedule.wall_clock(schedule.parse_time(typed, LONDON, NOW), LONDON) == f"2027-{expected}:00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("friday", "time of day"),
+        ("today 9am", "has passed"),
+        ("2020-01-01 20:00", "has passed"),
+        ("4/5 8pm", "day first"),
+        ("friday 8pm EST", "can't read"),
+        ("friday 25:00", "can't read"),
+        ("2027-03-28 01:30", "clocks skip"),
+        ("2031-01-01 20:00", "over a year"),
+    ],
+)
+def test_refusals_name_the_cause(typed, cause):
+    with pytest.raises(UserError, match=cause):
+        schedule.parse_time(typed, LONDON, NOW)
+
+
+@given(st.lists(st.sampled_from(["fri", "8", "pm", "31", "feb", "0001-01-01T00:00", ":", "/", "in", "9999", "99:99"])))
+def test_any_text_gives_a_future_time_or_a_message(words):
+    with suppress(UserError):
+        assert NOW < schedule.parse_time(" ".join(words), LONDON, NOW) <= NOW + schedule.FURTHEST
+
+
+@given(st.integers(0, 400), st.sampled_from([1, 2]))
+def test_a_series_keeps_its_wall_clock_time(days_down, weeks):
+    first = schedule.parse_time("friday 20:00", LONDON, NOW)
+    night = Night(1, 1, 1, 1, first + 3600, True, repeat_weeks=weeks, series_time=schedule.wall_clock(first, LONDON))
+    now = night.starts_at + days_down * DAY
+    following = schedule.successor(night, LONDON, now)
+    assert f"{datetime.fromtimestamp(following.starts_at, LONDON):%a %H:%M}" == "Fri 20:00"
+    assert now < following.starts_at <= now + weeks * 7 * DAY + 3600
+
+
+def test_zones():
+    assert schedule.find_zone(" new york ") == "America/New_York"
+    with pytest.raises(UserError, match="big city"):
+        schedule.find_zone("EST")
