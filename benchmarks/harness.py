@@ -15,6 +15,7 @@ import discord
 import numpy as np
 import psutil
 
+from bot import sheets
 from bot.app import create_bot
 from bot.catalog.movielens import read_edition
 from bot.cli.serve import tune_process
@@ -91,6 +92,24 @@ def populate(data, servers, members, ratings_each, seed=0):
                 )
 
 
+def letterboxd_csv(films, rows, rng):
+    """A tenth of its films are in no catalog."""
+    chosen = (rng.sample(films, len(films)) * (rows // len(films) + 1))[:rows]
+    named = [
+        (f.title, f.year + 2 * (n // len(films))) if n % 10 else (f"Sample film {n}", 2025)
+        for n, f in enumerate(chosen)
+    ]
+    listed = (("2025-01-05", title, year, "", rng.randint(1, 10) / 2) for title, year in named)
+    return sheets.to_csv(("Date", "Name", "Year", "Letterboxd URI", "Rating"), listed)
+
+
+def attachment(data):
+    async def read():
+        return data
+
+    return SimpleNamespace(filename="ratings.csv", size=len(data), read=read)
+
+
 class Interaction:
     """Stands in for Discord's. The answer is turned into JSON, as for sending, and kept."""
 
@@ -142,8 +161,9 @@ def _checked(interaction):
 @asynccontextmanager
 async def running_bot(data):
     tune_process()
-    bot = create_bot(Settings(data=data, movielens="none"))
+    bot = create_bot(Settings(data=data, movielens="none", wikidata=False))
     try:
+        await bot._async_setup_hook()
         await bot.prepare()
         yield Driver(bot)
     finally:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
 import discord
@@ -15,15 +16,18 @@ from bot.commands.catalog import Catalog
 from bot.commands.explore import Explore
 from bot.commands.fun import Fun
 from bot.commands.help import Help
+from bot.commands.imports import Imports
 from bot.commands.nights.choosing import Choosing
 from bot.commands.nights.planning import Planning
 from bot.commands.nights.queue import Queue
 from bot.commands.nights.watching import Watching
 from bot.commands.own_films import OwnFilms
+from bot.commands.privacy import Privacy
 from bot.commands.quiz import Quiz
 from bot.commands.ratings import Ratings
 from bot.commands.recommend import Recommend
 from bot.commands.settings import ServerSettings
+from bot.commands.upkeep import Upkeep
 from bot.hosting.host import Host
 from bot.router import Router
 from bot.services import Clock, Services, open_services
@@ -45,6 +49,9 @@ FEATURES = (
     Watching,
     Fun,
     ServerSettings,
+    Imports,
+    Privacy,
+    Upkeep,
     Help,
 )
 PERMISSIONS = discord.Permissions(
@@ -84,7 +91,7 @@ class MovieNight(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await self.prepare()
         await self._sync_if_changed()
-        self.start_alarm(Alarm(self.keeper.tend))
+        self.alarm(self.keeper.tend).ring()
         log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS))
 
     async def prepare(self) -> None:
@@ -102,9 +109,11 @@ class MovieNight(commands.AutoShardedBot):
         """Not before, since a night needs its server's channels and voice states."""
         self.host.alarm.ring()
 
-    def start_alarm(self, alarm: Alarm) -> None:
+    def alarm(self, job: Callable[[], Awaitable[float]]) -> Alarm:
+        """One that stops when the bot does."""
+        alarm = Alarm(job)
         self._resources.push_async_callback(alarm.stop)
-        alarm.ring()
+        return alarm
 
     async def close(self) -> None:
         try:

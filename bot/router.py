@@ -85,9 +85,9 @@ class Router(app_commands.CommandTree["MovieNight"]):
 
     async def on_control(self, interaction: discord.Interaction["MovieNight"]) -> None:
         if isinstance(custom_id := dict(interaction.data or {}).get("custom_id"), str):
-            await _serve(Call(interaction, self.client.services), lambda call: self._dispatch(call, custom_id))
+            await _serve(Call(interaction, self.client.services), lambda call: self.dispatch(call, custom_id))
 
-    async def _dispatch(self, call: Call, custom_id: str) -> None:
+    async def dispatch(self, call: Call, custom_id: str) -> None:
         try:
             handler = self.handlers[custom_id.partition(":")[0]]
             kinds = [parameter.annotation for parameter in inspect.signature(handler).parameters.values()][1:]

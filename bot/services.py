@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from bot.catalog import starter
 from bot.catalog.library import Library
+from bot.lookups.tmdb import Tmdb
+from bot.lookups.wikidata import Wikidata
 from bot.picks.server import Servers
 from bot.settings import Settings
 from bot.storage import people
@@ -23,6 +25,8 @@ class Services:
     db: Database
     library: Library
     servers: Servers
+    wikidata: Wikidata
+    tmdb: Tmdb
 
     async def meet(self, guild_id: int, user_id: int, name: str) -> Person:
         """The person behind a Discord user, whose name and activity are kept up to date. An empty name is unknown."""
@@ -39,4 +43,6 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
     async with open_database(settings.database) as db:
         await starter.install(db)
         library = Library(db, settings.data)
-        yield Services(settings, clock, db, library, Servers(db, library))
+        yield Services(
+            settings, clock, db, library, Servers(db, library), Wikidata(settings, db, clock), Tmdb(settings)
+        )

@@ -14,6 +14,12 @@ class Settings:
     token: str = field(default="", repr=False)
     movielens: str = "ml-latest-small"
     movielens_url: str = "https://files.grouplens.org/datasets/movielens"
+    wikidata: bool = True
+    wikidata_contact: str = ""
+    wikidata_url: str = "https://www.wikidata.org/w/api.php"
+    tmdb_token: str = field(default="", repr=False)
+    tmdb_logo_url: str = ""
+    tmdb_url: str = "https://api.themoviedb.org/3"
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -25,6 +31,12 @@ class Settings:
             token=env.get("DISCORD_TOKEN", cls.token),
             movielens=env.get("MOVIELENS", cls.movielens),
             movielens_url=env.get("MOVIELENS_URL", cls.movielens_url).rstrip("/"),
+            wikidata=env.get("WIKIDATA", "on").lower() not in ("off", "none", "no", "false", "0"),
+            wikidata_contact=env.get("WIKIDATA_CONTACT", cls.wikidata_contact),
+            wikidata_url=env.get("WIKIDATA_URL", cls.wikidata_url),
+            tmdb_token=env.get("TMDB_TOKEN", cls.tmdb_token),
+            tmdb_logo_url=env.get("TMDB_LOGO_URL", cls.tmdb_logo_url),
+            tmdb_url=env.get("TMDB_URL", cls.tmdb_url).rstrip("/"),
         )
 
     @property

@@ -14,6 +14,7 @@ from bot.errors import UserError
 
 _SEPARATORS = "\t;,|"
 _HEADER_WITHIN = 30  # rows
+_FORMULA = re.compile(r"'*\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)")
 
 
@@ -81,3 +82,17 @@ def whole_number(cell: str) -> int | None:
     """Also as a spreadsheet rewrites it: `1995.0`, `79,132`."""
     value = number(re.sub(r"(?<=\d)[,.'\s](?=\d{3}(?!\d))", "", cell))
     return int(value) if value is not None and value.is_integer() else None
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe, which `unguarded` takes off."""
+    out = io.StringIO()
+    guarded = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    # With every text quoted, a spreadsheet that splits on semicolons can't find a formula inside a title either.
+    csv.writer(out).writerow(header)
+    csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(guarded)
+    return out.getvalue().encode()
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

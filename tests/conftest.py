@@ -22,10 +22,11 @@ hypothesis.load_profile("quick")
 def offline(monkeypatch, tmp_path):
     """No test reads the developer's .env or reaches a real service."""
     monkeypatch.chdir(tmp_path)
-    for name in ("DISCORD_TOKEN", "MOVIELENS_URL"):
+    for name in ("DISCORD_TOKEN", "MOVIELENS_URL", "TMDB_TOKEN", "WIKIDATA_CONTACT"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MOVIENIGHT_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("MOVIELENS", "none")
+    monkeypatch.setenv("WIKIDATA", "off")
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,12 @@
 """Films that members add to their server by hand, and that admins correct."""
 
+from collections.abc import Callable
+
 from bot import sheets
 from bot.catalog import merging, titles
 from bot.catalog.film import YEARS, Film, genres_in
 from bot.catalog.library import Catalog, Library
+from bot.catalog.twins import combined
 from bot.errors import UserError
 from bot.storage import films, guilds
 from bot.storage.database import Database
@@ -16,7 +19,7 @@ MAX_RUNTIME = 1500
 def typed_film(title: str, year: str, genres: str, runtime: str) -> Film:
     """A film from the fields of a form."""
     title = titles.tidy(title)
-    if title.endswith(")") and (split := titles.split_year(title))[1]:
+    if (split := titles.split_bracketed_year(title))[1]:
         title, year = split[0], year.strip() or str(split[1])
     released, minutes = sheets.whole_number(year.strip()), sheets.whole_number(runtime.lower().strip(" mins."))
     if not title:
@@ -27,7 +30,7 @@ def typed_film(title: str, year: str, genres: str, runtime: str) -> Film:
         raise UserError("The runtime should be in minutes, such as 115. Try again, or leave it empty.")
     if genres.strip() and not genres_in(genres):
         raise UserError(f"I don't know those genres. Leave them empty, or choose from {', '.join(GENRES)}.")
-    return Film(title=title, year=released, genres=genres_in(genres), runtime_minutes=minutes, renown=Renown.NAMED)
+    return Film(title=title, year=released, genres=genres_in(genres), runtime_minutes=minutes)
 
 
 async def add(db: Database, library: Library, guild_id: int, film: Film) -> Film:
@@ -37,16 +40,29 @@ async def add(db: Database, library: Library, guild_id: int, film: Film) -> Film
         if twin := _twin(catalog, film):
             return twin
         merging.check_room(len(catalog.own) + 1)
-        film = film._replace(guild_id=guild_id)
+        film = film._replace(guild_id=guild_id, renown=Renown.NAMED)
         await guilds.add(sql, guild_id)
         return film._replace(id=(await films.add(sql, [film]))[0])
 
 
 async def correct(db: Database, library: Library, old: Film, typed: Film) -> Film:
     """If the correction shows it to be a film that the server already has, the two become one."""
-    film = old._replace(title=typed.title, year=typed.year, genres=typed.genres, runtime_minutes=typed.runtime_minutes)
+    changes = {name: getattr(typed, name) for name in ("title", "year", "genres", "runtime_minutes")}
+    return await _change(db, library, old, lambda film: film._replace(**changes))
+
+
+async def complete(db: Database, library: Library, old: Film, facts: Film) -> Film:
+    """Fill in what the film lacks."""
+    return await _change(db, library, old, lambda film: combined(film, facts))
+
+
+async def _change(db: Database, library: Library, old: Film, change: Callable[[Film], Film]) -> Film:
     async with db.write() as sql:
-        if twin := _twin(await library.catalog(old.guild_id or 0), film):
+        catalog = await library.catalog(old.guild_id or 0)
+        if old.id not in catalog.own.by_id:
+            return old
+        film = change(catalog[old.id])
+        if twin := _twin(catalog, film):
             await films.merge(sql, [(old.id, twin.id)])
             return twin
         await films.update(sql, [film])

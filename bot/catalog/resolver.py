@@ -85,6 +85,17 @@ class Resolver:
         text = self._reading(title)
         return [match.film for match in _same_film(self.named(text, year), text, year)]
 
+    def exactly(self, title: str, year: int | None) -> Resolution:
+        """`resolve` for a title that a site wrote, so with no search for typos or beginnings. It is much quicker."""
+        text = self._reading(title)
+        matches = self.named(text, year)
+        same = _same_film(matches, text, year)
+        parts = [match for match in matches if match.fit == Fit.PART and _in_year(match.film, year)]
+        sure = _sure(same, matches, text, year)
+        if not same and len(parts) == 1 and parts[0].film.year == year and parts[0].fame >= WELL_KNOWN_FAME:
+            sure = parts[0].film  # one site's Léon (1994) is another's Léon: The Professional
+        return Resolution([match.film for match in same or parts], sure, sure, bool(same or parts))
+
     def _reading(self, title: str) -> Text:
         """`Matrix, The` is `The Matrix`, unless a film really is called that."""
         text, listed = Text(title), titles.parse_listing(title).title

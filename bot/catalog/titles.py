@@ -70,6 +70,11 @@ def split_year(text: str) -> tuple[str, int | None]:
     return (tidy(found[1]), int(found[2] or found[3])) if found else (text, None)
 
 
+def split_bracketed_year(text: str) -> tuple[str, int | None]:
+    """Only `Dune (2021)`, where the number can't be part of the title."""
+    return split_year(text) if text.endswith(")") else (text, None)
+
+
 def imdb_id_in(text: str) -> int | None:
     found = _IMDB.search(text)
     return int(found[1]) if found else None

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot import sheets
 from bot.catalog import editions, starter
 from bot.catalog.film import Film
 from bot.catalog.library import Catalog, Library
@@ -12,7 +11,7 @@ from bot.catalog.reference import ReferenceFolder
 from bot.catalog.resolver import FilmSet, Resolver
 from bot.cli.terminal import note, progress_bars
 from bot.errors import UserError
-from bot.imports import club_table
+from bot.imports import files
 from bot.picks.server import Member, Server
 from bot.settings import Settings
 from bot.storage.database import open_database
@@ -91,9 +90,7 @@ class _MovieLens(Server):
 
 
 def _in_table(catalog: Catalog, who: str, path: Path) -> Subject:
-    text = sheets.text_of(path.read_bytes())
-    numbered = club_table.is_numbered(text)
-    table = club_table.read_numbered(text) if numbered else club_table.read_table(list(sheets.rows_of(text)))
+    table, numbered = files.read_table(path.read_bytes())
     films: list[Film] = []
     own: list[Film] = []
     for place, title in enumerate(table.titles):

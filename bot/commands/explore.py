@@ -14,9 +14,10 @@ from bot.picks.predict import predict
 from bot.picks.query import METHODS
 from bot.picks.similar import SimilarMethod, similar_films
 from bot.router import Feature, on, slash
+from bot.storage import guilds
 from bot.views import working
 from bot.views.controls import Action
-from bot.views.films import film_card
+from bot.views.films import add_details, film_card
 from bot.views.reply import Reply
 
 SIMILAR_COUNT = 5
@@ -89,5 +90,10 @@ class Explore(Feature):
 
 
 async def card_of(call: Call, film: Film) -> Reply:
+    services = call.services
     raters = await asyncio.to_thread((await call.server()).raters, film.id)
-    return film_card(film, raters, call.is_admin)
+    country = (await guilds.preferences(services.db.read, call.guild_id)).country
+    reply = film_card(film, raters, call.is_admin, country)
+    if reply.embed and (details := await services.tmdb.details(film, country)):
+        add_details(reply.embed, details, country, services.settings.tmdb_logo_url)
+    return reply

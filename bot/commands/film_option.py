@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
@@ -10,11 +11,12 @@ from discord import app_commands
 from bot.call import Call
 from bot.catalog import rating_text, titles
 from bot.catalog.film import MAX_TITLE, Film
-from bot.catalog.resolver import MAX_RESULTS, PICKED, picked_id
+from bot.catalog.resolver import MAX_RESULTS, PICKED, Resolution, picked_id
 from bot.errors import UserError
+from bot.lookups.http import Unavailable
 from bot.stars import SCALE
 from bot.views import text
-from bot.views.controls import Action
+from bot.views.controls import Action, Next
 from bot.views.films import Choice, which_film
 
 if TYPE_CHECKING:
@@ -57,8 +59,17 @@ async def settle(call: Call, typed: str, then: Action, *arguments: object, stric
     found = await asyncio.to_thread((await call.catalog()).resolve, typed)
     if film := found.sure if strict else found.likely:
         return film
-    await call.send(which_film(typed, [Choice(film, then, arguments) for film in found.films], found.named))
+    await ask(call, typed, [Choice(film, Next(then, arguments)) for film in found.films], found, Next(then, arguments))
     return None
+
+
+async def ask(call: Call, typed: str, choices: Sequence[Choice], found: Resolution, then: Next) -> None:
+    """Offer the candidates and, for a title that the catalog lacks, what Wikidata has."""
+    elsewhere: dict[int, Film] = {}
+    if not found.named:
+        with suppress(Unavailable):
+            elsewhere = await call.services.wikidata.search(typed)
+    await call.send(which_film(typed, choices, found.named, then, elsewhere))
 
 
 def require_text(typed: str) -> None:

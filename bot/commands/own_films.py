@@ -1,31 +1,43 @@
 """Adding a film that the catalog lacks, and an admin correcting or removing it."""
 
-from bot import stars as scale
 from bot.call import Call
 from bot.catalog import own_films, titles
 from bot.catalog.film import Film
-from bot.commands.ratings import rate_film
 from bot.errors import UserError
+from bot.lookups.http import Unavailable
 from bot.router import Feature, on
 from bot.storage import films
 from bot.views import text
-from bot.views.controls import Action
-from bot.views.films import added, confirm_removal, film_form
+from bot.views.controls import Action, Next, control_id
+from bot.views.films import confirm_removal, film_form
 from bot.views.reply import Reply
 
 
 class OwnFilms(Feature):
     @on(Action.ADD_FILM)
-    async def ask_details(self, call: Call, stars: float, typed: str) -> None:
+    async def ask_details(self, call: Call, then: Next, typed: str) -> None:
         imdb_id = titles.imdb_id_in(typed)
         title, year = ("", None) if imdb_id else titles.split_year(typed)
         await call.show_form(
-            film_form("Add a film", Film(title=title, year=year), Action.SAVE_FILM, stars, imdb_id or 0)
+            film_form("Add a film", Film(title=title, year=year), Action.SAVE_FILM, then, imdb_id or 0)
         )
 
     @on(Action.SAVE_FILM)
-    async def save(self, call: Call, stars: float, imdb_id: int) -> None:
-        await add_film(call, _from_form(call)._replace(imdb_id=imdb_id or None), stars)
+    async def save(self, call: Call, then: Next, imdb_id: int) -> None:
+        await self._add(call, _from_form(call)._replace(imdb_id=max(imdb_id, 0) or None), then)
+
+    @on(Action.FOUND_FILM)
+    async def add_found(self, call: Call, then: Next) -> None:
+        try:
+            (film,) = (await self.services.wikidata.films(call.chosen_ids[:1])).values()
+        except (Unavailable, ValueError):
+            raise UserError("I can't get that from Wikidata just now. Use the Add button to type it in.") from None
+        await self._add(call, film, then)
+
+    async def _add(self, call: Call, film: Film, then: Next) -> None:
+        """Add it to the server, and carry on with what the member was doing."""
+        film = await own_films.add(self.services.db, self.services.library, call.guild_id, film)
+        await self.bot.router.dispatch(call, control_id(then.action, film.id, *then.arguments))
 
     @on(Action.EDIT_FILM)
     async def ask_corrections(self, call: Call, film_id: int) -> None:
@@ -47,14 +59,6 @@ class OwnFilms(Feature):
         async with self.services.db.write() as sql:
             await films.remove(sql, call.guild_id, film.id)
         await call.answer(Reply(f"Removed {text.title(film)}."))
-
-
-async def add_film(call: Call, film: Film, stars: float) -> None:
-    """Add it to the server, and rate it if stars came with it."""
-    if stars:
-        scale.checked(stars)
-    film = await own_films.add(call.services.db, call.services.library, call.guild_id, film)
-    await (rate_film(call, film, stars) if stars else call.answer(added(film)))
 
 
 def _from_form(call: Call) -> Film:

@@ -21,8 +21,8 @@ from bot.storage import people, ratings
 from bot.storage.ratings import Rating
 from bot.views import ratings as views
 from bot.views import text
-from bot.views.controls import Action
-from bot.views.films import Choice, which_film
+from bot.views.controls import Action, Next
+from bot.views.films import Choice
 from bot.views.paging import Page
 
 
@@ -43,7 +43,7 @@ class Ratings(Feature):
             await rate_film(call, first.found.sure, first.stars)
         else:
             choices = [_choice(film, r) for r in readings for film in r.found.films[: 4 // len(readings)]]
-            await call.send(which_film(first.text, choices, first.found.named, first.stars))
+            await film_option.ask(call, first.text, choices, first.found, _next(first))
 
     @on(Action.RATE)
     async def rate_pressed(self, call: Call, film_id: int, stars: float) -> None:
@@ -133,9 +133,11 @@ async def give(call: Call, film: Film, stars: float, source: str = "discord") ->
 
 
 def _choice(film: Film, reading: Reading) -> Choice:
-    if reading.stars is None:
-        return Choice(film, Action.ASK_STARS)
-    return Choice(film, Action.RATE, (reading.stars,), f" {text.stars(reading.stars)}")
+    return Choice(film, _next(reading), f" {text.stars(reading.stars)}" if reading.stars else "")
+
+
+def _next(reading: Reading) -> Next:
+    return Next(Action.RATE, (reading.stars,)) if reading.stars else Next(Action.ASK_STARS)
 
 
 def _best_first(server: Server, person_id: int, own: bool) -> list[tuple[Film, float]]:

@@ -30,6 +30,7 @@ class ServerSettings(Feature):
         ping_role="A role to ping when a night is announced",
         host_role="Only this role and admins may start nights",
         vote_minutes="How long a vote lasts on a night that starts now",
+        country="Two letters, such as US or GB, for where films stream",
         reset="Put one setting back to its default",
     )
     async def settings(
@@ -40,13 +41,17 @@ class ServerSettings(Feature):
         ping_role: discord.Role | None = None,
         host_role: discord.Role | None = None,
         vote_minutes: app_commands.Range[int, 1, 240] | None = None,
+        country: app_commands.Range[str, 2, 2] | None = None,
         reset: Literal["channel", "ping_role", "host_role", "vote_minutes"] | None = None,
     ) -> None:
         """See or change this server's settings"""
         call.require_admin()
         if ping_role and ping_role.is_default():
             raise UserError("I never ping everyone. Choose a role that people can join.")
+        if country and not (country.isascii() and country.isalpha()):
+            raise UserError("The country should be its two-letter code, such as US, GB or DE.")
         given = {
+            "country": country and country.upper().replace("UK", "GB"),
             "timezone": timezone and await asyncio.to_thread(schedule.find_zone, timezone),
             "channel_id": channel and channel.id,
             "ping_role_id": ping_role and ping_role.id,

@@ -32,7 +32,7 @@ async def prepare(real: Settings) -> Settings:
                 await _import(db, settings)
         except (UserError, TimeoutError) as error:
             note(f"Going on without MovieLens, on the starter catalog. {str(error) or 'The download was too slow.'}")
-    return replace(settings, movielens="none")
+    return replace(settings, movielens="none", wikidata=False, tmdb_token="")
 
 
 def folder(real: Settings) -> Path:

@@ -79,13 +79,22 @@ async def _serve(club: Club, port: int) -> None:
         click.echo(f"\nOpen {preview.url}\nTry /quiz, then /night start. Ctrl-C here stops the demo.")
         closed, stale = asyncio.create_task(preview.wait_closed()), asyncio.Event()
 
-        async def on_night_shown(_: object) -> None:
-            stale.set()
+        last_action = 0.0
 
+        async def on_interaction(_: object) -> None:
+            nonlocal last_action
+            last_action = time.time()
+
+        async def on_night_shown(_: object) -> None:
+            """The page shows what an action brings about, but not what a timer does."""
+            if time.time() - last_action > 5:
+                stale.set()
+
+        club.bot.add_listener(on_interaction)
         club.bot.add_listener(on_night_shown)
         while not (await asyncio.wait([closed], timeout=1))[0]:
             _keep_time(club.env)
-            if stale.is_set():  # the page doesn't notice what the bot does by itself
+            if stale.is_set():
                 with suppress(simcord.SetupError):  # the visitor is in the middle of something
                     await preview.refresh()
                     stale.clear()

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
+from bot.lookups import facts
 from bot.nights import fairness
 from bot.nights.night import Entry, Night
 from bot.picks.ballot import Limits, ballot_entries, entry_for, scored
@@ -11,7 +12,7 @@ from bot.picks.methods import TasteMethod
 from bot.picks.server import Server
 from bot.services import Services
 from bot.stars import clamped
-from bot.storage import nights, offers, queue
+from bot.storage import lookups, nights, offers, queue
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,12 @@ async def make(services: Services, night: Night) -> Ballot:
     group = await _group(services, server, night)
     limits = Limits(night.genre, night.max_runtime, {*watched, *taken, *struck})
     queued = {film_id: item for film_id, item in queued.items() if film_id not in taken | struck}
-    entries = await asyncio.to_thread(ballot_entries, server, group, queued, limits, {}, now)
+    runtimes = await lookups.runtimes(sql)
+    entries = await asyncio.to_thread(ballot_entries, server, group, queued, limits, runtimes, now)
+    if found := await facts.find_runtimes(
+        services, [server.catalog[e.film_id] for e in entries if not e.runtime_minutes]
+    ):
+        entries = await asyncio.to_thread(ballot_entries, server, group, queued, limits, runtimes | found, now)
     weights = zip(group.members, group.weights or (), strict=True)
     return Ballot(entries, fairness.whose_turn({member.id: w for member, w in weights if not member.person.hidden}))
 
@@ -37,7 +43,8 @@ async def make(services: Services, night: Night) -> Ballot:
 async def named(services: Services, night: Night, film_id: int) -> Entry:
     queued, server = await queue.of_guild(services.db.read, night.guild_id), await services.servers.get(night.guild_id)
     (pick,) = await asyncio.to_thread(scored, server, await _group(services, server, night), [film_id])
-    return entry_for(pick, queued.get(film_id), pick.film.runtime_minutes)
+    minutes = pick.film.runtime_minutes or (await facts.find_runtimes(services, [pick.film])).get(film_id)
+    return entry_for(pick, queued.get(film_id), minutes)
 
 
 async def predictions(services: Services, night: Night) -> dict[int, float]:

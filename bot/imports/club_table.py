@@ -9,6 +9,7 @@ from bot.sheets import Row
 
 MAX_PEOPLE, MAX_FILMS = 1000, 2000
 _UNRATED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none", "x"}
+_FILMS_DOWN_THE_SIDE = {"film", "films", "movie", "movies", "title"}
 _SUMMARIES = {"average", "averages", "avg", "mean", "median", "total", "sum", "count"}
 
 
@@ -28,6 +29,8 @@ def read_table(rows: Sequence[Row]) -> ClubTable:
     header = max(rows[:start], key=lambda row: sum(map(bool, row.cells)), default=None)
     if header is None:
         raise UserError(f"Line {rows[start].line} has ratings, but no row of film titles is above it. Add one.")
+    if sheets.heading(next(filter(None, header.cells))) in _FILMS_DOWN_THE_SIDE:
+        return read_table(_turned([row for row in rows if row.line >= header.line]))
     body = [row for row in rows if row.line > header.line and any(map(sheets.heading, row.cells))]
     _check_size(len(body), max(len(row.cells) for row in [header, *body]) - 1)
     columns = range(max(len(row.cells) for row in [header, *body]))
@@ -40,6 +43,22 @@ def read_table(rows: Sequence[Row]) -> ClubTable:
     rated = [place for place in rated if header.cell(place)]
     body = [row for row in body if sheets.heading(row.cell(worded[0])) not in _SUMMARIES]
     return _table([header.cells[place] for place in rated], body, worded[0], rated)
+
+
+def looks_like_one(rows: Sequence[Row]) -> bool:
+    return any(map(_has_ratings, rows[:40])) and max(len(row.cells) for row in rows) > 2
+
+
+def _turned(rows: Sequence[Row]) -> list[Row]:
+    width = max(len(row.cells) for row in rows)
+    _check_size(width - 1, len(rows) - 1)
+    people = [place for place in range(width) if rows[0].cell(place) and sheets.heading(rows[0].cell(place)) != "year"]
+    turned = [Row(place + 1, [row.cell(place) for row in rows]) for place in people]
+    turned[0].cells[0] = "Name"
+    if years := [place for place in range(width) if sheets.heading(rows[0].cell(place)) == "year"]:
+        dated = zip(turned[0].cells[1:], (row.cell(years[0]) for row in rows[1:]), strict=True)
+        turned[0].cells[1:] = [f"{title} ({year})" if year else title for title, year in dated]
+    return turned
 
 
 def read_numbered(text: str) -> ClubTable:
@@ -85,7 +104,7 @@ def _table(titles: list[str], rows: Sequence[Row], name_column: int, columns: Se
     people: dict[str, dict[int, float]] = {}
     for row in rows:
         name = " ".join(row.cell(name_column).split())
-        if not name or name in people:
+        if not name or name.casefold() in map(str.casefold, people):
             raise UserError(f"Line {row.line} needs a name of its own. Fix it and try again.")
         given = {film: _stars(row, place) for film, place in enumerate(columns)}
         people[name] = {film: stars for film, stars in given.items() if stars}

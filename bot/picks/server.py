@@ -117,6 +117,11 @@ class Servers:
             self._cache[guild_id] = server = Server(catalog, members, cached)
             return server
 
+    def drop(self, guild_ids: Iterable[int]) -> None:
+        """So that deleted data doesn't linger in memory."""
+        for guild_id in guild_ids:
+            self._cache.pop(guild_id, None)
+
     async def _read(self, persons: list[Person]) -> dict[int, Member]:
         rows = await ratings.visible(self._db.read, (person.id for person in persons))
         hiding = [person.id for person in persons if person.hidden]

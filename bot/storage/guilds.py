@@ -1,5 +1,6 @@
 """Servers."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ class Preferences(NamedTuple):
     ping_role_id: int | None = None
     host_role_id: int | None = None
     vote_minutes: int | None = None
+    country: str | None = None
 
 
 async def preferences(sql: Sql, guild_id: int) -> Preferences:
@@ -43,3 +45,18 @@ async def prefer(sql: Sql, guild_id: int, changes: Mapping[str, Any]) -> Prefere
         f"UPDATE guilds SET ({', '.join(new._fields)}) = ({', '.join('?' * len(new))}) WHERE id = ?", *new, guild_id
     )
     return new
+
+
+async def set_present(sql: Sql, guild_ids: Iterable[int], present: bool, now: int) -> None:
+    """A server that was already absent keeps its first date."""
+    await sql.run(
+        """UPDATE guilds SET left_at = iif(?1, NULL, ?2)
+        WHERE id IN (SELECT value FROM json_each(?3)) AND (left_at IS NULL) != ?1""",
+        present,
+        now,
+        json.dumps(list(guild_ids)),
+    )
+
+
+async def left_before(sql: Sql, moment: int) -> list[int]:
+    return await sql.column("SELECT id FROM guilds WHERE left_at < ?", moment)

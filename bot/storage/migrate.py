@@ -1,21 +1,15 @@
 """Applies `migrations/NNNN_name.sql` in order, each in one transaction with its version number."""
 
 import sqlite3
+import time
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock
 
+from bot import backups
 from bot.errors import UserError
-
-
-def scripts() -> list[str]:
-    """Script N takes the schema from version N to N + 1."""
-    found = sorted((file for file in files("migrations").iterdir() if file.name.endswith(".sql")), key=str)
-    if not found:
-        raise UserError("This install has no database migrations. Reinstall Movie Night.")
-    return [file.read_text("utf-8") for file in found]
+from bot.storage.schema import scripts
 
 
 def migrate(path: Path) -> None:
@@ -24,6 +18,8 @@ def migrate(path: Path) -> None:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > len(steps):
             raise UserError(f"{path} was written by a newer Movie Night. Upgrade this one, or restore a backup.")
+        if 0 < version < len(steps):
+            backups.make(path, f"before-version-{len(steps)}", int(time.time()))
         connection.execute("PRAGMA journal_mode = WAL")
         for number, script in enumerate(steps[version:], version + 1):
             # executescript commits any open transaction first, so the transaction goes inside it.

@@ -49,3 +49,30 @@ async def meet(sql: Sql, guild_id: int, user_id: int | None, name: str, now: int
 async def get(sql: Sql, person_id: int) -> Person | None:
     rows = await sql.rows(f"SELECT {_COLUMNS} FROM people WHERE id = ?", person_id)
     return Person(*rows[0]) if rows else None
+
+
+async def set_hidden(sql: Sql, person_id: int, hidden: bool) -> None:
+    await sql.run("UPDATE people SET hidden = ? WHERE id = ?", hidden, person_id)
+
+
+async def by_table_name(sql: Sql, guild_id: int) -> dict[str, Person]:
+    """Those who have a name in the club's table, claimed or not, by that name in lower case."""
+    rows = await sql.rows(
+        f"SELECT table_name, {_COLUMNS} FROM people WHERE guild_id = ? AND table_name NOT NULL", guild_id
+    )
+    return {name.casefold(): Person(*person) for name, *person in rows}
+
+
+async def add_table_name(sql: Sql, guild_id: int, name: str, now: int) -> Person:
+    person = await meet(sql, guild_id, None, name, now)
+    await sql.run("UPDATE people SET table_name = name WHERE id = ?", person.id)
+    return person
+
+
+async def claim(sql: Sql, unclaimed_id: int, person_id: int) -> None:
+    """Give a table name's ratings to a member. Where both have one, the member's own stays."""
+    await sql.run("UPDATE OR IGNORE ratings SET person_id = ? WHERE person_id = ?", person_id, unclaimed_id)
+    await sql.run(
+        "UPDATE people SET table_name = (SELECT name FROM people WHERE id = ?) WHERE id = ?", unclaimed_id, person_id
+    )
+    await sql.run("DELETE FROM people WHERE id = ?", unclaimed_id)

@@ -50,6 +50,19 @@ class Action(StrEnum):
     ZONE_CHOSEN = auto()
     ZONE_FORM = auto()
     NAME_FILM = auto()
+    FOUND_FILM = auto()
+    IMPORT_SCALE = auto()
+    IMPORT_MEANING = auto()
+    IMPORT_WHICH = auto()
+    IMPORT_CONFIRM = auto()
+    IMPORT_CANCEL = auto()
+    CLAIM_PAGE = auto()
+    CLAIM_NAME = auto()
+    CLAIM_MEMBER = auto()
+    CLAIM_DELETE = auto()
+    SET_HIDDEN = auto()
+    FORGET = auto()
+    KEEP = auto()
     # The first argument of each of these is the night's id.
     NIGHT_GOING = auto()
     NIGHT_SHOW = auto()
@@ -86,14 +99,29 @@ class Field(NamedTuple):
     limit: int = 100
 
 
-def control_id(action: Action, *arguments: object) -> str:
+def control_id(action: str, *arguments: object) -> str:
     """Only the last argument may be free text; it is cut to fit."""
     parts = [action, *(int(argument) if isinstance(argument, bool) else argument for argument in arguments)]
     return ":".join(map(str, parts)).encode("utf-16-le")[:200].decode("utf-16-le", "ignore")
 
 
+class Next(NamedTuple):
+    """What to do with a film once it is known: an action whose first argument is the film's id, and its others."""
+
+    action: str
+    arguments: tuple[object, ...] = ()
+
+    def __str__(self) -> str:
+        return control_id(self.action, *self.arguments).replace(":", "|")
+
+    @classmethod
+    def parse(cls, text: str) -> "Next":
+        action, *arguments = text.split("|")
+        return cls(action, tuple(arguments))
+
+
 def button(
-    label: str, action: Action, *arguments: object, style: ButtonStyle = ButtonStyle.secondary, disabled: bool = False
+    label: str, action: str, *arguments: object, style: ButtonStyle = ButtonStyle.secondary, disabled: bool = False
 ) -> Button:
     return ui.Button(label=shorten(label, 80), custom_id=control_id(action, *arguments), style=style, disabled=disabled)
 

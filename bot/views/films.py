@@ -1,49 +1,58 @@
 """Replies about one film: which one is meant, its card, and the forms that add or correct it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
 from urllib.parse import quote
 
-from discord import ui
+from discord import Embed, ui
 
 from bot.catalog import titles
 from bot.catalog.film import MAX_TITLE, Film
+from bot.lookups.tmdb import NOTICE, Details
 from bot.picks.server import Member
 from bot.views import text
-from bot.views.controls import DANGER, GOOD, PRIMARY, Action, Field, button, form, link
-from bot.views.reply import Reply, card
+from bot.views.controls import DANGER, GOOD, PRIMARY, Action, Field, Next, button, form, link, menu, option
+from bot.views.reply import Reply, Row, card
 
 MAX_CHOICES = 4
 
 
 class Choice(NamedTuple):
-    """A film, and the button press that goes on with it."""
+    """A film, and what its button does. `extra` ends the label."""
 
     film: Film
-    action: Action
-    arguments: tuple[object, ...] = ()
+    then: Next
     extra: str = ""
 
 
-def which_film(typed: str, choices: Sequence[Choice], named: bool, stars: float | None = None) -> Reply:
-    """A button for each candidate, one a row so that a phone shows whole titles, and one to add the film."""
-    choices, typed = choices[:MAX_CHOICES], titles.tidy(typed)
+def which_film(typed: str, choices: Sequence[Choice], named: bool, then: Next, elsewhere: Mapping[int, Film]) -> Reply:
+    """A button for each candidate, one a row so that a phone shows whole titles; Wikidata's films; and Add."""
+    choices, typed = choices[: MAX_CHOICES - bool(elsewhere)], titles.tidy(typed)
     labels = text.labels([choice.film for choice in choices], 70)
-    rows = [
-        [button(label + c.extra, c.action, c.film.id, *c.arguments, style=PRIMARY)]
+    rows: list[Row] = [
+        [button(label + c.extra, c.then.action, c.film.id, *c.then.arguments, style=PRIMARY)]
         for label, c in zip(labels, choices, strict=True)
     ]
+    question = "Which one do you mean?" if named else f"I don't have “{text.plain(typed)}”."
+    if elsewhere:
+        options = [
+            option(text.label(film), number, text.lines([_facts(film), film.imdb_tag], " · "))
+            for number, film in elsewhere.items()
+        ]
+        rows.insert(0, [menu("Add it from Wikidata…", options, Action.FOUND_FILM, then)])
+        question += " Wikidata has some matches: choose one to add it."
+    elif not named:
+        question += " Did you mean one of these?" if choices else " Check the spelling, or add it to this server."
     title, year = titles.split_year(typed)
     wanted = "it" if titles.imdb_id_in(typed) else text.label(Film(title=title, year=year), 50)
-    add = button("None of these: add a film" if named else f"Add {wanted}", Action.ADD_FILM, stars or 0, _kept(typed))
-    if named:
-        question = "Which one do you mean?"
-    elif choices:
-        question = f"I don't have “{text.plain(typed)}”. Did you mean one of these?"
-    else:
-        question = f"I don't have “{text.plain(typed)}”. Check the spelling, or add it to this server."
+    add = button("None of these: add a film" if named else f"Add {wanted}", Action.ADD_FILM, then, _kept(typed))
     return Reply(question, rows=[*rows, [add]])
+
+
+def _facts(film: Film) -> str:
+    length = text.runtime(film.runtime_minutes) if film.runtime_minutes else None
+    return text.lines([", ".join(film.genres), length], " · ")
 
 
 def _kept(typed: str) -> str:
@@ -62,12 +71,8 @@ def film_form(heading: str, film: Film, action: Action, *arguments: object) -> u
     return form(heading, fields, action, *arguments)
 
 
-def film_card(film: Film, raters: Sequence[tuple[Member, float]], can_edit: bool) -> Reply:
-    facts = [
-        ", ".join(film.genres),
-        text.runtime(film.runtime_minutes) if film.runtime_minutes else None,
-        film.director and text.name(film.director),
-    ]
+def film_card(film: Film, raters: Sequence[tuple[Member, float]], can_edit: bool, country: str | None) -> Reply:
+    facts = [_facts(film), film.director and text.name(film.director)]
     here = "Nobody here has rated it yet."
     if raters:
         average = f"**{fmean(stars for _, stars in raters):.1f}★** from {text.count(len(raters), 'rating')}"
@@ -85,17 +90,20 @@ def film_card(film: Film, raters: Sequence[tuple[Member, float]], can_edit: bool
         button("Similar", Action.SIMILAR, film.id, "taste"),
     ]
     admin = [button("Correct", Action.EDIT_FILM, film.id), button("Remove", Action.REMOVE_FILM, film.id, False)]
-    links = [link(site, url) for site, url in _links(film).items()]
+    links = [link(site, url) for site, url in _links(film, country or "US").items()]
     return Reply(embed=embed, rows=[actions, links, admin if can_edit and film.guild_id else []])
 
 
-def added(film: Film) -> Reply:
-    buttons = [
-        button("Rate", Action.ASK_STARS, film.id, style=GOOD),
-        button("Suggest", Action.SUGGEST, film.id, False),
-        button("Show its card", Action.MOVIE, film.id),
-    ]
-    return Reply(f"{text.title(film)} is now in this server's catalog.", rows=[buttons])
+def add_details(embed: Embed, details: Details, country: str | None, logo_url: str) -> None:
+    """TMDB's part of a card, with the credit that its terms and JustWatch's require."""
+    embed.description = text.lines([embed.description, text.plain(details.synopsis, 350)], "\n\n")
+    embed.set_thumbnail(url=details.poster_url)
+    streams = ", ".join(map(text.name, details.streams_on[:8])) or "Not on a subscription service"
+    if country:
+        embed.add_field(name=f"Streaming in {country}", value=f"{streams} (from JustWatch)", inline=False)
+    else:
+        embed.add_field(name="Streaming", value="An admin can set the country in `/settings`.", inline=False)
+    embed.set_footer(text=text.lines([embed.footer.text, NOTICE]), icon_url=logo_url or None)
 
 
 def confirm_removal(film: Film) -> Reply:
@@ -103,7 +111,7 @@ def confirm_removal(film: Film) -> Reply:
     return Reply(question, rows=[[button("Remove it", Action.REMOVE_FILM, film.id, True, style=DANGER)]])
 
 
-def _links(film: Film) -> dict[str, str]:
+def _links(film: Film, country: str) -> dict[str, str]:
     """By id where there is one, otherwise a search. Forty characters keep any URL within Discord's 512."""
     name = quote(film.title[:40].encode()[:140].decode(errors="ignore"), safe="")
     dated = f"{name}%20{film.year}" if film.year else name
@@ -113,5 +121,5 @@ def _links(film: Film) -> dict[str, str]:
     return {
         "IMDb": f"https://www.imdb.com/{f'title/{film.imdb_tag}/' if film.imdb_id else f'find/?q={dated}'}",
         "Letterboxd": f"https://letterboxd.com/{letterboxd}",
-        "JustWatch": f"https://www.justwatch.com/us/search?q={name}",
+        "JustWatch": f"https://www.justwatch.com/{'uk' if country == 'GB' else country.lower()}/search?q={name}",
     }

@@ -1,6 +1,7 @@
 """A reply as plain data, and its translation into discord.py's objects within Discord's limits."""
 
 import io
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,6 +20,15 @@ class Attachment:
     name: str
     data: bytes
     description: str | None = None
+
+    @classmethod
+    def fitted(cls, name: str, data: bytes) -> "Attachment":
+        """Zipped if it would come near Discord's 10 MiB."""
+        if len(data) < 8 << 20:
+            return cls(name, data)
+        with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, data)
+        return cls(f"{name}.zip", packed.getvalue())
 
 
 @dataclass(frozen=True)

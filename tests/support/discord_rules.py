@@ -54,7 +54,10 @@ def _route_validator(method, route):
 
 def _ids_as_strings(value):
     if isinstance(value, dict):
-        return {key: str(item) if (key, item) == ("id", 0) else _ids_as_strings(item) for key, item in value.items()}
+        return {
+            key: str(item) if key == "id" and "filename" in value else _ids_as_strings(item)
+            for key, item in value.items()
+        }
     if isinstance(value, list):
         return [_ids_as_strings(item) for item in value]
     return str(value) if isinstance(value, int) and value > 1 << 53 else value

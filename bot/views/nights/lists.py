@@ -68,5 +68,6 @@ def settings(chosen: Preferences, changed: bool) -> Reply:
         f"**Ping:** {f'<@&{chosen.ping_role_id}>' if chosen.ping_role_id else 'no role'}",
         f"**Hosts:** {f'<@&{chosen.host_role_id}> and admins' if chosen.host_role_id else 'anyone'}",
         f"**Vote length:** {text.count(chosen.vote_minutes or DEFAULT_VOTE_MINUTES, 'minute')}",
+        f"**Country:** {chosen.country or 'not set'}",
     ]
     return Reply(text.lines(["Saved." if changed else None, *lines, "-# Change one with the options of `/settings`."]))

@@ -91,7 +91,6 @@ async def test_a_badly_served_member_gets_their_turn(club):
 
 async def test_limits_and_unknown_lengths(club):
     await club.first.fill(await club.first.run("suggest", movie="Club Reel 2020"), "Add", genres="Comedy")
-    await club.first.run("suggest", movie="Club Reel")
     await club.first.run("suggest", movie="Parasite")
     vote = await ballot(club, genre="Comedy", max_runtime=95)
     catalog = await club.services.library.catalog(club.guild.id)

@@ -1,0 +1,43 @@
+"""IMDb: ratings, the watchlist, or a list."""
+
+import re
+from collections.abc import Sequence
+
+from bot import sheets
+from bot.imports.columns import Sheet
+from bot.imports.history import History, Item
+
+# Types are translated, and there are more words for a film than for these, so it is these that are named.
+_NOT_A_FILM = re.compile(
+    r"s[eé]ri|[eé]pis[oó]d|folge|odcinek|aflevering|avsnitt|game|jeu|spiel|gioco|juego|jogo|podcast|music|clip"
+    r"|sp[eé][cz]ial|сери|эпизод|シリーズ|エピソード|सीरीज़|एपिसोड"
+)
+_ENGLISH_TYPES = {"", "movie", "tvmovie", "featurefilm", "video", "short", "tvshort"}
+
+
+def is_header(headings: Sequence[str]) -> bool:
+    return {"const", "title"} <= set(headings)
+
+
+def read(sheet: Sheet) -> History:
+    history = History("IMDb", 10, "watchlist")
+    for cells in sheet:
+        title, other = cells["title"], cells["originaltitle"]
+        if other and sheets.heading(cells["titletype"]) not in _ENGLISH_TYPES:
+            title, other = other, title  # a translated export: the original title is the one that others will know
+        item = Item(
+            cells.where,
+            title,
+            cells.whole("year"),
+            dated=cells.date("daterated"),
+            other_title=other,
+            imdb_id=cells.whole("const"),
+            runtime_minutes=cells.whole("runtimemins"),
+            genres=cells["genres"],
+            director=cells["directors"].partition(",")[0],
+        )
+        if _NOT_A_FILM.search(cells["titletype"].lower()):
+            history.skipped.append((cells.where, item.label, "a series, episode or other non-film"))
+        else:
+            cells.add_to(history, item, "yourrating" if sheet.has("yourrating") else "yourated")
+    return history

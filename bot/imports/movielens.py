@@ -1,0 +1,20 @@
+"""A member's own export from movielens.org."""
+
+from collections.abc import Sequence
+
+from bot.catalog import titles
+from bot.imports.columns import Sheet
+from bot.imports.history import History, Item
+
+
+def is_header(headings: Sequence[str]) -> bool:
+    return {"movieid", "imdbid", "title"} <= set(headings)
+
+
+def read(sheet: Sheet) -> History:
+    history = History("MovieLens", 5, "seen" if sheet.has("rating") else "watchlist")
+    for cells in sheet:
+        title, year, aliases = titles.parse_listing(cells["title"])
+        item = Item(cells.where, title, year, imdb_id=cells.whole("imdbid"), tmdb_id=cells.whole("tmdbid"))
+        cells.add_to(history, item._replace(other_title=aliases[0] if aliases else None), "rating")
+    return history

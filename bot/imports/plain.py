@@ -1,0 +1,59 @@
+"""A sheet that someone made themselves: titles and ratings, and perhaps years and dates."""
+
+import re
+from collections.abc import Sequence
+
+from bot.catalog import titles
+from bot.errors import UserError
+from bot.imports.columns import Sheet, read_rating
+from bot.imports.history import History, Item
+from bot.sheets import Row
+
+_TITLE = re.compile(r"(movie|film)?(title|name)s?|movies?|films?|titel|titre|titolo|t[ií]tulo")
+_RATING = re.compile(
+    r"(my|your)?(star)?(rating|score|stars?|grade|mark|note|nota|voto|bewertung)s?(?:outof|of|0|1|1to)??(5|10|100)?"
+)
+_YEAR = re.compile(r"(release)?year|released|jahr|ann[eé]e|anno|a[ñn]o")
+_DATE = re.compile(r"date(rated|watched|seen)?|(rated|watched|seen)(date|on|at)")
+_PERSON = re.compile(r"user(name)?|member|person|who|reviewer|name")
+
+
+def is_header(headings: Sequence[str]) -> bool:
+    return any(map(_TITLE.fullmatch, headings)) and any(map(_RATING.fullmatch, headings))
+
+
+def without_header(name: str, rows: Sequence[Row]) -> Sheet | None:
+    """Two columns with no header can only be a title and a rating."""
+    filled = [[cell for cell in row.cells if cell] for row in rows]
+    if filled and all(len(cells) == 2 and read_rating(cells[1]) for cells in filled):
+        return Sheet(
+            name, {"title": 0, "rating": 1}, [Row(row.line, cells) for row, cells in zip(rows, filled, strict=True)]
+        )
+    return None
+
+
+def read(sheet: Sheet) -> History:
+    def columns(pattern: re.Pattern[str]) -> list[str]:
+        return [heading for heading in sheet.columns if pattern.fullmatch(heading)]
+
+    title = min(columns(_TITLE), key=lambda heading: heading == "name")
+    ratings = [heading for heading in columns(_RATING) if any(read_rating(cells[heading]) for cells in sheet)]
+    rating, *others = (
+        [heading for heading in ratings if heading.startswith(("my", "your"))] or ratings or columns(_RATING)
+    )
+    if ratings and others:
+        raise UserError(
+            "That sheet has two columns of ratings, and I can't tell which is yours. Remove one and try again."
+        )
+    if any(len({cells[person] for cells in sheet}) > 1 for person in columns(_PERSON) if person != title):
+        raise UserError("That sheet holds several people's ratings. Send only yours, or make it a row for each person.")
+    scale = (found := _RATING.fullmatch(rating)) and found[4]
+    history = History("a sheet", int(scale) if scale else None)
+    year, date = ([*columns(pattern), "(none)"][0] for pattern in (_YEAR, _DATE))
+    for cells in sheet:
+        name, named_year = titles.split_bracketed_year(cells[title])
+        item = Item(
+            cells.where, name, cells.whole(year) or named_year, dated=cells.date(date), imdb_id=cells.whole("imdbid")
+        )
+        cells.add_to(history, item._replace(tmdb_id=cells.whole("tmdbid")), rating)
+    return history

@@ -1,0 +1,1 @@
+"""Facts from outside services. The bot works without any of them."""

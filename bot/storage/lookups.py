@@ -1,0 +1,51 @@
+"""Wikidata's cached answers, and the facts that are wanted from it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from bot.storage.database import Sql
+
+
+async def cached(sql: Sql, keys: Iterable[str], since: int) -> dict[str, Any]:
+    rows = await sql.rows(
+        "SELECT key, answer FROM lookups WHERE key IN (SELECT value FROM json_each(?)) AND fetched_at >= ?",
+        json.dumps(list(keys)),
+        since,
+    )
+    return {key: json.loads(answer) for key, answer in rows}
+
+
+async def cache(sql: Sql, answers: Mapping[str, object], now: int) -> None:
+    await sql.run_many(
+        "INSERT OR REPLACE INTO lookups VALUES (?, ?, ?)", ((k, json.dumps(a), now) for k, a in answers.items())
+    )
+
+
+async def remove_before(sql: Sql, moment: int) -> None:
+    await sql.run("DELETE FROM lookups WHERE fetched_at < ?", moment)
+
+
+async def runtimes(sql: Sql) -> dict[int, int]:
+    return dict(json.loads(await sql.value("SELECT json_group_array(json_array(film_id, minutes)) FROM runtimes")))
+
+
+async def save_runtimes(sql: Sql, minutes_by_film: Mapping[int, int]) -> None:
+    await sql.run_many(
+        "INSERT OR REPLACE INTO runtimes SELECT id, ?2 FROM films WHERE id = ?1", minutes_by_film.items()
+    )
+
+
+async def want_facts(sql: Sql, film_ids: Iterable[int]) -> None:
+    await sql.run_many("INSERT OR IGNORE INTO wanted_facts VALUES (?)", ((film_id,) for film_id in film_ids))
+
+
+async def wanted(sql: Sql, count: int) -> list[tuple[int, int]]:
+    """Server and film ids. Those with an IMDb id come first, since many can be asked for at once."""
+    return await sql.rows(
+        "SELECT guild_id, id FROM wanted_facts JOIN films ON id = film_id ORDER BY imdb_id IS NULL, id LIMIT ?", count
+    )
+
+
+async def done_with(sql: Sql, film_id: int) -> None:
+    await sql.run("DELETE FROM wanted_facts WHERE film_id = ?", film_id)

@@ -1,0 +1,46 @@
+"""Everything held about one Discord user, to export or to delete."""
+
+from typing import Any
+
+from bot.storage.database import Sql
+
+# Each column that points at a person, with what of its row is theirs. A test compares this with the schema.
+MEMBER_DATA = {
+    ("ratings", "person_id"): "film_id, stars, rated_at, source, source_value",
+    ("marks", "person_id"): "film_id, kind",
+    ("offers", "person_id"): "film_id, offered_at",
+    ("suggestions", "person_id"): "film_id, suggested_at",
+    ("seats", "person_id"): "night_id, going, in_voice, voted, vetoed, answered, predicted, stars",
+    ("votes", "person_id"): "night_id, film_id",
+    ("sealed_ratings", "person_id"): "night_id, stars",
+    ("drafts", "person_id"): "created_at, contents",
+    ("nights", "host_id"): "id, starts_at",
+    ("nights", "turn_id"): "id, starts_at",
+    ("ballot_entries", "suggester_id"): "night_id, film_id",
+    ("ballot_entries", "fan_id"): "night_id, film_id, fan_film",
+}
+_PERSON = "guild_id, user_id, name, table_name, active_at, hidden"
+
+
+async def everything(sql: Sql, person_id: int) -> dict[str, list[dict[str, Any]]]:
+    found = {}
+    for (table, column), theirs in {("people", "id"): _PERSON, **MEMBER_DATA}.items():
+        rows = await sql.rows(f"SELECT {theirs} FROM {table} WHERE {column} = ?", person_id)
+        name = table if column in ("id", "person_id") else f"{table} as {column.removesuffix('_id')}"
+        found[name] = [dict(zip(theirs.split(", "), row, strict=True)) for row in rows]
+    return found
+
+
+async def guilds_of(sql: Sql, user_id: int) -> list[int]:
+    return await sql.column("SELECT guild_id FROM people WHERE user_id = ?", user_id)
+
+
+async def forget(sql: Sql, person_id: int) -> None:
+    """The foreign keys take the rest. Nights still under way are shown again without them."""
+    await sql.run(
+        """UPDATE nights SET revision = revision + 1
+        WHERE due_at IS NOT NULL AND guild_id = (SELECT guild_id FROM people WHERE id = ?)""",
+        person_id,
+    )
+    await sql.run("UPDATE ballot_entries SET fan_film = NULL WHERE fan_id = ?", person_id)
+    await sql.run("DELETE FROM people WHERE id = ?", person_id)

@@ -1,0 +1,13 @@
+"""The migration scripts that ship in the package."""
+
+from importlib.resources import files
+
+from bot.errors import UserError
+
+
+def scripts() -> list[str]:
+    """Script N takes the schema from version N to N + 1."""
+    found = sorted((file for file in files("migrations").iterdir() if file.name.endswith(".sql")), key=str)
+    if not found:
+        raise UserError("This install has no database migrations. Reinstall Movie Night.")
+    return [file.read_text("utf-8") for file in found]
