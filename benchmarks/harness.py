@@ -70,7 +70,7 @@ def imported(name):
 
 
 def populate(data, servers, members, ratings_each, seed=0):
-    """Servers 1, 2… of users 1, 2…, each with a random part of a real ml-1m person's ratings."""
+    """Servers 1, 2… and users 1, 2… across them, each with a random part of a real ml-1m person's ratings."""
     rng, reference = np.random.default_rng(seed), read_edition(edition_path("ml-1m")).ratings
     histories = [reference.history(p) for p in reference.people[np.diff(reference.matrix.indptr) >= ratings_each]]
     now = int(time.time())
@@ -78,7 +78,7 @@ def populate(data, servers, members, ratings_each, seed=0):
         ours = dict(db.execute("SELECT reference_id, id FROM films"))
         for guild_id in range(1, servers + 1):
             db.execute("INSERT INTO guilds (id) VALUES (?)", (guild_id,))
-            for user_id in range(1, members + 1):
+            for user_id in range((guild_id - 1) * members + 1, guild_id * members + 1):
                 person_id = db.execute(
                     "INSERT INTO people (guild_id, user_id, name, active_at) VALUES (?, ?, ?, ?)",
                     (guild_id, user_id, f"member{user_id}", now),

@@ -64,6 +64,8 @@ PERMISSIONS = discord.Permissions(
     create_events=True,
 )
 
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot never joins a call
+
 
 class MovieNight(commands.AutoShardedBot):
     services: Services
@@ -117,6 +119,8 @@ class MovieNight(commands.AutoShardedBot):
 
     async def close(self) -> None:
         try:
+            if hasattr(self, "services"):
+                await self.services.gate.close(patience=3)
             await super().close()
         finally:
             await self.release()

@@ -28,6 +28,14 @@ def listed(database: Path) -> dict[Path, int]:
     return {path: int(datetime.fromisoformat(found[1]).timestamp()) for path, found in names if found}
 
 
+def latest(database: Path) -> Path:
+    """Not one that a restore set aside, or restoring twice would undo itself."""
+    found = [path for path in listed(database) if not path.stem.endswith(("before-restore", "damaged"))]
+    if not found:
+        raise UserError(f"There are no backups in {database.parent / 'backups'}. Name a file to restore.")
+    return found[-1]
+
+
 def daily(database: Path, now: int) -> None:
     """Old backups go only once a new one is whole, so a damaged database never costs the good copies."""
     if now - max(listed(database).values(), default=0) >= _DAY - 3600:

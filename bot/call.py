@@ -12,6 +12,7 @@ from bot.catalog.library import Catalog
 from bot.errors import UserError
 from bot.picks.server import Server
 from bot.services import Services
+from bot.storage.database import StorageError
 from bot.storage.people import Person
 from bot.views.reply import Reply
 
@@ -157,6 +158,11 @@ class Call:
         """Say privately what went wrong. Anything unexpected is logged."""
         if isinstance(error, UserError):
             message = str(error)
+        elif isinstance(error, StorageError):
+            log.error("The database failed (%s). `movienight doctor` may say why", error)
+            message = (
+                "That wasn't saved: I can't write to my database just now. Try again soon, or tell the bot's owner."
+            )
         else:
             log.error("An interaction failed", exc_info=error)
             message = (

@@ -1,10 +1,16 @@
-"""Doing a thing once, when several tasks or threads want it at the same time."""
+"""Doing a thing once, when several tasks, threads or processes want it at the same time."""
 
 import asyncio
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
+
+from filelock import FileLock, Timeout
+
+from bot.errors import UserError
 
 Value = TypeVar("Value")
 
@@ -31,3 +37,18 @@ class once(Generic[Value]):
             if name not in known:
                 known[name] = self._compute(instance)
         return known[name]
+
+
+@contextmanager
+def sole_use(path: Path, otherwise: str) -> Iterator[None]:
+    """A lock across processes, which the system frees if its holder dies. `otherwise` is the refusal."""
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    lock = FileLock(path, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UserError(otherwise) from None
+    try:
+        yield
+    finally:
+        lock.release()

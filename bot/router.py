@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import discord
@@ -43,21 +44,13 @@ def slash(
     def declare(handler: Callable[..., Awaitable[None]]) -> app_commands.Command[Any, ..., None]:
         @functools.wraps(handler)
         async def callback(cog: "Feature", interaction: discord.Interaction, /, **options: Any) -> None:
-            await _serve(Call(interaction, cog.services, public), lambda call: handler(cog, call, **options))
+            await cog.bot.router.serve(
+                Call(interaction, cog.services, public), lambda call: handler(cog, call, **options)
+            )
 
         return (group.command if group else app_commands.command)(name=name or handler.__name__)(callback)
 
     return declare
-
-
-async def _serve(call: Call, work: Callable[[Call], Awaitable[None]]) -> None:
-    try:
-        if not call.guild_id:
-            raise UserError("Ratings belong to a server, so use this in one of its channels, not in a DM.")
-        await work(call)
-        await call.finish()
-    except Exception as error:
-        await call.fail(error)
 
 
 class Feature(commands.Cog):
@@ -75,6 +68,17 @@ class Router(app_commands.CommandTree["MovieNight"]):
         super().__init__(client, **options)
         self.handlers: dict[str, Callable[..., Awaitable[None]]] = {}
 
+    async def serve(self, call: Call, work: Callable[[Call], Awaitable[None]]) -> None:
+        with ExitStack() as admitted:  # the answer to a failure is part of the work that a shutdown waits for
+            try:
+                if not call.guild_id:
+                    raise UserError("Ratings belong to a server, so use this in one of its channels, not in a DM.")
+                admitted.enter_context(call.services.gate.admit(call.user.id))
+                await work(call)
+                await call.finish()
+            except Exception as error:
+                await call.fail(error)
+
     async def on_error(
         self, interaction: discord.Interaction["MovieNight"], error: app_commands.AppCommandError
     ) -> None:
@@ -85,7 +89,7 @@ class Router(app_commands.CommandTree["MovieNight"]):
 
     async def on_control(self, interaction: discord.Interaction["MovieNight"]) -> None:
         if isinstance(custom_id := dict(interaction.data or {}).get("custom_id"), str):
-            await _serve(Call(interaction, self.client.services), lambda call: self.dispatch(call, custom_id))
+            await self.serve(Call(interaction, self.client.services), lambda call: self.dispatch(call, custom_id))
 
     async def dispatch(self, call: Call, custom_id: str) -> None:
         try:

@@ -2,16 +2,17 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.catalog import starter
 from bot.catalog.library import Library
+from bot.gate import Gate
 from bot.lookups.tmdb import Tmdb
 from bot.lookups.wikidata import Wikidata
 from bot.picks.server import Servers
 from bot.settings import Settings
 from bot.storage import people
-from bot.storage.database import Database, open_database
+from bot.storage.database import Database, StorageError, open_database
 from bot.storage.people import Person
 
 Clock = Callable[[], int]  # Unix seconds
@@ -27,6 +28,7 @@ class Services:
     servers: Servers
     wikidata: Wikidata
     tmdb: Tmdb
+    gate: Gate = field(default_factory=Gate)
 
     async def meet(self, guild_id: int, user_id: int, name: str) -> Person:
         """The person behind a Discord user, whose name and activity are kept up to date. An empty name is unknown."""
@@ -34,8 +36,13 @@ class Services:
         name = name or (person.name if person else "A guest")
         if person and person.name == name and now - person.active_at < ACTIVITY_GRAIN:
             return person
-        async with self.db.write() as sql:
-            return await people.meet(sql, guild_id, user_id, name, now)
+        try:
+            async with self.db.write() as sql:
+                return await people.meet(sql, guild_id, user_id, name, now)
+        except StorageError:
+            if person is None:
+                raise
+            return person  # a full disk needn't stop commands that only read
 
 
 @asynccontextmanager

@@ -7,6 +7,8 @@ from typing import Self
 
 from dotenv import dotenv_values
 
+BOT_LOCK, IMPORT_LOCK = "bot.lock", "import.lock"  # in the data folder
+
 
 @dataclass(frozen=True)
 class Settings:

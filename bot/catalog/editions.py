@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from bot.catalog import download, merging
 from bot.catalog.film import Film
 from bot.catalog.movielens import Edition, read_edition
 from bot.catalog.reference import EditionInfo, ReferenceFolder, Source
 from bot.errors import UserError
-from bot.settings import Settings
+from bot.locks import sole_use
+from bot.settings import IMPORT_LOCK, Settings
 from bot.storage import meta
 from bot.storage.database import Database
 from recommender import Ratings, Shelf
@@ -82,15 +81,12 @@ async def refit(db: Database, settings: Settings, progress: Progress) -> None:
 def _workshop(settings: Settings) -> Iterator[Path]:
     """The sole right to change the reference folder, and an empty folder to download into."""
     scratch = settings.data / "download"
-    try:
-        with FileLock(settings.data / "import.lock", timeout=0):
-            scratch.mkdir(exist_ok=True)
-            try:
-                yield scratch
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
-    except Timeout:
-        raise UserError("Another MovieLens import is running. Try again when it has finished.") from None
+    with sole_use(settings.data / IMPORT_LOCK, "Another MovieLens import is running. Try again when it has finished."):
+        scratch.mkdir(exist_ok=True)
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _titles_only(edition: Edition) -> list[Film]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from bot.catalog.film import Film, shelf_of
-from bot.catalog.movielens import MAX_FILMS
 from bot.catalog.reference import EditionInfo, Models, ReferenceFolder
 from bot.catalog.resolver import FilmSet, Resolver
 from bot.errors import UserError
@@ -22,7 +21,7 @@ from recommender.taste import Prior, WithoutReference
 from recommender.taste.similar import Audiences
 
 log = logging.getLogger(__name__)
-_OVERHEAD = 50  # what an empty catalog costs to cache, counted in films
+CACHE_BYTES = 30 << 20  # over all servers; one catalog that is larger by itself is still kept, alone
 
 
 class Shared:
@@ -58,6 +57,11 @@ class Catalog(Resolver):
     def __getitem__(self, film_id: int) -> Film:
         return self.shared.films.by_id.get(film_id) or self.own.by_id[film_id]
 
+    @property
+    def bytes(self) -> int:
+        """Roughly what it adds to the shared films: its own, their index, and a shelf of both."""
+        return 1000 + (1000 * len(self.own) + 32 * len(self.shared.films) if self.own else 0)
+
     @cached_property
     def shelf(self) -> Shelf:
         return self.shared.shelf + shelf_of(self.own.by_id.values()) if self.own else self.shared.shelf
@@ -67,13 +71,17 @@ class Library:
     def __init__(self, db: Database, data: Path) -> None:
         self._db, self._data = db, data
         self._shared: Shared | None = None
-        self._catalogs: LRUCache[int, Catalog] = LRUCache(MAX_FILMS + _OVERHEAD, _weight)
+        self._catalogs: LRUCache[int, Catalog] = LRUCache(CACHE_BYTES, lambda catalog: min(catalog.bytes, CACHE_BYTES))
         self._loading = KeyedLocks()
 
     async def catalog(self, guild_id: int = 0) -> Catalog:
         """Always current, also after another process has imported. Server 0 has no films of its own."""
         shared_revision, revision = await films.revisions(self._db.read, guild_id)
-        shared = await self._load_shared(shared_revision)
+        cached = self._catalogs.get(guild_id)
+        # While a new edition loads, the old one serves, unless this server's films may have been merged into it.
+        unaffected = revision == (cached.revision if cached else 0)
+        old = unaffected and self._loading("shared").locked() and self._shared
+        shared = old or await self._load_shared(shared_revision)
         async with self._loading(guild_id):
             cached = self._catalogs.get(guild_id)
             if cached and cached.shared is shared and cached.revision >= revision:
@@ -100,10 +108,6 @@ class Library:
                     self._shared = await asyncio.to_thread(Shared, revision, stored, info, self._data)
                     self._catalogs.clear()
             return self._shared
-
-
-def _weight(catalog: Catalog) -> int:
-    return len(catalog.own) + _OVERHEAD
 
 
 _NONE = FilmSet([])

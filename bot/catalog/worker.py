@@ -17,7 +17,7 @@ from bot.catalog import editions
 from bot.catalog.editions import Outcome
 from bot.errors import UserError
 from bot.settings import Settings
-from bot.storage.database import open_database
+from bot.storage.database import StorageError, open_database
 
 OnProgress = Callable[[str, float], Awaitable[None]]
 
@@ -87,8 +87,10 @@ def _main() -> None:
     try:
         outcome = asyncio.run(_work(job))
         _say(result=outcome and asdict(outcome))
-    except (UserError, OSError) as error:
+    except UserError as error:
         _say(error=str(error))
+    except (OSError, StorageError) as error:
+        _say(error=f"The import wasn't saved ({getattr(error, 'strerror', error)}). The catalog is as it was.")
     except KeyboardInterrupt:
         pass
 

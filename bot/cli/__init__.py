@@ -1,11 +1,16 @@
 """The `movienight` command."""
 
+import atexit
+import time
 from typing import Any
 
 import click
 
 from bot.cli import ask, operate
+from bot.cli.doctor import doctor
 from bot.errors import UserError
+from bot.storage.database import StorageError
+from recommender.store import DamagedModel
 
 
 class _Commands(click.Group):
@@ -14,19 +19,42 @@ class _Commands(click.Group):
             return super().invoke(context)
         except (UserError, OSError) as error:
             click.echo(error, err=True)
-            raise click.exceptions.Exit(1) from None
+        except (StorageError, DamagedModel) as error:
+            click.echo(f"The stored data can't be used ({error}). Run `movienight doctor`.", err=True)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="movienight")
+@click.option(
+    "--pause-on-failure",
+    type=click.IntRange(0),
+    default=0,
+    metavar="SECONDS",
+    help="Wait before exiting with an error.",
+)
 @click.pass_context
-def main(context: click.Context) -> None:
+def main(context: click.Context, pause_on_failure: int) -> None:
     """Movie Night. With no command it runs the Discord bot; `movienight demo` needs no token."""
     if context.invoked_subcommand is None:
         from bot.cli.serve import serve  # discord.py is slow to import, and the other commands don't need it
 
-        serve()
+        try:
+            serve()
+        except Exception:
+            atexit.register(time.sleep, pause_on_failure)  # once the error has been printed
+            raise
 
 
-for _command in (operate.demo, operate.import_edition, ask.search, ask.similar, ask.recommend, ask.predict):
+for _command in (
+    operate.demo,
+    operate.import_edition,
+    ask.search,
+    ask.similar,
+    ask.recommend,
+    ask.predict,
+    operate.backup,
+    operate.restore,
+    doctor,
+):
     main.add_command(_command)

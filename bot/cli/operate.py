@@ -1,15 +1,19 @@
 """Commands for whoever runs the bot."""
 
 import asyncio
+import time
 from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 
 import click
 
+from bot import backups
 from bot.catalog import download, editions, starter
 from bot.cli.terminal import note, progress_bars
 from bot.errors import UserError
-from bot.settings import Settings
+from bot.locks import sole_use
+from bot.settings import BOT_LOCK, IMPORT_LOCK, Settings
 from bot.storage.database import open_database
 
 
@@ -49,3 +53,26 @@ def demo(no_serve: bool, port: int) -> None:
 
     with suppress(KeyboardInterrupt):
         asyncio.run(run_demo(Settings.from_environment(), serve=not no_serve, port=port))
+
+
+@click.command()
+def backup() -> None:
+    """Copy the database into the data folder's backups/. The bot may be running."""
+    database = Settings.from_environment().database
+    if not database.exists():
+        raise UserError(f"There is no database at {database}. Check MOVIENIGHT_DATA.")
+    click.echo(backups.make(database, "manual", int(time.time())))
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+def restore(file: Path | None) -> None:
+    """Replace the database with FILE, or with the latest backup. The replaced one is kept."""
+    settings = Settings.from_environment()
+    with (
+        sole_use(settings.data / BOT_LOCK, "The bot is running. Stop it first."),
+        sole_use(settings.data / IMPORT_LOCK, "An import is running. Let it finish first."),
+    ):
+        file = file or backups.latest(settings.database)
+        kept = backups.restore(settings.database, file, int(time.time()))
+    click.echo(f"Restored {file}." + (f" The database that it replaced is kept as {kept}." if kept else ""))

@@ -1,8 +1,13 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
+import os
+import re
 import signal
+import sys
+import threading
 
 import aiohttp
 import discord
@@ -10,7 +15,8 @@ from threadpoolctl import threadpool_limits
 
 from bot.app import create_bot
 from bot.errors import UserError
-from bot.settings import Settings
+from bot.locks import sole_use
+from bot.settings import BOT_LOCK, Settings
 
 _TOKEN_HELP = """\
 {problem}
@@ -18,24 +24,46 @@ Get one at https://discord.com/developers/applications (Bot, then Reset Token) a
 To try Movie Night without a token, run `movienight demo`."""
 
 
+HARD_STOP = 4.5  # seconds after a signal; cutting off what is left loses nothing that was confirmed
+
+
+class Redacting(logging.Formatter):
+    """Takes tokens out of every line, whichever library wrote it."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        secrets = [re.escape(token) for token in (settings.token, settings.tmdb_token) if token]
+        self._secret = re.compile("|".join([r"(/(?:webhooks|interactions)/\d+/)[\w.-]+", *secrets]))
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._secret.sub(r"\1[token]", super().format(record))
+
+
 def serve() -> None:
     settings = Settings.from_environment()
     if not settings.token:
         raise UserError(_TOKEN_HELP.format(problem="There is no DISCORD_TOKEN, so the bot can't log in."))
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(Redacting(settings))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(logging.INFO)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot never joins a call
     tune_process()
     try:
-        asyncio.run(_run(settings))
+        with sole_use(settings.data / BOT_LOCK, f"Movie Night is already running on {settings.data}. Stop it first."):
+            asyncio.run(_run(settings))
     except discord.LoginFailure:
         raise UserError(_TOKEN_HELP.format(problem="Discord refused the DISCORD_TOKEN.")) from None
     except (aiohttp.ClientError, discord.HTTPException, discord.ConnectionClosed) as error:
-        raise UserError(f"Couldn't connect to Discord ({error}). Check the network and try again.") from None
+        raise UserError(
+            f"Couldn't connect to Discord ({type(error).__name__}). Check the network and try again."
+        ) from None
 
 
 def tune_process() -> None:
-    threadpool_limits(1)  # many small jobs at once: BLAS threads would only fight over the cores
+    """For many small jobs at once."""
+    threadpool_limits(1)  # BLAS threads would only fight over the cores
+    sys.setswitchinterval(0.0005)  # a database round trip waits out this interval while a worker thread runs Python
+    gc.freeze()  # no collection need ever walk the libraries' objects
 
 
 async def _run(settings: Settings) -> None:
@@ -47,7 +75,10 @@ async def _run(settings: Settings) -> None:
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
             running.result()
-        elif not bot.is_ready():
+        deadline = threading.Timer(HARD_STOP, os._exit, [0])  # a thread, such as a large import's, can't be cancelled
+        deadline.daemon = True
+        deadline.start()
+        if not bot.shards:
             running.cancel()
             await asyncio.wait([running])
         await bot.close()

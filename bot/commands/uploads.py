@@ -8,6 +8,7 @@ from bot.errors import UserError
 
 
 async def read(call: Call, file: discord.Attachment, limit: int) -> bytes:
+    call.services.gate.admit_upload(call.user.id)
     if file.size > limit:
         raise UserError(f"That file is over {limit // MB} MB, which is the limit. Is it the right one?")
     try:

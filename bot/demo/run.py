@@ -9,12 +9,11 @@ from dataclasses import dataclass
 import click
 import discord
 import simcord
-from filelock import FileLock, Timeout
 
 from bot.app import MovieNight, create_bot
 from bot.demo import data, members
 from bot.demo.audience import Audience
-from bot.errors import UserError
+from bot.locks import sole_use
 from bot.settings import Settings
 
 OPENING = (("rate", "Inception 4"), ("recommend", None), ("similar", '"Batman Returns"'))
@@ -52,15 +51,11 @@ async def open_club(settings: Settings) -> AsyncIterator[Club]:
 
 
 async def run_demo(settings: Settings, serve: bool, port: int) -> None:
-    settings.data.mkdir(parents=True, exist_ok=True, mode=0o700)
-    try:
-        with FileLock(settings.data / "demo.lock", timeout=0):
-            async with open_club(settings) as club:
-                await _print_opening(club)
-                if serve:
-                    await _serve(club, port)
-    except Timeout:
-        raise UserError("The demo is already running. Use its page, or stop it first.") from None
+    with sole_use(settings.data / "demo.lock", "The demo is already running. Use its page, or stop it first."):
+        async with open_club(settings) as club:
+            await _print_opening(club)
+            if serve:
+                await _serve(club, port)
 
 
 async def _print_opening(club: Club) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 
 import discord
 
@@ -16,6 +15,7 @@ from bot.nights import gathering, timers
 from bot.nights.night import Night, Phase
 from bot.services import Services
 from bot.storage import nights, people
+from bot.storage.database import StorageError
 
 log = logging.getLogger(__name__)
 AT_ONCE = 8  # nights tended together, so that one slow channel doesn't hold up the rest
@@ -31,11 +31,12 @@ class Host:
         return await changes.change(self._services, night.guild_id, night.id, rule)
 
     async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
-        """After a change. If Discord is having trouble, the scheduler tries again."""
+        """After a change. If Discord or the disk is having trouble, the scheduler tries again."""
         try:
             await self._predict(night)
-            with suppress(discord.DiscordServerError):
-                await self._publisher.show(night.id, call, as_answer)
+            await self._publisher.show(night.id, call, as_answer)
+        except (discord.DiscordServerError, StorageError, OSError) as error:
+            log.warning("Night %s is saved but can't be shown yet: %s", night.id, error)
         finally:
             self.alarm.ring()
 

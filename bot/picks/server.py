@@ -19,8 +19,7 @@ from recommender.arrays import F32, Ints
 from recommender.taste import Circle
 
 ACTIVE_SECONDS = 90 * 86400
-CACHED_RATINGS = 40_000  # over all servers; one server larger than this is still kept, alone
-_OVERHEAD = 200  # what an empty server costs to cache, counted in ratings
+CACHE_BYTES = 80 << 20  # over all servers; one that is larger by itself is still kept, alone
 NOTHING = History.of({})
 
 
@@ -99,7 +98,7 @@ class Server:
 class Servers:
     def __init__(self, db: Database, library: Library) -> None:
         self._db, self._library = db, library
-        self._cache: LRUCache[int, Server] = LRUCache(CACHED_RATINGS, _weight)
+        self._cache: LRUCache[int, Server] = LRUCache(CACHE_BYTES, _weight)
         self._loading = KeyedLocks()
 
     async def get(self, guild_id: int) -> Server:
@@ -149,5 +148,7 @@ def _renamed(member: Member, person: Person) -> Member:
 
 
 def _weight(server: Server) -> int:
-    held = len(server.catalog.own) + sum(len(member.history) for member in server.members.values())
-    return min(held + _OVERHEAD, CACHED_RATINGS)
+    """Roughly its bytes, once its models are built. Most are the covariances of the films that it has rated."""
+    given, catalog = sum(len(member.history) for member in server.members.values()), server.catalog
+    films = min(given, len(catalog.shared.films) + len(catalog.own))
+    return min(30 * given + 2000 * films + 3000 * len(server.members) + catalog.bytes, CACHE_BYTES)

@@ -1,6 +1,7 @@
 """The SQLite connections, and transactions over them."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -10,7 +11,8 @@ import aiosqlite
 
 from bot.storage.migrate import migrate
 
-BUSY_SECONDS = 10.0
+BUSY_SECONDS = 5.0
+StorageError = aiosqlite.DatabaseError
 
 
 class Sql:
@@ -34,6 +36,12 @@ class Sql:
 
     async def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         await self._connection.executemany(statement, rows)
+
+    async def insert(self, into: str, rows: Sequence[Sequence[object]]) -> None:
+        """`into` is an INSERT up to its values. One statement, where `run_many` needs Python's lock for each row."""
+        if rows:
+            cells = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(len(rows[0])))
+            await self.run(f"{into} SELECT {cells} FROM json_each(?)", json.dumps(rows))
 
 
 class Database:

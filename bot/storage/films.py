@@ -34,7 +34,7 @@ def _values(film: Film) -> tuple[object, ...]:
 
 async def add(sql: Sql, films: Sequence[Film]) -> list[int]:
     """The new ids, in order."""
-    await sql.run_many(f"INSERT INTO films ({', '.join(_FIELDS)}) VALUES ({_PLACEHOLDERS})", map(_values, films))
+    await sql.insert(f"INSERT INTO films ({', '.join(_FIELDS)})", [_values(film) for film in films])
     last = await sql.value("SELECT last_insert_rowid()")
     return list(range(last - len(films) + 1, last + 1))
 

@@ -37,7 +37,7 @@ async def save_runtimes(sql: Sql, minutes_by_film: Mapping[int, int]) -> None:
 
 
 async def want_facts(sql: Sql, film_ids: Iterable[int]) -> None:
-    await sql.run_many("INSERT OR IGNORE INTO wanted_facts VALUES (?)", ((film_id,) for film_id in film_ids))
+    await sql.insert("INSERT OR IGNORE INTO wanted_facts", [(film_id,) for film_id in film_ids])
 
 
 async def wanted(sql: Sql, count: int) -> list[tuple[int, int]]:

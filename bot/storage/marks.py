@@ -15,7 +15,7 @@ class Mark(StrEnum):
 
 
 async def add(sql: Sql, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
-    await sql.run_many("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", ((person_id, film, mark) for film in film_ids))
+    await sql.insert("INSERT OR IGNORE INTO marks", [(person_id, film, mark) for film in film_ids])
 
 
 async def remove(sql: Sql, person_id: int, film_id: int, *kinds: Mark) -> bool:

@@ -39,8 +39,8 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(names)
 
 
-def _marks(names: list[str], more: int = 0) -> str:
-    return ", ".join("?" * (len(names) + more))
+def _marks(names: list[str]) -> str:
+    return ", ".join("?" * len(names))
 
 
 def _rows_as_json(columns: list[str], table: str) -> str:
@@ -104,8 +104,7 @@ async def save(sql: Sql, night: Night) -> None:
     ]
     for table, columns, rows in parts:
         await sql.run(f"DELETE FROM {table} WHERE night_id = ?", night.id)
-        insert = f"INSERT INTO {table} (night_id, {_listed(columns)}) VALUES ({_marks(columns, 1)})"
-        await sql.run_many(insert, [(night.id, *row) for row in rows])
+        await sql.insert(f"INSERT INTO {table} (night_id, {_listed(columns)})", [(night.id, *row) for row in rows])
 
 
 async def needing_attention(sql: Sql, now: int) -> list[int]:

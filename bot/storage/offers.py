@@ -10,10 +10,9 @@ MEMORY_SECONDS = 30 * 86400
 
 
 async def record(sql: Sql, person_ids: Sequence[int], film_ids: Sequence[int], now: int) -> None:
-    await sql.run_many(
-        "DELETE FROM offers WHERE person_id = ? AND offered_at < ?", product(person_ids, [now - MEMORY_SECONDS])
-    )
-    await sql.run_many("INSERT OR REPLACE INTO offers VALUES (?, ?, ?)", product(person_ids, film_ids, [now]))
+    expired = "DELETE FROM offers WHERE person_id IN (SELECT value FROM json_each(?)) AND offered_at < ?"
+    await sql.run(expired, json.dumps(person_ids), now - MEMORY_SECONDS)
+    await sql.insert("INSERT OR REPLACE INTO offers", list(product(person_ids, film_ids, [now])))
 
 
 async def shares(sql: Sql, person_ids: Sequence[int], now: int) -> dict[int, float]:

@@ -27,10 +27,7 @@ async def get(sql: Sql, person_id: int, film_id: int) -> Rating | None:
 
 
 async def put(sql: Sql, person_id: int, ratings: Iterable[Rating]) -> None:
-    await sql.run_many(
-        f"INSERT OR REPLACE INTO ratings (person_id, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)",
-        ((person_id, *rating) for rating in ratings),
-    )
+    await sql.insert(f"INSERT OR REPLACE INTO ratings (person_id, {_COLUMNS})", [(person_id, *r) for r in ratings])
 
 
 async def remove(sql: Sql, person_id: int, film_id: int) -> None:

@@ -1,17 +1,8 @@
-import json
-
 import pytest
-from click.testing import CliRunner
 
-from bot.cli import main
 from tests.support import browser, editions
+from tests.support.cli import run
 from tests.support.club import SAMPLES
-
-
-def run(*arguments, fails=False):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == int(fails), result.output
-    return json.loads(result.stdout) if "--json" in arguments else result.output
 
 
 def test_no_token_gets_three_lines(settings):

@@ -1,0 +1,29 @@
+"""Kills the real bot 200 times. It stops with an error at the first thing that is lost."""
+
+import argparse
+import asyncio
+import random
+import tempfile
+from pathlib import Path
+
+from harness import report
+
+from tests.support.crashes import KINDS, Crashes
+from tests.support.loopback_discord import LoopbackDiscord
+
+
+async def main(kills, folder):
+    async with LoopbackDiscord().serving() as discord:
+        crashes = Crashes(discord, folder, random.Random(1))
+        for number in range(kills):
+            await crashes.crash(KINDS[number % len(KINDS)])
+        await crashes.finish()
+    kept = {name: len(getattr(crashes, name)) for name in ("ratings", "votes", "imports")}
+    report({"kills": kills, "confirmed, and all still there": kept})
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(main(parser.parse_args().kills, Path(scratch)))

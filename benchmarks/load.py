@@ -1,0 +1,120 @@
+"""Mixed commands on a clock, through the real handlers and database, while refits and imports go on."""
+
+import argparse
+import asyncio
+import multiprocessing
+import random
+import shutil
+import time
+from collections import defaultdict
+
+import numpy as np
+import psutil
+from harness import Interaction, attachment, imported, letterboxd_csv, percentile_ms, populate, report, running_bot
+
+from bot.catalog import worker
+from bot.catalog.reference import MODELS
+from bot.commands import film_option
+
+MIX = {"autocomplete": 35, "rate": 30, "recommend": 20, "group": 3, "movie": 5, "similar": 4, "suggest": 2, "queue": 1}
+IMPORT_EVERY, IMPORT_ROWS = 15, 5000
+
+
+class Load:
+    def __init__(self, driver, films, options):
+        self.driver, self.films, self.options, self.rng = driver, films, options, random.Random(0)
+        self.latencies, self.stalls, self.memory = defaultdict(list), [], []
+        self.refits = self.imports = self.refused = 0
+
+    async def arrivals(self, rate):
+        """Servers are chosen evenly, which is the worst case for the caches."""
+        start = time.perf_counter()
+        async with asyncio.TaskGroup() as requests:
+            for number in range(int(rate * self.options.seconds)):
+                due = start + number / rate
+                await asyncio.sleep(max(due - time.perf_counter(), 0))
+                requests.create_task(self.request(self.rng.choices(list(MIX), list(MIX.values()))[0], due))
+
+    async def request(self, kind, due):
+        rng, film = self.rng, self.rng.choice(self.films)
+        guild_id = rng.randint(1, self.options.servers)
+        who = guild_id, (guild_id - 1) * self.options.members + rng.randint(1, self.options.members)
+        if kind == "autocomplete":
+            await film_option.suggest_with_stars(Interaction(self.driver.bot, *who), film.title[: rng.randint(1, 14)])
+        else:
+            name, options = {
+                "rate": ("rate", {"movie": f"film:{film.id} {rng.randint(1, 5)}"}),
+                "group": ("recommend", {"who": "group"}),
+                "recommend": ("recommend", {}),
+                "queue": ("queue", {}),
+            }.get(kind, (kind, {"movie": f"film:{film.id}"}))
+            self.refused += "Try again" in (await self.driver.run(*who, name, **options)).answer
+        self.latencies["recommend" if kind == "group" else kind].append(time.perf_counter() - due)
+
+    async def keep_refitting(self):
+        async def ignore(*_):
+            pass
+
+        settings = self.driver.bot.services.settings
+        while True:
+            shutil.rmtree(next(settings.data.glob(f"reference/*/{MODELS}")))
+            await worker.refit(settings, ignore)
+            self.refits += 1
+            await asyncio.sleep(2)
+
+    async def keep_importing(self):
+        file = attachment(letterboxd_csv(self.films, IMPORT_ROWS, self.rng))
+        while True:
+            who = self.rng.randint(1, self.options.servers), 10**9 + self.imports
+            preview = await self.driver.run(*who, "import", file=file)
+            await self.driver.press(*who, preview.controls["Import"])
+            self.imports += 1
+            await asyncio.sleep(IMPORT_EVERY)
+
+    async def watch(self):
+        process = psutil.Process()
+        while True:
+            for _ in range(50):
+                before = time.perf_counter()
+                await asyncio.sleep(0.005)
+                self.stalls.append(time.perf_counter() - before - 0.005)
+            self.memory.append(process.memory_info().rss / 2**20)
+
+    async def run(self, rate):
+        async with asyncio.TaskGroup() as tasks:
+            background = [tasks.create_task(job()) for job in (self.watch, self.keep_refitting, self.keep_importing)]
+            await self.arrivals(rate)
+            for task in background:
+                task.cancel()
+        return {
+            **{f"{kind}_p99_ms": percentile_ms(times, 99) for kind, times in sorted(self.latencies.items())},
+            "recommend_p50_ms": percentile_ms(self.latencies["recommend"], 50),
+            "longest_stall_ms": percentile_ms(self.stalls, 100),
+            "peak_rss_mb": round(max(self.memory)),
+            "rss_mb_by_fifth": [round(part.mean()) for part in np.array_split(np.array(self.memory), 5)],
+            "cpu_seconds": round(time.process_time()),
+            **{name: getattr(self, name) for name in ("refits", "imports", "refused")},
+        }
+
+
+async def measure(data, options):
+    async with running_bot(data) as driver:
+        films = (await driver.bot.services.library.catalog()).shared.films.by_id.values()
+        return await Load(driver, [film for film in films if film.rating_count], options).run(options.rate)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in {"seconds": 60, "rate": 50, "servers": 2500, "members": 20, "ratings": 20}.items():
+        parser.add_argument(f"--{name}", type=int, default=default, help=f"default {default}")
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+    with imported("ml-1m") as data:
+        with multiprocessing.Pool(1) as pool:  # so that its memory isn't counted as the bot's
+            pool.apply(populate, (data, options.servers, options.members, options.ratings))
+        figures = asyncio.run(measure(data, options))
+    report(figures) if options.json else print("\n".join(f"{name:24}{value}" for name, value in figures.items()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+"""A filled database of each schema version. A new migration adds its rows here, and its checksum once released."""
+
+import sqlite3
+from contextlib import closing
+
+from bot.storage.schema import scripts
+
+ROWS = [
+    """INSERT INTO guilds VALUES (10);
+    INSERT INTO people (guild_id, user_id, name, active_at) VALUES (10, 20, 'first', 5), (10, NULL, 'member01', 5);
+    INSERT INTO films (guild_id, title, year, genres, aliases, renown, rating_count) VALUES (10, 'Sample Reel', 2020, 'War', '', 1, 0);
+    INSERT INTO film_redirects VALUES (9999, 1);
+    INSERT INTO meta VALUES ('commands', '"old"');
+    INSERT INTO ratings VALUES (1, 1, 4.5, 5, 'IMDb', '9/10'), (2, 1, 2, NULL, 'table', NULL);""",
+    """INSERT INTO marks VALUES (1, 1, 'watchlist');
+    INSERT INTO offers VALUES (1, 1, 5);""",
+    """UPDATE guilds SET timezone = 'Europe/London', vote_minutes = 3;
+    INSERT INTO suggestions VALUES (1, 1, 1, 5);
+    INSERT INTO nights (guild_id, host_id, channel_id, starts_at, scheduled, vote_seconds, repeat_weeks, phase, film_id, post,
+        revision, shown_revision) VALUES (10, 1, 7, 5, 0, 600, 0, 'rating', 1, 1, 1, 1);
+    INSERT INTO seats VALUES (1, 1, 1, 0, 1, 0, 1, 3.9, NULL);
+    INSERT INTO ballot_entries VALUES (1, 0, 1, 4, 4, 90, 5, 1, NULL, NULL, 'on');
+    INSERT INTO votes VALUES (1, 1, 1);
+    INSERT INTO sealed_ratings VALUES (1, 1, 3);""",
+    """UPDATE guilds SET country = 'GB';
+    UPDATE people SET table_name = name WHERE user_id IS NULL;
+    INSERT INTO drafts VALUES (1, 1, 4000000000, '["IMDb", 10, "seen", [], {}]');
+    INSERT INTO lookups VALUES ('Q1', 'null', 4000000000);
+    INSERT INTO runtimes VALUES (1, 90);
+    INSERT INTO wanted_facts VALUES (1);""",
+]
+VERSIONS = range(1, len(scripts()) + 1)
+_MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "active_at", "name"}
+
+
+def create(path, version):
+    """Returns each query with the rows that it must still give after any upgrade."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path)) as db:
+        for number in range(version):
+            db.executescript(f"BEGIN; {scripts()[number]} {ROWS[number]} PRAGMA user_version = {number + 1}; COMMIT;")
+        queries = {}
+        for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            columns = [
+                name for _, name, *_ in db.execute(f"PRAGMA table_info({table})") if name not in _MOVES_BY_ITSELF
+            ]
+            if table not in _MOVES_BY_ITSELF:
+                query = f"SELECT {', '.join(columns)} FROM {table}"
+                queries[query] = set(db.execute(query))
+                assert queries[query], f"{table} needs a row in ROWS"
+        return queries
+
+
+def assert_kept(path, queries):
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (VERSIONS[-1],)
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        for query, rows in queries.items():
+            assert rows <= set(db.execute(query)), query
