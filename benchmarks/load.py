@@ -17,7 +17,7 @@ from bot.catalog.reference import MODELS
 from bot.commands import film_option
 
 MIX = {"autocomplete": 35, "rate": 30, "recommend": 20, "group": 3, "movie": 5, "similar": 4, "suggest": 2, "queue": 1}
-IMPORT_EVERY, IMPORT_ROWS = 15, 5000
+IMPORT_EVERY, IMPORT_ROWS = 60, 5000
 
 
 class Load:
@@ -60,6 +60,7 @@ class Load:
             shutil.rmtree(next(settings.data.glob(f"reference/*/{MODELS}")))
             await worker.refit(settings, ignore)
             self.refits += 1
+            await self.driver.bot.services.library.catalog()
             await asyncio.sleep(2)
 
     async def keep_importing(self):
@@ -89,6 +90,7 @@ class Load:
         return {
             **{f"{kind}_p99_ms": percentile_ms(times, 99) for kind, times in sorted(self.latencies.items())},
             "recommend_p50_ms": percentile_ms(self.latencies["recommend"], 50),
+            "rate_slowest_ms": percentile_ms(self.latencies["rate"], 100),
             "longest_stall_ms": percentile_ms(self.stalls, 100),
             "peak_rss_mb": round(max(self.memory)),
             "rss_mb_by_fifth": [round(part.mean()) for part in np.array_split(np.array(self.memory), 5)],

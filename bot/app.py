@@ -94,6 +94,7 @@ class MovieNight(commands.AutoShardedBot):
         await self.prepare()
         await self._sync_if_changed()
         self.alarm(self.keeper.tend).ring()
+        log.info("Data is in %s", self._settings.data)
         log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS))
 
     async def prepare(self) -> None:

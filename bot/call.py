@@ -29,11 +29,13 @@ class Call:
         self.channel_id = interaction.channel_id or 0
         self.expects_public = public  # a deferral fixes who sees the answer
         self._placeholder: bool | None = None  # whether the unfilled "thinking…" message is public
+        self._person: Person | None = None
         self._turn = asyncio.Lock()
         self._deferral = asyncio.create_task(self._defer_later())
 
     async def person(self) -> Person:
-        return await self.services.meet(self.guild_id, self.user.id, self.user.display_name)
+        self._person = self._person or await self.services.meet(self.guild_id, self.user.id, self.user.display_name)
+        return self._person
 
     async def catalog(self) -> Catalog:
         return await self.services.library.catalog(self.guild_id)

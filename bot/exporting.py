@@ -1,6 +1,5 @@
 """A member's data, and a server's nights and queue, as files."""
 
-import asyncio
 import json
 from statistics import fmean
 
@@ -24,7 +23,7 @@ async def member_files(services: Services, person: Person) -> dict[str, bytes]:
             "everything.json": json.dumps(held, indent=1, ensure_ascii=False).encode(),
         }
 
-    return await asyncio.to_thread(write)
+    return await services.slow_lane.run(write)
 
 
 async def server_files(services: Services, guild_id: int) -> dict[str, bytes]:

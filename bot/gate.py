@@ -21,6 +21,7 @@ class Gate:
         self._actions: LRUCache[int, Bucket] = LRUCache(_REMEMBERED)
         self._uploads: LRUCache[int, Bucket] = LRUCache(_REMEMBERED)
         self._under_way: Counter[int] = Counter()
+        self.total = 0  # of `_under_way`, as a plain number that other threads can read
         self._closed, self._idle = False, asyncio.Event()
 
     @contextmanager
@@ -31,10 +32,12 @@ class Gate:
             raise UserError("I'm still working on your last few commands. Try again when they're done.")
         _take(self._actions.setdefault(user_id, Bucket(ACTIONS_IN_A_BURST, ACTIONS_A_SECOND)), "commands")
         self._under_way[user_id] += 1
+        self.total += 1
         try:
             yield
         finally:
             self._under_way -= Counter([user_id])
+            self.total -= 1
             if self._closed and not self._under_way:
                 self._idle.set()
 

@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from bot.catalog import starter
 from bot.catalog.library import Library
 from bot.gate import Gate
 from bot.lookups.tmdb import Tmdb
 from bot.lookups.wikidata import Wikidata
+from bot.pace import SlowLane
 from bot.picks.server import Servers
 from bot.settings import Settings
 from bot.storage import people
@@ -28,7 +29,8 @@ class Services:
     servers: Servers
     wikidata: Wikidata
     tmdb: Tmdb
-    gate: Gate = field(default_factory=Gate)
+    gate: Gate
+    slow_lane: SlowLane
 
     async def meet(self, guild_id: int, user_id: int, name: str) -> Person:
         """The person behind a Discord user, whose name and activity are kept up to date. An empty name is unknown."""
@@ -49,7 +51,15 @@ class Services:
 async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Services]:
     async with open_database(settings.database) as db:
         await starter.install(db)
-        library = Library(db, settings.data)
+        library, gate = Library(db, settings.data), Gate()
         yield Services(
-            settings, clock, db, library, Servers(db, library), Wikidata(settings, db, clock), Tmdb(settings)
+            settings,
+            clock,
+            db,
+            library,
+            Servers(db, library),
+            Wikidata(settings, db, clock),
+            Tmdb(settings),
+            gate,
+            SlowLane(lambda: gate.total),
         )

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,11 +12,13 @@ from typing import NamedTuple
 from charset_normalizer import from_bytes
 
 from bot.errors import UserError
+from bot.pace import paced
 
 _SEPARATORS = "\t;,|"
 _HEADER_WITHIN = 30  # rows
 _FORMULA = re.compile(r"'*\s*[=+@-]")
-_NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?0?\d)?")
+SUMMARIES = {"average", "averages", "avg", "mean", "median", "total", "sum", "count"}  # headings of rows to pass over
 
 
 class Row(NamedTuple):
@@ -30,15 +33,17 @@ def text_of(data: bytes) -> str:
     found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if found is None:
         raise UserError("That file isn't text that I can read. Save it as CSV (UTF-8) and try again.")
-    return str(found)
+    return unicodedata.normalize("NFC", str(found))
 
 
 def rows_of(text: str) -> Iterator[Row]:
     """The rows that are not empty, with their cells trimmed."""
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator_of(text), skipinitialspace=True)
-    line = 1
+    line, unpaired = 1, text.count('"') % 2
     try:
-        for cells in reader:
+        for cells in paced(reader):
+            if unpaired and reader.line_num > line:
+                raise csv.Error  # the reader itself would quietly take the next rows for one cell
             if any(trimmed := [cell.strip() for cell in cells]):
                 yield Row(line, trimmed)
             line = reader.line_num + 1
@@ -87,7 +92,9 @@ def whole_number(cell: str) -> int | None:
 def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe, which `unguarded` takes off."""
     out = io.StringIO()
-    guarded = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    guarded = (
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in paced(rows)
+    )
     # With every text quoted, a spreadsheet that splits on semicolons can't find a formula inside a title either.
     csv.writer(out).writerow(header)
     csv.writer(out, quoting=csv.QUOTE_NONNUMERIC).writerows(guarded)

@@ -20,21 +20,31 @@ class Lookup:
     """Finds ids in an array of distinct ids, whatever its order."""
 
     def __init__(self, ids: Ints) -> None:
-        self._order = np.argsort(ids, kind="stable")
-        self._sorted = ids[self._order]
+        self._table: Ints | None = None
+        if len(ids) and ids.min() >= 0 and ids.max() < 16 * len(ids):  # close together, so a table beats a search
+            self._table = np.full(ids.max() + 2, -1, np.int32)
+            self._table[ids] = np.arange(len(ids))
+        else:
+            self._order = np.argsort(ids, kind="stable")
+            self._sorted = ids[self._order]
 
     def __call__(self, wanted: Ids) -> Ints:
         """The position of each wanted id, or -1 for one that is absent."""
+        ids = np.asarray(wanted, np.int64)
+        if self._table is not None:
+            return self._table[np.maximum(np.minimum(ids, len(self._table) - 1), -1)]
         if not len(self._order):
-            return np.full(len(wanted), -1)
-        at = np.searchsorted(self._sorted, wanted).clip(max=len(self._order) - 1)
-        return np.where(self._sorted[at] == wanted, self._order[at], -1)
+            return np.full(len(ids), -1)
+        at = self._sorted[:-1].searchsorted(ids)
+        return np.where(self._sorted[at] == ids, self._order[at], -1)
 
 
 def gather(values: NDArray[Any], positions: Ints, missing: float = np.nan) -> NDArray[Any]:
     """`values[positions]`, with `missing` wherever the position is -1."""
-    found = np.full((len(positions), *values.shape[1:]), missing, values.dtype)
-    found[positions >= 0] = values[positions[positions >= 0]]
+    found = (
+        values.take(positions, axis=0) if len(values) else np.empty((len(positions), *values.shape[1:]), values.dtype)
+    )
+    found[positions < 0] = missing
     return found
 
 
@@ -80,6 +90,8 @@ def pattern_times(matrix: Sparse, dense: Floats) -> Floats:
     more than a twentieth full are multiplied as dense blocks.
     """
     height, width = matrix.shape
+    if height < 32:
+        return ones(matrix) @ dense
     full = np.bincount(matrix.indices, minlength=width) > max(height / 20, 3)
     columns, pattern = np.flatnonzero(full), ones(matrix)
     if not len(columns):

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids, Ints, Lookup, divide, gather
+from recommender.arrays import F32, Floats, Ids, Ints, Lookup, gather
 
 GENRES = (
     "Action", "Adventure", "Animation", "Children", "Comedy", "Crime", "Documentary", "Drama", "Fantasy",
@@ -73,4 +73,5 @@ class Shelf:
 def genre_overlap(first: Shelf, second: Shelf) -> Floats:
     """The cosine of each pair's genres, 0 where either has none."""
     a, b = first.genre_matrix(), second.genre_matrix()
-    return divide(a @ b.T, np.sqrt(np.outer(a.sum(axis=1), b.sum(axis=1))))
+    a, b = (matrix / np.sqrt(np.maximum(matrix.sum(axis=1, keepdims=True), 1)) for matrix in (a, b))
+    return a @ b.T

@@ -29,6 +29,7 @@ from recommender.arrays import (
     column_sums,
     divide,
     gather,
+    row_counts,
     with_values,
 )
 from recommender.ratings import History, Ratings
@@ -153,15 +154,24 @@ def _decompose(z: Sparse) -> tuple[Floats, Floats]:
     """The non-zero singular values and their right vectors, largest first."""
     if not z.data.any():
         return np.zeros(0, F32), np.zeros((0, z.shape[1]), F32)
-    wide = z.shape[0] < z.shape[1]
-    tall = z.T.tocsr() if wide else z
-    gram = np.zeros((tall.shape[1],) * 2, F32, order="F")
-    for rows in chunks(tall.shape[0]):
-        scipy.linalg.blas.ssyrk(1, tall[rows].toarray().T, beta=1, c=gram, lower=True, overwrite_c=True)
-    squares, vectors = scipy.linalg.eigh(gram, driver="evd", overwrite_a=True, check_finite=False)
+    varied = np.flatnonzero(column_sums(abs(z)))  # the time goes with the cube of the side, so zero columns stay out
+    wide = z.shape[0] < len(varied)
+    tall = z[:, varied].T.tocsr() if wide else z[:, varied]
+    squares, vectors = scipy.linalg.eigh(_gram(tall), driver="evd", overwrite_a=True, check_finite=False)
     kept = np.flatnonzero(squares > squares[-1] * 1e-6)[::-1]  # the rest is float32 rounding
-    values, vectors = np.sqrt(squares[kept]), vectors[:, kept]
-    return values, np.ascontiguousarray((tall @ (vectors / values) if wide else vectors).T)
+    values, components = np.sqrt(squares[kept]), np.zeros((len(kept), z.shape[1]), F32)
+    components[:, varied] = (tall @ (vectors[:, kept] / values) if wide else vectors[:, kept]).T
+    return values, components
+
+
+def _gram(tall: Sparse) -> Floats:
+    """The lower triangle of AᵀA. Short rows are quicker as a sparse product, and long ones as dense blocks."""
+    is_long = row_counts(tall) > tall.shape[1] / 25
+    short, long = tall[~is_long], tall[is_long]
+    gram = (short.T @ short).toarray(order="F")
+    for rows in chunks(long.shape[0]):
+        scipy.linalg.blas.ssyrk(1, long[rows].toarray().T, beta=1, c=gram, lower=True, overwrite_c=True)
+    return gram
 
 
 def _row_norms(z: Sparse, components: Floats) -> Floats:

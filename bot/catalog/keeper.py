@@ -41,7 +41,8 @@ class Keeper:
                 str(error),
                 "The last try failed; the bot's log says why. I'll try again later.",
             )
-            return RETRY_SECONDS
+            forgotten = shared.edition and not (await self._services.library.catalog()).shared.edition
+            return 0 if forgotten else RETRY_SECONDS  # its ratings were damaged too, so it is imported afresh
         self._last_problem = self.activity = None
         await self._services.library.catalog()  # load it now, not during a member's command
         return math.inf

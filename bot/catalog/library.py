@@ -27,9 +27,13 @@ CACHE_BYTES = 30 << 20  # over all servers; one catalog that is larger by itself
 class Shared:
     """What all servers have in common. `models` is None with no edition, and while its models are being rebuilt."""
 
-    def __init__(self, revision: int, stored: list[Film], edition: EditionInfo | None, data: Path) -> None:
+    def __init__(
+        self, revision: int, stored: list[Film], edition: EditionInfo | None, data: Path, before: "Shared | None" = None
+    ) -> None:
         self.revision, self.edition = revision, edition
-        self.films, self.shelf = FilmSet(stored), shelf_of(stored)
+        same = before if before and stored == before.films.index.films else None  # only the models are new
+        self.films: FilmSet = same.films if same else FilmSet(stored)
+        self.shelf: Shelf = same.shelf if same else shelf_of(stored)
         self.models: Models | None = None
         self.prior: Prior = WithoutReference()
         self.audiences: Audiences | None = None
@@ -105,7 +109,7 @@ class Library:
                 before, (revision, _) = revision, await films.revisions(self._db.read, 0)
                 if before == revision:  # otherwise an import landed between the two reads
                     info = edition and EditionInfo(*edition)
-                    self._shared = await asyncio.to_thread(Shared, revision, stored, info, self._data)
+                    self._shared = await asyncio.to_thread(Shared, revision, stored, info, self._data, self._shared)
                     self._catalogs.clear()
             return self._shared
 

@@ -13,6 +13,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from bot.catalog import editions
 from bot.catalog.editions import Outcome
 from bot.errors import UserError
@@ -83,7 +85,8 @@ def _main() -> None:
     job = json.loads(sys.stdin.readline())
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(19)
+    threadpool_limits(max((os.cpu_count() or 1) - 1, 1))  # one core is the bot's
     try:
         outcome = asyncio.run(_work(job))
         _say(result=outcome and asdict(outcome))

@@ -1,6 +1,8 @@
 """The `movienight` command."""
 
 import atexit
+import io
+import sys
 import time
 from typing import Any
 
@@ -36,6 +38,8 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context, pause_on_failure: int) -> None:
     """Movie Night. With no command it runs the Discord bot; `movienight demo` needs no token."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has ★ or é
     if context.invoked_subcommand is None:
         from bot.cli.serve import serve  # discord.py is slow to import, and the other commands don't need it
 

@@ -63,6 +63,7 @@ def tune_process() -> None:
     """For many small jobs at once."""
     threadpool_limits(1)  # BLAS threads would only fight over the cores
     sys.setswitchinterval(0.0005)  # a database round trip waits out this interval while a worker thread runs Python
+    gc.set_threshold(20_000, 20, 50)  # a full collection stops everything, so they are kept rare
     gc.freeze()  # no collection need ever walk the libraries' objects
 
 

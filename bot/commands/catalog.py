@@ -16,6 +16,7 @@ from bot.commands import uploads
 from bot.errors import UserError
 from bot.router import Feature, slash
 from bot.views import catalog as views
+from bot.views.reply import Reply
 
 MAX_UPLOAD = 100 * MB
 
@@ -58,12 +59,13 @@ class Catalog(Feature):
         if edition and not download.is_edition_name(edition):
             raise UserError("That isn't an edition's name. Try ml-latest-small, ml-1m or ml-32m.")
         await call.person()
+        data = await uploads.read(call, file, MAX_UPLOAD) if file else b""
         await call.send(views.progress("Starting", 0))
         with tempfile.TemporaryDirectory() as folder:
             source = edition or ""
             if file:
                 path = Path(folder, re.sub(r"[^\w.-]|^\.", "_", file.filename)[-80:])
-                await asyncio.to_thread(path.write_bytes, await uploads.read(call, file, MAX_UPLOAD))
+                await asyncio.to_thread(path.write_bytes, data)
                 source = str(path)
             await self._run(call, source, for_all)
 
@@ -76,11 +78,15 @@ class Catalog(Feature):
                 with suppress(discord.HTTPException):  # the reply expires after 15 minutes; the import goes on
                     await call.update(views.progress(stage, done))
 
-        async with self._one_at_a_time:
-            outcome = await worker.import_edition(
-                self.services.settings, source, None if for_all else call.guild_id, progress
-            )
-        await call.update(views.imported(outcome, for_all))
+        try:
+            async with self._one_at_a_time:
+                guild_id = None if for_all else call.guild_id
+                reply = views.imported(
+                    await worker.import_edition(self.services.settings, source, guild_id, progress), for_all
+                )
+        except UserError as error:
+            reply = Reply(str(error))  # in place of the progress line
+        await call.update(reply)
 
     @slash(group=catalog)
     async def status(self, call: Call) -> None:

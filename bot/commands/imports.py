@@ -33,7 +33,7 @@ class Imports(Feature):
             rows = [[button("Match the table's names to members", Action.CLAIM_PAGE, 0)]] if has_names else []
             await call.send(Reply(embed=views.how_to().embed, rows=rows))
             return
-        history = await importer.read(file.filename, await uploads.read(call, file, MAX_BYTES))
+        history = await importer.read(self.services, file.filename, await uploads.read(call, file, MAX_BYTES))
         if history.is_table and not call.is_admin:
             raise UserError(
                 "That looks like a table of several people's ratings, which needs an admin. "
@@ -118,7 +118,7 @@ class Imports(Feature):
             await call.answer(views.question(draft_id, history))
         else:
             plan = await importer.plan(self.services, person, history)
-            await call.answer(await importer.in_turn(views.preview, draft_id, plan, person))
+            await call.answer(await self.services.slow_lane.run(views.preview, draft_id, plan, person))
 
     async def _draft(self, call: Call, draft_id: int) -> History:
         history = await importer.draft(self.services, await call.person(), draft_id)

@@ -37,10 +37,10 @@ class Ratings(Feature):
         first = readings[0]
         if first.stars is not None:
             scale.checked(first.stars)
-        if (film_id := picked_id(first.text)) is not None:
-            await rate_film(call, await call.film(film_id), first.stars)
-        elif first.found.sure and len(readings) == 1:
+        if first.found.sure and len(readings) == 1:
             await rate_film(call, first.found.sure, first.stars)
+        elif (film_id := picked_id(first.text)) is not None:  # merged or removed since it was suggested
+            await rate_film(call, await call.film(film_id), first.stars)
         else:
             choices = [_choice(film, r) for r in readings for film in r.found.films[: 4 // len(readings)]]
             await film_option.ask(call, first.text, choices, first.found, _next(first))

@@ -15,6 +15,7 @@ from bot.demo import data, members
 from bot.demo.audience import Audience
 from bot.locks import sole_use
 from bot.settings import Settings
+from bot.views.help import welcome
 
 OPENING = (("rate", "Inception 4"), ("recommend", None), ("similar", '"Batman Returns"'))
 
@@ -44,6 +45,7 @@ async def open_club(settings: Settings) -> AsyncIterator[Club]:
             await env.settle()
             with env.time_context():
                 person_ids = [await members.seed(bot.services, guild.id, sample.id, sample.name) for sample in samples]
+                await bot.get_partial_messageable(channel.id).send(**welcome().for_sending())
             bot.add_listener(Audience(bot, person_ids).on_night_shown)
             yield Club(env, bot, channel, visitor, samples)
     finally:

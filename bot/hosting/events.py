@@ -1,10 +1,10 @@
 """A scheduled night's Discord event. It is a courtesy: the night goes on without it."""
 
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 import discord
 
+from bot.hosting.refusals import unless_refused
 from bot.nights.night import Night, Phase
 from bot.services import Services
 from bot.storage.nights import Shown
@@ -25,7 +25,7 @@ async def keep_in_step(client: discord.Client, services: Services, night: Night,
         return
     moved, shown.shown_event = (shown.shown_event or "").partition(" ")[0] != str(night.starts_at), wanted
     start, ahead = datetime.fromtimestamp(night.starts_at, UTC), night.starts_at > services.clock()
-    with suppress(discord.Forbidden, discord.NotFound):
+    with unless_refused():
         events = await guild.fetch_scheduled_events(with_counts=False)
         # The second kind was made just before a crash, and never recorded.
         event = next((e for e in events if e.id == shown.event_id), None) or next(

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable
 
 import discord
@@ -69,12 +70,13 @@ class Host:
                     return False
                 return True
 
-        if not all(await asyncio.gather(*map(tend, await nights.needing_attention(sql, now)))):
-            return AFTER_FAILURE
-        if await nights.needing_attention(sql, now):
+        all_well = all(await asyncio.gather(*map(tend, await nights.needing_attention(sql, now))))
+        if all_well and await nights.needing_attention(sql, now):
             return 0.05  # a series has its next night, or a member got in first
-        due = await nights.next_due(sql)
-        return LONGEST_SLEEP if due is None else due - self._services.clock()
+        due = await nights.next_due(sql, after=now)
+        return min(
+            LONGEST_SLEEP if all_well else AFTER_FAILURE, math.inf if due is None else due - self._services.clock()
+        )
 
     async def _tend(self, night_id: int, now: int) -> None:
         night = await nights.get(self._services.db.read, night_id)

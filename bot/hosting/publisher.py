@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from bot.call import Call
 from bot.hosting import events
+from bot.hosting.refusals import unless_refused
 from bot.limits import Bucket
 from bot.locks import KeyedLocks
 from bot.nights.night import Night, Phase
@@ -21,7 +22,6 @@ from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
 EDITS_AT_ONCE, EDITS_A_SECOND = 4, 0.8  # Discord allows about five in five seconds
-_OUT_OF_REACH = (discord.Forbidden, discord.NotFound)
 
 
 class Publisher:
@@ -75,7 +75,7 @@ class Publisher:
         if shown.shown_post == night.post:
             reply = replace(reply, pings=None)  # the message was deleted; its news is not new
         if not as_answer:
-            with suppress(*_OUT_OF_REACH):
+            with unless_refused():
                 channel = self._client.get_partial_messageable(night.channel_id)
                 # For a few minutes Discord itself drops a second message with the same nonce.
                 return await channel.send(**reply.for_sending(), nonce=f"{night.id}-{night.revision}")
@@ -84,7 +84,7 @@ class Publisher:
     async def _find_unrecorded(self, night: Night, shown: Shown, reply: Reply) -> discord.Message | None:
         """The message that was being posted when the bot last stopped, brought up to date."""
         if shown.posting:
-            with suppress(*_OUT_OF_REACH):
+            with unless_refused():
                 async for message in self._client.get_partial_messageable(night.channel_id).history(limit=100):
                     ours = message.author == self._client.user and message.id > (shown.message_id or 0)
                     if ours and stages.night_of(message) == night.id and await _edit(message, reply):
@@ -102,6 +102,6 @@ class Publisher:
 
 
 async def _edit(message: discord.PartialMessage | None, reply: Reply) -> bool:
-    with suppress(*_OUT_OF_REACH):
+    with unless_refused():
         return message is not None and bool(await message.edit(**reply.for_editing()))
     return False

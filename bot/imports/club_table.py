@@ -10,7 +10,6 @@ from bot.sheets import Row
 MAX_PEOPLE, MAX_FILMS = 1000, 2000
 _UNRATED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none", "x"}
 _FILMS_DOWN_THE_SIDE = {"film", "films", "movie", "movies", "title"}
-_SUMMARIES = {"average", "averages", "avg", "mean", "median", "total", "sum", "count"}
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,14 @@ def read_table(rows: Sequence[Row]) -> ClubTable:
     worded = [place for place in columns if _is_worded([row.cell(place) for row in body])]
     if not worded:
         raise UserError("I found no column of names. Put each person's name at the start of their row.")
-    rated = [p for p in columns if p not in worded and sheets.heading(header.cell(p)) not in _SUMMARIES]
+    notes = [place for place in worded if not any(row.cell(place)[:1].isdigit() for row in body)]
+    rated = [
+        p for p in columns if p not in (worded[0], *notes) and sheets.heading(header.cell(p)) not in sheets.SUMMARIES
+    ]
     if untitled := [place for place in rated if not header.cell(place) and any(row.cell(place) for row in body)]:
         raise UserError(f"Column {untitled[0] + 1} has ratings but no title. Fix it and try again.")
     rated = [place for place in rated if header.cell(place)]
-    body = [row for row in body if sheets.heading(row.cell(worded[0])) not in _SUMMARIES]
+    body = [row for row in body if sheets.heading(row.cell(worded[0])) not in sheets.SUMMARIES]
     return _table([header.cells[place] for place in rated], body, worded[0], rated)
 
 

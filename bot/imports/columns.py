@@ -10,6 +10,7 @@ from dateutil import parser
 
 from bot import sheets
 from bot.imports.history import History, Item
+from bot.pace import paced
 from bot.sheets import Row
 
 _NUMERIC_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b.*")
@@ -23,7 +24,7 @@ class Sheet:
         self._day_first: dict[str, bool | None] = {}
 
     def __iter__(self) -> Iterator["Cells"]:
-        return (Cells(self, row) for row in self._rows)
+        return (Cells(self, row) for row in paced(self._rows))
 
     def has(self, *headings: str) -> bool:
         return all(heading in self.columns for heading in headings)
@@ -87,6 +88,8 @@ def read_rating(text: str) -> tuple[float, int | None] | None:
 @lru_cache(4096)
 def moment(text: str, day_first: bool = False) -> int | None:
     """Unix seconds. A date without a zone is read as UTC."""
+    if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):  # a spreadsheet's count of days, which is 25,569 on 1 January 1970
+        return (int(text[:5]) - 25569) * 86400
     if len(re.findall(r"\d+|[a-zA-Z]{3,}", text)) < 3 and not re.fullmatch(r"(19|20)\d{6}", text):
         return None
     with suppress(ValueError, OverflowError):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
 from bot.catalog.film import MAX_TITLE, YEARS, Film
+from bot.pace import paced
 
 MAX_ROWS = 100_000
 Unrated = Literal["seen", "watchlist"]
@@ -85,9 +86,9 @@ class History:
     def to_json(self) -> str:
         """An item a line, so that no one call holds Python's lock for long."""
         head = [self.source, self.out_of, self.unrated, self.skipped, self.answers]
-        return "\n".join(map(json.dumps, [head, *self.items]))
+        return "\n".join(map(json.dumps, paced([head, *self.items])))
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        (source, out_of, unrated, skipped, answers), *items = [json.loads(line) for line in text.split("\n")]
+        (source, out_of, unrated, skipped, answers), *items = [json.loads(line) for line in paced(text.split("\n"))]
         return cls(source, out_of, unrated, [Item(*item) for item in items], list(map(tuple, skipped)), answers)

@@ -1,18 +1,16 @@
 """Keeps a file while its member decides, and then stores it in one transaction."""
 
-import asyncio
 from collections import defaultdict
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import TypeVar
+from typing import NamedTuple
 
 from bot import rating
 from bot.catalog import merging
+from bot.catalog.film import Film
 from bot.errors import UserError
 from bot.imports import files
 from bot.imports.history import History
-from bot.imports.plan import Holdings, Plan, Step, make_plan
+from bot.imports.plan import Holdings, Plan, make_plan
+from bot.pace import paced
 from bot.services import Services
 from bot.storage import drafts, films, lookups, marks, nights, people, ratings
 from bot.storage.database import Sql
@@ -20,21 +18,14 @@ from bot.storage.marks import Mark
 from bot.storage.people import Person
 from bot.storage.ratings import Rating
 
-Result = TypeVar("Result")
-_worker = ThreadPoolExecutor(1, "imports")  # imports wait for each other, never other members' commands for them
 
-
-async def in_turn(work: Callable[..., Result], *arguments: object) -> Result:
-    return await asyncio.get_running_loop().run_in_executor(_worker, partial(work, *arguments))
-
-
-async def read(name: str, data: bytes) -> History:
-    return await in_turn(files.read_file, name, data)
+async def read(services: Services, name: str, data: bytes) -> History:
+    return await services.slow_lane.run(files.read_file, name, data)
 
 
 async def keep(services: Services, person: Person, history: History) -> int:
     """It replaces the person's earlier draft, whose buttons then stop working."""
-    contents = await in_turn(history.to_json)
+    contents = await services.slow_lane.run(history.to_json)
     async with services.db.write() as sql:
         return await drafts.put(sql, person.id, contents, services.clock())
 
@@ -43,7 +34,7 @@ async def draft(services: Services, person: Person, draft_id: int) -> History:
     contents = await drafts.get(services.db.read, person.id, draft_id)
     if contents is None:
         raise UserError("That import is finished, or has been replaced. To do it again, use `/import`.")
-    return await in_turn(History.from_json, contents)
+    return await services.slow_lane.run(History.from_json, contents)
 
 
 async def plan(services: Services, person: Person, history: History) -> Plan:
@@ -54,7 +45,7 @@ async def plan(services: Services, person: Person, history: History) -> Plan:
         holdings[name] = Holdings(
             {} if name and owner.hidden else given, (await marks.of_people(sql, [owner.id])).get(owner.id, {})
         )
-    return await in_turn(make_plan, await services.library.catalog(person.guild_id), history, holdings)
+    return await services.slow_lane.run(make_plan, await services.library.catalog(person.guild_id), history, holdings)
 
 
 async def carry_out(services: Services, person: Person, draft_id: int, history: History, hide: bool) -> Plan:
@@ -62,7 +53,8 @@ async def carry_out(services: Services, person: Person, draft_id: int, history: 
     while True:
         before = await _versions(services.db.read, person, history)
         planned = await plan(services, person, history)
-        own_films = len((await services.library.catalog(person.guild_id)).own)
+        writes = await services.slow_lane.run(_writes, planned, services.clock())
+        merging.check_room(len((await services.library.catalog(person.guild_id)).own) + len(writes.new_films))
         async with services.db.write() as sql:
             if await _versions(sql, person, history) != before:
                 continue
@@ -70,38 +62,52 @@ async def carry_out(services: Services, person: Person, draft_id: int, history: 
                 raise UserError("That import is already finished. See `/ratings`.")
             if hide:
                 await people.set_hidden(sql, person.id, True)
-            await _store(sql, person, planned, own_films, services.clock())
+            await _store(sql, person, history, writes, services.clock())
         return planned
 
 
-async def _store(sql: Sql, member: Person, planned: Plan, own_films: int, now: int) -> None:
-    history, new = planned.history, planned.new_films
-    merging.check_room(own_films + len(new))
-    new_ids = dict(
-        zip(new, await films.add(sql, [film._replace(guild_id=member.guild_id) for film in new]), strict=True)
-    )
-    await lookups.want_facts(sql, new_ids.values())
+class _Writes(NamedTuple):
+    """A plan as rows, made before the transaction to keep that short. New film n stands in as id −n."""
+
+    new_films: list[Film]
+    ratings: dict[str | None, list[Rating]]
+    marks: dict[Mark, list[int]]
+
+
+def _writes(planned: Plan, now: int) -> _Writes:
+    history, writes = planned.history, _Writes(planned.new_films, defaultdict(list), defaultdict(list))
+    stand_ins = {film: -number for number, film in enumerate(writes.new_films, 1)}
+    for item, effect, film, stars, _ in paced(planned.changes):
+        assert film
+        film_id = film.id or stand_ins[film]
+        if stars:
+            value = f"{item.value:g}/{item.out_of or history.out_of}"
+            writes.ratings[item.person].append(
+                Rating(film_id, stars, item.dated and min(item.dated, now), history.source, value)
+            )
+        else:
+            writes.marks[Mark[effect.name]].append(film_id)
+    for given in writes.ratings.values():
+        given.sort()  # in the table's own order, which is the quickest to insert
+    return writes
+
+
+async def _store(sql: Sql, member: Person, history: History, writes: _Writes, now: int) -> None:
+    new_ids = await films.add(sql, [film._replace(guild_id=member.guild_id) for film in writes.new_films])
+    await lookups.want_facts(sql, new_ids)
     sealed, owners = await nights.sealing(sql, member.guild_id), await _owners(sql, member, history)
-    by_name: dict[str | None, list[tuple[int, Step]]] = defaultdict(list)
-    for step in planned.changes:
-        assert step.film
-        by_name[step.item.person].append((step.film.id or new_ids[step.film], step))
-    for name, steps in by_name.items():
+    for name, rows in writes.ratings.items():
         owner = owners.get(name) or await people.add_table_name(sql, member.guild_id, name or "", now)
-        kept = {found.film_id for found in await ratings.own(sql, owner.id)} if name else set()
-        given = [_rating(film_id, step, history, now) for film_id, step in steps if step.stars and film_id not in kept]
-        held = [found for found in given if found.film_id in sealed and name is None]
-        await ratings.put(sql, owner.id, [found for found in given if found not in held])
-        for found in held:
-            await rating.seal(sql, owner, sealed[found.film_id], found.stars, now)
-        for mark in (Mark.SEEN, Mark.WATCHLIST):
-            await marks.add(sql, owner.id, mark, [film_id for film_id, step in steps if step.effect.name == mark.name])
-
-
-def _rating(film_id: int, step: Step, history: History, now: int) -> Rating:
-    item = step.item
-    value = f"{item.value:g}/{item.out_of or history.out_of}"
-    return Rating(film_id, step.stars or 1, item.dated and min(item.dated, now), history.source, value)
+        given = [row if row.film_id > 0 else row._replace(film_id=new_ids[-row.film_id - 1]) for row in rows]
+        # A table never overwrites, also where the plan could not see a member's hidden ratings.
+        held_back = {row.film_id for row in await ratings.own(sql, owner.id)} if name else sealed.keys()
+        await ratings.put(sql, owner.id, [row for row in given if row.film_id not in held_back])
+        for row in [] if name else [row for row in given if row.film_id in sealed]:
+            await rating.seal(sql, owner, sealed[row.film_id], row.stars, now)
+    for mark, film_ids in writes.marks.items():
+        await marks.add(
+            sql, member.id, mark, [film_id if film_id > 0 else new_ids[-film_id - 1] for film_id in film_ids]
+        )
 
 
 async def _owners(sql: Sql, member: Person, history: History) -> dict[str | None, Person]:

@@ -7,6 +7,7 @@ from bot.catalog import titles
 from bot.catalog.film import Film, genres_in
 from bot.catalog.library import Catalog
 from bot.imports.history import History, Item
+from bot.pace import paced
 
 TYPED_SOURCES = ("a sheet", "table")
 MOST_GUESSED = 500  # titles that are checked for typos, which is slow
@@ -20,10 +21,10 @@ class Unclear:
 
 def match(catalog: Catalog, history: History) -> dict[str, Film | Unclear]:
     """By each item's key. A film with id 0 is new, and is one object however many rows name it."""
-    items = {item.key: item for item in history.items}
+    items = {item.key: item for item in paced(history.items)}
     guesses = MOST_GUESSED if history.source in TYPED_SOURCES else 0
     found: dict[str, Film | Unclear | None] = {}
-    for key, item in items.items():
+    for key, item in paced(items.items()):
         if key in history.answers:
             found[key] = catalog.get(history.answers[key])
             continue
@@ -35,7 +36,7 @@ def match(catalog: Catalog, history: History) -> dict[str, Film | Unclear]:
     exact = {film.id for key, film in found.items() if isinstance(film, Film) and film.year == items[key].year}
     new: dict[object, Film] = {}
     matches: dict[str, Film | Unclear] = {}
-    for key, item in items.items():
+    for key, item in paced(items.items()):
         film = found[key]
         guessed_year = (
             isinstance(film, Film) and item.year and film.year != item.year and not (item.imdb_id or item.tmdb_id)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot import sheets
 from bot.catalog import titles
 from bot.errors import UserError
 from bot.imports.columns import Sheet, read_rating
@@ -52,6 +53,9 @@ def read(sheet: Sheet) -> History:
     year, date = ([*columns(pattern), "(none)"][0] for pattern in (_YEAR, _DATE))
     for cells in sheet:
         name, named_year = titles.split_bracketed_year(cells[title])
+        if sheets.heading(name) in sheets.SUMMARIES and not (cells[year] or named_year):
+            history.skipped.append((cells.where, name, "it looks like a total"))
+            continue
         item = Item(
             cells.where, name, cells.whole(year) or named_year, dated=cells.date(date), imdb_id=cells.whole("imdbid")
         )

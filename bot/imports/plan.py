@@ -12,6 +12,7 @@ from bot.catalog.library import Catalog
 from bot.imports import matcher
 from bot.imports.history import History, Item
 from bot.imports.matcher import Unclear
+from bot.pace import paced
 from bot.storage.marks import Mark
 from bot.storage.ratings import Rating
 
@@ -69,7 +70,7 @@ def make_plan(catalog: Catalog, history: History, holdings: Mapping[str | None, 
     plan.steps += [Step(Item(where, what), Effect.SKIPPED, why=why) for where, what, why in history.skipped]
     rated: dict[tuple[str | None, Film], Item] = {}
     marked: dict[tuple[Film, Mark], Item] = {}
-    for item in history.items:
+    for item in paced(history.items):
         film, out_of = matches[item.key], item.out_of or history.out_of or 5
         if item.value is not None and not 0 < item.value <= out_of:
             plan.steps.append(Step(item, Effect.SKIPPED, why=f"the rating isn't on a scale of up to {out_of}"))
@@ -79,7 +80,7 @@ def make_plan(catalog: Catalog, history: History, holdings: Mapping[str | None, 
             marked[film, Mark(item.unrated or history.unrated or "seen")] = item
         elif (item.dated or 0) >= (rated.get((item.person, film), item).dated or 0):
             rated[item.person, film] = item
-    for (person, film), item in rated.items():
+    for (person, film), item in paced(rated.items()):
         old = holdings.get(person, Holdings()).ratings.get(film.id)
         plan.steps.append(_rating_step(item, film, item.out_of or history.out_of or 5, old))
     mine = holdings.get(None, Holdings())

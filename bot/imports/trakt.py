@@ -9,6 +9,7 @@ from bot import sheets
 from bot.errors import UserError
 from bot.imports.columns import moment
 from bot.imports.history import History, Item
+from bot.pace import paced
 
 _NOT_TRAKT = "That JSON isn't a Trakt export. From Movie Night's own export, attach the CSV."
 
@@ -21,7 +22,7 @@ def read(name: str, text: str) -> History:
     if isinstance(entries, dict):
         entries = [entry for value in entries.values() if isinstance(value, list) for entry in value]
     history = History("Trakt", 10)
-    for number, entry in enumerate(entries, 1):
+    for number, entry in paced(enumerate(entries, 1)):
         where, entry = f"{name} entry {number}", _as(dict, entry) or {}
         if movie := _as(dict, entry.get("movie")):
             history.add(_item(where, entry, movie))

@@ -15,7 +15,7 @@ from bot.storage.nights import Past
 from recommender.arrays import best_first, column_sums, divide, row_counts, with_values
 
 LEAST_IN_COMMON = 5
-CHARTED = 7
+CHARTED = 5
 
 
 class Pair(NamedTuple):

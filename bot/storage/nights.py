@@ -114,8 +114,8 @@ async def needing_attention(sql: Sql, now: int) -> list[int]:
     )
 
 
-async def next_due(sql: Sql) -> int | None:
-    return await sql.value("SELECT min(due_at) FROM nights WHERE due_at IS NOT NULL")
+async def next_due(sql: Sql, after: int) -> int | None:
+    return await sql.value("SELECT min(due_at) FROM nights WHERE due_at > ?", after)
 
 
 async def shown(sql: Sql, night_id: int) -> Shown | None:

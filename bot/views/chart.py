@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", "Glyph .* missing from")
 def rating_spread(films: Sequence[Rated]) -> bytes:
     """A row a film: a dot for each score, larger the more members gave it, and a bar at the mean."""
     with _drawing:
-        figure = Figure(figsize=(4.4, 1 + 0.62 * len(films)), dpi=180, facecolor=PAPER, layout="constrained")
+        figure = Figure(figsize=(4.4, 0.7 + 0.56 * len(films)), dpi=180, facecolor=PAPER, layout="constrained")
         axes = figure.subplots()
         for row, (film, stars) in enumerate(films):
             given = Counter(stars)
@@ -28,10 +28,12 @@ def rating_spread(films: Sequence[Rated]) -> bytes:
             axes.plot([min(stars), max(stars)], [row, row], color=FAINT, linewidth=3, zorder=1)
             axes.scatter(list(given), [row] * len(given), sizes, color=ACCENT)
             axes.scatter(fmean(stars), row, 170, color=INK, marker="|", linewidths=2.5)
-            axes.text(0.85, row - 0.3, text.shorten(film.title, 32), color=INK, size=12, parse_math=False, clip_on=True)
+            axes.text(
+                0.85, row - 0.27, text.shorten(film.title, 32), color=INK, size=13, parse_math=False, clip_on=True
+            )
         axes.set(xlim=(0.8, 5.2), ylim=(len(films) - 0.6, -0.75), yticks=[], facecolor=PAPER)
-        axes.set_xticks(range(1, 6), [f"{stars}★" for stars in range(1, 6)], size=12)
-        axes.set_title("Each dot is a score; | is the average", color=INK, size=12, loc="left", weight="bold")
+        axes.set_xticks(range(1, 6), [f"{stars}★" for stars in range(1, 6)], size=13)
+        axes.set_title("Members' scores, and the average", color=INK, size=13, loc="left", weight="bold")
         axes.tick_params(colors=INK, length=0)
         axes.grid(axis="x", color=FAINT, alpha=0.3)
         axes.set_axisbelow(True)

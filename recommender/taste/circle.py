@@ -16,6 +16,7 @@ from recommender.taste.model import Prior, own_noise
 
 # A member's rating has already moved the film towards them, so the film is trusted less when placing them.
 OWN_ECHO = 1.5
+NEGLIGIBLE = 200  # a film with this many reference ratings for each of the circle's would hardly move, so is left
 
 
 class Circle:
@@ -44,14 +45,16 @@ class Circle:
         touched = np.concatenate(
             [history.films for history in (History.of({}), *gone, *map(members.__getitem__, changed))]
         )
-        columns = np.flatnonzero(np.isin(self.ratings.films, touched))
+        moving = self.ratings.film_counts * NEGLIGIBLE >= prior.film_counts(self.ratings.films)
+        columns = np.flatnonzero(moving & np.isin(self.ratings.films, touched))
         evidence = Evidence.of(self._residuals(self.ratings)[:, columns].T.tocsr(), self.people)
         self.moved: Beliefs = evidence.posterior(self._prior_films(self.ratings.films[columns]).as_prior())
+        self._moved_rows: Lookup = Lookup(self.ratings.films[moving])
         if before:
-            kept = before.ratings.columns(self.ratings.films)
+            kept, rows = before._moved_rows(self.ratings.films[moving]), self._moved_rows(self.ratings.films[columns])
             self.moved = Beliefs(
-                _patched(before.moved.means, kept, self.moved.means, columns),
-                _patched(before.moved.covariances, kept, self.moved.covariances, columns),
+                _patched(before.moved.means, kept, self.moved.means, rows),
+                _patched(before.moved.covariances, kept, self.moved.covariances, rows),
             )
 
     def film_means(self, films: Ids) -> Floats:
@@ -92,8 +95,8 @@ class Circle:
         return with_values(ratings.matrix, ratings.matrix.data - F32(self.centre))
 
     def _with_moved(self, films: Ids, values: Floats, moved: Floats) -> Floats:
-        columns = self.ratings.columns(films)
-        values[columns >= 0] = moved[columns[columns >= 0]]
+        rows = self._moved_rows(films)
+        values[rows >= 0] = moved[rows[rows >= 0]]
         return values
 
 

@@ -25,6 +25,10 @@ class Prior(ABC):
     def centre(self, ratings: Ratings) -> float:
         """The mean rating, for a circle with these ratings."""
 
+    def film_counts(self, films: Ints) -> Ints:
+        """How many reference ratings each has."""
+        return np.zeros(len(films), int)
+
     @abstractmethod
     def film_means(self, shelf: Shelf) -> Floats: ...
 
@@ -74,6 +78,9 @@ class TasteModel(Prior):
 
     def centre(self, ratings: Ratings) -> float:
         return self.mean
+
+    def film_counts(self, films: Ints) -> Ints:
+        return gather(self.counts, self.columns(films), 0)
 
     def film_means(self, shelf: Shelf) -> Floats:
         columns = self.columns(shelf.films)

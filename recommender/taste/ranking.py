@@ -29,10 +29,8 @@ CHANCE_WITHOUT_REFERENCE = np.array([0.01, 0.1, 0.3, 0.4])
 def candidates(circle: Circle, allowed: Ints) -> Ints:
     """The allowed films worth scoring: the most rated of them, however narrow the filter, and all that friends know."""
     wanted = (circle.shelf.only(allowed).renown > 0) | (circle.ratings.columns(allowed) >= 0)
-    if isinstance(circle.prior, TasteModel):
-        counts = gather(circle.prior.counts, circle.prior.columns(allowed), 0)
-        rated = np.flatnonzero(counts)
-        wanted[rated[best_first(counts[rated])[:CANDIDATES]]] = True
+    counts = circle.prior.film_counts(allowed)
+    wanted |= counts >= max(np.partition(counts, -CANDIDATES)[-CANDIDATES] if len(counts) > CANDIDATES else 0, 1)
     return allowed[wanted] if wanted.any() else allowed[:CANDIDATES]
 
 
@@ -77,7 +75,7 @@ def _chances(taste: Taste, model: TasteModel) -> Floats:
 
 def _kinship(films: Shelf, others: Shelf) -> Floats:
     """Weights over `others` that sum to 1 for each film, heaviest where the genres agree."""
-    weights = genre_overlap(films, others) ** 4 + 1e-4
+    weights = np.square(np.square(genre_overlap(films, others))) + 1e-4
     return weights / weights.sum(axis=1, keepdims=True)
 
 

@@ -8,7 +8,7 @@ from recommender.taste.person import Taste, estimates
 
 LIKED = 4.0
 LEAST_EFFECT = 0.02  # stars
-TRIED = 3
+TRIED = 2
 
 
 def because_of(taste: Taste, films: Ints) -> list[int | None]:

@@ -42,7 +42,7 @@ def similarity(circle: Circle, audiences: Audiences | None, film: int, others: I
     if not (isinstance(circle.prior, TasteModel) and audiences):
         return 0.4 * genres + 0.15 * era + 0.15 * factors + 0.1 * known
 
-    counts = gather(circle.prior.counts, circle.prior.columns(np.append(film, others)), 0)
+    counts = circle.prior.film_counts(np.append(film, others))
     own_trust, trust = counts[0] / (counts[0] + TRUST), counts[1:] / (counts[1:] + TRUST)
     who, how = audiences.cosines(film, others)
     by_ratings = 0.55 * who + 0.45 * how + 0.2 * factors * trust + 0.3 * genres + 0.05 * era

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from recommender.arrays import F32, Floats, Ints, Sparse, best_first, chunks, column_sums, ones, row_counts, with_values
 from recommender.ratings import Ratings
@@ -32,7 +32,8 @@ def fit(
     if not len(ratings):
         raise ValueError("There are no ratings to fit. Use WithoutReference instead.")
     # The work is thousands of small matrices, which our own threads share out better than BLAS's.
-    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    allowed = min((library["num_threads"] for library in threadpool_info()), default=os.cpu_count() or 1)
+    with threadpool_limits(1), ThreadPoolExecutor(min(allowed, 4)) as pool:
         return _fit(ratings, features.content(shelf.only(ratings.films)), np.random.default_rng(seed), pool, progress)
 
 

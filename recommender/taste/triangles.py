@@ -7,7 +7,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, Ints, chunks
 
-_FEW = 24  # matrices; below this, LAPACK's one at a time is quicker
+_FEW = 48  # matrices; below this, LAPACK's one at a time is quicker
 
 
 @cache

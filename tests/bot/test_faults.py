@@ -9,7 +9,7 @@ from bot.cli.serve import Redacting
 from bot.errors import UserError
 from bot.settings import Settings
 
-BIG_IMPORT = ("a.csv", b"Title,Rating /5\n" + b"".join(b"Sample reel %d (2020),4\n" % n for n in range(400)))
+BIG_IMPORT = ("a.csv", b"Title,Rating /5\n" + b"".join(b"Sample reel %d (2020),4\n" % n for n in range(3000)))
 
 
 @pytest.mark.parametrize("fault", ["full", "read-only", "locked"])
@@ -35,7 +35,7 @@ async def test_when_the_database_cannot_be_written(club, settings, caplog, fault
     assert "movienight doctor" in caplog.text
     caplog.clear()
     await writer.executescript("PRAGMA max_page_count = 1000000; PRAGMA query_only = OFF")
-    assert "Imported 400" in await club.first.press(preview, "Import")
+    assert "Imported 3,000" in await club.first.press(preview, "Import")
 
 
 async def test_a_commit_is_synced_to_the_disk(services):

@@ -36,10 +36,28 @@ class DemoPage:
         self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label, exact=True).last.click)
 
     def choose(self, prompt, place):
-        """The option at this place, in the last menu with this prompt."""
+        """The option at this place, in the last many-choice menu with this prompt."""
         self.page.locator("#channel-message-list").get_by_text(prompt, exact=True).last.click()
-        option = self.page.locator("[role=option]:visible").nth(place)
-        self._act(lambda: (option.click(), self.page.keyboard.press("Tab")))
+        self.page.locator("[role=option]:visible").nth(place).click()
+        self._act(self.page.locator(".select-apply").click)
+
+    def finish_night(self):
+        """From an open vote to the reveal."""
+        self.press("Vote")
+        self.choose("Tick every film you'd watch", 0)
+        for label in ("Start film", "Film's over"):
+            self.press(label)
+        self.see("3 in")
+        self.press("4★")
+
+    def photograph(self, text, path):
+        self.see(text)
+        message = self.page.locator("#channel-message-list > *").filter(has_text=text).last
+        self.page.mouse.move(0, 0)
+        self.page.wait_for_timeout(1000)
+        message.scroll_into_view_if_needed()
+        self.page.wait_for_timeout(1000)
+        message.screenshot(path=path)
 
     def _act(self, action):
         with self.page.expect_response(

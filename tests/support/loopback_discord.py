@@ -162,6 +162,8 @@ class LoopbackDiscord:
             return _json({"message": "401: Unauthorized", "code": 0}, 401)
         if path[-1] == "commands":
             return self._sync(request.method, body)
+        if path[0] == "guilds":
+            return _json({"user": BOT, "roles": [], "flags": 0, "joined_at": None})
         if path[0] == "channels":
             return _json([] if request.method == "GET" else self._new_message())
         limits = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}

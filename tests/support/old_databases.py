@@ -8,7 +8,8 @@ from bot.storage.schema import scripts
 ROWS = [
     """INSERT INTO guilds VALUES (10);
     INSERT INTO people (guild_id, user_id, name, active_at) VALUES (10, 20, 'first', 5), (10, NULL, 'member01', 5);
-    INSERT INTO films (guild_id, title, year, genres, aliases, renown, rating_count) VALUES (10, 'Sample Reel', 2020, 'War', '', 1, 0);
+    INSERT INTO films (guild_id, title, year, genres, aliases, renown, rating_count)
+        VALUES (10, 'Sample Reel', 2020, 'War', '', 1, 0);
     INSERT INTO film_redirects VALUES (9999, 1);
     INSERT INTO meta VALUES ('commands', '"old"');
     INSERT INTO ratings VALUES (1, 1, 4.5, 5, 'IMDb', '9/10'), (2, 1, 2, NULL, 'table', NULL);""",
@@ -16,8 +17,8 @@ ROWS = [
     INSERT INTO offers VALUES (1, 1, 5);""",
     """UPDATE guilds SET timezone = 'Europe/London', vote_minutes = 3;
     INSERT INTO suggestions VALUES (1, 1, 1, 5);
-    INSERT INTO nights (guild_id, host_id, channel_id, starts_at, scheduled, vote_seconds, repeat_weeks, phase, film_id, post,
-        revision, shown_revision) VALUES (10, 1, 7, 5, 0, 600, 0, 'rating', 1, 1, 1, 1);
+    INSERT INTO nights (guild_id, host_id, channel_id, starts_at, scheduled, vote_seconds, repeat_weeks, phase,
+        film_id, post, revision, shown_revision) VALUES (10, 1, 7, 5, 0, 600, 0, 'rating', 1, 1, 1, 1);
     INSERT INTO seats VALUES (1, 1, 1, 0, 1, 0, 1, 3.9, NULL);
     INSERT INTO ballot_entries VALUES (1, 0, 1, 4, 4, 90, 5, 1, NULL, NULL, 'on');
     INSERT INTO votes VALUES (1, 1, 1);

@@ -49,11 +49,9 @@ def stage(night: Night, server: Server, role_id: int | None, now: int) -> Reply:
         return replace(
             reply, text=f"Movie night starts {text.moment(night.starts_at, 'R')}. {mentions}", pings=(users, [])
         )
-    if (
-        role_id
-        and night.quiet_post != night.post
-        and night.phase in ((Phase.GATHERING, Phase.VOTING) if night.scheduled else (Phase.GATHERING,))
-    ):
+    # A scheduled night pings when announced and when its vote opens, but only once if those come together.
+    announced = night.phase == Phase.GATHERING and (night.deadline or 0) > now
+    if role_id and night.quiet_post != night.post and (announced or (night.scheduled and night.phase == Phase.VOTING)):
         return replace(reply, text=f"<@&{role_id}>", pings=([], [role_id]))
     return reply
 
@@ -193,7 +191,7 @@ class _Scene:
             if (m := self.server.members.get(p)) and not m.person.hidden and entry.film_id in m.seen
         ]
         reason = text.lines([self._reason(entry), f"seen by {self._names(seen, 3)}" if seen else None], " · ")
-        return f"**{self._label(entry)}** · {self._facts(entry)}\n{reason}"
+        return f"**{self._label(entry)}**\n{self._facts(entry)}\n{reason}"
 
     def _facts(self, entry: Entry) -> str:
         length = text.runtime(entry.runtime_minutes) if entry.runtime_minutes else "length unknown"

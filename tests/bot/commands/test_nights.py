@@ -95,7 +95,7 @@ async def test_limits_and_unknown_lengths(club):
     vote = await ballot(club, genre="Comedy", max_runtime=95)
     catalog = await club.services.library.catalog(club.guild.id)
     films = [catalog.resolve(label).sure for label in vote.films]
-    assert "**Club Reel (2020)** · length unknown" in vote and len(films) == 5
+    assert "**Club Reel (2020)**\nlength unknown" in vote and len(films) == 5
     assert all("Comedy" in film.genres and (film.runtime_minutes or 0) <= 95 for film in films)
 
 

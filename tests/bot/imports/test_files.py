@@ -86,6 +86,7 @@ def test_a_mangled_file_gives_a_plan_or_a_message(path, data):
         ("a.csv", b"Title,Rating,Score\nUp,1,2\n", "two columns"),
         ("a.csv", b"Member,Title,Rating\na,Up,1\nb,Up,2\n", "several people"),
         ("a.csv", b"Name,Up,Heat\na,4,11\nb,4,4\n", "Line 2, column 3"),
+        ("a.csv", b'Title,Rating\n"Up,4\nHeat,5\n', "Line 2 opens a quote"),
         ("a.txt", b"Dear diary", "can't tell"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -131,3 +132,9 @@ def test_matching(item, expected):
 def test_two_rows_a_year_apart_are_two_films():
     items = [Item("", "Casablanca", 1943), Item("", "Casablanca", 1942)]
     assert [film.id for film in match(CATALOG, History("Letterboxd", 5, items=items)).values()] == [0, 4]
+
+
+@pytest.mark.parametrize("date", ["2025-01-15", "15/1/25", "01/15/2025", "15.01.2025", "15 Jan 2025", "45672"])
+def test_date_spellings_and_a_total_row(date):
+    (item,) = files.read_file("a.csv", f"Title,Rating,Date\nAme\u0301lie,4.5E+00,{date}\nTotal,4.5,\n".encode()).items
+    assert (item.title, item.value, item.dated) == ("Amélie", 4.5, 1736899200)

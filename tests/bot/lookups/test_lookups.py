@@ -92,4 +92,4 @@ async def test_a_ballot_looks_up_runtimes(club):
     await club.first.fill(await club.first.run("suggest", movie="Sample Reel 2026"), "Add")
     await club.first.run("night start")
     await club.first.press(club.latest, "Open the vote")
-    assert "**Sample Reel (2026)** · 1 h 30 min" in club.latest
+    assert "**Sample Reel (2026)**\n1 h 30 min" in club.latest
