@@ -23,7 +23,7 @@ async def member_files(services: Services, person: Person) -> dict[str, bytes]:
             "everything.json": json.dumps(held, indent=1, ensure_ascii=False).encode(),
         }
 
-    return await services.slow_lane.run(write)
+    return await services.slow_lane.run(person.guild_id, write)
 
 
 async def server_files(services: Services, guild_id: int) -> dict[str, bytes]:

@@ -12,26 +12,29 @@ from contextvars import ContextVar, copy_context
 from functools import partial
 from typing import TypeVar
 
+from bot.locks import KeyedLocks
+
 Value = TypeVar("Value")
 WORK, REST = 0.001, 0.005  # seconds, while others are waiting
 _others_wait: ContextVar[Callable[[], bool]] = ContextVar("others_wait", default=lambda: False)
 
 
 class SlowLane:
-    """One thread, so slow jobs wait for each other. `under_way` counts all commands, these included."""
+    """One thread, at which servers take turns. `under_way` counts all commands, these included."""
 
     def __init__(self, under_way: Callable[[], int]) -> None:
         self._under_way, self._jobs = under_way, 0
+        self._turns = KeyedLocks()
         self._thread = ThreadPoolExecutor(1, "slow-lane")
 
-    async def run(self, work: Callable[..., Value], *arguments: object) -> Value:
+    async def run(self, guild_id: int, work: Callable[..., Value], *arguments: object) -> Value:
         context = copy_context()
         context.run(_others_wait.set, lambda: self._under_way() > self._jobs)
         self._jobs += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._thread, partial(context.run, work, *arguments)
-            )
+            async with self._turns(guild_id):
+                job = partial(context.run, work, *arguments)
+                return await asyncio.get_running_loop().run_in_executor(self._thread, job)
         finally:
             self._jobs -= 1
 

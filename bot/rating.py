@@ -6,7 +6,7 @@ from bot import stars as scale
 from bot.errors import UserError
 from bot.hosting import changes
 from bot.nights import watching
-from bot.nights.night import Night
+from bot.nights.night import DAY, Night
 from bot.storage import marks, nights, ratings
 from bot.storage.database import Database, Sql
 from bot.storage.marks import Mark
@@ -37,12 +37,31 @@ async def seal(sql: Sql, person: Person, night_id: int, stars: float, now: int) 
     return await changes.change_in(sql, night, lambda night: watching.rate(night, person.id, stars), now)
 
 
+async def store_imported(sql: Sql, person: Person, night_id: int, rating: Rating, now: int) -> None:
+    """An imported rating of a night's film. An old one is no secret, and none replaces an answer on the card."""
+    night = await changes.find(sql, person.guild_id, night_id)
+    if rating.rated_at and rating.rated_at < night.starts_at - DAY:
+        await ratings.put(sql, person.id, [rating])
+    elif not night.seat(person.id).answered:
+        await seal(sql, person, night_id, rating.stars, now)
+
+
+async def unseal(db: Database, person: Person, film_id: int, now: int) -> Night | None:
+    """Take back a sealed rating. Returns its night, if there was one."""
+    async with db.write() as sql:
+        night = await nights.get(sql, (await nights.sealing(sql, person.guild_id)).get(film_id, 0))
+        if night is None or person.id not in night.sealed:
+            return None
+        return await changes.change_in(sql, night, lambda night: watching.take_back(night, person.id), now)
+
+
 async def remove(db: Database, person_id: int, film_id: int) -> Rating | None:
     """The rating that was removed, or None if the film was only marked."""
     async with db.write() as sql:
         old = await ratings.get(sql, person_id, film_id)
         if old:
             await ratings.remove(sql, person_id, film_id)
+            await nights.remove_score(sql, person_id, film_id)
         elif not await marks.remove(sql, person_id, film_id, Mark.SEEN, Mark.DISMISSED):
             raise UserError("You haven't rated that film. `/ratings` lists the ones you have.")
     return old

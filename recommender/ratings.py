@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
-from recommender.arrays import F32, Floats, Ids, Ints, Lookup, Sparse, column_sums, divide, gather, ones
+from recommender.arrays import F32, Floats, Ids, Ints, Lookup, Sparse, column_sums, divide, ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,10 +37,6 @@ class History:
     def get(self, film: int) -> float | None:
         found = self.stars[self.films == film]
         return float(found[0]) if len(found) else None
-
-    def stars_for(self, films: Ids) -> Floats:
-        """NaN for a film that is not rated."""
-        return gather(self.stars, Lookup(self.films)(films))
 
 
 @dataclass(frozen=True, eq=False)

@@ -93,9 +93,18 @@ async def _absorb_own_films(db: Database) -> None:
     shared = await asyncio.to_thread(Twins, await films.load(db.read, None))
     for guild_id in guild_ids:
         own = await films.load(db.read, guild_id)
-        if twins := await asyncio.to_thread(shared.of, own):
+        twins = [(own[place], twin) for place, twin in (await asyncio.to_thread(shared.of, own)).items()]
+        # A film that was added although its namesake was already here is another film, unless an id says otherwise.
+        pairs = [(film.id, twin.id) for film, twin in twins if twin.id > film.id or _share_an_id(film, twin)]
+        if pairs:
             async with db.write() as sql:
-                await films.merge(sql, [(own[place].id, twin.id) for place, twin in twins.items()])
+                await films.merge(sql, pairs)
+
+
+def _share_an_id(film: Film, twin: Film) -> bool:
+    return any(
+        getattr(film, name) and getattr(film, name) == getattr(twin, name) for name in ("movielens_id", "imdb_id")
+    )
 
 
 def _without_figures(film: Film) -> Film:

@@ -8,7 +8,7 @@ from bot.catalog.film import YEARS, Film, genres_in
 from bot.catalog.library import Catalog, Library
 from bot.catalog.twins import combined
 from bot.errors import UserError
-from bot.storage import films, guilds
+from bot.storage import films, guilds, nights
 from bot.storage.database import Database
 from recommender import GENRES
 from recommender.shelf import Renown
@@ -62,22 +62,30 @@ async def _change(db: Database, library: Library, old: Film, change: Callable[[F
         if old.id not in catalog.own.by_id:
             return old
         film = change(catalog[old.id])
-        if twin := _twin(catalog, film):
+        if twin := _twin(catalog, film, by_name=film.label != catalog[old.id].label):
             await films.merge(sql, [(old.id, twin.id)])
             return twin
         await films.update(sql, [film])
         return film
 
 
-def _twin(catalog: Catalog, film: Film) -> Film | None:
+def _twin(catalog: Catalog, film: Film, by_name: bool = True) -> Film | None:
+    """By IMDb id, or else by a title and year that single one out. The server's own comes first."""
     by_id = catalog.with_imdb_id(film.imdb_id) if film.imdb_id else None
     if by_id and by_id.id != film.id:
         return by_id
-    return next(
-        (
-            other
-            for other in catalog.namesakes(film.title, film.year)
-            if other.id != film.id and other.year == film.year and not (film.imdb_id and other.imdb_id)
-        ),
-        None,
-    )
+    namesakes = [
+        other
+        for other in catalog.namesakes(film.title, film.year)
+        if by_name and other.id != film.id and other.year == film.year and not (film.imdb_id and other.imdb_id)
+    ]
+    namesakes = [other for other in namesakes if other.guild_id] or namesakes
+    return namesakes[0] if len(namesakes) == 1 else None
+
+
+async def remove(db: Database, film: Film) -> None:
+    async with db.write() as sql:
+        for night in await nights.open_in(sql, film.guild_id or 0):
+            if night.film_id == film.id or (night.film_id is None and film.id in [e.film_id for e in night.ballot]):
+                raise UserError("That film is part of a movie night that is still on. Remove it afterwards.")
+        await films.remove(sql, film.guild_id or 0, film.id)

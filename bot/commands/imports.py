@@ -9,7 +9,7 @@ from bot.call import Call
 from bot.commands import uploads
 from bot.errors import UserError
 from bot.imports import importer
-from bot.imports.files import MAX_BYTES
+from bot.imports.files import MAX_BYTES, read_file
 from bot.imports.history import History
 from bot.picks.personal import top_films
 from bot.picks.query import Query
@@ -33,7 +33,8 @@ class Imports(Feature):
             rows = [[button("Match the table's names to members", Action.CLAIM_PAGE, 0)]] if has_names else []
             await call.send(Reply(embed=views.how_to().embed, rows=rows))
             return
-        history = await importer.read(self.services, file.filename, await uploads.read(call, file, MAX_BYTES))
+        data = await uploads.read(call, file, MAX_BYTES)
+        history = await self.services.slow_lane.run(call.guild_id, read_file, file.filename, data)
         if history.is_table and not call.is_admin:
             raise UserError(
                 "That looks like a table of several people's ratings, which needs an admin. "
@@ -100,6 +101,8 @@ class Imports(Feature):
             raise UserError("Bots don't watch films. Choose a person.")
         member = await self.services.meet(call.guild_id, *next(iter(call.chosen_users.items())))
         async with self.services.db.write() as sql:
+            if member.id in [person.id for person in (await people.by_table_name(sql, call.guild_id)).values()]:
+                raise UserError("That member already has a name in the table. Choose another, or delete this name.")
             await people.claim(sql, name.id, member.id)
         await call.answer(views.unclaimed(Page(await self._unclaimed(call), 0, 25), "Done."))
 
@@ -118,7 +121,7 @@ class Imports(Feature):
             await call.answer(views.question(draft_id, history))
         else:
             plan = await importer.plan(self.services, person, history)
-            await call.answer(await self.services.slow_lane.run(views.preview, draft_id, plan, person))
+            await call.answer(await self.services.slow_lane.run(call.guild_id, views.preview, draft_id, plan, person))
 
     async def _draft(self, call: Call, draft_id: int) -> History:
         history = await importer.draft(self.services, await call.person(), draft_id)

@@ -6,7 +6,6 @@ from bot.catalog.film import Film
 from bot.errors import UserError
 from bot.lookups.http import Unavailable
 from bot.router import Feature, on
-from bot.storage import films
 from bot.views import text
 from bot.views.controls import Action, Next, control_id
 from bot.views.films import confirm_removal, film_form
@@ -56,8 +55,7 @@ class OwnFilms(Feature):
         if not confirmed:
             await call.send(confirm_removal(film))
             return
-        async with self.services.db.write() as sql:
-            await films.remove(sql, call.guild_id, film.id)
+        await own_films.remove(self.services.db, film)
         await call.answer(Reply(f"Removed {text.title(film)}."))
 
 

@@ -26,6 +26,7 @@ class Privacy(Feature):
         person = await call.person()
         async with self.services.db.write() as sql:
             await people.set_hidden(sql, person.id, hidden)
+        self.bot.host.alarm.ring()
         await call.answer(views.privacy(hidden))
 
     @slash()

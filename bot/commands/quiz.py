@@ -4,7 +4,7 @@ import asyncio
 
 from bot import rating
 from bot.call import Call
-from bot.commands.ratings import give
+from bot.commands.ratings import give, unseal
 from bot.commands.recommend import my_picks
 from bot.picks.methods import TasteMethod
 from bot.picks.query import Query
@@ -43,10 +43,10 @@ class Quiz(Feature):
     @on(Action.QUIZ_BACK)
     async def back(self, call: Call, asked: int, rated: int, film_id: int, stars: float) -> None:
         film, person, db = await call.film(film_id), await call.person(), self.services.db
-        if stars:
+        if stars and not await unseal(call, film):
             await rating.undo(db, person.id, stars, Rating(film.id, 0, None))
         async with db.write() as sql:
-            await marks.remove(sql, person.id, film.id, Mark.UNSEEN)
+            await marks.remove(sql, person.id, film.id, Mark.UNSEEN, Mark.SEEN)
         await call.answer(views.question(film, Progress(asked - 1, rated - bool(stars)), None))
 
     async def _ask(self, call: Call, progress: Progress, last: tuple[int, float] | None = None) -> None:

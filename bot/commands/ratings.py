@@ -24,6 +24,7 @@ from bot.views import text
 from bot.views.controls import Action, Next
 from bot.views.films import Choice
 from bot.views.paging import Page
+from bot.views.reply import Reply
 
 
 class Ratings(Feature):
@@ -78,6 +79,9 @@ class Ratings(Feature):
     @on(Action.UNRATE)
     async def unrate_pressed(self, call: Call, film_id: int) -> None:
         film, person = await call.film(film_id), await call.person()
+        if await unseal(call, film):
+            await call.answer(Reply(f"Removed your sealed rating of {text.title(film)}."))
+            return
         await call.answer(views.unrated(film, await rating.remove(self.services.db, person.id, film.id)))
 
     @slash("ratings")
@@ -130,6 +134,13 @@ async def give(call: Call, film: Film, stars: float, source: str = "discord") ->
     if given.sealed_in:
         call.interaction.client.dispatch("night_changed", given.sealed_in)
     return given
+
+
+async def unseal(call: Call, film: Film) -> bool:
+    night = await rating.unseal(call.services.db, await call.person(), film.id, call.services.clock())
+    if night:
+        call.interaction.client.dispatch("night_changed", night)
+    return night is not None
 
 
 def _choice(film: Film, reading: Reading) -> Choice:

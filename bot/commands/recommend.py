@@ -1,6 +1,7 @@
 """/recommend."""
 
 import asyncio
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -17,8 +18,9 @@ from bot.picks.personal import Picks, top_films
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query, parse_years
 from bot.picks.server import Member
 from bot.router import Feature, on, slash
-from bot.storage import marks, nights, offers
+from bot.storage import marks, nights, offers, people
 from bot.storage.marks import Mark
+from bot.storage.people import Person
 from bot.views import picks as views
 from bot.views import text
 from bot.views.controls import Action, button
@@ -110,7 +112,7 @@ class Recommend(Feature):
     @on(Action.ANOTHER_PICK)
     async def another(self, call: Call, query: Query, chosen: bool) -> None:
         """For the people in the message's menu. It holds 25, so a larger group is gathered again."""
-        users = dict.fromkeys(call.preselected_users, "")
+        users: Mapping[int, str | None] = dict.fromkeys(call.preselected_users)
         if not chosen and len(users) >= 25:
             users = voice.company(call.interaction)
         await call.update(await self._group(call, query, users, chosen))
@@ -132,10 +134,18 @@ class Recommend(Feature):
         tops = await asyncio.to_thread(lambda: [top_films(server, m, query, 1, explained=False) for m in page.items])
         return views.each(page, tops, query)
 
-    async def _group(self, call: Call, query: Query, users: dict[int, str], chosen: bool) -> Reply:
+    async def _group(self, call: Call, query: Query, users: Mapping[int, str | None], chosen: bool) -> Reply:
         """For these users, or with none for everyone who has rated."""
         me, db, now = await call.person(), self.services.db, self.services.clock()
-        persons = [await self.services.meet(call.guild_id, *user) for user in list(users.items())[:MAX_GROUP]]
+        persons: list[Person] = []
+        for user_id, name in list(users.items())[:MAX_GROUP]:
+            # A bare id is from an old message, and its owner may have left or asked to be forgotten since.
+            meeting = (
+                people.find(db.read, call.guild_id, user_id)
+                if name is None
+                else self.services.meet(call.guild_id, user_id, name)
+            )
+            persons += filter(None, [await meeting])
         server = await call.server()
         members = [server.member(p) for p in persons] or server.everyone(now)[:MAX_GROUP] or [server.member(me)]
         person_ids = [member.id for member in members]

@@ -67,4 +67,5 @@ async def _group(services: Services, server: Server, night: Night) -> Group:
     members = members[:MAX_GROUP] or [server.stranger(night.guild_id)]
     person_ids = [member.id for member in members]
     past = await nights.recent_scores(sql, night.guild_id, fairness.REMEMBERED)
-    return Group(members, await offers.shares(sql, person_ids, now), fairness.weights(person_ids, past))
+    hidden = {member.id for member in server.members.values() if member.person.hidden}
+    return Group(members, await offers.shares(sql, person_ids, now), fairness.weights(person_ids, past, hidden))

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from bot.errors import UserError
 from bot.nights import gathering, schedule, timers
-from bot.nights.night import HOUR, UNDECIDED, UPCOMING, Night, Phase, State
+from bot.nights.night import HOUR, SEALED, UNDECIDED, UPCOMING, Night, Phase, State
 from bot.services import Services
 from bot.storage import guilds, nights, offers, queue, ratings
 from bot.storage.database import Sql
@@ -66,6 +66,9 @@ async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
     if night.phase == Phase.PICKED and before.phase in UNDECIDED:
         passed_over = [entry.film_id for entry in night.entries if entry.state != State.RESERVE]
         await offers.record(sql, night.attendees, passed_over, now)
+    if before.film_id and night.phase not in (*SEALED, Phase.REVEALED):
+        for person_id, stars in before.sealed.items():  # there will be no reveal, but they are still ratings
+            await ratings.put(sql, person_id, [Rating(before.film_id, stars, now, "night")])
     if night.film_id and night.phase == Phase.REVEALED:
         if before.phase != night.phase:
             await queue.remove(sql, night.guild_id, night.film_id)

@@ -77,9 +77,11 @@ def _read_rows(name: str, rows: Sequence[Row]) -> History:
     for reader in _READERS:
         body = iter(rows)
         if columns := sheets.find_header(body, reader.is_header):
-            return reader.read(Sheet(name, columns, list(body)))
-    if sheet := plain.without_header(name, rows):
-        return plain.read(sheet)
+            sheet = Sheet(name, columns, list(body))
+            if reader is not plain or not plain.is_a_table(sheet):
+                return reader.read(sheet)
+    if bare := plain.without_header(name, rows):
+        return plain.read(bare)
     if not club_table.looks_like_one(rows):
         raise UserError(_UNKNOWN)
     table, history = club_table.read_table(rows), History("table", 5)

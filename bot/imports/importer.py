@@ -7,7 +7,6 @@ from bot import rating
 from bot.catalog import merging
 from bot.catalog.film import Film
 from bot.errors import UserError
-from bot.imports import files
 from bot.imports.history import History
 from bot.imports.plan import Holdings, Plan, make_plan
 from bot.pace import paced
@@ -19,13 +18,9 @@ from bot.storage.people import Person
 from bot.storage.ratings import Rating
 
 
-async def read(services: Services, name: str, data: bytes) -> History:
-    return await services.slow_lane.run(files.read_file, name, data)
-
-
 async def keep(services: Services, person: Person, history: History) -> int:
     """It replaces the person's earlier draft, whose buttons then stop working."""
-    contents = await services.slow_lane.run(history.to_json)
+    contents = await services.slow_lane.run(person.guild_id, history.to_json)
     async with services.db.write() as sql:
         return await drafts.put(sql, person.id, contents, services.clock())
 
@@ -34,7 +29,7 @@ async def draft(services: Services, person: Person, draft_id: int) -> History:
     contents = await drafts.get(services.db.read, person.id, draft_id)
     if contents is None:
         raise UserError("That import is finished, or has been replaced. To do it again, use `/import`.")
-    return await services.slow_lane.run(History.from_json, contents)
+    return await services.slow_lane.run(person.guild_id, History.from_json, contents)
 
 
 async def plan(services: Services, person: Person, history: History) -> Plan:
@@ -45,7 +40,9 @@ async def plan(services: Services, person: Person, history: History) -> Plan:
         holdings[name] = Holdings(
             {} if name and owner.hidden else given, (await marks.of_people(sql, [owner.id])).get(owner.id, {})
         )
-    return await services.slow_lane.run(make_plan, await services.library.catalog(person.guild_id), history, holdings)
+    return await services.slow_lane.run(
+        person.guild_id, make_plan, await services.library.catalog(person.guild_id), history, holdings
+    )
 
 
 async def carry_out(services: Services, person: Person, draft_id: int, history: History, hide: bool) -> Plan:
@@ -53,7 +50,7 @@ async def carry_out(services: Services, person: Person, draft_id: int, history: 
     while True:
         before = await _versions(services.db.read, person, history)
         planned = await plan(services, person, history)
-        writes = await services.slow_lane.run(_writes, planned, services.clock())
+        writes = await services.slow_lane.run(person.guild_id, _writes, planned, services.clock())
         merging.check_room(len((await services.library.catalog(person.guild_id)).own) + len(writes.new_films))
         async with services.db.write() as sql:
             if await _versions(sql, person, history) != before:
@@ -103,7 +100,7 @@ async def _store(sql: Sql, member: Person, history: History, writes: _Writes, no
         held_back = {row.film_id for row in await ratings.own(sql, owner.id)} if name else sealed.keys()
         await ratings.put(sql, owner.id, [row for row in given if row.film_id not in held_back])
         for row in [] if name else [row for row in given if row.film_id in sealed]:
-            await rating.seal(sql, owner, sealed[row.film_id], row.stars, now)
+            await rating.store_imported(sql, owner, sealed[row.film_id], row, now)
     for mark, film_ids in writes.marks.items():
         await marks.add(
             sql, member.id, mark, [film_id if film_id > 0 else new_ids[-film_id - 1] for film_id in film_ids]

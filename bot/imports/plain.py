@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from bot import sheets
 from bot.catalog import titles
@@ -21,6 +22,14 @@ _PERSON = re.compile(r"user(name)?|member|person|who|reviewer|name")
 
 def is_header(headings: Sequence[str]) -> bool:
     return any(map(_TITLE.fullmatch, headings)) and any(map(_RATING.fullmatch, headings))
+
+
+def is_a_table(sheet: Sheet) -> bool:
+    """Whether its "rating" column is only a club table's Notes, or a member called Mark."""
+    sample = list(islice(sheet, 200))
+    rated = {h for h in sheet.columns if any((found := read_rating(cells[h])) and found[0] <= 10 for cells in sample)}
+    named_so = {heading for heading in rated if _RATING.fullmatch(heading)}
+    return bool(rated - named_so) and named_so <= {"mark", "star", "note"}
 
 
 def without_header(name: str, rows: Sequence[Row]) -> Sheet | None:

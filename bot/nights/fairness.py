@@ -1,6 +1,6 @@
 """Whose turn it is: someone whom recent picks served badly weighs more next time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from statistics import fmean
 
 REMEMBERED = 10  # nights
@@ -10,12 +10,13 @@ MOST_WEIGHT = 2.0
 WORTH_SAYING = 1.25
 
 
-def weights(people: Sequence[int], past: Sequence[Mapping[int, float]]) -> list[float]:
+def weights(people: Sequence[int], past: Sequence[Mapping[int, float]], hidden: Container[int] = ()) -> list[float]:
     """From past nights' ratings, latest first. A shortfall is how far someone's rating fell below that night's mean."""
     shortfalls = dict.fromkeys(people, 0.0)
     for age, ratings in enumerate(past[:REMEMBERED]):
-        mean = fmean(ratings.values()) if ratings else 0
-        for person in shortfalls.keys() & ratings.keys():
+        shown = [stars for person, stars in ratings.items() if person not in hidden]  # or a turn would imply the rest
+        mean = fmean(shown or [0])
+        for person in shortfalls.keys() & ratings.keys() if shown else ():
             shortfalls[person] += FADING**age * (mean - ratings[person])
     return [min(1 + GAIN * max(shortfalls[person], 0), MOST_WEIGHT) for person in people]
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from bot.errors import UserError
-from bot.nights.night import DAY, HOUR, OPEN, UNDECIDED, UPCOMING, Night, Outcome, Phase
+from bot.nights.night import DAY, HOUR, OPEN, UPCOMING, Night, Outcome, Phase
 
 VOTE_OPENS_BEFORE = DAY
 REMIND_BEFORE = HOUR
@@ -45,11 +45,11 @@ def answer(night: Night, person_id: int, going: bool) -> None:
 
 
 def sit(night: Night, in_voice: Collection[int]) -> None:
-    """Once the film is chosen, whoever was there stays in, so that the reveal waits for them."""
+    """Once the vote opens, whoever was there stays in, so that a dropped call closes nothing without them."""
     if night.phase in OPEN and night.phase != Phase.RATING:
         for person_id in {*in_voice, *night.seats}:
             seat = night.seat(person_id)
-            seat.in_voice = person_id in in_voice or (seat.in_voice and night.phase not in UNDECIDED)
+            seat.in_voice = person_id in in_voice or (seat.in_voice and night.phase != Phase.GATHERING)
 
 
 def may_host(night: Night, person_id: int) -> bool:
@@ -59,10 +59,8 @@ def may_host(night: Night, person_id: int) -> bool:
 
 
 def cancel(night: Night, outcome: Outcome = Outcome.CALLED_OFF) -> None:
-    if night.sealed:
-        raise UserError("People have already rated the film. Reveal their ratings instead.")
     require(night, *OPEN)
-    night.outcome, night.remind_at = outcome, None
+    night.outcome, night.remind_at, night.sealed = outcome, None, {}
     night.enter(Phase.CANCELLED, None, new_post=False)
 
 

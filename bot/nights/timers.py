@@ -14,9 +14,6 @@ def needs_ballot(night: Night, now: int) -> bool:
 
 def advance(night: Night, now: int, entries: Sequence[Entry] | None = None) -> None:
     """Do whatever is due, once. A night that `needs_ballot` waits until it is given `entries`."""
-    if night.film_id is None and night.phase in (Phase.PICKED, Phase.WATCHING, Phase.RATING):
-        night.sealed = {}  # an admin removed the film
-        gathering.cancel(night, Outcome.LAPSED)
     due, over = night.deadline is not None and night.deadline <= now, now >= night.starts_at + OVER_AFTER
     match night.phase:
         case Phase.GATHERING if needs_ballot(night, now):

@@ -96,8 +96,7 @@ def cannot_get(night: Night, film_id: int, now: int) -> None:
     require(night, Phase.PICKED, Phase.WATCHING)
     if night.film_id != film_id:
         return
-    if night.sealed:
-        raise UserError("Someone has already rated this film. Finish the night, then `/night start` another.")
+    night.sealed = {}
     if night.winner:
         night.winner.state = State.UNAVAILABLE
     others = [*standings(night), *(entry for entry in night.entries if entry.state == State.RESERVE)]

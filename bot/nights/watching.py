@@ -40,6 +40,12 @@ def rate(night: Night, person_id: int, stars: float | None) -> None:
         night.sealed[person_id] = stars
 
 
+def take_back(night: Night, person_id: int) -> None:
+    require(night, *SEALED)
+    night.sealed.pop(person_id, None)
+    night.seat(person_id).answered = False
+
+
 def everyone_has_rated(night: Night) -> bool:
     return bool(night.attendees) and all(night.seats[person_id].answered for person_id in night.attendees)
 

@@ -1,6 +1,6 @@
 """Films for several people at once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -14,7 +14,7 @@ from bot.picks.similar import narrowed
 from bot.picks.variety import varied
 from bot.storage.marks import Mark
 from recommender import GENRES
-from recommender.arrays import Floats, Ints, Mask, best_first
+from recommender.arrays import F32, Floats, Ints, Lookup, Mask, best_first
 from recommender.group import group_stars
 
 MAX_GROUP = 100
@@ -65,10 +65,11 @@ class Scores:
 
     def __init__(self, method: Method, group: Group, films: Ints, asked_for: bool = False) -> None:
         self.method, self.members, self.films = method, group.members, films
-        given = np.array([member.history.stars_for(films) for member in self.members])
+        self._columns = Lookup(films)
+        given = self._table(lambda member: (member.history.films, member.history.stars), np.nan)
         self.estimates = np.where(np.isnan(given), method.estimates(self.members, films), given)
         self.stars = group_stars(self.estimates, group.weights)
-        self.seen = np.array([np.isin(films, member.seen) for member in self.members])
+        self.seen = ~np.isnan(given) | self._marked(Mark.SEEN)
         self.wanted = self._marked(Mark.WATCHLIST) & ~self.seen
         self.scores: Floats = (
             self.stars
@@ -93,7 +94,14 @@ class Scores:
         )
 
     def _marked(self, mark: Mark) -> Mask:
-        return np.array([np.isin(self.films, member.marked(mark)) for member in self.members])
+        return self._table(lambda member: (member.marked(mark), 1), 0) > 0
+
+    def _table(self, cells: Callable[[Member], tuple[Ints, Floats | int]], missing: float) -> Floats:
+        """Members × films. Other films land in a spare last column."""
+        table = np.full((len(self.members), len(self.films) + 1), missing, F32)
+        for row, (films, values) in zip(table, map(cells, self.members), strict=True):
+            row[self._columns(films)] = values
+        return table[:, :-1]
 
 
 def group_picks(server: Server, group: Group, query: Query, count: int) -> GroupPicks:

@@ -163,3 +163,20 @@ async def history(sql: Sql, guild_id: int) -> list[Past]:
     return [
         Past(starts_at, film_id, suggester_id, json.loads(scores)) for starts_at, film_id, suggester_id, scores in rows
     ]
+
+
+async def remove_score(sql: Sql, person_id: int, film_id: int) -> None:
+    await sql.run(
+        "UPDATE seats SET stars = NULL WHERE person_id = ? AND night_id IN (SELECT id FROM nights WHERE film_id = ?)",
+        person_id,
+        film_id,
+    )
+
+
+async def drop_from_view(sql: Sql, person_id: int) -> None:
+    """Someone's ratings are hidden or gone. Open nights are shown again, without the estimates that held them."""
+    open_nights = (
+        "SELECT id FROM nights WHERE due_at NOT NULL AND guild_id = (SELECT guild_id FROM people WHERE id = ?)"
+    )
+    await sql.run(f"UPDATE ballot_entries SET shown_stars = NULL WHERE night_id IN ({open_nights})", person_id)
+    await sql.run(f"UPDATE nights SET revision = revision + 1 WHERE id IN ({open_nights})", person_id)

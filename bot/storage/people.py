@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.storage import guilds
+from bot.storage import guilds, nights
 from bot.storage.database import Sql
 
 
@@ -53,6 +53,8 @@ async def get(sql: Sql, person_id: int) -> Person | None:
 
 async def set_hidden(sql: Sql, person_id: int, hidden: bool) -> None:
     await sql.run("UPDATE people SET hidden = ? WHERE id = ?", hidden, person_id)
+    if hidden:
+        await nights.drop_from_view(sql, person_id)
 
 
 async def by_table_name(sql: Sql, guild_id: int) -> dict[str, Person]:

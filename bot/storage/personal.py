@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from bot.storage import nights
 from bot.storage.database import Sql
 
 # Each column that points at a person, with what of its row is theirs. A test compares this with the schema.
@@ -36,11 +37,7 @@ async def guilds_of(sql: Sql, user_id: int) -> list[int]:
 
 
 async def forget(sql: Sql, person_id: int) -> None:
-    """The foreign keys take the rest. Nights still under way are shown again without them."""
-    await sql.run(
-        """UPDATE nights SET revision = revision + 1
-        WHERE due_at IS NOT NULL AND guild_id = (SELECT guild_id FROM people WHERE id = ?)""",
-        person_id,
-    )
+    """The foreign keys take the rest."""
+    await nights.drop_from_view(sql, person_id)
     await sql.run("UPDATE ballot_entries SET fan_film = NULL WHERE fan_id = ?", person_id)
     await sql.run("DELETE FROM people WHERE id = ?", person_id)

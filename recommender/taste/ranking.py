@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Lookup, best_first, gather
+from recommender.arrays import Floats, Ints, best_first, gather
 from recommender.shelf import Shelf, genre_overlap
 from recommender.taste.circle import Circle
 from recommender.taste.model import TasteModel
@@ -57,7 +57,7 @@ def appeal(tastes: Sequence[Taste], films: Ints) -> Floats:
     watch, columns = model.watch, model.columns(films)
     best_known = watch.columns[:POPULARITY_FLOOR_RANK]
     floor = model.counts[best_known[-1]]
-    counts, places = gather(model.counts, columns, 0), Lookup(watch.columns)(columns)
+    counts, places = gather(model.counts, columns, 0), watch.places(columns)
     known = np.array([_chances(taste, model) for taste in tastes])
     # Beyond the watch model, a film takes after the best-known films of its genres, scaled by how known it is.
     kin = _kinship(shelf.only(films[places < 0]), circle.shelf.only(model.films[best_known]))

@@ -1,12 +1,13 @@
 """The chance that someone would watch each of the most-rated films, from which others they have rated."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import scipy.linalg
 
-from recommender.arrays import F32, Floats, Ints, Sparse, best_first, chunks, ones, row_counts
+from recommender.arrays import F32, Floats, Ints, Lookup, Sparse, best_first, chunks, ones, row_counts
 
 FILMS, QUIZ_FILMS = 2000, 1000
 TYPICAL_HISTORY = 10
@@ -53,7 +54,12 @@ class Watch:
         covariance = both / people - np.outer(shares[:asked], shares[:asked])
         return cls(columns, weights, (rest - shown @ weights) / people, shares, covariance)
 
+    @cached_property
+    def places(self) -> Lookup:
+        return Lookup(self.columns)
+
     def chances(self, rated_columns: Ints) -> Floats:
         """For each of `columns`. A long history is scaled down to the length that was trained for."""
         scale = (TYPICAL_HISTORY / max(len(rated_columns), 1)) ** 0.5
-        return self.intercept + scale * self.weights[np.isin(self.columns, rated_columns)].sum(axis=0)
+        places = self.places(rated_columns)
+        return self.intercept + scale * self.weights[places[places >= 0]].sum(axis=0)

@@ -126,7 +126,13 @@ class Planning(NightFeature):
             night.channel_id, night.post = call.channel_id, night.post + 1
             night.quiet_post = night.post
 
-        night = await self.bot.host.change(await self.night(call, night_id), repost)
+        night, guild = await self.night(call, night_id), call.interaction.guild
+        moving = night.channel_id != call.channel_id and guild and guild.get_channel_or_thread(night.channel_id)
+        if moving and not (call.is_admin or gathering.may_host(night, (await call.person()).id)):
+            raise UserError(
+                f"That night is in <#{night.channel_id}>. Use `/night show` there; only its host can move it here."
+            )
+        night = await self.bot.host.change(night, repost)
         await self.bot.host.show(night, call, as_answer=True)
 
     @on(Action.NIGHT_MOVE_FORM)

@@ -31,7 +31,8 @@ class Queue(Feature):
     @on(Action.SUGGEST)
     async def suggest_pressed(self, call: Call, film_id: int, even_if_watched: bool) -> None:
         film, person = await call.film(film_id), await call.person()
-        if not even_if_watched and (when := (await nights.watched(self.services.db.read, call.guild_id)).get(film.id)):
+        when = (await nights.watched(self.services.db.read, call.guild_id)).get(film.id)
+        if when and not even_if_watched and film.id not in await queue.of_guild(self.services.db.read, call.guild_id):
             await call.send(lists.watched_already(film, when))
         else:
             backers = await suggesting.suggest(self.services.db, person, film.id, self.services.clock())

@@ -2,6 +2,8 @@
 
 from bot.call import Call
 from bot.commands.nights.base import NightFeature
+from bot.commands.ratings import give
+from bot.hosting.changes import SOON
 from bot.nights import voting, watching
 from bot.nights.night import Night, Phase
 from bot.router import on
@@ -17,9 +19,10 @@ class Watching(NightFeature):
 
     @on(Action.NIGHT_START)
     async def start_film(self, call: Call, night_id: int) -> None:
-        """Whoever holds the remote may press it, so anyone who is in."""
+        """Whoever holds the remote may press it, so anyone who is in, once it is nearly time."""
         night, person = await self.night(call, night_id), await call.person()
-        night = night if person.id in night.attendees else await self.hosted(call, night_id)
+        may_start = person.id in night.attendees and night.starts_at - self.services.clock() <= SOON
+        night = night if may_start else await self.hosted(call, night_id)
         await self.apply(call, night, lambda night: watching.start_film(night, self.services.clock()))
 
     @on(Action.NIGHT_CANNOT_GET)
@@ -35,6 +38,8 @@ class Watching(NightFeature):
     async def rate(self, call: Call, night_id: int, stars: float) -> None:
         """0 stars is "didn't watch"."""
         night, person = await self.night(call, night_id), await call.person()
+        if stars and night.phase == Phase.REVEALED:
+            await give(call, await call.film(night.film_id or 0), stars, "night")
         sealed = " It's sealed until the reveal." * (night.phase != Phase.REVEALED)
         done = f"You gave it {text.stars(stars)}.{sealed}" if stars else "Noted: you didn't watch it."
         await self.apply(call, night, lambda night: watching.rate(night, person.id, stars or None), done)

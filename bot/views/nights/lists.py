@@ -17,7 +17,7 @@ from bot.views.reply import Reply, Row, card
 
 def suggested(film: Film, name: str, backers: int) -> Reply:
     news = f"suggested {text.title(film)}." if backers == 1 else f"backs {text.title(film)}. That makes {backers}."
-    buttons = [button("Me too", Action.SUGGEST, film.id, True), button("About", Action.MOVIE, film.id)]
+    buttons = [button("Me too", Action.SUGGEST, film.id, False), button("About", Action.MOVIE, film.id)]
     return Reply(f"{text.name(name)} {news}", rows=[buttons])
 
 

@@ -117,3 +117,11 @@ async def test_damaged_models_are_rebuilt(services):
     assert (await services.library.catalog()).shared.models is None
     await Keeper(services).tend()
     assert (await services.library.catalog()).shared.models
+
+
+async def test_a_film_added_beside_its_namesake_stays_apart(services, tmp_path):
+    await own_films.add(services.db, services.library, 1, Film(title="Heat", year=1996))
+    await rate(services, "Heat 1995", 5)
+    await rate(services, "Heat 1996", 2)
+    await load(services, sample.write(tmp_path))
+    assert await rated(services) == {"Heat (1995)": 5, "Heat (1996)": 2}

@@ -294,3 +294,57 @@ async def test_taste_and_stats(club):
         "Best films\n**Heat" in stats and "divisive\n**Up (2009)** · 1 to 5★" in stats and "second, 1.0 stars" in stats
     )
     assert "Up (2009), 1 to 5 stars" in stats.message.attachments[0].description
+
+
+async def test_a_sealed_rating_can_be_taken_back_and_no_import_replaces_it(club):
+    card = await rating_card(club)
+    await club.first.press(card, "2★")
+    for date in ("2019-01-01", ""):
+        file = ("a.csv", f"Title,Rating /5,Date\nAlien,5,{date}\n".encode())
+        if "Import" in (preview := await club.first.run("import", file=file)).buttons:
+            await club.first.press(preview, "Import")
+    await club.third.run("rate", movie="Alien 1")
+    assert "sealed" in await club.third.run("unrate", movie="Alien")
+    await club.second.press(card, "4★")
+    assert "Average **3.0★**" in club.latest
+    await club.first.run("unrate", movie="Alien")
+    assert "4.0★ from 1" in await club.first.run("night history")
+
+
+async def test_calling_it_off_keeps_the_sealed_ratings(club):
+    await rating_card(club)
+    await club.third.rate({"Alien": 4})
+    await club.first.press(await club.first.run("night cancel"), "Cancel the night")
+    assert await club.stored("SELECT stars FROM ratings") == [(4,)]
+
+
+async def test_a_member_cannot_take_the_night_elsewhere_or_start_it_days_early(club):
+    await scheduled(club)
+    await club.second.press(club.latest, "Going")
+    await club.first.press(club.latest, "Just pick")
+    assert "Only the host" in await club.second.press(club.latest, "Start film")
+    club.second.channel = club.guild.create_text_channel("elsewhere")
+    await club.env.settle()
+    assert "only its host" in await club.second.run("night show")
+
+
+async def test_a_dropped_call_does_not_close_the_vote(club):
+    room = club.guild.create_voice_channel("couch")
+    for member in (club.first, club.third):
+        await member.member.join_voice(room)
+    vote = await ballot(club)
+    for member in (club.first, club.second):
+        await member.vote(vote, vote.films[0])
+    await club.first.member.leave_voice()
+    assert "Waiting for third" in club.latest
+
+
+async def test_the_live_ballot_follows_hiding_and_keeps_its_films(club):
+    await club.second.fill(await club.second.run("rate", movie="Club Reel 5"), "Add")
+    await club.third.run("suggest", movie="Club Reel")
+    vote = await ballot(club)
+    assert "seen by second" in vote and "about" in vote
+    await club.second.press(await club.second.run("privacy"), "Hide")
+    assert "seen by second" not in club.latest and "★" not in club.latest
+    confirmation = await club.admin.press(await club.admin.run("movie", movie="Club Reel"), "Remove")
+    assert "still on" in await club.admin.press(confirmation, "Remove it")

@@ -94,3 +94,12 @@ async def test_a_server_that_removed_the_bot_is_deleted_after_thirty_days(club, 
     club.env.backend.advance_clock(days * DAY)
     await club.env.advance_time(1)
     assert await club.stored("SELECT count(*) FROM ratings") == [(left,)]
+
+
+async def test_an_old_group_pick_does_not_bring_a_forgotten_member_back(club):
+    for member in (club.first, club.second):
+        await member.rate({"Heat": 4})
+    pick = await club.second.run("recommend", who="group")
+    await club.first.press(await club.first.run("forget"), "every server")
+    assert "pick for second." in await club.second.press(pick, "Something else")
+    assert await club.stored("SELECT name FROM people") == [("second",)]

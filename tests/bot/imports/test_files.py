@@ -138,3 +138,11 @@ def test_two_rows_a_year_apart_are_two_films():
 def test_date_spellings_and_a_total_row(date):
     (item,) = files.read_file("a.csv", f"Title,Rating,Date\nAme\u0301lie,4.5E+00,{date}\nTotal,4.5,\n".encode()).items
     assert (item.title, item.value, item.dated) == ("Amélie", 4.5, 1736899200)
+
+
+@pytest.mark.parametrize(
+    "data", [b"Name,Alien,Heat,Notes\na,4,3,\nb,2,,late\n", b"Film,a,b,Mark\nAlien,4,2,\nHeat,,,3\n"]
+)
+def test_a_table_with_notes_or_a_member_called_mark(data):
+    history = files.read_file("a.csv", data)
+    assert history.is_table and sorted(item.value for item in history.items) == [2, 3, 4]

@@ -129,3 +129,7 @@ def test_the_worst_served_weighs_most_and_it_fades():
     recent, older = (fairness.weights([1, 2, 3], [{}] * age + [{1: 5, 2: 3, 3: 4}]) for age in (0, 5))
     assert recent[0] == recent[2] == 1 < older[1] < recent[1]
     assert fairness.whose_turn(dict(zip([1, 2, 3], recent, strict=True))) == 2
+
+
+def test_a_hidden_rating_moves_nobody_elses_weight():
+    assert fairness.weights([1, 3], [{1: 3, 2: 5, 3: 1}], hidden={2, 3}) == [1, 2]
