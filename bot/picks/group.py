@@ -38,7 +38,7 @@ class Group:
 
 @dataclass(frozen=True)
 class GroupPick:
-    """`estimates`, `seen_by` and `wanted_by` leave out those who hide their ratings, and so does `shown_stars`."""
+    """`shown_stars`, `estimates` and `seen_by` leave out those who hide their ratings."""
 
     film: Film
     stars: float  # the group's estimate
@@ -46,7 +46,6 @@ class GroupPick:
     shown_stars: float | None
     estimates: list[tuple[Member, float]]
     seen_by: list[Member]
-    wanted_by: list[Member]
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,6 @@ class Scores:
             float(self.estimates[shown, column].clip(1, 5).mean()) if shown else None,
             [(self.members[row], float(self.estimates[row, column])) for row in shown],
             [self.members[row] for row in shown if self.seen[row, column]],
-            [self.members[row] for row in shown if self.wanted[row, column]],
         )
 
     def _marked(self, mark: Mark) -> Mask:

@@ -81,7 +81,4 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
         await writer.executescript(
             "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
         )
-        await writer.executescript(
-            "PRAGMA cache_size = -24000"
-        )  # in KiB: a large import's pages fit, and are written once
         yield Database(reader, writer)
