@@ -97,7 +97,7 @@ def pattern_times(matrix: Sparse, dense: Floats) -> Floats:
     if not len(columns):
         return pattern @ dense
     in_full = full[matrix.indices]
-    rest_starts = np.append(0, np.cumsum(~in_full, dtype=np.int32))[matrix.indptr].astype(matrix.indptr.dtype)
+    rest_starts = np.pad(np.cumsum(~in_full, dtype=matrix.indptr.dtype), (1, 0))[matrix.indptr]
     rest = sp.csr_array((pattern.data[: rest_starts[-1]], matrix.indices[~in_full], rest_starts), matrix.shape)
     product, blocks = rest @ dense, pattern[:, columns].tocsc()
     for block in chunks(len(columns), 2048):
