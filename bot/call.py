@@ -64,8 +64,13 @@ class Call:
     def chosen_ids(self) -> list[int]:
         return [int(value) for value in self.values if value.isdecimal() and len(value) < 19]
 
+    @property
+    def chosen_id(self) -> int:
+        """For a menu with one choice. 0 if there was none."""
+        return next(iter(self.chosen_ids), 0)
+
     async def chosen_film(self) -> Film:
-        return await self.film(next(iter(self.chosen_ids), 0))
+        return await self.film(self.chosen_id)
 
     @property
     def chosen_users(self) -> dict[int, str]:

@@ -6,7 +6,7 @@ from bot import stars as scale
 from bot.errors import UserError
 from bot.hosting import changes
 from bot.nights import watching
-from bot.nights.night import DAY, Night
+from bot.nights.night import DAY, Night, Seat
 from bot.storage import marks, nights, ratings
 from bot.storage.database import Database, Sql
 from bot.storage.marks import Mark
@@ -25,15 +25,15 @@ async def give(db: Database, person: Person, rating: Rating) -> Given:
     scale.checked(rating.stars)
     async with db.write() as sql:
         if night_id := (await nights.sealing(sql, person.guild_id)).get(rating.film_id):
-            return Given(sealed_in=await seal(sql, person, night_id, rating.stars, rating.rated_at or 0))
+            night = await changes.find(sql, person.guild_id, night_id)
+            return Given(sealed_in=await _seal(sql, person, night, rating.stars, rating.rated_at or 0))
         old = await ratings.get(sql, person.id, rating.film_id)
         first = not old and not await ratings.count(sql, person.id)
         await ratings.put(sql, person.id, [rating])
     return Given(old, first)
 
 
-async def seal(sql: Sql, person: Person, night_id: int, stars: float, now: int) -> Night:
-    night = await changes.find(sql, person.guild_id, night_id)
+async def _seal(sql: Sql, person: Person, night: Night, stars: float, now: int) -> Night:
     return await changes.change_in(sql, night, lambda night: watching.rate(night, person.id, stars), now)
 
 
@@ -42,8 +42,8 @@ async def store_imported(sql: Sql, person: Person, night_id: int, rating: Rating
     night = await changes.find(sql, person.guild_id, night_id)
     if rating.rated_at and rating.rated_at < night.starts_at - DAY:
         await ratings.put(sql, person.id, [rating])
-    elif not night.seat(person.id).answered:
-        await seal(sql, person, night_id, rating.stars, now)
+    elif not night.seats.get(person.id, Seat()).answered:
+        await _seal(sql, person, night, rating.stars, now)
 
 
 async def unseal(db: Database, person: Person, film_id: int, now: int) -> Night | None:

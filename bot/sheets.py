@@ -18,6 +18,7 @@ _SEPARATORS = "\t;,|"
 _HEADER_WITHIN = 30  # rows
 _FORMULA = re.compile(r"'*\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?0?\d)?")
+BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none"}  # what people write for no value
 SUMMARIES = {"average", "averages", "avg", "mean", "median", "total", "sum", "count"}  # headings of rows to pass over
 
 

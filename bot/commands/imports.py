@@ -56,7 +56,7 @@ class Imports(Feature):
 
     @on(Action.IMPORT_WHICH)
     async def set_film(self, call: Call, draft_id: int, place: int) -> None:
-        history, film_id = await self._draft(call, draft_id), next(iter(call.chosen_ids), 0)
+        history, film_id = await self._draft(call, draft_id), call.chosen_id
         if 0 <= place < len(history.items):
             history.answers[history.items[place].key] = film_id and (await call.film(film_id)).id
         await self._ask(call, history)
@@ -73,7 +73,7 @@ class Imports(Feature):
     @on(Action.IMPORT_CONFIRM)
     async def confirm(self, call: Call, draft_id: int, hide: bool) -> None:
         history, person = await self._draft(call, draft_id), await call.person()
-        if history.needs_scale or history.needs_meaning:
+        if history.needs_answer:
             await self._ask(call, history)
             return
         plan = await importer.carry_out(self.services, person, draft_id, history, hide)
@@ -92,7 +92,7 @@ class Imports(Feature):
 
     @on(Action.CLAIM_NAME)
     async def ask_member(self, call: Call) -> None:
-        await call.answer(views.which_member(await self._name(call, next(iter(call.chosen_ids), 0))))
+        await call.answer(views.which_member(await self._name(call, call.chosen_id)))
 
     @on(Action.CLAIM_MEMBER)
     async def claim(self, call: Call, person_id: int) -> None:
@@ -117,7 +117,7 @@ class Imports(Feature):
         """The next question, or the preview."""
         person = await call.person()
         draft_id = await importer.keep(self.services, person, history)
-        if history.needs_scale or history.needs_meaning:
+        if history.needs_answer:
             await call.answer(views.question(draft_id, history))
         else:
             plan = await importer.plan(self.services, person, history)

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.sheets import Row
 
 MAX_PEOPLE, MAX_FILMS = 1000, 2000
-_UNRATED = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none", "x"}
+_UNRATED = sheets.BLANKS | {"x"}
 _FILMS_DOWN_THE_SIDE = {"film", "films", "movie", "movies", "title"}
 
 

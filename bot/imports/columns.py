@@ -15,7 +15,6 @@ from bot.sheets import Row
 
 _NUMERIC_DATE = re.compile(r"(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d)\b.*")
 _FRACTION = re.compile(r"(.+?) ?(?:/|out of) ?(5|10|100)")
-_BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none"}
 
 
 class Sheet:
@@ -60,7 +59,7 @@ class Cells:
     def add_to(self, history: History, item: Item, rating: str) -> None:
         """With the rating in this column, if there is one. A cell that is no rating is reported."""
         text = self[rating].lower()
-        if text in _BLANKS:
+        if text in sheets.BLANKS:
             history.add(item)
         elif found := read_rating(text):
             history.add(item._replace(value=found[0], out_of=found[1]))

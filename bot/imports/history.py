@@ -83,6 +83,10 @@ class History:
     def needs_meaning(self) -> bool:
         return self.unrated is None and any(item.value is None and not item.unrated for item in self.items)
 
+    @property
+    def needs_answer(self) -> bool:
+        return self.needs_scale or self.needs_meaning
+
     def to_json(self) -> str:
         """An item a line, so that no one call holds Python's lock for long."""
         head = [self.source, self.out_of, self.unrated, self.skipped, self.answers]

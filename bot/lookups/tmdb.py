@@ -12,6 +12,7 @@ from bot.catalog.film import Film
 from bot.limits import Bucket
 from bot.lookups.http import Service, Unavailable, dig, user_agent
 from bot.settings import Settings
+from recommender.shelf import Renown
 
 log = logging.getLogger(__name__)
 NOTICE = "This product uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise approved by TMDB."
@@ -73,5 +74,5 @@ class Tmdb:
             found = (await self._service.get("/search/movie", query=film.title, year=film.year)).get("results") or []
             results = [r for r in found if titles.plain_key(str(dig(r, "title"))) in map(titles.plain_key, film.names)]
         # Results come most popular first, which is the right one for a well-known film and a guess for any other.
-        tmdb_id = dig(results[0], "id") if len(results) == 1 or (results and film.renown > 1) else None
+        tmdb_id = dig(results[0], "id") if len(results) == 1 or (results and film.renown >= Renown.ACCLAIMED) else None
         return tmdb_id if isinstance(tmdb_id, int) else None

@@ -13,7 +13,6 @@ from bot.picks.server import Member, Server
 from bot.picks.similar import narrowed
 from bot.picks.variety import varied
 from bot.storage.marks import Mark
-from recommender import GENRES
 from recommender.arrays import F32, Floats, Ints, Lookup, Mask, best_first
 from recommender.group import group_stars
 
@@ -42,7 +41,6 @@ class GroupPick:
 
     film: Film
     stars: float  # the group's estimate
-    score: float  # the same, after who has seen, hates or wants it
     shown_stars: float | None
     estimates: list[tuple[Member, float]]
     seen_by: list[Member]
@@ -85,7 +83,6 @@ class Scores:
         return GroupPick(
             self.method.server.catalog[self.films[column]],
             float(self.stars[column]),
-            float(self.scores[column]),
             float(self.estimates[shown, column].clip(1, 5).mean()) if shown else None,
             [(self.members[row], float(self.estimates[row, column])) for row in shown],
             [self.members[row] for row in shown if self.seen[row, column]],
@@ -125,6 +122,6 @@ def best_for(method: Method, group: Group, allowed: Ints, count: int, query: Que
         order = order[np.isin(order, shortlist) | wanted[order]]
         columns = dict(zip(table.films[order].tolist(), order.tolist(), strict=True))
         seen = {film for member in group.members for film in member.seen.tolist()}
-        films = varied(method.server.catalog, columns, seen, GENRES if query.like else [query.genre or ""])
+        films = varied(method.server.catalog, columns, seen, query.uncapped_genres)
         return [table.pick(columns[film]) for film in islice(films, count)]
     return [table.pick(column) for column in order[:count]]

@@ -14,7 +14,6 @@ from bot.picks.server import Member, Server
 from bot.picks.similar import narrowed
 from bot.picks.variety import varied
 from bot.storage.marks import Mark
-from recommender import GENRES
 from recommender.arrays import Ids, Ints
 
 
@@ -84,8 +83,7 @@ def _top(method: Method, member: Member, query: Query, allowed: Ints, count: int
     """The classic methods stay exact, so only the taste model's list is varied."""
     ranked = method.ranked(member, allowed)
     if isinstance(method, TasteMethod):
-        any_genres = GENRES if query.like else [query.genre or ""]
-        ranked = varied(method.server.catalog, ranked, set(member.seen.tolist()), any_genres)
+        ranked = varied(method.server.catalog, ranked, set(member.seen.tolist()), query.uncapped_genres)
     return list(islice(ranked, count))
 
 

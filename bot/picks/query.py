@@ -29,6 +29,11 @@ class Query:
     def filtered(self) -> bool:
         return self.genre is not None or self.years != _ANY_YEAR or bool(self.like)
 
+    @property
+    def uncapped_genres(self) -> tuple[str, ...]:
+        """Those that a list may be full of, since the member asked for them."""
+        return GENRES if self.like else (self.genre or "",)
+
     def allows(self, shelf: Shelf) -> Mask:
         allowed = np.ones(len(shelf), bool)
         if self.genre:
