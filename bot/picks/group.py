@@ -48,6 +48,7 @@ class Group:
     offered: Mapping[int, float] = field(default_factory=dict)
     excluded: Sequence[int] = ()  # films that the server has watched together, and the like
     others: Sequence[Member] = ()  # those past `MAX_GROUP`, of whom only Not interested counts
+    rewatches: bool = False  # whether they want a film that some of them have seen
 
     def ruled_out(self) -> Ints:
         dismissed = [member.marked(Mark.DISMISSED) for member in (*self.members, *self.others)]
@@ -207,6 +208,13 @@ def best_for(method: Method, group: Group, allowed: Shelf, count: int, wish: Wis
         return _best_by_taste(method, group, allowed, count, wish)
     table = Scores(method, group, allowed.films)
     return [table.pick(column) for column in best_first(table.scores)[:count]]
+
+
+def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, wish: Wish) -> list[int]:
+    """List the group's candidates that a member hasn't answered for, those whose answer matters most first."""
+    answered = np.append(member.seen, member.marked(Mark.UNSEEN))
+    picks = best_for(method, group, allowed.rows(~among(allowed.films, answered)), 40, wish)
+    return [pick.film.id for pick in picks]
 
 
 def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int, wish: Wish) -> list[GroupPick]:

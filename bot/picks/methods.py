@@ -12,7 +12,7 @@ from bot.picks.query import MethodName, read_code
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.wishes import Wish
 from recommender import Baseline, Neighbors, Shelf
-from recommender.arrays import Floats, Ids, Ints, best_first, gather
+from recommender.arrays import Floats, Ids, Ints, among, best_first, gather
 from recommender.neighbors import Distance
 from recommender.shelf import Test
 from recommender.taste import Taste, ranking
@@ -139,6 +139,10 @@ class TasteMethod(Method):
         taste = self.taste(member)
         films, scores = ranking.ranked(taste, allowed, wish.fit)
         return variety.in_order(self.snapshot.catalog, taste.habits, films, scores, member.seen)
+
+    def worth_asking(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
+        """Give the ids of the allowed films that it matters most to know whether they have seen, best first."""
+        return self.ranked(member, allowed.rows(~among(allowed.films, member.marked(Mark.UNSEEN))), wish)
 
     def _hints(self, member: Member) -> Hints:
         return Hints(
