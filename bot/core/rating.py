@@ -62,4 +62,4 @@ class Mark(StrEnum):
     SEEN = auto()
     DISMISSED = auto()
     WATCHLIST = auto()
-    UNSEEN = auto()  # answered "haven't seen" in the quiz
+    UNSEEN = auto()  # "Haven't seen" in the quiz, or a blank on the "Seen any?" form

@@ -24,6 +24,7 @@ class Member:
     """A person with their ratings and marks.
 
     `visible` is what others may see. `history` is all of their ratings, for working out their own estimates.
+    No film that they have rated or marked as seen is also marked UNSEEN.
     """
 
     person: Person
@@ -31,6 +32,8 @@ class Member:
     visible: History = NOTHING
     marks: Mapping[Mark, Sequence[int]] = field(default_factory=dict)
     kinds: Sequence[str] = ()  # of film that they said they like, as wishes' codes
+    ticked: Sequence[int] = ()  # those of their SEEN marks that are answers to the "Seen any?" form
+    left_blank: Sequence[int] = ()  # likewise of their UNSEEN marks; the rest are the quiz's
 
     def marked(self, mark: Mark) -> Ints:
         return np.array(self.marks.get(mark, ()), np.int64)

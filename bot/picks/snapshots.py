@@ -89,11 +89,18 @@ def _member(person: Person, taste: PackedTaste | None) -> Member:
         return Member(person)
     films, stars, from_quiz = json.loads(taste.ratings)
     history = History(np.array(films), np.array(stars, F32), from_quiz) if films else NOTHING
+    marks = json.loads(taste.marks)
+    seen = {*films, *(film_id for kind, film_id, _ in marks if kind == Mark.SEEN)}
     marked: dict[Mark, list[int]] = {}
-    for kind, film_id in json.loads(taste.marks):
+    answers: dict[Mark, list[int]] = {Mark.SEEN: [], Mark.UNSEEN: []}
+    for kind, film_id, is_from_form in marks:
+        if kind == Mark.UNSEEN and film_id in seen:
+            continue  # it stays stored, so that undoing the rating or the Seen it brings it back
         marked.setdefault(Mark(kind), []).append(film_id)
+        if is_from_form:
+            answers[kind].append(film_id)
     visible = NOTHING if person.hidden or taste.is_hidden else history
-    return Member(person, history, visible, marked, json.loads(taste.kinds))
+    return Member(person, history, visible, marked, json.loads(taste.kinds), answers[Mark.SEEN], answers[Mark.UNSEEN])
 
 
 def _with_person(member: Member, person: Person) -> Member:

@@ -1,14 +1,39 @@
 """What members have said about films short of rating them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from bot.core.rating import Mark
 from bot.storage.database import Sql
 
 
 async def add(sql: Sql, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
-    await sql.insert("INSERT OR IGNORE INTO marks", [(person_id, film, mark) for film in film_ids])
+    """Mark films. A mark that a form gave becomes one of their own, which that form's Undo leaves alone."""
+    await sql.insert("INSERT OR REPLACE INTO marks", [(person_id, film, mark, None) for film in film_ids])
+
+
+async def add_answers(sql: Sql, person_id: int, answers: Mapping[int, Mark], now: int) -> int:
+    """Store a form's ticks and blanks, by film, without changing any mark that is there. Returns the form's time."""
+    latest = await sql.value("SELECT coalesce(max(answered_at), 0) FROM marks WHERE person_id = ?", person_id)
+    answered_at = max(now, latest + 1)
+    rows = [(person_id, film_id, mark, answered_at) for film_id, mark in answers.items()]
+    await sql.insert("INSERT OR IGNORE INTO marks", rows)
+    return answered_at
+
+
+async def ticked(sql: Sql, person_id: int, answered_at: int) -> list[int]:
+    """List the films that were ticked on one form."""
+    return await sql.column(
+        "SELECT film_id FROM marks WHERE person_id = ? AND kind = 'seen' AND answered_at = ?", person_id, answered_at
+    )
+
+
+async def remove_answers(sql: Sql, person_id: int, answered_at: int) -> bool:
+    """Remove one form's ticks and blanks, and say whether there were any."""
+    removed = await sql.rows(
+        "DELETE FROM marks WHERE person_id = ? AND answered_at = ? RETURNING 1", person_id, answered_at
+    )
+    return bool(removed)
 
 
 async def remove(sql: Sql, person_id: int, film_id: int, *kinds: Mark) -> bool:

@@ -8,7 +8,7 @@ from bot.storage.database import Sql
 # Each column that points at a person, with what of its row is theirs. A test compares this with the schema.
 MEMBER_DATA = {
     ("ratings", "person_id"): "film_id, stars, rated_at, source, source_value, review, reviewed_at",
-    ("marks", "person_id"): "film_id, kind",
+    ("marks", "person_id"): "film_id, kind, answered_at",
     ("liked_kinds", "person_id"): "kind",
     ("offers", "person_id"): "film_id, offered_at",
     ("suggestions", "person_id"): "film_id, suggested_at, theme",
