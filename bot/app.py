@@ -15,14 +15,17 @@ from bot.background.scheduler import Scheduler
 from bot.background.upkeep import Upkeep
 from bot.commands.catalog import CatalogCommands
 from bot.commands.explore import ExploreCommands
+from bot.commands.group_pick import GroupPickCommands
 from bot.commands.help import HelpCommands
 from bot.commands.imports import ImportCommands
 from bot.commands.lists import ListCommands
 from bot.commands.nights.choosing import ChoosingCommands
 from bot.commands.nights.hosting import HostingCommands
+from bot.commands.nights.seen import SeenCommands
 from bot.commands.nights.slash import NightCommands
 from bot.commands.nights.watching import WatchingCommands
 from bot.commands.own_films import OwnFilmCommands
+from bot.commands.own_list import OwnListCommands
 from bot.commands.privacy import PrivacyCommands
 from bot.commands.queue import QueueCommands
 from bot.commands.quiz import QuizCommands
@@ -49,6 +52,8 @@ FEATURES = (
     ListCommands,
     QuizCommands,
     RecommendCommands,
+    OwnListCommands,
+    GroupPickCommands,
     ExploreCommands,
     OwnFilmCommands,
     QueueCommands,
@@ -59,7 +64,7 @@ FEATURES = (
     PrivacyCommands,
     HelpCommands,
 )
-NIGHT_FEATURES = (NightCommands, HostingCommands, ChoosingCommands, WatchingCommands)
+NIGHT_FEATURES = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -13,12 +13,12 @@ from bot.imports.limits import MAX_BYTES
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.query import Query
-from bot.services import recommending
+from bot.services import own_list
 from bot.services.imports import drafts, storing, table_names, undoing
 from bot.services.imports.drafts import Kept
 from bot.views.actions.imports import ImportAction
 from bot.views.imports import corrections, preview, questions, results, start
-from bot.views.picks import News, my_picks
+from bot.views.own_list import News, my_picks
 from bot.views.reply import Reply
 
 FIRST_PICKS = 3
@@ -120,9 +120,9 @@ class ImportCommands(Feature):
         if review.understanding.is_table:
             await name_commands.show_names(call, results.finished(review.preview, with_nights=with_nights), undo)
             return
-        member, picks = await recommending.for_member(self.services, person, Query(), count=FIRST_PICKS)
-        news = News(results.finished(review.preview, member.person.hidden), [undo])
-        await call.answer(my_picks(member, picks, Query(), 0, news))
+        page = await own_list.start(self.services, person, Query(), count=FIRST_PICKS)
+        news = News(results.finished(review.preview, page.member.person.hidden), [undo])
+        await call.answer(my_picks(page, news))
 
     @on(ImportAction.UNDO)
     async def undo(self, call: Call, import_id: int) -> None:

@@ -16,10 +16,15 @@ async def show(call: Call, deliver: Deliver, reply: Reply, film: Film | None) ->
         await deliver(reply)
         return
     wikipedia = call.services.wikipedia
-    await deliver(with_poster(reply, await wikipedia.cached(film)))
+    await deliver(await with_cached(call, reply, film))
 
     async def add_poster() -> None:
         if await wikipedia.fetch(film):
-            await call.touch_up(with_poster(reply, await wikipedia.cached(film)))
+            await call.touch_up(await with_cached(call, reply, film))
 
     call.services.errands.start(add_poster())
+
+
+async def with_cached(call: Call, reply: Reply, film: Film) -> Reply:
+    """Add a film's poster to a reply, if it has been fetched before."""
+    return with_poster(reply, await call.services.wikipedia.cached(film))

@@ -1,6 +1,6 @@
 """/quiz. In its buttons, 0 stars is "haven't seen"."""
 
-from bot.commands.recommend import show_picks
+from bot.commands.own_list import show_new_list
 from bot.core.stars import SCALE
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
@@ -98,4 +98,4 @@ class QuizCommands(Feature):
         if film:
             await call.answer(views.question(film, tally, last, news))
         else:
-            await show_picks(call, Query(), news=views.finished(tally))
+            await show_new_list(call, Query(), views.finished(tally))

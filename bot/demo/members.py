@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from bot.core.clock import DAY
 from bot.core.person import Person
-from bot.services import members, rating, reviewing
+from bot.picks.group_request import GroupRequest
+from bot.picks.query import Query
+from bot.services import members, rating, recommending, reviewing, seen_forms
 from bot.services.context import Services
 from bot.services.nights import changes, logbook
+from bot.services.recommending import Watching
 from bot.storage.nights import Shown
 
 SAMPLE_RATINGS = {
@@ -37,6 +40,7 @@ SAMPLE_NIGHTS = {
     "Moonfall 2022": (2.5, 1.5, 2),
 }
 SAMPLE_REVIEW = "Cried at a rock with googly eyes"  # the second member's, of the latest night
+SEEN_ONE_IN = 5  # of the films that each is asked about
 
 
 async def seed(services: Services, guild_id: int, user_id: int, name: str) -> Person:
@@ -60,3 +64,10 @@ async def seed_nights(services: Services, channel_id: int, people: Sequence[Pers
             await rating.give_on_card(services, person, night.id, stars)
         if number == 0:
             await reviewing.write(services, people[1], film.id, SAMPLE_REVIEW)
+
+
+async def seed_answers(services: Services, people: Sequence[Person]) -> None:
+    """Have each sample member answer a group pick's "Seen any?", so that only the visitor's answer is missing."""
+    for person in people:
+        films = await recommending.questions(services, person, Watching({}), GroupRequest(Query()))
+        await seen_forms.store(services, person, {film.id: (film.id + person.id) % SEEN_ONE_IN == 0 for film in films})

@@ -87,6 +87,7 @@ async def _found_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
     with env.time_context():
         people = [await members.seed(bot.services, guild.id, sample.id, sample.name) for sample in samples]
         await members.seed_nights(bot.services, channel.id, people)
+        await members.seed_answers(bot.services, people)
         await bot.get_partial_messageable(channel.id).send(**welcome().for_sending())
     bot.add_listener(Audience(bot, [person.id for person in people]).on_night_shown)
     return SampleClub(env, bot, channel, visitor, samples)
@@ -133,7 +134,9 @@ async def _serve(club: SampleClub, port: int) -> None:
     """Serve the page until it is closed, keeping it and the simulated clock up to date."""
     viewers = [club.visitor, *club.samples]
     async with club.env.preview(club.channel, viewers=viewers, layout="channel", port=port or None) as preview:
-        click.echo(f"\nOpen {preview.url}\nTry /quiz, then /night start. Ctrl-C here stops the demo.")
+        click.echo(
+            f"\nOpen {preview.url}\nTry /quiz, Seen any? on your picks, then /night start. Ctrl-C here stops the demo."
+        )
         closed = asyncio.create_task(preview.wait_closed())
         watch = _PageWatch(club.bot)
         typed = TypedCommands(club.env, club.bot, club.channel)

@@ -13,6 +13,7 @@ from bot.nights.night import Night
 from bot.picks.snapshot import Snapshot
 from bot.services import members
 from bot.services.context import Services
+from bot.views.controls import controls_of
 
 _LONGEST_ID = 18  # digits; a longer number may not fit the database
 
@@ -91,20 +92,19 @@ class Call(Responder):
         return chosen
 
     @property
-    def preselected_users(self) -> list[int]:
-        """Who the member menu of the pressed message shows as chosen."""
-        return [user.id for menu in self._menus() for user in menu.default_values]
-
-    @property
     def offered_ids(self) -> list[int]:
         """All that could have been chosen in the menu that was used."""
         menus = [menu for menu in self._menus() if menu.custom_id == self._data.get("custom_id")]
         return [int(option.value) for menu in menus for option in menu.options]
 
     def _menus(self) -> list[discord.SelectMenu]:
-        rows = self.interaction.message.components if self.interaction.message else []
-        items = [item for row in rows if isinstance(row, discord.ActionRow) for item in row.children]
-        return [item for item in items if isinstance(item, discord.SelectMenu)]
+        return [item for item in controls_of(self.interaction.message) if isinstance(item, discord.SelectMenu)]
+
+    @property
+    def ticks(self) -> dict[str, list[str]]:
+        """What was ticked in each of a form's checkbox groups, by the group's id."""
+        groups = [row["component"] for row in self._data.get("components", ())]
+        return {group["custom_id"]: list(group.get("values") or ()) for group in groups}
 
     def field(self, key: str) -> str:
         """Return what was typed into one box of a form."""

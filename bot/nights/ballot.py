@@ -29,6 +29,16 @@ def refill(night: Night, now: int) -> None:
         gathering.back_to_lobby(night, now)
 
 
+def refresh(night: Night, entries: Sequence[Entry], now: int) -> None:
+    """Have an open ballot shown again. While nobody has voted, any `entries` replace the bot's films."""
+    if night.phase != Phase.VOTING:
+        return
+    night.revision += 1
+    if entries and not night.anyone_has_voted:
+        stock(night, entries)
+        refill(night, now)
+
+
 def clear_votes(night: Night) -> None:
     night.votes = {}
     for seat in night.seats.values():

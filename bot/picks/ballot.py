@@ -1,17 +1,18 @@
 """The films for a night's ballot: the queue's, shared among their suggesters, topped up by the recommender."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from bot.core.clock import DAY
+from bot.core.film import Film
 from bot.nights import places
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import Entry
-from bot.picks import reasons
-from bot.picks.group import Group, GroupPick, Scores, best_for, offered_to
+from bot.picks import reasons, seen
+from bot.picks.group import Group, GroupPick, Scores, best_for, offered_to, worth_asking
 from bot.picks.methods import TasteMethod
 from bot.picks.query import read_code
 from bot.picks.snapshot import Member, Snapshot
@@ -48,6 +49,10 @@ class Brief:
     past: places.Ballots = ()
     most_queued: int = ENTRIES
 
+    @property
+    def left_out(self) -> set[int]:
+        return {*self.ruled_out, *places.resting(self.past)}
+
     def is_short_enough(self, shelf: Shelf) -> Mask:
         if not self.max_runtime:
             return np.ones(len(shelf), bool)
@@ -59,14 +64,9 @@ def ballot_entries(snapshot: Snapshot, group: Group, brief: Brief) -> list[Entry
     """Choose a ballot's films and its reserves, in the order of their claim to a place."""
     method = TasteMethod(snapshot)
     wish = read_code(brief.theme or "", snapshot.catalog)
-    left_out = {*brief.ruled_out, *places.resting(brief.past)}
-
-    queued = snapshot.catalog.shelf.only([film_id for film_id in brief.queue if film_id not in left_out])
-    fitting = queued.offered & brief.is_short_enough(queued) & _fit_with_tags(snapshot, wish, queued, brief)
-    picks = _shared_out(method, group, queued.films[fitting], brief)
+    picks = _from_the_queue(method, group, brief, wish)
     if len(picks) < ENTRIES:
-        others = replace(group, excluded=[*brief.queue, *brief.watched, *left_out])
-        allowed = offered_to(others, method, lambda shelf: wish.passes(shelf) & brief.is_short_enough(shelf))
+        others, allowed = _beyond_the_queue(method, group, brief, wish)
         picks += best_for(method, others, allowed, ENTRIES - len(picks), wish)
 
     entries = []
@@ -75,6 +75,16 @@ def ballot_entries(snapshot: Snapshot, group: Group, brief: Brief) -> list[Entry
         entries.append(entry_for(pick, brief.queue.get(pick.film.id), runtime))
     _name_fans(method, group, list(zip(entries, picks, strict=True))[:EXPLAINED], brief.queue)
     return entries
+
+
+def questions(snapshot: Snapshot, group: Group, brief: Brief, member: Member, listed: Sequence[int]) -> list[Film]:
+    """Choose the films for a member's "Seen any?" form: those `listed` already, the queue's, then the bot's own."""
+    method = TasteMethod(snapshot)
+    wish = read_code(brief.theme or "", snapshot.catalog)
+    queued = [pick.film.id for pick in _from_the_queue(method, group, brief, wish)]
+    others, allowed = _beyond_the_queue(method, group, brief, wish)
+    own = worth_asking(method, others, member, allowed, wish) if len(allowed) else []
+    return seen.unanswered(snapshot, member, [*listed, *queued, *own])
 
 
 def entry_for(pick: GroupPick, queued: Queued | None, runtime: int | None) -> Entry:
@@ -89,6 +99,20 @@ def scored(snapshot: Snapshot, group: Group, films: Collection[int]) -> list[Gro
     """Work out how these films suit the group, in the order given."""
     table = Scores(TasteMethod(snapshot), group, np.fromiter(films, np.int64), backers={})
     return [table.pick(column) for column in range(len(films))]
+
+
+def _from_the_queue(method: TasteMethod, group: Group, brief: Brief, wish: Wish) -> list[GroupPick]:
+    snapshot = method.snapshot
+    left_out = brief.left_out
+    queued = snapshot.catalog.shelf.only([film_id for film_id in brief.queue if film_id not in left_out])
+    fitting = queued.offered & brief.is_short_enough(queued) & _fit_with_tags(snapshot, wish, queued, brief)
+    return _shared_out(method, group, queued.films[fitting], brief)
+
+
+def _beyond_the_queue(method: TasteMethod, group: Group, brief: Brief, wish: Wish) -> tuple[Group, Shelf]:
+    """Return the group as the bot's own picks see it, and the films that those may be."""
+    others = replace(group, excluded=[*brief.queue, *brief.watched, *brief.left_out])
+    return others, offered_to(others, method, lambda shelf: wish.passes(shelf) & brief.is_short_enough(shelf))
 
 
 def _fit_with_tags(snapshot: Snapshot, wish: Wish, queued: Shelf, brief: Brief) -> Mask:

@@ -1,6 +1,6 @@
 """A member's top unseen films."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -9,6 +9,7 @@ import numpy as np
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.picks import reasons
+from bot.picks.kept_list import KeptList
 from bot.picks.methods import BY_NAME, DEFAULTS, Method, TasteMethod, Tuning
 from bot.picks.query import Query
 from bot.picks.reasons import Reason
@@ -19,6 +20,7 @@ from recommender import Shelf
 from recommender.arrays import Ids, Mask, among, best_first
 from recommender.shelf import Test
 
+LONGEST_LIST = 300
 MOOD_FILMS = 25  # the most that count as like a film
 STAR_IN_SIMILARITY = 0.15  # with `like`, what a star of the estimate is worth
 
@@ -42,7 +44,6 @@ class Picks:
     picks: list[Pick]
     method: Method
     note: str | None = None
-    more: bool = False
 
 
 class Search:
@@ -52,45 +53,86 @@ class Search:
         self, snapshot: Snapshot, member: Member, query: Query, tuning: Tuning = DEFAULTS, only: Ids | None = None
     ) -> None:
         self._snapshot = snapshot
-        self._member = member
+        self.member = member
+        self._query = query
         self._only = only
         self._wish = query.wish(snapshot.catalog)
         self._mood = snapshot.catalog.get(query.like)
         self._method = BY_NAME[query.method](snapshot, tuning)
+        self._taste = TasteMethod(snapshot)
         self._ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
 
-    def page(self, count: int, skip: int = 0, explained: bool = True) -> Picks:
+    def page(self, count: int, explained: bool = True) -> Picks:
+        """Find the best films, for a list that won't be continued."""
+        kept = self.work_out(count)
+        return self.describe(kept, list(kept.stars), explained)
+
+    def work_out(self, count: int) -> KeptList:
+        """Find the best films by the query's method, or by taste if that finds none."""
         method = self._method
-        wanted = skip + count + 1  # one more shows whether there is another page
         note = None
-        films = self._top(method, wanted) if len(self._member.history) or isinstance(method, TasteMethod) else []
+        films = self._top(method, count) if len(self.member.history) or isinstance(method, TasteMethod) else []
         if not films and not isinstance(method, TasteMethod):
             note = self._why_not(method)
-            method = TasteMethod(self._snapshot)
-            films = self._top(method, wanted)
+            method = self._taste
+            films = self._top(method, count)
         if not films:
-            return Picks([], method, self._why_empty())
-        if not self._member.has_said_anything:
+            note = self._why_empty()
+        return KeptList(self._query, method.name, self._estimates(method, films), len(films) < count, note)
+
+    def continued(self, kept: KeptList, count: int) -> KeptList:
+        """Add the best films that a list doesn't have to its end."""
+        method = self._method_of(kept)
+        films = self._top(method, count, but_not=list(kept.stars))
+        stars = kept.stars | self._estimates(method, films)
+        return replace(kept, stars=stars, is_complete=len(films) < count or len(stars) >= LONGEST_LIST)
+
+    def still_on(self, kept: KeptList, start: int) -> list[int]:
+        """List a kept list's films from a position on, without those since seen, ruled out, merged or removed."""
+        film_ids = np.array(list(kept.stars)[start:], np.int64)
+        return self.in_catalog(film_ids[~among(film_ids, self._ruled_out)].tolist())
+
+    def in_catalog(self, film_ids: Iterable[int]) -> list[int]:
+        catalog = self._snapshot.catalog
+        return [film_id for film_id in film_ids if catalog.get(film_id) and film_id not in catalog.private]
+
+    def describe(self, kept: KeptList, film_ids: list[int], explained: bool = True) -> Picks:
+        """Make picks of some of a list's films, with the estimates that they had when it was worked out."""
+        method = self._method_of(kept)
+        if not film_ids:
+            return Picks([], method, None if kept.stars else kept.note)
+        note = kept.note
+        if not self.member.has_said_anything:
             note = "You haven't rated anything yet, so these are films that most people like."
-        return Picks(self._picks(method, films[skip : skip + count], explained), method, note, len(films) == wanted)
+        estimates = {film_id: kept.stars[film_id] for film_id in film_ids}
+        return Picks(self._picks(method, estimates, explained), method, note)
 
-    def _top(self, method: Method, count: int) -> list[int]:
+    def _method_of(self, kept: KeptList) -> Method:
+        return self._method if kept.method == self._method.name else self._taste
+
+    def _estimates(self, method: Method, films: list[int]) -> dict[int, float]:
+        if not films:
+            return {}
+        return dict(zip(films, method.estimates([self.member], films)[0].tolist(), strict=True))
+
+    def _top(self, method: Method, count: int, but_not: Sequence[int] = ()) -> list[int]:
         """Find films that are known to fit, and only if those run out, films that might."""
-        films = list(islice(self._ranked(method, self._wish.passes), count))
+        left_out = np.append(self._ruled_out, np.array(but_not, np.int64))
+        films = list(islice(self._ranked(method, self._wish.passes, left_out), count))
         if len(films) < count and self._wish:
-            films += islice(self._ranked(method, self._wish.may_pass), count - len(films))
-        return films
+            films += islice(self._ranked(method, self._wish.may_pass, left_out), count - len(films))
+        return [int(film_id) for film_id in films]
 
-    def _ranked(self, method: Method, test: Test) -> Iterable[int]:
-        allowed = self._offered(method, lambda shelf: test(shelf) & ~among(shelf.films, self._ruled_out))
+    def _ranked(self, method: Method, test: Test, left_out: Ids) -> Iterable[int]:
+        allowed = self._offered(method, lambda shelf: test(shelf) & ~among(shelf.films, left_out))
         if not len(allowed):
             return []
         if self._mood is None:
-            return method.ranked(self._member, allowed, self._wish)
+            return method.ranked(self.member, allowed, self._wish)
         alike, similarity = films_like(self._snapshot, self._mood, allowed, MOOD_FILMS)
         if not isinstance(method, TasteMethod):
-            return method.ranked(self._member, alike, self._wish)
-        stars = method.estimates([self._member], alike.films)[0]
+            return method.ranked(self.member, alike, self._wish)
+        stars = method.estimates([self.member], alike.films)[0]
         ranked = alike.films[best_first(similarity + STAR_IN_SIMILARITY * stars)]
         return [film.id for film in not_all_of_one_hand(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
@@ -103,19 +145,18 @@ class Search:
 
         return method.offered(among_them)
 
-    def _picks(self, method: Method, films: list[int], explained: bool) -> list[Pick]:
+    def _picks(self, method: Method, estimates: dict[int, float], explained: bool) -> list[Pick]:
         catalog = self._snapshot.catalog
-        wanted = set(self._member.marks.get(Mark.WATCHLIST, ()))
+        wanted = set(self.member.marks.get(Mark.WATCHLIST, ()))
         picks = []
-        for film_id, stars in zip(films, method.estimates([self._member], films)[0].tolist(), strict=True):
+        for film_id, stars in estimates.items():
             unknown = self._wish.unknown_of(catalog.shelf.only([film_id])) if self._wish else []
             picks.append(Pick(catalog[film_id], stars, film_id in wanted, unknown))
         if not (explained and isinstance(method, TasteMethod)):
             return picks
-        estimates = {pick.film.id: pick.stars for pick in picks}
-        why = reasons.reasons_for(self._snapshot, self._member, method.taste(self._member), estimates)
+        why = reasons.reasons_for(self._snapshot, self.member, method.taste(self.member), estimates)
         if self._mood:
-            why = [reasons.LikeMood(self._mood)] * len(films)
+            why = [reasons.LikeMood(self._mood)] * len(picks)
         return [
             replace(pick, reason=reason, is_a_guess=reasons.is_a_guess(self._snapshot, pick.film))
             for pick, reason in zip(picks, why, strict=True)
@@ -124,24 +165,24 @@ class Search:
     def _why_not(self, method: Method) -> str:
         """Say why a classic method found nothing."""
         instead = "so this list is by `taste`"
-        if not len(self._member.history):
+        if not len(self.member.history):
             return f"`{method.name}` needs some ratings of yours, {instead}."
         known = self._offered(method, self._wish.passes)
         if not len(known):
             return f"`{method.name}` goes by {method.source}, where no such film is rated, {instead}."
-        if among(known.films, self._member.history.films).all():
+        if among(known.films, self.member.history.films).all():
             return f"You've rated everything that `{method.name}` knows from {method.source}, {instead}."
         return f"`{method.name}` can't find you anything new from your ratings so far, {instead}."
 
     def _why_empty(self) -> str:
-        fitting = self._offered(TasteMethod(self._snapshot), self._wish.passes)
+        fitting = self._offered(self._taste, self._wish.passes)
         if self._mood:
             fitting, _ = films_like(self._snapshot, self._mood, fitting, MOOD_FILMS)
             if not len(fitting):
                 return "I know no film that is really like that one here. Try wider filters, or a `theme`."
         if not len(fitting):
             return "No film fits those filters. Try wider ones."
-        marked = int(np.count_nonzero(~among(fitting.films, self._member.history.films)))
+        marked = int(np.count_nonzero(~among(fitting.films, self.member.history.films)))
         if marked:
             return (
                 f"All that fit are rated, or marked Seen it or Not interested ({marked}). "

@@ -26,7 +26,7 @@ class Favourites(NamedTuple):
 async def so_far(services: Services, person: Person) -> Tally:
     """Count the answers of a first quiz that was left unfinished. Any later one starts from nothing."""
     member = (await services.snapshots.get(person.guild_id)).member(person)
-    rated = len(member.history.prompted)
+    rated = len(set(map(int, member.history.prompted)).difference(member.ticked))
     not_seen = len(member.marked(Mark.UNSEEN)) - len(member.left_blank)
     tally = Tally(asked=rated + not_seen, rated=rated)
     return Tally(0, 0) if tally.finished else tally

@@ -1,11 +1,15 @@
-"""Picks for one member, for each of several, and for a group."""
+"""Picks for each of several members, and for a group."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.core.clock import HOUR
+from bot.core.errors import UserError
+from bot.core.film import Film
 from bot.core.person import Person
+from bot.picks import seen
 from bot.picks.group import MAX_GROUP, Group, GroupPicks, group_picks
+from bot.picks.group_request import GroupRequest, keeping_good_films
 from bot.picks.personal import Picks, Search
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
@@ -13,28 +17,16 @@ from bot.services import members
 from bot.services.context import Services
 from bot.storage import nights, offers, people
 
-LIST_LENGTH = 5
 GROUP_PICKS = 3
-MOST_SKIPPED = 300
 ONE_SITTING = 6 * HOUR
 
 
 class Watching(NamedTuple):
-    """Who a group pick is for."""
+    """Who a group pick is for, and what they have been shown."""
 
     users: Mapping[int, str | None]  # display names by Discord id; None marks an id from an old message
-    chosen: bool = False  # by hand, rather than found in a voice channel
-    again: bool = False  # they have turned down what they were just offered
-
-
-async def for_member(
-    services: Services, person: Person, query: Query, skip: int = 0, count: int = LIST_LENGTH
-) -> tuple[Member, Picks]:
-    """Find a page of the member's top films."""
-    snapshot = await services.snapshots.get(person.guild_id)
-    member = snapshot.member(person)
-    skip = min(max(skip, 0), MOST_SKIPPED)
-    return member, await services.desk.run(lambda: Search(snapshot, member, query).page(count, skip))
+    again: bool = False  # whether to leave out what they have turned down in this sitting
+    on_screen: Sequence[int] = ()  # the films of the message that is being redone, which they haven't turned down
 
 
 async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Member], query: Query) -> list[Picks]:
@@ -46,8 +38,40 @@ async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Memb
     return await services.desk.run(tops)
 
 
-async def for_group(services: Services, asker: Person, watching: Watching, query: Query) -> GroupPicks:
-    """Pick for the users who are watching, or with none for everyone, and remember what was offered."""
+async def for_group(
+    services: Services, asker: Person, watching: Watching, request: GroupRequest, keeping: Sequence[int] = ()
+) -> GroupPicks:
+    """Pick for the users who are watching, or with none for everyone, and remember what was offered.
+
+    Those of the films in `keeping` that are still good stay.
+    """
+    snapshot, group = await gather(services, asker, watching, request)
+
+    def pick() -> GroupPicks:
+        fresh = group_picks(snapshot, group, request.query, GROUP_PICKS)
+        return keeping_good_films(fresh, group, keeping, GROUP_PICKS) if keeping else fresh
+
+    result = await services.desk.run(pick)
+    person_ids = [member.id for member in group.members]
+    async with services.db.write() as sql:
+        await offers.withdraw(sql, person_ids, watching.on_screen)
+        await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], services.clock())
+    return result
+
+
+async def questions(services: Services, person: Person, watching: Watching, request: GroupRequest) -> list[Film]:
+    """Choose the films for one member's "Seen any?" form, from a group's candidates."""
+    snapshot, group = await gather(services, person, watching, request)
+    if all(member.id != person.id for member in (*group.members, *group.others)):
+        raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
+    member = snapshot.member(person)
+    return await services.desk.run(seen.questions_for_group, snapshot, group, member, request.query, watching.on_screen)
+
+
+async def gather(
+    services: Services, asker: Person, watching: Watching, request: GroupRequest
+) -> tuple[Snapshot, Group]:
+    """Find the people to pick for, with what they have watched together and were lately offered."""
     sql = services.db.read
     now = services.clock()
     persons = await _people_behind(services, asker.guild_id, watching.users)
@@ -55,15 +79,15 @@ async def for_group(services: Services, asker: Person, watching: Watching, query
     everyone = [snapshot.member(person) for person in persons] or everyone_with(snapshot, asker, now)
 
     person_ids = [member.id for member in everyone[:MAX_GROUP]]
-    excluded = list(await nights.watched(sql, asker.guild_id))
+    excluded = [] if request.rewatches else list(await nights.watched(sql, asker.guild_id))
     if watching.again:
-        excluded += await offers.to_all_since(sql, person_ids, now - ONE_SITTING)
-    offered = await offers.shares(sql, person_ids, now)
-    group = Group(everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:])
-    result = await services.desk.run(group_picks, snapshot, group, query, GROUP_PICKS)
-    async with services.db.write() as sql:
-        await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], now)
-    return result
+        excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(watching.on_screen)
+    shares = await offers.shares(sql, person_ids, now)
+    offered = {film_id: share for film_id, share in shares.items() if film_id not in watching.on_screen}
+    group = Group(
+        everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:], rewatches=request.rewatches
+    )
+    return snapshot, group
 
 
 def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:

@@ -25,6 +25,7 @@ LONGEST_LABEL = 80
 LONGEST_OPTION = 100
 LONGEST_PROMPT = 150
 
+_LONGEST_NUMBER = 18  # digits; a longer one may not fit the database
 _LONGEST_LINE = 1000  # a box that takes more has several lines
 
 
@@ -34,6 +35,26 @@ class Action(StrEnum):
 
 class FreeText(str):
     """A control's last argument, which may hold anything and is cut to fit its id."""
+
+
+class FilmIds(tuple[int, ...]):
+    """Several films as one argument of a control's id."""
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        parts = text.split(",") if text else []
+        if not all(part.isdecimal() and len(part) <= _LONGEST_NUMBER for part in parts):
+            raise ValueError(text)
+        return cls(map(int, parts))
+
+
+def controls_of(message: discord.Message | None) -> list[discord.Button | discord.SelectMenu]:
+    """List a posted message's buttons and menus."""
+    rows = [row for row in (message.components if message else []) if isinstance(row, discord.ActionRow)]
+    return [item for row in rows for item in row.children if isinstance(item, discord.Button | discord.SelectMenu)]
 
 
 def control_id(action: str, *arguments: object) -> str:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from urllib.parse import quote
 
+import discord
+
 from bot.core.film import Film
 from bot.sources.wikipedia import article_url
 from bot.views import text
 from bot.views.actions.films import FilmAction
-from bot.views.controls import button
+from bot.views.controls import button, controls_of
 from bot.views.reply import Row
 
 _LONGEST_QUERY = 60  # bytes, which keeps five films' links well within a message
@@ -29,6 +31,12 @@ def card_buttons(films: Sequence[Film]) -> Row:
     """Make a button for each film, which opens its card for whoever pressed."""
     labels = [text.shorten(film.title.removeprefix("The "), _BUTTON_WIDTH) for film in films]
     return [button(f"ⓘ {label}", FilmAction.PRIVATE_CARD, film.id) for label, film in zip(labels, films, strict=True)]
+
+
+def films_with_cards(message: discord.Message | None) -> list[int]:
+    """Read back which films a posted list shows, in order, from its `card_buttons`."""
+    packed = [(control.custom_id or "").split(":") for control in controls_of(message)]
+    return [int(parts[1]) for parts in packed if parts[0] == FilmAction.PRIVATE_CARD]
 
 
 def page_url(film: Film) -> str:

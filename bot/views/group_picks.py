@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 
+from bot.picks import seen
 from bot.picks.group import GroupPick, GroupPicks
+from bot.picks.group_request import GroupRequest
 from bot.picks.personal import Picks
 from bot.picks.query import Query
+from bot.picks.seen import Novelty
 from bot.picks.snapshot import Member
 from bot.picks.wishes import Aspect
-from bot.views import film_links, text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.picks import PickAction
-from bot.views.actions.queue import QueueAction
-from bot.views.controls import button, member_menu, page_buttons
+from bot.services.seen_forms import Answered
+from bot.views import film_links, seen_form, text
+from bot.views.actions.picks import GroupAction, PickAction
+from bot.views.controls import GOOD, FilmIds, button, member_menu, page_buttons
 from bot.views.paging import Page
 from bot.views.picks import footer, how_read, unknowns
 from bot.views.reply import Reply, card
 
-MOST_ESTIMATES = 40
+MOST_ESTIMATES = 12  # which leaves room for the runners-up
+_MOST_NAMED = 3
 
 
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
@@ -29,41 +32,80 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     return Reply(embed=card("A film for each of you", body, text.lines(notes)), rows=[turning])
 
 
-def group(result: GroupPicks, query: Query, chosen: bool) -> Reply:
-    """Show a group's pick. `chosen` is whether the people came from the menu, which then remembers them."""
+def group(result: GroupPicks, request: GroupRequest) -> Reply:
+    """Show a group's pick. `commands.group_pick.posted_pick` reads it back from its menu and its films' buttons."""
     user_ids = [member.person.user_id for member in result.members if member.person.user_id]
-    chooser = [member_menu("Who's watching?", user_ids, PickAction.CHOOSE_GROUP, query)]
+    chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, request)]
+    switch = button("New films" if request.rewatches else "Rewatches", GroupAction.SWITCH, not request.rewatches)
+    looking_for = how_read(result.method, request.query)
     if not result.picks:
-        return Reply(text.lines([how_read(result.method, query), result.note]), rows=[chooser])
+        note = "I know of nothing like that which you've seen and would watch again." if request.rewatches else None
+        return Reply(text.lines([looking_for, note or result.note]), rows=[[switch], chooser])
+
     best, *runners_up = result.picks
     catalog = result.method.snapshot.catalog
-    wish = query.wish(catalog)
+    wish = request.query.wish(catalog)
     unknown = {pick.film.id: wish.unknown_of(catalog.shelf.only([pick.film.id])) for pick in result.picks}
-    about = [
-        how_read(result.method, query),
+    known = seen.novelty(result.members, best.film.id)
+    asks = not request.rewatches and bool(known.unknown)
+
+    people = text.names([member.name for member in result.members])
+    about = [f"Tonight's {'rewatch' if request.rewatches else 'pick'} for {people}.", looking_for, result.note]
+    lead = [
+        film_links.linked_title(best.film),
+        film_links.blurb(best.film),
         *(f"Its {aspect.name.lower()} is unknown." for aspect in unknown[best.film.id]),
-        result.note,
-        f"Tonight's pick for {text.names([member.name for member in result.members])}.",
+        _novelty_line(known),
     ]
-    if not best.seen_by and len(best.estimates) == len(result.members):
-        about.append("New to all of you, as far as I know.")
-    body = text.lines([film_links.blurb(best.film), text.lines(about), _estimates(best)], "\n\n")
-    others = text.lines(_runner_up(pick, unknown[pick.film.id]) for pick in runners_up)
-    embed = card(text.plain_label(best.film), body, footer(result.method), [("Runners-up", others)])
-    embed.url = film_links.page_url(best.film)
+    others = [_runner_up(pick, result.members, unknown[pick.film.id]) for pick in runners_up]
+    paragraphs = [
+        text.lines(about),
+        text.lines(lead),
+        _estimates(best),
+        text.lines(["Runners-up:", *others]) if others else None,
+        "Each tap “Seen any?”, and I'll find one that's new to you all." if asks else None,
+    ]
     buttons = [
-        button("Something else", PickAction.ANOTHER, query, chosen),
-        button("Suggest", QueueAction.SUGGEST, best.film.id, False),
-        button("About", FilmAction.CARD, best.film.id),
+        button("Watch this", GroupAction.WATCH, best.film.id, style=GOOD),
+        button("Something else", GroupAction.ANOTHER),
+        switch,
     ]
-    return Reply(embed=embed, rows=[buttons, film_links.card_buttons([pick.film for pick in runners_up]), chooser])
+    if not request.rewatches:
+        buttons.insert(0 if asks else 1, seen_form.open_button(GroupAction.SEEN_FORM, leads=asks))
+    embed = card("What to watch", text.lines(paragraphs, "\n\n"), footer(result.method))
+    return Reply(embed=embed, rows=[buttons, film_links.card_buttons([pick.film for pick in result.picks]), chooser])
 
 
-def _runner_up(pick: GroupPick, unknown: list[Aspect]) -> str:
+def answered(answers: Answered, message_id: int, before: Sequence[int], after: Sequence[int]) -> Reply:
+    """Acknowledge a form in private. `before` and `after` are the films of the pick that it was opened from."""
+    effect = "The pick stands." if list(before) == list(after) else "I've changed the pick to suit."
+    leader = after[0] if after else 0
+    undo = button("Undo", GroupAction.UNDO_SEEN, answers.at, message_id, leader, FilmIds(before))
+    return Reply(f"{seen_form.noted(answers)} {effect}", rows=[[undo]])
+
+
+def _novelty_line(known: Novelty) -> str | None:
+    """Say what is known of who has seen the leading film."""
+    if known.is_new_to_all:
+        return "New to all of you."
+    if not (known.seen_by or known.new_to):
+        return "I don't know yet who has seen it." if known.unknown else None
+    lists = {"Seen by": known.seen_by, "New to": known.new_to, "No answer yet from": known.unknown}
+    return " ".join(f"{words} {_names(members)}." for words, members in lists.items() if members)
+
+
+def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> str:
     parts = [film_links.linked_title(pick.film), *unknowns(unknown)]
-    if pick.seen_by:
-        parts.append(f"seen by {text.names([member.name for member in pick.seen_by], 3)}")
+    known = seen.novelty(members, pick.film.id)
+    if known.seen_by:
+        parts.append(f"seen by {_names(known.seen_by)}")
+    elif known.new_to:
+        parts.append(f"new to {'all' if known.is_new_to_all else _names(known.new_to)}")
     return text.lines(parts, " · ")
+
+
+def _names(members: Sequence[Member]) -> str:
+    return text.names([member.name for member in members], _MOST_NAMED)
 
 
 def _each_line(member: Member, top: Picks, query: Query) -> str:

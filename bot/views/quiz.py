@@ -11,10 +11,10 @@ from bot.picks.query import Query
 from bot.picks.quiz import KINDS, RATINGS_WANTED, Tally
 from bot.services.quiz import Favourites
 from bot.views import text
-from bot.views.actions.picks import PickAction
+from bot.views.actions.picks import OwnListAction
 from bot.views.actions.quiz import QuizAction
 from bot.views.controls import PRIMARY, Field, button, form, menu, option, whole_stars
-from bot.views.picks import News
+from bot.views.own_list import News
 from bot.views.ratings import packed
 from bot.views.reply import Reply, card
 
@@ -60,7 +60,7 @@ def question(film: Film, tally: Tally, last: LastAnswer | None, news: str | None
     others = [
         button("Haven't seen", QuizAction.ANSWER, *tally, film.id, 0),
         button("Back", QuizAction.BACK, *tally, back.film_id, back.stars, *packed(back.replaced), disabled=not last),
-        button("Stop", PickAction.MINE, Query(), 0),
+        button("Stop", OwnListAction.NEW, Query()),
     ]
     if last is None:
         others.append(button("My kinds", QuizAction.OPENING))
@@ -69,4 +69,5 @@ def question(film: Film, tally: Tally, last: LastAnswer | None, news: str | None
 
 
 def finished(tally: Tally) -> News:
-    return News(f"The quiz is done: you rated {text.count(max(tally.rated, 0), 'film')}. Here is what I'd watch next.")
+    rated = text.count(max(tally.rated, 0), "film")
+    return News(f"The quiz is done: you rated {rated}. Here is what I'd watch next.", ends_the_quiz=True)

@@ -68,6 +68,21 @@ def shown(result):
     return message and Shown(message)
 
 
+class SeenForm:
+    """An open "Seen any?" form."""
+
+    def __init__(self, actor, opened):
+        assert opened.modal, shown(opened)
+        self.actor, self.opened = actor, opened
+        self.groups = [row["component"] for row in opened.modal["components"]]
+        self.films = [option["label"] for group in self.groups for option in group["options"]]
+
+    async def submit(self, *films):
+        assert set(films) <= set(self.films)
+        ticks = {g["custom_id"]: [o["value"] for o in g["options"] if o["label"] in films] for g in self.groups}
+        return shown(await self.actor.member.submit_modal(self.opened, ticks))
+
+
 @dataclass
 class Actor:
     member: simcord.MemberActor
@@ -97,6 +112,13 @@ class Actor:
         return shown(
             await self.member.submit_modal(opened, {b["custom_id"]: b.get("value", "") for b in boxes} | values)
         )
+
+    async def open_seen_form(self, reply):
+        return SeenForm(self, await self.member.click(reply.message, label="Seen any?"))
+
+    async def tick(self, reply, *films):
+        """Press Seen any?, and submit the form with these films ticked."""
+        return await (await self.open_seen_form(reply)).submit(*films)
 
     async def choose(self, reply, prompt, *wanted):
         """Options by part of their label, or members."""

@@ -30,6 +30,10 @@ def _check_limits(request):
     if message.get("content"):
         assert message["allowed_mentions"]["parse"] == []
         assert not _PING.search(message["content"])
+    for label in message.get("components") or []:
+        if group := label.get("component"):
+            assert len(label["label"]) <= 45 and len(group["custom_id"]) <= 100
+            assert group.get("min_values") != 0 or group.get("required") is False
     for item in (item for row in message.get("components") or [] for item in row.get("components", [])):
         assert item.get("min_values") != 0 or item.get("required") is False
         if "url" in item:

@@ -3,6 +3,7 @@
 import asyncio
 from zoneinfo import ZoneInfo
 
+from bot.commands.group_pick import posted_pick
 from bot.commands.nights.base import NightFeature
 from bot.core.errors import UserError
 from bot.interactions import reach
@@ -12,11 +13,13 @@ from bot.nights import gathering, hosting
 from bot.nights.night import OPEN, Night
 from bot.nights.request import NightRequest
 from bot.nights.when import times, zones
-from bot.services import preferences
-from bot.services.nights import changes, planning
+from bot.services import preferences, recommending
+from bot.services.nights import ballots, changes, planning
+from bot.services.nights.planning import Decided
 from bot.storage import guilds
 from bot.views import text
 from bot.views.actions.nights import NightAction
+from bot.views.actions.picks import GroupAction
 from bot.views.nights import host_tools, setting_up
 from bot.views.reply import Reply
 
@@ -27,15 +30,17 @@ class PlanningCommands(NightFeature):
         if starts_at := await self._time_or_ask_zone(call, request):
             await self.create(call, request, starts_at)
 
-    async def create(self, call: Call, request: NightRequest, starts_at: int | None) -> None:
+    async def create(
+        self, call: Call, request: NightRequest, starts_at: int | None, decided: Decided | None = None
+    ) -> None:
         await self.require_host_role(call)
         channel_id = (await guilds.preferences(self.services.db.read, call.guild_id)).channel_id
         if channel_id is None or not _channel_exists(call, channel_id):
             channel_id = call.channel_id
         try:
-            night = await planning.create(self.services, await call.person(), channel_id, request, starts_at)
+            night = await planning.create(self.services, await call.person(), channel_id, request, starts_at, decided)
         except hosting.AlreadyOn as clash:
-            await call.send(setting_up.already_on(clash.night))
+            await call.send(setting_up.already_on(clash.night, decided.entries[0].film_id if decided else None))
             return
 
         here = channel_id == call.channel_id
@@ -44,6 +49,18 @@ class PlanningCommands(NightFeature):
         await self.scheduler.show(await self.scheduler.with_voice(night), call, as_answer=here)
         if warnings := _what_wont_work(call, night):
             await call.send(Reply(text.lines(warnings)))
+
+    @on(GroupAction.WATCH)
+    async def watch_pick(self, call: Call, film_id: int) -> None:
+        """Start a night with a group's pick as its film, the runners-up in reserve, and its people going."""
+        await self.require_host_role(call)
+        film = await call.film(film_id)
+        request, watching = posted_pick(call, call.interaction.message)
+        snapshot, group = await recommending.gather(self.services, await call.person(), watching, request)
+        runners_up = [other for other in watching.on_screen if other != film.id and snapshot.catalog.get(other)]
+        entries = await ballots.entries_for(self.services, call.guild_id, snapshot, group, [film.id, *runners_up])
+        decided = Decided([member.id for member in group.members], entries)
+        await self.create(call, NightRequest(theme=request.query.wish_code or None), None, decided)
 
     @on(NightAction.SHOW)
     async def show_here(self, call: Call, night_id: int) -> None:

@@ -1,11 +1,15 @@
 """Asks the recommender on a night's behalf. It is slow work, so it is done before any transaction."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.core.film import Film
+from bot.core.person import Person
 from bot.core.stars import clamped
 from bot.nights import places
 from bot.nights.night import Entry, Night, State
+from bot.picks import ballot
 from bot.picks.ballot import Brief, ballot_entries, entry_for, scored
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
@@ -34,15 +38,33 @@ async def shortlist(services: Services, night: Night, person_id: int) -> list[En
 
 async def named(services: Services, night: Night, film_id: int) -> Entry:
     """Make the entry for a film that someone named."""
-    queued = await queue.of_guild(services.db.read, night.guild_id)
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
-    (pick,) = await asyncio.to_thread(scored, snapshot, group, [film_id])
-    minutes = pick.film.runtime_minutes
-    if not minutes:
-        found = await facts.find_runtimes(services, [pick.film])
-        minutes = found.get(film_id)
-    return entry_for(pick, queued.get(film_id), minutes)
+    (entry,) = await entries_for(services, night.guild_id, snapshot, group, [film_id])
+    return entry
+
+
+async def entries_for(
+    services: Services, guild_id: int, snapshot: Snapshot, group: Group, film_ids: Sequence[int]
+) -> list[Entry]:
+    """Make the entries for films that are already chosen, in the order given."""
+    queued = await queue.of_guild(services.db.read, guild_id)
+    picks = await asyncio.to_thread(scored, snapshot, group, film_ids)
+    of_unknown_length = [pick.film for pick in picks if not pick.film.runtime_minutes]
+    found = await facts.find_runtimes(services, of_unknown_length) if of_unknown_length else {}
+    return [
+        entry_for(pick, queued.get(pick.film.id), pick.film.runtime_minutes or found.get(pick.film.id))
+        for pick in picks
+    ]
+
+
+async def questions(services: Services, night: Night, person: Person) -> list[Film]:
+    """Choose the films for someone's "Seen any?" form, from those that the night's ballot holds or may hold."""
+    brief = await _brief(services, night)
+    snapshot = await services.snapshots.get(night.guild_id)
+    group = await _group(services, snapshot, night)
+    listed = [entry.film_id for entry in night.ballot]
+    return await services.desk.run(ballot.questions, snapshot, group, brief, snapshot.member(person), listed)
 
 
 async def predictions(services: Services, night: Night) -> dict[int, float]:

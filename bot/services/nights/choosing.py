@@ -49,6 +49,21 @@ async def set_limits(services: Services, night: Night, limits: Limits) -> Night:
     return await changes.change(services, night, lambda night: hosting.set_limits(night, limits, entries, now))
 
 
+async def allow_for_seen(services: Services, night: Night) -> Night:
+    """Bring an open ballot up to date with who has seen what.
+
+    Until someone votes it is made again if a guest has seen one of the bot's own films. After that it only says so.
+    """
+    if night.phase != Phase.VOTING:
+        return night
+    snapshot = await services.snapshots.get(night.guild_id)
+    guests = [snapshot.members[person_id] for person_id in night.attendees if person_id in snapshot.members]
+    own = [entry.film_id for entry in night.ballot if entry.suggested_at is None and not entry.added]
+    is_spoilt = any(film_id in guest.seen for guest in guests for film_id in own)
+    entries = await ballots.make(services, night) if is_spoilt and not night.anyone_has_voted else []
+    return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
+
+
 async def advance(services: Services, night: Night, now: int) -> Night:
     """Do whatever the night has due by `now`."""
     entries = await ballots.make(services, night) if timers.needs_ballot(night, now) else None

@@ -1,13 +1,14 @@
 """Creating, moving and calling off nights."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.core.clock import MINUTE
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.nights import gathering, hosting, series
-from bot.nights.night import OPEN, Night, Phase
+from bot.nights import deciding, gathering, hosting, series
+from bot.nights.night import OPEN, Entry, Night, Phase
 from bot.nights.request import NightRequest
 from bot.services import holding
 from bot.services.context import Services
@@ -16,13 +17,25 @@ from bot.storage import guilds, nights
 from bot.storage.guilds import DEFAULT_VOTE_MINUTES
 
 
+class Decided(NamedTuple):
+    """What a night that skips its lobby starts with."""
+
+    guest_ids: Sequence[int]
+    entries: Sequence[Entry]  # the film, then those that Can't get it moves on to
+
+
 class CalledOff(NamedTuple):
     night: Night
     ended_series: bool
 
 
 async def create(
-    services: Services, host: Person, channel_id: int, request: NightRequest, starts_at: int | None
+    services: Services,
+    host: Person,
+    channel_id: int,
+    request: NightRequest,
+    starts_at: int | None,
+    decided: Decided | None = None,
 ) -> Night:
     """Store a new night, which starts now if it has no `starts_at`. Raises `AlreadyOn` if it would clash."""
     now = services.clock()
@@ -49,6 +62,11 @@ async def create(
         gathering.set_timers(night, now)
         gathering.answer(night, host.id, going=True)
         await nights.save(sql, night)
+        if decided:
+            async with changes.changing(sql, night, now):
+                for person_id in decided.guest_ids:
+                    gathering.answer(night, person_id, going=True)
+                deciding.just_pick(night, decided.entries, now)
     return night
 
 

@@ -12,6 +12,9 @@ class NightAction(Action):
     TURN_FILM = "turn_film"
     # The first argument of each of these is the night's id.
     GOING = "night_going"
+    SEEN_FORM = "night_seen_form"
+    SEEN = "night_seen"
+    UNDO_SEEN = "night_seen_undo"
     SHOW = "night_show"
     TOOLS = "night_tools"
     OPEN_VOTE = "night_open"

@@ -5,7 +5,7 @@ from bot.core.rating import Mark
 from bot.nights import voting
 from bot.nights.night import Entry, State
 from bot.picks.snapshot import Member
-from bot.views import film_links, reasons, text
+from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import PRIMARY
 from bot.views.nights.scene import Scene
@@ -27,6 +27,8 @@ def ballot(scene: Scene) -> Reply:
         *scene.going_buttons(),
     ]
     host_row = [scene.button("Close the vote", NightAction.CLOSE_VOTE), scene.tools_button()]
+    if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
+        host_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
     cards = film_links.card_buttons(scene.films(night.ballot))
     rows = [voter_row, host_row, cards[:_BUTTONS_A_ROW], cards[_BUTTONS_A_ROW:]]
     return Reply(embed=card(heading, body, scene.footer()), rows=rows)

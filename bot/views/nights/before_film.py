@@ -2,7 +2,7 @@
 
 from bot.nights import turns, voting
 from bot.nights.night import Outcome
-from bot.views import film_links, text
+from bot.views import film_links, seen_form, text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.nights import NightAction
 from bot.views.controls import PRIMARY, button
@@ -12,13 +12,14 @@ from bot.views.reply import Reply, card
 
 _MOST_GOING_NAMED = 20
 _MOST_IN_LINE = 10
+_WHY_ASK = "Going? Tap “Seen any?”, so that the films are new to you."
 
 
 def lobby(scene: Scene) -> Reply:
     """Ask who is coming."""
     night = scene.night
     heading = scene.name or ("Movie night" if night.scheduled else "Movie night tonight")
-    body = text.lines([scene.when, scene.theme, _next_step(scene)])
+    body = text.lines([scene.when, scene.theme, _next_step(scene), _WHY_ASK])
     fields = [
         _going_field(scene, if_nobody="Nobody yet"),
         ("Came last time; coming again?", scene.names(night.awaited, _MOST_GOING_NAMED)),
@@ -26,12 +27,13 @@ def lobby(scene: Scene) -> Reply:
         ("Order of turns", _in_order(scene, turns.line(night, scene.now)) if night.by_turns else ""),
         ("Added to the ballot", text.lines(scene.label(entry.film_id) for entry in night.ballot)),
     ]
+    guest_row = [*scene.going_buttons(), seen_form.open_button(NightAction.SEEN_FORM, night.id)]
     host_row = [
         scene.button("Start the turn" if night.by_turns else "Open the vote", NightAction.OPEN_VOTE, style=PRIMARY),
         scene.button("Just pick", NightAction.JUST_PICK),
         scene.tools_button(),
     ]
-    return Reply(embed=card(heading, body, scene.footer(), fields), rows=[scene.going_buttons(), host_row])
+    return Reply(embed=card(heading, body, scene.footer(), fields), rows=[guest_row, host_row])
 
 
 def turn(scene: Scene) -> Reply:

@@ -32,11 +32,15 @@ def cannot_ping(role_id: int) -> str:
     return f"I can't ping <@&{role_id}>. In that role's settings, turn on “Allow anyone to mention this role”."
 
 
-def already_on(night: Night) -> Reply:
+def already_on(night: Night, film_id: int | None = None) -> Reply:
+    """Refuse a second night. The film that it was to show is offered to the first, if that has none yet."""
     message = (
         f"A movie night is already on in <#{night.channel_id}>. Join that one, or its host can `/night cancel` it."
     )
-    return Reply(message, rows=[[button("Show it here", NightAction.SHOW, night.id, style=PRIMARY)]])
+    buttons = [button("Show it here", NightAction.SHOW, night.id, style=PRIMARY)]
+    if film_id and night.film_id is None:
+        buttons.append(button("Make this its film", NightAction.NAME_FILM, film_id, night.id))
+    return Reply(message, rows=[buttons])
 
 
 def ask_zone(ticket: int) -> Reply:

@@ -51,7 +51,7 @@ async def test_each_and_group(club):
     each = await club.third.run("recommend", who="each", method="baseline")
     assert not each.private and "first: **Up (2009)**" in each and "second: **Alien (1979)**" in each
     group = await club.third.run("recommend", who="group", method="baseline")
-    assert group.text.startswith("Alien (1979)") and "first rated it 5★" in group and "second: about 4.3★" in group
+    assert group.films[0] == "Alien (1979)" and "first rated it 5★" in group and "second: about 4.3★" in group
     assert "for second and third" in await club.third.choose(group, "Who's watching", club.second, club.third)
 
 

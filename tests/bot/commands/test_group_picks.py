@@ -7,7 +7,7 @@ from tests.support.fans import count, films_in, loving
 
 
 def headline(reply):
-    return reply.message.embeds[0].title
+    return reply.films[0]
 
 
 async def for_group(club, asker, *members, **options):
@@ -23,7 +23,7 @@ async def test_a_group_pick_avoids_misery_and_moves_on(club):
     for _ in range(3):
         assert re.search(r"third: about \d\.\d★, a guess", reply.text) and "rated it" not in reply
         assert min(map(float, re.findall(r"(\d\.\d)★", reply.text))) >= 2.5
-        offered += [headline(reply), *reply.films]
+        offered += reply.films
         reply = await club.third.press(reply, "Something else")
     await club.env.advance_time(7 * 86400)
     offered.append(headline(await club.first.run("recommend", who="group")))

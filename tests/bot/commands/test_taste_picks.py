@@ -138,7 +138,7 @@ async def test_rating_from_the_list_and_more(club):
     film = reply.films[0]
     reply = await club.first.press(await club.first.choose(reply, "Seen it", film), "Rate it")
     reply = await club.first.press(reply, "4.5★")
-    assert f"You rated **{film}** 4.5★" in reply and reply.films.count(film) == 1
+    assert f"You rated {film} 4.5★" in reply and film not in reply.films
 
 
 async def test_a_page_has_one_film_of_a_series_and_starts_it_at_the_beginning(club):

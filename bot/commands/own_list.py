@@ -1,0 +1,137 @@
+"""The controls on a member's own list of picks."""
+
+from bot.commands import posters
+from bot.core.rating import Mark, Source
+from bot.interactions.call import Call
+from bot.interactions.feature import Feature, on
+from bot.picks.kept_list import Cursor
+from bot.picks.query import Query
+from bot.services import marking, own_list, rating, seen_forms
+from bot.services.own_list import ListPage
+from bot.views import own_list as views
+from bot.views import seen_form
+from bot.views.actions.picks import OwnListAction
+from bot.views.film_links import films_with_cards
+from bot.views.own_list import NO_NEWS, News, RatingRound
+
+
+class OwnListCommands(Feature):
+    @on(OwnListAction.NEW)
+    async def new(self, call: Call, query: Query) -> None:
+        self.services.desk.require_room()
+        await show_new_list(call, query)
+
+    @on(OwnListAction.PAGE)
+    async def turn(self, call: Call, cursor: Cursor) -> None:
+        self.services.desk.require_room()
+        await _show_page(call, cursor)
+
+    @on(OwnListAction.SHARE)
+    async def share(self, call: Call, cursor: Cursor) -> None:
+        page = await own_list.as_shown(self.services, await call.person(), cursor, _on_screen(call))
+        await call.send(views.shared(page), public=True)
+
+    @on(OwnListAction.MARK)
+    async def mark(self, call: Call, cursor: Cursor, mark: Mark) -> None:
+        film = await call.chosen_film()
+        person = await call.person()
+        await own_list.recall(self.services, person, cursor)  # an expired list would leave the mark without its Undo
+        await marking.mark(self.services, person, film.id, mark)
+        await _show_page(call, cursor, views.marked(film, mark, cursor))
+
+    @on(OwnListAction.UNMARK)
+    async def unmark(self, call: Call, cursor: Cursor, mark: Mark, film_id: int) -> None:
+        film = await call.film(film_id)
+        await marking.unmark(self.services, await call.person(), film.id, mark)
+        await _show_page(call, cursor, views.unmarked(film, mark))
+
+    @on(OwnListAction.ASK_STARS)
+    async def ask_stars(self, call: Call, cursor: Cursor, film_id: int) -> None:
+        await call.answer(views.ask_stars(await call.film(film_id), cursor))
+
+    @on(OwnListAction.RATE)
+    async def rate(self, call: Call, cursor: Cursor, film_id: int, stars: float) -> None:
+        film = await call.film(film_id)
+        person = await call.person()
+        change = await rating.give(self.services, person, film.id, stars)
+        call.announce(change.night)
+        await _show_page(call, cursor, views.rated(film, stars, change, cursor, person.hidden))
+
+    @on(OwnListAction.UNRATE)
+    async def unrate(self, call: Call, cursor: Cursor, film_id: int, stars: float) -> None:
+        await _show_page(call, cursor, await _take_back(call, film_id, stars))
+
+    @on(OwnListAction.SEEN_FORM)
+    async def ask_seen(self, call: Call, cursor: Cursor) -> None:
+        self.services.desk.require_room()
+        films = await own_list.questions(self.services, await call.person(), cursor, _on_screen(call))
+        await call.show_form(seen_form.form(films, OwnListAction.SEEN, cursor))
+
+    @on(OwnListAction.SEEN)
+    async def take_answers(self, call: Call, cursor: Cursor) -> None:
+        person = await call.person()
+        kept = await own_list.recall(self.services, person, cursor)
+        answers = await seen_forms.store(self.services, person, seen_form.read(call.ticks))
+        page = await own_list.start(self.services, person, kept.query)
+        await _show(call, page, views.answered(answers, cursor, page.cursor if page.cursor.list_id else cursor))
+
+    @on(OwnListAction.UNDO_SEEN)
+    async def undo_answers(self, call: Call, cursor: Cursor, answered_at: int) -> None:
+        await seen_forms.undo(self.services, await call.person(), answered_at)
+        await _show_page(call, cursor, News(seen_form.UNDONE))
+
+    @on(OwnListAction.ASK_TICKED)
+    async def ask_ticked(self, call: Call, cursor: Cursor, progress: RatingRound) -> None:
+        await _carry_on_rating(call, cursor, progress)
+
+    @on(OwnListAction.RATE_TICKED)
+    async def rate_ticked(self, call: Call, cursor: Cursor, progress: RatingRound, film_id: int, stars: float) -> None:
+        film = await call.film(film_id)
+        person = await call.person()
+        change = await rating.give(self.services, person, film.id, stars, Source.QUIZ)  # since it was asked for
+        call.announce(change.night)
+        said = views.confirmation(film, stars, change, person.hidden)
+        news = views.rated_ticked(said, cursor, progress, film, stars, change)
+        await _carry_on_rating(call, cursor, progress._replace(step=progress.step + 1, rated=progress.rated + 1), news)
+
+    @on(OwnListAction.UNRATE_TICKED)
+    async def unrate_ticked(
+        self, call: Call, cursor: Cursor, progress: RatingRound, film_id: int, stars: float
+    ) -> None:
+        await _carry_on_rating(call, cursor, progress, await _take_back(call, film_id, stars))
+
+
+async def show_new_list(call: Call, query: Query, news: News = NO_NEWS) -> None:
+    await _show(call, await own_list.start(call.services, await call.person(), query), news)
+
+
+async def _show_page(call: Call, cursor: Cursor, news: News = NO_NEWS) -> None:
+    await _show(call, await own_list.turn_to(call.services, await call.person(), cursor), news)
+
+
+async def _show(call: Call, page: ListPage, news: News) -> None:
+    best = page.picks.picks[0].film if page.picks.picks else None
+    await posters.show(call, call.answer, views.my_picks(page, news), best)
+
+
+async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, news: News = NO_NEWS) -> None:
+    """Ask about the next of a form's ticks, or go back to the list, which is redone if any were rated."""
+    person = await call.person()
+    films = await seen_forms.to_rate(call.services, person, progress.answered_at)
+    if progress.step < len(films):
+        await call.answer(views.ask_ticked(films, cursor, progress, news))
+    elif progress.rated:
+        kept = await own_list.recall(call.services, person, cursor)
+        await show_new_list(call, kept.query, news)
+    else:
+        await _show_page(call, cursor, news)
+
+
+async def _take_back(call: Call, film_id: int, stars: float) -> News:
+    film = await call.film(film_id)
+    call.announce(await rating.take_back(call.services, await call.person(), film.id, stars, before=None))
+    return views.unrated(film)
+
+
+def _on_screen(call: Call) -> list[int]:
+    return films_with_cards(call.interaction.message)

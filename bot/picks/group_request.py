@@ -1,0 +1,49 @@
+"""What a group asked for, and how its pick changes as people say what they have seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from bot.picks import seen
+from bot.picks.group import Group, GroupPicks, Scores
+from bot.picks.query import Query
+
+
+@dataclass(frozen=True)
+class GroupRequest:
+    query: Query
+    chosen: bool = False  # whether the people were chosen by hand, rather than found in a voice channel
+    rewatches: bool = False
+
+    def __str__(self) -> str:
+        """Pack it as one argument of a control's id."""
+        return f"{self.chosen:d}{self.rewatches:d}{self.query}"
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(Query.parse(text[2:]), chosen=bool(int(text[:1])), rewatches=bool(int(text[1:2])))
+
+
+def keeping_good_films(fresh: GroupPicks, group: Group, earlier: Sequence[int], count: int) -> GroupPicks:
+    """Put first those of a message's earlier films that are still good, and fill the other places from fresh picks.
+
+    A film is still good if nobody has seen it or ruled it out, and no fewer have said that it is new to them than
+    have of the pick that it would keep out.
+    """
+
+    def new_to(film_id: int) -> int:
+        return sum(seen.is_new_to(member, film_id) for member in group.members)
+
+    catalog = fresh.method.snapshot.catalog
+    spoilt = set(np.concatenate([group.ruled_out(), *(member.seen for member in group.members)]).tolist())
+    least = min((new_to(pick.film.id) for pick in fresh.picks), default=0)
+    offered = [film_id for film_id in earlier if catalog.get(film_id) and film_id not in catalog.private]
+    staying = [film_id for film_id in offered if film_id not in spoilt and new_to(film_id) >= least]
+    if not staying or not fresh.picks:
+        return fresh
+    table = Scores(fresh.method, group, np.array(staying, np.int64))
+    picks = [table.pick(column) for column in range(len(staying)) if not np.isnan(table.stars[column])]
+    picks += [pick for pick in fresh.picks if pick.film.id not in staying]
+    return replace(fresh, picks=picks[:count])

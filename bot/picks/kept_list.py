@@ -1,0 +1,54 @@
+"""A member's list as it was worked out, so that its buttons act on what they were shown."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from bot.picks.query import METHODS, MethodName, Query
+
+_LONGEST_NUMBER = 18  # digits; a longer one may not fit the database
+
+
+@dataclass(frozen=True)
+class KeptList:
+    """Films in order. Marks and ratings never change it; they only decide which of its films a page shows."""
+
+    query: Query
+    method: MethodName  # that found the films, which is `taste` if the query's found none
+    stars: dict[int, float]  # the estimates by film, best first
+    is_complete: bool  # whether there are no more films to find
+    note: str | None = None
+
+    def position_after(self, film_id: int) -> int:
+        return list(self.stars).index(film_id) + 1
+
+    def to_json(self) -> str:
+        return json.dumps([str(self.query), self.method, self.stars, self.is_complete, self.note])
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        """Read one back. Raises ValueError for any other text."""
+        match json.loads(text):
+            case [str(query), method, dict(stars), bool(is_complete), str() | None as note] if method in METHODS:
+                by_film = {int(film_id): float(estimate) for film_id, estimate in stars.items()}
+                return cls(Query.parse(query), method, by_film, is_complete, note)
+        raise ValueError(text)
+
+
+class Cursor(NamedTuple):
+    """Where a page of a kept list begins. `list_id` is 0 if the list couldn't be stored."""
+
+    list_id: int
+    start: int = 0  # a position in the list
+    number: int = 1  # that the page's first film is shown with
+
+    def __str__(self) -> str:
+        """Pack it as one argument of a control's id."""
+        return ".".join(map(str, self))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        parts = text.split(".")
+        if not all(part.isdecimal() and len(part) <= _LONGEST_NUMBER for part in parts):
+            raise ValueError(text)
+        return cls(*map(int, parts))

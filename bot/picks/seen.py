@@ -1,0 +1,124 @@
+"""What is known of who has seen what, and which films the "Seen any?" form asks about."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.core.film import Film
+from bot.core.rating import Mark
+from bot.picks import group as groups
+from bot.picks.group import Group
+from bot.picks.methods import TasteMethod
+from bot.picks.query import Query
+from bot.picks.similar import films_like
+from bot.picks.snapshot import Member, Snapshot
+from recommender import Shelf
+from recommender.arrays import among
+
+FORM_LENGTH = 40
+ENOUGH_ANSWERS = 20
+WHOLE_HISTORY = 200  # films rated or marked as seen, apart from the form
+MOST_GAPS = 0.25  # the share of a form's films that someone with a whole history may tick
+
+
+class Novelty(NamedTuple):
+    """Who has seen a film. Those who hide their ratings are in none of the lists, so it is never new to all of them."""
+
+    seen_by: list[Member]
+    new_to: list[Member]
+    unknown: list[Member]
+    is_new_to_all: bool
+
+
+def novelty(members: Sequence[Member], film_id: int) -> Novelty:
+    seen_by, new_to, unknown = [], [], []
+    for member in members:
+        if member.person.hidden:
+            continue
+        if film_id in member.seen:
+            seen_by.append(member)
+        elif is_new_to(member, film_id):
+            new_to.append(member)
+        else:
+            unknown.append(member)
+    return Novelty(seen_by, new_to, unknown, is_new_to_all=len(new_to) == len(members))
+
+
+def is_new_to(member: Member, film_id: int) -> bool:
+    """Say whether a member is known not to have seen a film: they said so, or their whole history lacks it."""
+    if film_id in member.marks.get(Mark.UNSEEN, ()):
+        return True
+    return has_whole_history(member) and film_id not in member.seen
+
+
+def has_whole_history(member: Member) -> bool:
+    """Say whether nearly all that a member has seen is on record: there is a lot, and no form found many gaps."""
+    if len(member.ticked) > MOST_GAPS * max(_answer_count(member), ENOUGH_ANSWERS):
+        return False
+    return len(np.setdiff1d(member.seen, member.ticked)) >= WHOLE_HISTORY
+
+
+def is_little_known(member: Member) -> bool:
+    """Say whether a member's picks are likely to hold films that they have seen, for want of asking."""
+    return _answer_count(member) < ENOUGH_ANSWERS and not has_whole_history(member)
+
+
+def questions_for_list(snapshot: Snapshot, member: Member, query: Query, on_screen: Sequence[int]) -> list[Film]:
+    """Choose the form's films for a member's own list."""
+    method = TasteMethod(snapshot)
+    wish = query.wish(snapshot.catalog)
+    ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
+
+    def candidates() -> Iterator[int]:
+        for test in (wish.passes, wish.may_pass) if wish else (wish.passes,):
+            offered = method.offered(test)
+            allowed = _in_the_mood(snapshot, query, offered.rows(~among(offered.films, ruled_out)))
+            if len(allowed):
+                yield from method.worth_asking(member, allowed, wish)
+
+    return unanswered(snapshot, member, chain(on_screen, candidates()))
+
+
+def questions_for_group(
+    snapshot: Snapshot, group: Group, member: Member, query: Query, on_screen: Sequence[int]
+) -> list[Film]:
+    """Choose the form's films for one member of a group."""
+    method = TasteMethod(snapshot)
+    wish = query.wish(snapshot.catalog)
+
+    def candidates() -> Iterator[int]:
+        for test in (wish.passes, wish.may_pass) if wish else (wish.passes,):
+            allowed = _in_the_mood(snapshot, query, groups.offered_to(group, method, test))
+            if len(allowed):
+                yield from groups.worth_asking(method, group, member, allowed, wish)
+
+    return unanswered(snapshot, member, chain(on_screen, candidates()))
+
+
+def unanswered(snapshot: Snapshot, member: Member, film_ids: Iterable[int]) -> list[Film]:
+    """Fill a form with the first of these films that a member hasn't answered for."""
+    passed_over = {*member.seen.tolist(), *member.marks.get(Mark.UNSEEN, ()), *snapshot.catalog.private}
+
+    def films() -> Iterator[Film]:
+        for film_id in map(int, film_ids):
+            film = None if film_id in passed_over else snapshot.catalog.get(film_id)
+            passed_over.add(film_id)
+            if film:
+                yield film
+
+    return list(islice(films(), FORM_LENGTH))
+
+
+def _answer_count(member: Member) -> int:
+    return len(member.ticked) + len(member.left_blank)
+
+
+def _in_the_mood(snapshot: Snapshot, query: Query, allowed: Shelf) -> Shelf:
+    """Narrow films to those like the query's film, if it names one."""
+    mood = snapshot.catalog.get(query.like)
+    if mood is None or not len(allowed):
+        return allowed
+    alike, _ = films_like(snapshot, mood, allowed, FORM_LENGTH)
+    return alike

@@ -1,0 +1,102 @@
+"""A member's own list of picks: worked out once, kept for a day, and shown a page at a time."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.core.errors import UserError
+from bot.core.film import Film
+from bot.core.person import Person
+from bot.picks import seen
+from bot.picks.kept_list import Cursor, KeptList
+from bot.picks.personal import Picks, Search
+from bot.picks.query import Query
+from bot.picks.snapshot import Member
+from bot.services import holding
+from bot.services.context import Services
+from bot.storage import held_texts
+from bot.storage.database import StorageError, is_storage_trouble
+
+PAGE_LENGTH = 5
+AT_A_TIME = 5 * PAGE_LENGTH + 1  # films worked out; the odd one shows that there is another page
+
+
+class ListPage(NamedTuple):
+    member: Member
+    query: Query
+    picks: Picks
+    cursor: Cursor
+    following: Cursor | None = None  # the next page, if there is one
+
+
+async def start(services: Services, person: Person, query: Query, count: int = PAGE_LENGTH) -> ListPage:
+    """Work out a new list, and return its first page."""
+    search = await _search(services, person, query)
+
+    def work_out() -> tuple[KeptList, Picks]:
+        kept = search.work_out(AT_A_TIME)
+        return kept, search.describe(kept, list(kept.stars)[:count])
+
+    kept, picks = await services.desk.run(work_out)
+    list_id = await _keep(services, person, kept) if kept.stars else 0
+    return _page(search, kept, picks, Cursor(list_id))
+
+
+async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPage:
+    """Return a page of a kept list, without what they have since seen or ruled out. More films are found as needed."""
+    kept = await recall(services, person, cursor)
+    search = await _search(services, person, kept.query)
+    if not kept.is_complete and len(search.still_on(kept, cursor.start)) <= PAGE_LENGTH:
+        kept = await services.desk.run(search.continued, kept, AT_A_TIME)
+        cursor = cursor._replace(list_id=await _keep(services, person, kept))
+    film_ids = search.still_on(kept, cursor.start)[:PAGE_LENGTH]
+    if not film_ids and cursor.number == 1:  # a new search says why there is nothing
+        return await start(services, person, kept.query)
+    return _page(search, kept, await services.desk.run(search.describe, kept, film_ids), cursor)
+
+
+async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
+    """Return the page that a message shows, whatever has been said of its films since."""
+    kept = await recall(services, person, cursor)
+    search = await _search(services, person, kept.query)
+    film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in kept.stars)
+    return ListPage(search.member, kept.query, await services.desk.run(search.describe, kept, film_ids), cursor)
+
+
+async def questions(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
+    """Choose the films for a list's "Seen any?" form."""
+    kept = await recall(services, person, cursor)
+    snapshot = await services.snapshots.get(person.guild_id)
+    return await services.desk.run(seen.questions_for_list, snapshot, snapshot.member(person), kept.query, on_screen)
+
+
+async def recall(services: Services, person: Person, cursor: Cursor) -> KeptList:
+    text = await held_texts.get(services.db.read, person.id, cursor.list_id)
+    try:
+        return KeptList.from_json(text or "")
+    except (ValueError, KeyError, TypeError):
+        raise UserError("That list has expired. `/recommend` makes a new one.") from None
+
+
+async def _search(services: Services, person: Person, query: Query) -> Search:
+    snapshot = await services.snapshots.get(person.guild_id)
+    return await asyncio.to_thread(Search, snapshot, snapshot.member(person), query)
+
+
+async def _keep(services: Services, person: Person, kept: KeptList) -> int:
+    """Store a list and return its id, or 0 if the database can't be written, which needn't stop it being shown."""
+    try:
+        return await holding.hold(services, person, kept.to_json())
+    except StorageError as error:
+        if not is_storage_trouble(error):
+            raise
+        return 0
+
+
+def _page(search: Search, kept: KeptList, picks: Picks, cursor: Cursor) -> ListPage:
+    following = None
+    if picks.picks:
+        position = kept.position_after(picks.picks[-1].film.id)
+        if not kept.is_complete or search.still_on(kept, position):
+            following = Cursor(cursor.list_id, position, cursor.number + len(picks.picks))
+    return ListPage(search.member, kept.query, picks, cursor, following)

@@ -1,0 +1,187 @@
+"""A member's own list of picks, and the screens that lead back to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from bot.core.film import Film
+from bot.core.rating import Mark
+from bot.picks import seen
+from bot.picks.kept_list import Cursor
+from bot.picks.personal import Pick
+from bot.services.own_list import ListPage
+from bot.services.rating import Change
+from bot.services.seen_forms import MOST_TO_RATE, Answered
+from bot.views import film_links, reasons, seen_form, text
+from bot.views.actions.picks import OwnListAction
+from bot.views.controls import GOOD, button, film_options, menu, star_rows, whole_stars
+from bot.views.picks import footer, how_read, quiz_button, unknowns
+from bot.views.ratings import review_button
+from bot.views.reply import Reply, Row, card
+
+FEW_RATINGS = 10
+_BUTTONS_A_ROW = 5
+_PAST_THE_LAST = MOST_TO_RATE + 1  # a step that no Skip leads to, since two buttons can't share an id
+_MENUS = {Mark.WATCHLIST: "Want to see…", Mark.SEEN: "Seen it…", Mark.DISMISSED: "Not interested…"}
+_WHY_ASK = "Seen some of these? Tap “Seen any?” and I'll find ones you haven't. It takes twenty seconds."
+_NOT_KEPT = "I can't save anything just now, so this list stops here. Try `/recommend` again later."
+
+
+@dataclass(frozen=True)
+class News:
+    """What the member's last press did, with the buttons that follow from it."""
+
+    text: str | None = None
+    buttons: Row = ()
+    ends_the_quiz: bool = False
+
+
+NO_NEWS = News()
+
+
+class RatingRound(NamedTuple):
+    """How far a member has got with rating a form's ticks."""
+
+    answered_at: int
+    step: int = 0
+    rated: int = 0
+
+    def __str__(self) -> str:
+        """Pack it as one argument of a control's id."""
+        return ".".join(map(str, self))
+
+    @classmethod
+    def parse(cls, packed: str) -> Self:
+        return cls(*Cursor.parse(packed))
+
+
+def my_picks(page: ListPage, news: News = NO_NEWS) -> Reply:
+    picks = page.picks
+    looking_for = how_read(picks.method, page.query)
+    if not picks.picks:
+        ending = picks.note or "That's the end of the list. Use `/recommend` to start again."
+        return Reply(text.lines([news.text, looking_for, ending]), rows=[news.buttons])
+
+    films = [pick.film for pick in picks.picks]
+    lines = [looking_for, picks.note]
+    lines += [_entry(number, pick) for number, pick in enumerate(picks.picks, page.cursor.number)]
+    if not page.cursor.list_id:
+        lines.append(_NOT_KEPT)
+        rows = [news.buttons, film_links.card_buttons(films)]
+    else:
+        leads_with_form = seen.is_little_known(page.member)
+        lines.append(_WHY_ASK if leads_with_form else None)
+        options = film_options(films)
+        menus = [[menu(prompt, options, OwnListAction.MARK, page.cursor, mark)] for mark, prompt in _MENUS.items()]
+        rows = [_buttons(page, news, leads_with_form), film_links.card_buttons(films), *menus]
+    return Reply(news.text, card("Your top picks", text.lines(lines, "\n\n"), footer(picks.method)), rows)
+
+
+def shared(page: ListPage) -> Reply:
+    """Show a member's list to everyone. Someone who hides their ratings shares only the titles."""
+    member = page.member
+    picks = page.picks
+    lines = []
+    for number, pick in enumerate(picks.picks, page.cursor.number):
+        if member.person.hidden:
+            lines.append(f"{number}. {film_links.linked_title(pick.film)}\n{film_links.blurb(pick.film)}")
+        else:
+            lines.append(_entry(number, pick, member.name))
+    body = (
+        text.lines([how_read(picks.method, page.query), *lines], "\n\n") if lines else "Nothing is left on this list."
+    )
+    embed = card(f"Top picks for {text.name(member.name)}", body, footer(picks.method))
+    return Reply(embed=embed, rows=[film_links.card_buttons([pick.film for pick in picks.picks])])
+
+
+def marked(film: Film, mark: Mark, cursor: Cursor) -> News:
+    title = text.plain_label(film)
+    undo = button("Undo", OwnListAction.UNMARK, cursor, mark, film.id)
+    if mark == Mark.WATCHLIST:
+        return News(f"{title} is on your watchlist.", [undo])
+    if mark == Mark.SEEN:
+        rate = button("Rate it", OwnListAction.ASK_STARS, cursor, film.id)
+        return News(f"You've seen {title}, so it's off your lists. A group may still be offered it.", [rate, undo])
+    return News(f"I won't suggest {title} to you again.", [undo])
+
+
+def unmarked(film: Film, mark: Mark) -> News:
+    return News(f"{text.plain_label(film)} is {'off your watchlist' if mark == Mark.WATCHLIST else 'back'}.")
+
+
+def ask_stars(film: Film, cursor: Cursor) -> Reply:
+    rows = [*star_rows(OwnListAction.RATE, cursor, film.id), [button("Back", OwnListAction.PAGE, cursor)]]
+    return Reply(f"How many stars for {text.title(film)}?", rows=rows)
+
+
+def rated(film: Film, stars: float, change: Change, cursor: Cursor, is_hidden: bool) -> News:
+    buttons = [] if change.old else [button("Undo", OwnListAction.UNRATE, cursor, film.id, stars)]
+    return News(confirmation(film, stars, change, is_hidden), [*buttons, review_button(film.id)])
+
+
+def confirmation(film: Film, stars: float, change: Change, is_hidden: bool) -> str:
+    sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}."]
+    if change.is_sealed:
+        sentences.append("It's tonight's film, so that stays sealed until the reveal.")
+    elif change.old:
+        sentences.append(f"It was {text.stars(change.old.stars)}.")
+    elif change.first and not is_hidden:
+        sentences.append("This server can see your ratings.")
+    return " ".join(sentences)
+
+
+def unrated(film: Film) -> News:
+    return News(f"Undone. {text.plain_label(film)} is unrated.")
+
+
+def answered(answers: Answered, before: Cursor, redone: Cursor) -> News:
+    """Say that the list is redone after a form. Undo leads back to the page `before` it."""
+    news = f"{seen_form.noted(answers)} Here is your list again."
+    buttons = [button("Undo", OwnListAction.UNDO_SEEN, before, answers.at)]
+    if answers.ticks:
+        few = min(answers.ticks, MOST_TO_RATE)
+        news += f" Rate {few} that you ticked, one tap each, and it gets better still."
+        start = RatingRound(answers.at)
+        buttons.insert(0, button(f"Rate {few}", OwnListAction.ASK_TICKED, redone, start, style=GOOD))
+    return News(news, buttons)
+
+
+def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, news: News = NO_NEWS) -> Reply:
+    """Ask for the stars of one of a form's ticks. As in the quiz, no estimate is shown."""
+    film = films[progress.step]
+    body = text.lines([text.plain(film.premise or "", 130), "How many stars?"])
+    others = [
+        button("Skip", OwnListAction.ASK_TICKED, cursor, progress._replace(step=progress.step + 1)),
+        *news.buttons,
+        button("Back to my list", OwnListAction.ASK_TICKED, cursor, progress._replace(step=_PAST_THE_LAST)),
+    ]
+    embed = card(text.plain_label(film), body, f"{progress.step + 1} of {len(films)}")
+    return Reply(news.text, embed, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
+
+
+def rated_ticked(said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: Change) -> News:
+    undo = button("Undo", OwnListAction.UNRATE_TICKED, cursor, progress, film.id, stars)
+    return News(said, [] if change.old else [undo])
+
+
+def _buttons(page: ListPage, news: News, leads_with_form: bool) -> Row:
+    form = seen_form.open_button(OwnListAction.SEEN_FORM, page.cursor, leads=leads_with_form)
+    turning = [
+        button("More", OwnListAction.PAGE, page.following or page.cursor, disabled=not page.following),
+        button("Share", OwnListAction.SHARE, page.cursor),
+    ]
+    buttons = [form, *news.buttons, *turning] if leads_with_form else [*news.buttons, *turning, form]
+    if len(page.member.history) < FEW_RATINGS and not news.ends_the_quiz and len(buttons) < _BUTTONS_A_ROW:
+        buttons.append(quiz_button())
+    return buttons
+
+
+def _entry(number: int, pick: Pick, owner: str | None = None) -> str:
+    notes = unknowns(pick.unknown)
+    if pick.is_a_guess:
+        notes.append("a guess")
+    if pick.on_watchlist:
+        notes.append("on the watchlist")
+    heading = text.lines([f"{number}. {film_links.linked_title(pick.film)}", text.estimate(pick.stars), *notes], " · ")
+    reason = f"*{reasons.because(pick.reason, pick.film, owner)}*" if pick.reason else None
+    return text.lines([heading, film_links.blurb(pick.film), reason])

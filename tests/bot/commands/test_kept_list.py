@@ -1,0 +1,114 @@
+"""A member's list is worked out once, and its buttons act on what is on screen."""
+
+import sqlite3
+
+import pytest
+
+from bot.picks.methods import TasteMethod
+from bot.storage import films, held_texts
+from tests.support import fans, nights
+from tests.support.fans import films_in, loving
+
+
+@pytest.fixture
+async def reply(club):
+    await club.first.rate(loving(*fans.HORROR[:3], *fans.ROM_COMS[:2]))
+    return await club.first.run("recommend")
+
+
+async def second_page(club):
+    return (await club.first.press(await club.first.run("recommend"), "More")).films
+
+
+async def test_want_to_see_changes_neither_share_nor_more_even_after_a_restart(club, reply):
+    listed, following = reply.films, await second_page(club)
+    reply = await club.first.choose(reply, "Want to see", listed[3])
+    assert reply.films == listed and "is on your watchlist" in reply
+    await club.restart()
+    assert (await club.first.press(reply, "Share")).films == listed
+    assert (await club.first.press(reply, "More")).films == following
+
+
+@pytest.mark.parametrize("mark", ["Seen it", "Not interested"])
+async def test_a_mark_pulls_the_next_film_up_and_undo_puts_it_back(club, reply, mark):
+    listed, following = reply.films, await second_page(club)
+    reply = await club.first.choose(reply, mark, listed[1])
+    assert reply.films == [listed[0], *listed[2:], following[0]]
+    assert ("I won't suggest" in reply) == (mark == "Not interested")  # a group may be offered what one has seen
+    reply = await club.first.press(reply, "Undo")
+    assert reply.films == listed
+    reply = await club.first.press(await club.first.choose(reply, mark, listed[1]), "More")
+    assert reply.films[:4] == following[1:] and "6. " in reply
+
+
+async def test_more_ranks_nothing_again_and_goes_past_what_was_first_worked_out(club, reply, monkeypatch):
+    rankings = []
+    ranked = TasteMethod.ranked
+    monkeypatch.setattr(TasteMethod, "ranked", lambda *arguments: rankings.append(1) or ranked(*arguments))
+    listed = []
+    for _ in range(12):
+        listed += reply.films
+        assert len(listed) > 25 or not rankings
+        reply = await club.first.press(reply, "More")
+    assert len(set(listed)) == 60 and "61. " in reply and len(rankings) == 2
+
+
+async def test_a_short_list_ends(club):
+    reply = await club.first.run("recommend", theme="Jordan Peele")
+    assert reply.films and "More" not in reply.buttons
+
+
+async def test_rating_and_its_undo_stay_on_the_list(club, reply):
+    film = reply.films[0]
+    reply = await club.first.choose(reply, "Seen it", film)
+    listed = reply.films
+    reply = await club.first.press(await club.first.press(reply, "Rate it"), "4★")
+    assert reply.films == listed
+    reply = await club.first.press(reply, "Undo")
+    assert reply.films == listed and f"{film} is unrated" in reply
+    assert await club.stored("SELECT count(*) FROM ratings") == [(5,)]
+
+
+async def test_tonights_film_is_sealed_when_rated_from_the_list(club, reply):
+    film = reply.films[0]
+    await nights.named(club, film)
+    reply = await club.first.press(await club.first.choose(reply, "Seen it", film), "Rate it")
+    reply = await club.first.press(reply, "2★")
+    assert "sealed" in reply and await club.stored("SELECT stars FROM sealed_ratings") == [(2,)]
+    await club.first.press(reply, "Undo")
+    assert await club.stored("SELECT stars FROM sealed_ratings") == []
+
+
+async def test_films_that_are_rated_elsewhere_or_merged_break_nothing(club, reply):
+    listed, following = reply.films, await second_page(club)
+    await club.first.rate({listed[0]: 3, following[0]: 3})
+    assert (await club.first.press(reply, "Share")).films == listed
+    assert (await club.first.press(reply, "More")).films[:4] == following[1:]
+
+    await club.second.fill(await club.second.run("rate", movie="Brand New Film 2026 5"), "Add")
+    for friend in (club.second, club.third, club.admin):
+        await friend.rate({"Brand New Film": 5, "Heat": 3})
+    reply = await club.first.run("recommend", method="baseline")
+    own, shared = await films_in(club, reply)
+    async with club.services.db.write() as sql:
+        await films.merge(sql, [(own.id, shared.id)])
+    assert (await club.first.press(reply, "Share")).films == [shared.label]
+    assert (await club.first.choose(reply, "Want to see", shared.label)).films == [shared.label]
+
+
+async def test_a_list_is_shown_when_it_cannot_be_kept(club, reply, monkeypatch):
+    async def full(*_):
+        error = sqlite3.OperationalError("database or disk is full")
+        error.sqlite_errorname = "SQLITE_FULL"
+        raise error
+
+    monkeypatch.setattr(held_texts, "add", full)
+    unkept = await club.first.run("recommend")
+    assert unkept.films == reply.films and "can't save" in unkept and "More" not in unkept.buttons
+
+
+async def test_an_expired_list_says_so_and_marks_nothing(club, reply):
+    async with club.services.db.write() as sql:
+        await held_texts.remove_before(sql, 2**40)
+    assert "expired" in await club.first.choose(reply, "Seen it", reply.films[0])
+    assert await club.stored("SELECT * FROM marks") == []
