@@ -21,6 +21,7 @@ class Prediction:
     stars: float | None
     working: list[str] = field(default_factory=list)
     reason: Reason | None = None
+    is_personal: bool = True  # false if the member has no ratings to go by
 
 
 def predict(snapshot: Snapshot, member: Member, film: Film, name: MethodName, tuning: Tuning) -> Prediction:
@@ -37,7 +38,7 @@ def predict(snapshot: Snapshot, member: Member, film: Film, name: MethodName, tu
     working = [f"Likely {clamped(stars - margin):.1f} to {clamped(stars + margin):.1f}, four times in five"]
     if reasons.is_a_guess(snapshot, film):
         working.append("It's a guess: I know little about this film")
-    return Prediction(name, stars, working, reason)
+    return Prediction(name, stars, working, reason, is_personal=len(member.history) > 0)
 
 
 def _working(method: Method, member: Member, film: Film) -> list[str]:

@@ -22,8 +22,12 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
         *leading.working,
         f"You rated it **{text.stars(given)}**." if given else None,
     ]
+    title = f"Your estimate for {text.plain_label(film)}"
+    if not leading.is_personal:
+        title = f"General estimate for {text.plain_label(film)}"
+        lines.append("This isn't about your taste yet. Rate a few films with `/rate`, and it will be.")
     fields = [(_heading(result), _working(result)) for result in classic]
-    embed = card(f"Your estimate for {text.plain_label(film)}", text.lines(lines), fields=fields)
+    embed = card(title, text.lines(lines), fields=fields)
     more = [] if classic else [button("Other methods", FilmAction.PREDICT, film.id, 1, False, False, 0)]
     return Reply(embed=embed, rows=[more])
 

@@ -68,9 +68,13 @@ async def questions(services: Services, night: Night, person: Person) -> list[Fi
 
 
 async def predictions(services: Services, night: Night) -> dict[int, float]:
-    """Predict the stars for the night's film, by person, for those who are in and have no prediction yet."""
+    """Predict the stars for the night's film, by person, for those who are in and have no prediction yet.
+
+    Whoever has rated no other film gets none, since it would be the same for anyone.
+    """
     snapshot = await services.snapshots.get(night.guild_id)
-    members = [member for member in _members(snapshot, night.attendees) if night.seats[member.id].predicted is None]
+    waiting = [member for member in _members(snapshot, night.attendees) if night.seats[member.id].predicted is None]
+    members = [member for member in waiting if (member.history.films != night.film_id).any()]
     if not members or not night.film_id:
         return {}
     stars = await asyncio.to_thread(TasteMethod(snapshot).estimates, members, [night.film_id])

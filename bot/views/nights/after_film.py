@@ -106,6 +106,6 @@ def _averages(scores: list[_RevealedScore]) -> str:
         return "No ratings to show yet."
     summary = f"Average **{text.estimate(fmean(score.stars for score in scores))}**."
     predictions = [score.predicted for score in scores if score.predicted]
-    if predictions:
+    if len(predictions) == len(scores):  # or the two averages would be of different people
         summary += f" Before the film I predicted {text.estimate(fmean(predictions))}."
     return summary

@@ -31,9 +31,7 @@ async def test_a_whole_night_from_buttons_across_restarts(club):
     await club.restart(down_for=120)
     await club.first.press(club.latest, "5★")
     await club.second.press(club.latest, "3.5★")
-    assert (
-        "Average **4.3★**. Before the film I predicted" in club.latest and "**5★** first · I predicted" in club.latest
-    )
+    assert "Average **4.3★**." in club.latest and "**3.5★** second · I predicted" in club.latest
     await club.third.press(await club.third.press(club.latest, "Add my rating"), "2★")
     assert "Average **3.5★**" in club.latest and "from 3 ratings" in await club.first.run("movie", movie="Heat")
     assert "**Heat (1995)** · 3.5★ from 3" in await club.first.run("night history")
