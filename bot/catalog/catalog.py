@@ -13,7 +13,7 @@ from bot.catalog.resolver import Resolver
 from bot.core.film import Film
 from bot.storage.reference import EditionInfo, Models
 from recommender import Shelf
-from recommender.arrays import Ids, Mask, among
+from recommender.arrays import Ids, Lookup, Mask, among
 from recommender.shelf import Shelves, Test
 from recommender.taste import Prior, WithoutReference
 from recommender.taste.similar import Audiences
@@ -30,7 +30,10 @@ class SharedCatalog:
         self.films = films
         self.edition = edition
         self.models = models
-        self.best_known = np.sort(np.argsort(-films.shelf.fame, kind="stable")[:BEST_KNOWN])  # positions on the shelf
+        self.unconfirmed = Lookup(films.unconfirmed_ids)
+        by_fame = np.argsort(-films.shelf.fame, kind="stable")
+        confirmed = by_fame[self.unconfirmed(films.shelf.films[by_fame]) < 0]
+        self.best_known = np.sort(confirmed[:BEST_KNOWN])  # positions on the shelf
         self.is_best_known = among(np.arange(len(films) + 1), self.best_known)  # the spare last is for any other film
         self.prior: Prior = WithoutReference()
         self.audiences: Audiences | None = None
@@ -117,7 +120,8 @@ class Catalog(Resolver):
     def offered(self, test: Test | None = None, also: Ids = ()) -> Shelf:
         """Return the films that may be offered and pass a test.
 
-        While there are plenty of well-known ones, obscure shared films are left out, except those in `also`.
+        While there are plenty of well-known ones, obscure shared films are left out, and listings that may be
+        television always are. Neither holds for those in `also`.
         """
 
         def passes(shelf: Shelf) -> Mask:
@@ -125,11 +129,13 @@ class Catalog(Resolver):
 
         shelf = self.shelf
         places = self.shared.best_known
-        extra = shelf.places(np.concatenate([self.own.ids, self.corrected.ids, also]).astype(np.int64))
+        extra_ids = np.concatenate([self.own.ids, self.corrected.ids, also]).astype(np.int64)
+        extra = shelf.places(extra_ids)
         extra = extra[(extra >= 0) & ~self.shared.is_best_known.take(extra, mode="clip")]
         if self.corrected:
             places = places[~among(self.shared.films.ids[places], self.corrected.ids)]
         found = shelf.rows(np.append(np.unique(extra), places)).where(passes)
         if len(found) >= PLENTY or len(self.shared.best_known) == len(self.shared.films):
             return found
-        return shelf.where(passes)
+        found = shelf.where(passes)
+        return found.rows((self.shared.unconfirmed(found.films) < 0) | among(found.films, extra_ids))

@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from bot.catalog import television
 from bot.catalog.index import TitleIndex
 from bot.catalog.names import Names
 from bot.catalog.shelving import shelf_of
@@ -28,6 +29,7 @@ class FilmSet:
     imdb_ids: Ints  # 0 for none, as in the next
     tmdb_ids: Ints
     reference_ids: Ints  # -1 for none
+    unconfirmed_ids: Ints  # of the listings that may be television
     records: Texts  # JSON
     index: TitleIndex
     names: Names
@@ -40,6 +42,7 @@ class FilmSet:
             imdb_ids=np.array([film.imdb_id or 0 for film in films], np.int64),
             tmdb_ids=np.array([film.tmdb_id or 0 for film in films], np.int64),
             reference_ids=np.array([-1 if f.reference_id is None else f.reference_id for f in films], np.int64),
+            unconfirmed_ids=np.array([film.id for film in films if television.is_unconfirmed(film)], np.int64),
             records=Texts.of(json.dumps(film, separators=(",", ":")) for film in films),
             index=TitleIndex.of(films),
             names=Names.of([film for film in films if film.id not in not_offered]),

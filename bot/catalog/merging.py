@@ -1,6 +1,6 @@
 """Works out what a list of films changes in the catalog. No film is stored twice, and none is ever dropped."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.catalog import layers
@@ -23,10 +23,15 @@ class Changes(NamedTuple):
 def changes_from(known: Sequence[Dossier], incoming: Sequence[Film], origin: Origin, new_figures: bool) -> Changes:
     """Merge an origin's list into the known films. With `new_figures`, its rating figures replace all the old ones."""
     known_films = layers.films_of(known)
-    twins = Twins(known_films).of(incoming)
+    finder = Twins(known_films)
+    twins = finder.of(incoming)
     incoming_by_id = {twin.id: incoming[place] for place, twin in twins.items()}
     new = [film for place, film in enumerate(incoming) if place not in twins and not film.pornographic]
-    changes = Changes(new, [], {}, _doubles(known_films, incoming, twins))
+    if origin == Origin.GUIDE:
+        doubles = _doubles_by_the_guide(finder, known_films, incoming_by_id)
+    else:
+        doubles = _doubles(known_films, incoming, twins)
+    changes = Changes(new, [], {}, doubles)
 
     for dossier in known:
         film = without_figures(dossier.listing) if new_figures else dossier.listing
@@ -108,6 +113,14 @@ def _doubles(known: Sequence[Film], incoming: Sequence[Film], twins: dict[int, F
     places = [place for place, twin in twins.items() if not twin.premise and _share_an_id(incoming[place], twin)]
     found = Twins(unlinked).of([incoming[place] for place in places]) if unlinked else {}
     return [(double.id, twins[places[number]].id) for number, double in found.items()]
+
+
+def _doubles_by_the_guide(finder: Twins, known: Sequence[Film], guides: Mapping[int, Film]) -> list[tuple[int, int]]:
+    """Find the listings that a new version of the guide shows to be its films. `guides` has those by their ids here."""
+    unlinked = [film.id for film in known if film.id in guides and not (film.imdb_id or film.movielens_id)]
+    not_free_listings = {film.id for film in known if film.premise or film.id in guides or not film.movielens_id}
+    found = finder.of([guides[film_id] for film_id in unlinked], ruled_out=not_free_listings)
+    return [(unlinked[place], listing.id) for place, listing in found.items()]
 
 
 def _share_an_id(film: Film, twin: Film) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from bot.catalog.film_set import FilmSet
 from recommender import store
 
-FORMAT = "films-3"  # changes when `FilmSet`, or the code that fills it, does
+FORMAT = "films-4"  # changes when `FilmSet`, or the code that fills it, does
 
 
 def save(data: Path, films: FilmSet) -> str:

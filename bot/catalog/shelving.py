@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 from datetime import date
 from functools import lru_cache
 
-from bot.catalog import titles
+from bot.catalog import television, titles
 from bot.core.film import Audience, Film
 from recommender import Shelf
 from recommender.shelf import Facts
@@ -20,9 +20,10 @@ _CINEMA_OF = {language: cinema for cinema, languages in CINEMAS.items() for lang
 
 
 def shelf_of(films: Iterable[Film], today: date = date.max, not_offered: Container[int] = ()) -> Shelf:
-    return Shelf.of(
-        {film.id: _facts(film, film.may_be_offered(today) and film.id not in not_offered) for film in films}
-    )
+    def is_offered(film: Film) -> bool:
+        return film.may_be_offered(today) and film.id not in not_offered and not television.is_television(film)
+
+    return Shelf.of({film.id: _facts(film, is_offered(film)) for film in films})
 
 
 def cinema_of(film: Film) -> str | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 
 from rapidfuzz import fuzz
@@ -20,7 +20,6 @@ SAME_ROW = 5.0  # of an edition that is imported again
 PER_DOUBLING = 0.7  # of its ratings or its audience: a film in the guide is not its obscure namesake
 
 MOST_MISDATED = 3  # years
-SOME_RATINGS = 3
 
 Rule = Callable[[Film], Iterable[Film]]
 
@@ -45,8 +44,8 @@ class Twins:
             for key in _part_keys(film):
                 self._by_part[key].append(film)
 
-    def of(self, incoming: Sequence[Film]) -> dict[int, Film]:
-        """Find each incoming film's twin, by its position. No known film is used twice."""
+    def of(self, incoming: Sequence[Film], ruled_out: Collection[int] = ()) -> dict[int, Film]:
+        """Find each incoming film's twin, by its position. No known film is used twice, nor one that is ruled out."""
         twins: dict[int, Film] = {}
         last_listed = max([self._last_listed, *(film.year for film in incoming if film.movielens_id and film.year)])
         rules: list[Rule] = [
@@ -57,7 +56,7 @@ class Twins:
             partial(self._misdated, last_listed),
         ]
         for rule in rules:
-            twins |= _pair_off(incoming, rule, twins)
+            twins |= _pair_off(incoming, rule, twins, ruled_out)
         return twins
 
     def _with_movielens_id(self, film: Film) -> list[Film]:
@@ -96,9 +95,11 @@ class Twins:
         ]
 
 
-def _pair_off(incoming: Sequence[Film], rule: Rule, settled: dict[int, Film]) -> dict[int, Film]:
+def _pair_off(
+    incoming: Sequence[Film], rule: Rule, settled: dict[int, Film], ruled_out: Collection[int]
+) -> dict[int, Film]:
     """Pair the films that a rule links, best evidence first. A film with two equally good claims stays single."""
-    taken = {twin.id for twin in settled.values()}
+    taken = {*ruled_out, *(twin.id for twin in settled.values())}
     claims = defaultdict(list)
     for place, film in enumerate(incoming):
         if place not in settled:
@@ -157,12 +158,14 @@ def _dates_agree(film: Film, other: Film) -> bool:
 def _is_misdated(listed: Film, guides: Film, last_listed: int) -> bool:
     if listed.premise or not listed.movielens_id or guides.movielens_id or not (guides.premise and guides.year):
         return False
-    if guides.year > last_listed or titles.plain_key(listed.title) != titles.plain_key(guides.title):
+    name = titles.plain_key(listed.title)
+    overlap = _genre_overlap(listed, guides)
+    if listed.year is None:  # it was listed before it came out, perhaps under a working title
+        was_announced = guides.year <= last_listed + 1
+        return was_announced and name in _plain_keys(guides) and (overlap > 0 or not listed.genres)
+    if guides.year > last_listed or name != titles.plain_key(guides.title):
         return False
-    if listed.year is None:
-        overlap = _genre_overlap(listed, guides)
-        return overlap >= 0.5 or (listed.rating_count >= SOME_RATINGS and (overlap > 0 or not listed.genres))
-    return abs(listed.year - guides.year) <= MOST_MISDATED and _genre_overlap(listed, guides) >= 0.3
+    return abs(listed.year - guides.year) <= MOST_MISDATED and overlap >= 0.3
 
 
 def _surely_differ(film: Film, other: Film) -> bool:

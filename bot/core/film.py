@@ -67,6 +67,7 @@ class Film(NamedTuple):
     article: str | None = None  # its title in English Wikipedia
     released: str | None = None  # the ISO date by which it is certainly out
     pornographic: bool = False
+    television: bool = False  # a source says that it is a series or a part of one
 
     @property
     def label(self) -> str:

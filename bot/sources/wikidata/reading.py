@@ -25,6 +25,15 @@ CLASSES = {
     "Q93204": "documentary film",
 }
 PORNOGRAPHY = {"Q185529", "Q16254232"}
+TELEVISION = {
+    "Q5398426",  # television series
+    "Q1259759",  # miniseries
+    "Q3464665",  # season
+    "Q21191270",  # episode
+    "Q526877",  # web series
+    "Q63952888",  # anime television series
+    "Q117467246",  # animated television series
+}
 MOST_ALIASES = 6
 MOST_PEOPLE = 3
 LONGEST_SERIES = 30
@@ -92,6 +101,7 @@ def film_of(claims: Claims) -> Film | None:
         article=claims.article[:MAX_TITLE] or None,
         fame=standing.fame_of_articles(claims.articles) if claims.articles else 0,
         pornographic=any(item in PORNOGRAPHY or "pornograph" in label.lower() for item, label in claims.kinds),
+        television=any(item in TELEVISION for item, _ in claims.kinds),
     )
 
 
