@@ -143,8 +143,6 @@ class Search:
         def among_them(shelf: Shelf) -> Mask:
             return test(shelf) & among(shelf.films, np.asarray(self._only))
 
-        if isinstance(method, TasteMethod):  # a member's own choice may be a listing that isn't otherwise offered
-            return self._snapshot.catalog.offered(among_them, also=self._only)
         return method.offered(among_them)
 
     def _picks(self, method: Method, estimates: dict[int, float], explained: bool) -> list[Pick]:

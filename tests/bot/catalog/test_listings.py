@@ -109,9 +109,3 @@ async def test_a_series_can_be_rated_but_a_friends_rating_does_not_get_it_offere
     assert "Planet Earth (2006)" in await club.first.run("ratings")
     assert series_id not in catalog.offered(also=[series_id]).films
     assert "Planet Earth" not in await club.second.run("recommend", genre="Documentary", years="2006")
-
-
-async def test_an_unconfirmed_listing_is_picked_from_a_watchlist(club):
-    await add(club.services, Origin.MOVIELENS, Film(title="Zq Late", year=2016, movielens_id=170_000))
-    await club.first.run("watchlist", add="Zq Late")
-    assert "Zq Late" in await club.first.run("watchlist")
