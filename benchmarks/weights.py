@@ -1,129 +1,220 @@
-"""Learns `ranking.WEIGHTS` from MovieLens, and tries lists on other people.
+"""Learns the weights of `ranking` and `seen` from time splits of MovieLens, and tries lists on other people.
 
     python benchmarks/weights.py [--check]
 
-It uses ml-32m-sample's people who were active in 2016 or later, each with a random few of their ratings shown. The
-taste model is fitted without them. The weights are those of a conditional logit: of all the well-known films, which
-did they go on to like? `--check` learns nothing, and gives the exam's figures for the half that wasn't learned from.
+Each history in ml-32m-sample is split at up to three days, from 2012 on. The model is shown a random few of the earlier
+ratings, or all of them, and the taste model is fitted without these people. Two things are learned:
+
+- ranking: a conditional logit. Of the films that they hadn't seen, which did they go on to give 4 or more?
+- seen: a logistic regression with a level for each person. Which films had they seen, of those not shown?
+
+`--check` learns nothing. It ranks for the same splits, leaving out each chosen rule in turn, beside one fixed list.
 """
 
 import csv
 import sys
 from collections import Counter, defaultdict
-from itertools import combinations, islice
+from dataclasses import dataclass
+from itertools import islice
+from unittest.mock import patch
 
 import numpy as np
 from harness import edition_path, imported, report
 from scipy.optimize import minimize
+from scipy.special import expit, logsumexp, softmax
 
+from bot.catalog.catalog import Catalog
 from bot.cli.subject import load_catalog
 from bot.core.settings import Settings
+from bot.picks import variety
 from recommender import History, Ratings, taste
-from recommender.taste import Circle, Taste, WithoutReference, mixing, ranking
+from recommender.taste import Circle, Prior, Taste, WithoutReference, mixing, ranking, seen
+from recommender.taste.habits import NO_HINTS, Hints
+from recommender.taste.signals import Weights, acclaim, signals
 
-ACTIVE_SINCE = 1451606400  # 2016
-LEAST_RATINGS = 80
-SHOWN = (5, 10, 10, 20, 20, 20, 20, 40, 40, 60)
-OTHERS = 400  # films that they didn't like, sampled for each sitting
+SPLITS = (0.5, 0.7, 0.85)  # of a history
+FIRST_YEAR = 2012
+LEAST_EARLIER = 40
+LEAST_LATER = 8
+FOLDS = 4
+FEW = (5, 10, 20, 20, 40)  # ratings shown
+WITH_REFERENCE = 0.75  # the share of the examples; the others have the guide alone
+LEAST_FAME = 4.5
+SAMPLED = 500  # films, for each example
+MOST_HITS = 10  # that one example counts for
+PICKS = 20
+FORM = 40
+
+
+@dataclass
+class Split:
+    """One person on one day."""
+
+    catalog: Catalog
+    prior: Prior
+    year: int
+    earlier: dict[int, float]
+    later: dict[int, float]
+    share: float  # of the person, who may have several splits
+
+    def show(self, count, rng):
+        """Return `count` of the earlier ratings, or with 0 all of them."""
+        films = rng.permutation(list(self.earlier))[: count or None].tolist()
+        return History.of({film: self.earlier[film] for film in films})
+
+    def taste(self, history, hints=NO_HINTS, prior=None):
+        return Taste.of(Circle(prior or self.prior, self.catalog.shelf, {}), [history], [hints])[0]
+
+    def offered(self, *left_out):
+        known = np.concatenate(left_out)
+        return self.catalog.offered(lambda shelf: (shelf.years < self.year) & ~np.isin(shelf.films, known))
 
 
 def load(catalog):
-    """Return a prior, and the histories of the people who were kept out of it, with the year of their last rating."""
     ours = catalog.shared.films.ids_by_reference_id()
-    given, last = defaultdict(dict), Counter()
+    logs = defaultdict(list)
     with (edition_path("ml-32m-sample") / "ratings.csv").open() as file:
         for person, film, stars, time in islice(csv.reader(file), 1, None):
-            given[int(person)][ours[int(film)]] = max(float(stars), 1)
-            last[int(person)] = max(last[int(person)], int(time))
-    recent = [person for person in given if last[person] >= ACTIVE_SINCE and len(given[person]) >= LEAST_RATINGS]
-    folds = []
-    for kept_out in (recent[::2], recent[1::2]):
-        reference = Ratings.of({person: stars for person, stars in given.items() if person not in kept_out})
-        prior = taste.fit(reference, catalog.shelf).with_facts(catalog.shelf)
-        folds.append((prior, [(given[person], 1970 + last[person] // 31557600) for person in kept_out]))
-    return folds
+            logs[int(person)].append((int(time) // 86400, ours[int(film)], max(float(stars), 1)))
+    cuts = {person: found for person, log in logs.items() if (found := cut(sorted(log)))}
+
+    splits = []
+    for fold in range(FOLDS):
+        kept_out = list(cuts)[fold::FOLDS]
+        others = {person: {film: stars for _, film, stars in logs[person]} for person in logs if person not in kept_out}
+        prior = taste.fit(Ratings.of(others), catalog.shelf).with_facts(catalog.shelf)
+        splits += [Split(catalog, prior, *each, 1 / len(cuts[person])) for person in kept_out for each in cuts[person]]
+    return splits
 
 
-def sitting(catalog, prior, stars_by_film, last_year, shown, rng):
-    """Show some of a person's ratings. Returns their taste, the films on offer, and their other ratings."""
-    films = rng.permutation(list(stars_by_film)).tolist()
-    history = History.of({film: stars_by_film[film] for film in films[:shown]})
-    (person,) = Taste.of(Circle(prior, catalog.shelf, {}), [history])
-    offered = catalog.offered(lambda shelf: (shelf.years <= last_year) & ~np.isin(shelf.films, history.films))
-    return person, offered, {film: stars_by_film[film] for film in films[shown:]}
+def cut(log):
+    """List the year, the earlier ratings and the later ones, for each day at which a history can be split."""
+    found = []
+    for day in sorted({log[int(share * len(log))][0] for share in SPLITS}):
+        year = int(1970 + day / 365.25)
+        earlier = {film: stars for when, film, stars in log if when <= day}
+        later = {film: stars for when, film, stars in log if when > day}
+        if year >= FIRST_YEAR and len(earlier) >= LEAST_EARLIER and len(later) >= LEAST_LATER:
+            found.append((year, earlier, later))
+    return found
 
 
-def examples(catalog, prior, people, rng):
-    for stars_by_film, last_year in people:
-        for shown in SHOWN:
-            model = prior if rng.random() < 0.75 else WithoutReference()
-            person, offered, hidden = sitting(catalog, model, stars_by_film, last_year, shown, rng)
-            offered = offered.where(lambda shelf: shelf.fame >= 4.5)
-            is_liked = np.isin(offered.films, [film for film, stars in hidden.items() if stars >= 4])
-            liked = rng.permutation(np.flatnonzero(is_liked))[:40]
-            if len(liked) and len(person.habits.liked):
-                films = offered.rows(np.append(liked, rng.choice(np.flatnonzero(~is_liked), OTHERS, replace=False)))
-                signals = ranking.signals(person.habits, films)._replace(stars=person.stars(films.films))
-                yield len(liked), np.array(signals, float)
+def sitting(split, shown, rng):
+    """Return a person's taste from some of their ratings, and the well-known films that those leave."""
+    history = split.show(shown, rng)
+    person = split.taste(history, prior=None if rng.random() < WITH_REFERENCE else WithoutReference())
+    return person, split.offered(history.films).where(lambda shelf: shelf.fame >= LEAST_FAME)
 
 
-def learn(sittings):
+def learn_ranking(splits, rng):
+    hits, others, counts = [], [], []
+    for split in splits:
+        for shown in (rng.choice(FEW), 20, 0):
+            person, films = sitting(split, shown, rng)
+            films = films.rows(~np.isin(films.films, list(split.earlier)))
+            is_loved = np.isin(films.films, [film for film, stars in split.later.items() if stars >= 4])
+            if is_loved.any():
+                films = films.rows(np.append(rng.choice(np.flatnonzero(~is_loved), SAMPLED), np.flatnonzero(is_loved)))
+                inputs = np.vstack([signals(person.habits, films), person.stars(films.films)]).T
+                others.append(inputs[:SAMPLED])
+                hits.append(inputs[SAMPLED:].mean(axis=0))
+                counts.append(split.share * min(is_loved.sum(), MOST_HITS))
+    hits, others, shares = np.array(hits), np.array(others, float), np.array(counts) / sum(counts)
+
     def loss(weights):
-        total, gradient = 0.0, np.zeros_like(weights)
-        for liked, signals in sittings:
-            scores = weights @ signals
-            odds = np.exp(scores - scores.max())
-            others = odds[liked:].sum()
-            chances = odds[:liked] / (odds[:liked] + others)  # that a liked film is chosen from among the others
-            total -= np.log(chances).mean()
-            gradient += signals @ np.append(chances - 1, odds[liked:] / others * (1 - chances).sum()) / liked
-        return total / len(sittings), gradient / len(sittings)
+        scores = others @ weights  # (examples, films)
+        expected = np.einsum("ef,efw->ew", softmax(scores, axis=1), others)
+        return shares @ (logsumexp(scores, axis=1) - hits @ weights), shares @ (expected - hits)
 
-    found = minimize(loss, np.zeros(len(ranking.WEIGHTS)), jac=True, method="L-BFGS-B")
-    return dict(zip(ranking.Signals._fields, found.x.round(2).tolist(), strict=True))
+    found = minimize(loss, np.zeros(hits.shape[1]), jac=True, method="L-BFGS-B").x
+    return dict(zip([*Weights._fields, "stars"], found.round(2).tolist(), strict=True))
 
 
-def check(catalog, prior, people, shown=20):
-    rng = np.random.default_rng(1)
-    raters = Counter(film for stars_by_film, _ in people for film in stars_by_film)
-    lists, stars, liked, finds, errors = [], [], 0, 0, []
-    for stars_by_film, last_year in people:
-        few = min(shown, len(stars_by_film) // 2)
-        person, offered, hidden = sitting(catalog, prior, stars_by_film, last_year, few, rng)
-        films, scores = ranking.ranked(person, offered)
-        top = films.films[list(islice(mixing.mixed(person.habits, films, scores, lambda _: True), 10))].tolist()
-        lists.append(set(top))
-        stars += [hidden[film] for film in top if film in hidden]
-        liked += sum(hidden.get(film, 0) >= 4 for film in top)
-        finds += sum(hidden.get(film, 0) >= 4 and raters[film] < 0.3 * len(people) for film in top)
-        truth = np.array(list(hidden.values()))
-        misses = person.stars(list(hidden)).clip(1, 5) - truth, person.history.stars.mean() - truth
-        errors.append([np.mean(miss**2) for miss in misses])
-    ours, theirs = np.sqrt(np.mean(errors, axis=0))
-    figures = {
-        "error_ratio": ours / theirs,
-        "liked": liked / len(people),
-        "finds": finds / len(people),
-        "stars": np.mean(stars),
-        "overlap": np.mean([len(first & second) for first, second in combinations(lists, 2)]),
-        "commonest": Counter(film for top in lists for film in top).most_common(1)[0][1] / len(people),
+def learn_seen(splits, rng):
+    """The usual level is that of the whole histories, since a short one on MovieLens leaves most films out."""
+    inputs, answers, is_whole = [], [], []
+    for split in splits:
+        person, films = sitting(split, rng.choice(FEW), rng)
+        films = films.rows(rng.choice(len(films), 2 * SAMPLED, replace=False))
+        inputs.append(signals(person.habits, films).T)
+        answers.append(np.isin(films.films, list(split.earlier)))
+        is_whole.append(len(split.earlier) >= seen.WHOLE_HISTORY)
+    inputs, answers = np.array(inputs, float), np.array(answers)
+    width = len(Weights._fields)
+
+    def loss(unknowns):
+        weights, levels = unknowns[:width], unknowns[width:]
+        log_odds = inputs @ weights + levels[:, None]  # (examples, films)
+        misses = expit(log_odds) - answers
+        spread = levels - levels.mean()  # lightly penalised, so that someone with no film in the sample has a level
+        total = (np.logaddexp(0, log_odds) - answers * log_odds).sum() + spread @ spread / 4
+        return total, np.append(np.einsum("ef,efw->w", misses, inputs), misses.sum(axis=1) + spread / 2)
+
+    found = minimize(loss, np.zeros(width + len(inputs)), jac=True, method="L-BFGS-B").x
+    levels = found[width:]
+    values = [*found[:width], levels[is_whole].mean(), levels.std()]
+    return dict(zip([*Weights._fields, "usual_level", "level_spread"], np.round(values, 2).tolist(), strict=True))
+
+
+def top(split, history, hints, count, seen_weight):
+    person = split.taste(history, hints)
+    known = np.append(history.films, hints.seen)
+    films, scores = ranking.ranked(person, split.offered(known), seen_weight=seen_weight)
+    return list(islice(variety.in_order(split.catalog, person.habits, films, scores, known), count))
+
+
+def picks(split, history, form):
+    hints = NO_HINTS
+    if form:
+        asked = top(split, history, hints, FORM, ranking.WHEN_ASKING)
+        ticked = [film for film in asked if film in split.earlier]
+        hints = Hints(seen=ticked, ticked=ticked, unseen=[film for film in asked if film not in ticked])
+    return top(split, history, hints, PICKS, ranking.WHEN_OFFERING)
+
+
+def fixed_list(split, history, form):
+    films = split.offered(history.films)
+    best = films.films[np.argsort(-films.fame - 2 * acclaim(films))].tolist()
+    ticked = split.earlier.keys() & set(best[:FORM]) if form else ()
+    return list(islice((film for film in best if film not in ticked), PICKS))
+
+
+def figures(splits, pick):
+    found = {}
+    for name, shown, form in (("all", 0, False), ("20", 20, False), ("20 and the form", 20, True)):
+        rng = np.random.default_rng(1)
+        lists = [(split, pick(split, split.show(shown, rng), form)) for split in splits]
+        later = np.array([split.later[film] for split, films in lists for film in films if film in split.later])
+        counts = np.array(list(Counter(film for _, films in lists for film in films).values()))
+        loved = (later >= 4).sum() / len(lists)
+        seen_already = np.mean([len(split.earlier.keys() & set(films)) for split, films in lists])
+        overlap = counts @ (counts - 1) / len(lists) / (len(lists) - 1)
+        found[name] = f"loved {loved:.2f}, stars {later.mean():.2f}, seen {seen_already:.1f}, overlap {overlap:.1f}"
+    return found
+
+
+def check(splits):
+    found = {"the model": figures(splits, picks), "one fixed list": figures(splits, fixed_list)}
+    without = {
+        "the estimate's weight as learned": (ranking, "PER_STAR", ranking.PER_STAR / 2),
+        "no seen model": (ranking, "WHEN_OFFERING", 0),
+        "no aversion": (ranking, "AVERSION", 0),
+        "no mixing": (mixing, "mixed", lambda habits, films, scores, *_: range(len(films))),
     }
-    return {name: round(float(value), 3) for name, value in figures.items()}
+    for name, change in without.items():
+        with patch.object(*change):
+            found[name] = figures(splits, picks)
+    return found
 
 
 def main():
     with imported("ml-32m-sample") as data:
-        catalog = load_catalog(Settings(data=data))
-        learning, checking = load(catalog)
+        splits = load(load_catalog(Settings(data=data)))
         if "--check" in sys.argv:
-            report(
-                {
-                    "with MovieLens": check(catalog, *checking),
-                    "without": check(catalog, WithoutReference(), checking[1]),
-                }
-            )
+            report(check(splits))
         else:
-            report(learn(list(examples(catalog, *learning, np.random.default_rng(0)))))
+            rng = np.random.default_rng(0)
+            report({"splits": len(splits), "ranking": learn_ranking(splits, rng), "seen": learn_seen(splits, rng)})
 
 
 if __name__ == "__main__":

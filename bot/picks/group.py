@@ -25,8 +25,8 @@ from recommender.taste.habits import Habits
 MAX_GROUP = 100
 SHORTLIST = 200
 CLOSEST_TO_THE_MOOD = 8  # with `like`, the closest films that the group's taste chooses among
-STARS_WEIGHT = 2.5  # more than on one person's list, since a miss spoils the evening for several
-VARIETY = 4.0  # likewise, so that they have real choices
+SAME_KIND = 2.0  # off a film's score for being like an earlier one, so that they have real choices
+MOST_ASKED = 40
 HATE_BELOW = 2.5  # stars
 
 # What moves a film up or down, in stars. Those "by all" or "to all" apply in proportion to the share of the group.
@@ -54,6 +54,11 @@ class Group:
         dismissed = [member.marked(Mark.DISMISSED) for member in (*self.members, *self.others)]
         return np.concatenate([np.array(self.excluded, np.int64), *dismissed])
 
+    def seen_openly(self) -> Ints:
+        """List the films seen by those who don't hide their ratings."""
+        seen = [member.seen for member in self.members if not member.person.hidden]
+        return np.concatenate([np.array([], np.int64), *seen])
+
 
 @dataclass(frozen=True)
 class GroupPick:
@@ -78,7 +83,7 @@ class Scores:
     """How some films suit a group.
 
     `estimates`, `seen` and `wanted` are members × films. `stars` and `scores` have one value a film.
-    `scores` is NaN for a film that the group has ruled out, or that all have seen.
+    `scores` is NaN for a film that the group has ruled out, or that all have seen and don't want to rewatch.
 
     Films from the queue come with `backers`, by film. Those stay in, and that a backer has seen one doesn't count.
     """
@@ -98,10 +103,11 @@ class Scores:
         self.seen = is_rated | self._marked(Mark.SEEN)
         self.wanted = self._marked(Mark.WATCHLIST) & ~self.seen
 
-        self.scores = self._adjusted_stars(group.offered, self.seen & ~self._backing(backers or {}))
+        minds_a_rewatch = self.seen & ~self._backing(backers or {}) & (not group.rewatches)
+        self.scores = self._adjusted_stars(group.offered, minds_a_rewatch)
         self.scores[among(films, group.ruled_out())] = np.nan
         if backers is None:
-            self.scores[self.seen.all(axis=0)] = np.nan
+            self.scores[minds_a_rewatch.all(axis=0)] = np.nan
 
     @property
     def wanted_by_several(self) -> Mask:
@@ -188,6 +194,8 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
         picks = picks_by(method)
     if not picks and not len(method.offered(wish.passes)):
         note = "No film fits those filters. Try wider ones."
+    elif not picks and group.rewatches:
+        note = "I know of nothing more to rewatch. `/rate` the films that you'd see again."
     elif not picks:
         note = "That's all I have for this group. Try wider filters."
     return GroupPicks(group.members, picks, method, note)
@@ -197,6 +205,8 @@ def offered_to(group: Group, method: Method, test: Test) -> Shelf:
     """Return the films that pass a test and that the group hasn't ruled out."""
     ruled_out = group.ruled_out()
     allowed = method.offered(lambda shelf: test(shelf) & ~among(shelf.films, ruled_out))
+    if group.rewatches:
+        allowed = allowed.rows(among(allowed.films, group.seen_openly()))
     return method.well_rated(allowed) if isinstance(method, SvdMethod) else allowed
 
 
@@ -213,7 +223,7 @@ def best_for(method: Method, group: Group, allowed: Shelf, count: int, wish: Wis
 def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, wish: Wish) -> list[int]:
     """List the group's candidates that a member hasn't answered for, those whose answer matters most first."""
     answered = np.append(member.seen, member.marked(Mark.UNSEEN))
-    picks = best_for(method, group, allowed.rows(~among(allowed.films, answered)), 40, wish)
+    picks = best_for(method, group, allowed.rows(~among(allowed.films, answered)), MOST_ASKED, wish)
     return [pick.film.id for pick in picks]
 
 
@@ -223,21 +233,17 @@ def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int
     habits = Habits(method.snapshot.circle, [(taste.history, taste.hints) for taste in tastes])
     wanted = Counter(film_id for member in group.members for film_id in member.marks.get(Mark.WATCHLIST, ()))
     wanted_by_several = [film_id for film_id, people in wanted.most_common(SHORTLIST) if people > 1]
-    seen = np.concatenate([member.seen for member in group.members])
 
-    # Films that many have seen or were lately offered would fill the shortlist, only to lose.
-    seen_ids, seen_by = np.unique(seen, return_counts=True)
-    stale = [
-        *seen_ids[2 * seen_by > len(group.members)],
-        *(film for film, share in group.offered.items() if share > 0.5),
-    ]
+    # Films that were lately offered would fill the shortlist, only to lose.
+    stale = [film_id for film_id, share in group.offered.items() if share > 0.5]
     fresh = allowed.rows(~among(allowed.films, stale) | among(allowed.films, wanted_by_several))
-    films = ranking.shortlist(habits, fresh if len(fresh) >= SHORTLIST else allowed, SHORTLIST, wanted_by_several)
+    scorer = ranking.Scorer(habits, seen_weight=0 if group.rewatches else ranking.WHEN_OFFERING)
+    films, scores = scorer.shortlist(fresh if len(fresh) >= SHORTLIST else allowed, SHORTLIST, wanted_by_several)
 
     table = Scores(method, group, films.films)
-    columns = np.flatnonzero(~np.isnan(table.scores))
-    films = films.rows(columns)
-    scores = ranking.appeal(habits, films) + STARS_WEIGHT * table.scores[columns] + wish.fit(films)
-    column_by_film = dict(zip(films.films.tolist(), columns.tolist(), strict=True))
-    film_ids = variety.in_order(method.snapshot.catalog, habits, films, scores, seen, VARIETY)
+    scores = scores + ranking.PER_STAR * table.scores + wish.fit(films)
+    columns = np.flatnonzero(~np.isnan(scores))
+    column_by_film = dict(zip(films.films[columns].tolist(), columns.tolist(), strict=True))
+    seen = np.concatenate([member.seen for member in group.members])
+    film_ids = variety.in_order(method.snapshot.catalog, habits, films.rows(columns), scores[columns], seen, SAME_KIND)
     return [table.pick(column_by_film[film_id]) for film_id in islice(film_ids, count)]

@@ -136,13 +136,19 @@ class TasteMethod(Method):
         return self.snapshot.catalog.offered(test, also=self.snapshot.circle.ratings.films)
 
     def ranked(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
-        taste = self.taste(member)
-        films, scores = ranking.ranked(taste, allowed, wish.fit)
-        return variety.in_order(self.snapshot.catalog, taste.habits, films, scores, member.seen)
+        return self._in_order(member, allowed, wish, ranking.WHEN_OFFERING)
 
     def worth_asking(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
         """Give the ids of the allowed films that it matters most to know whether they have seen, best first."""
-        return self.ranked(member, allowed.rows(~among(allowed.films, member.marked(Mark.UNSEEN))), wish)
+        unanswered = allowed.rows(~among(allowed.films, member.marked(Mark.UNSEEN)))
+        return self._in_order(member, unanswered, wish, ranking.WHEN_ASKING)
+
+    def _in_order(self, member: Member, allowed: Shelf, wish: Wish, seen_weight: float) -> Iterable[int]:
+        if not len(allowed):
+            return []
+        taste = self.taste(member)
+        films, scores = ranking.ranked(taste, allowed, wish.fit, seen_weight)
+        return variety.in_order(self.snapshot.catalog, taste.habits, films, scores, member.seen)
 
     def _hints(self, member: Member) -> Hints:
         return Hints(
@@ -150,6 +156,8 @@ class TasteMethod(Method):
             seen=member.marks.get(Mark.SEEN, ()),
             dismissed=member.marks.get(Mark.DISMISSED, ()),
             kinds=[read_code(kind, self.snapshot.catalog).passes for kind in member.kinds],
+            ticked=member.ticked,
+            unseen=member.marks.get(Mark.UNSEEN, ()),
         )
 
 

@@ -15,7 +15,7 @@ PAGE = 5
 
 
 def in_order(
-    catalog: Catalog, habits: Habits, films: Shelf, scores: Floats, seen: Ids, variety: float = mixing.SAME_KIND
+    catalog: Catalog, habits: Habits, films: Shelf, scores: Floats, seen: Ids, same_kind: float = 0
 ) -> Iterator[int]:
     """Yield the films' ids, mixed as `mixing.mixed` does.
 
@@ -34,7 +34,7 @@ def in_order(
         earlier = series.earlier_parts(catalog, film)
         return not earlier or any(part.id in seen_ids for part in earlier)
 
-    for count, place in enumerate(mixing.mixed(habits, films, scores, may_come_next, variety), 1):
+    for count, place in enumerate(mixing.mixed(habits, films, scores, may_come_next, same_kind), 1):
         film = catalog[films.films[place]]
         yield film.id
         page.append(film)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from statistics import fmean, median
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from recommender.shelf import Shelf, Test
 from recommender.taste.circle import Circle
 from recommender.taste.kinship import ERA_YEARS
 from recommender.taste.model import TasteModel
-from recommender.vocabulary import CINEMA, DIRECTORS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS, year_places
+from recommender.vocabulary import CINEMA, DIRECTORS, KINDS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS, year_places
 
 # How much each kind of evidence says that they want more like it. A rating of 4.5 counts about 1.
 WANTED = 0.8
@@ -25,6 +25,10 @@ MOST_SEEDS = 150  # of each sign
 MOST_IN_A_GROUP = 5.0  # the evidence that one person can bring, which a handful of liked films reaches
 PRIOR_FILMS = 4.0  # everyone's habits count as this many of their own films
 KINDS_FADE = 30  # with this many ratings, the kinds that they named count half
+
+# A genre, theme or cinema is one of their kinds if it takes this share of their pull, and has this lift.
+LEAST_KIND_SHARE = 0.15
+LEAST_KIND_LIFT = 1.2
 
 # What people usually watch.
 WELL_KNOWN = 7.0  # fame
@@ -42,6 +46,8 @@ class Hints:
     seen: Ids = ()
     dismissed: Ids = ()
     kinds: Sequence[Test] = ()  # of film that they said they like
+    ticked: Ids = ()  # those of `seen` that they named only because they were asked
+    unseen: Ids = ()  # the films that they were asked about and hadn't seen
 
 
 NO_HINTS = Hints()
@@ -71,10 +77,9 @@ class Habits:
 
     def __init__(self, circle: Circle, people: Sequence[tuple[History, Hints]]) -> None:
         self.circle = circle
-        self._people = people
+        self.people = people
         self._audience_lifts: Floats | None = None
         self.rated = np.concatenate([history.films for history, _ in people])
-        self.experience = median(len(history) + len(hints.seen) for history, hints in people)
         each = [_evidence(history, hints) for history, hints in people]
         if len(people) > 1:
             each = [_equal_share(evidence) for evidence in each]
@@ -93,7 +98,8 @@ class Habits:
         """Add up the pull of each genre, trait and year."""
         pulls = weights.clip(min=0)
         vocabulary = known.vocabulary
-        self._genre_lifts = _lifts(pulls @ known.genre_matrix(), pulls @ (known.genres > 0), vocabulary.genre_shares)
+        genre_pulls = pulls @ known.genre_matrix()
+        self._genre_lifts = _lifts(genre_pulls, pulls @ (known.genres > 0), vocabulary.genre_shares)
 
         self._described = float(pulls @ known.is_described())
         trait_pulls = np.bincount(known.traits.ravel(), np.repeat(pulls, known.traits.shape[1]), len(vocabulary.hashes))
@@ -104,6 +110,11 @@ class Habits:
         self._lifts_by_trait[NO_TRAIT] = 0
         not_in_english = float(pulls @ (known.traits[:, CINEMA.start] != NO_TRAIT))
         self._english_lift = F32(np.log1p(-not_in_english / (self._described + PRIOR_FILMS)))
+
+        total = pulls.sum() + 1  # so that one liked film is not the whole of a taste
+        self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls / total, self._genre_lifts)
+        kinds = vocabulary.kinds
+        self._marked_traits = _marked(kinds, trait_pulls[kinds] / total, self._lifts_by_trait[kinds])
 
         by_year = np.bincount(year_places(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
         self._year_lifts = _lifts(
@@ -145,29 +156,39 @@ class Habits:
         if not isinstance(model, TasteModel):
             return np.zeros(len(shelf), F32)
         if self._audience_lifts is None:
-            rated = (model.columns(self.circle.telling(history.chosen()).films) for history, _ in self._people)
+            rated = (model.columns(self.circle.telling(history.chosen()).films) for history, _ in self.people)
             total = sum(model.watch.lifts(columns[columns >= 0]) for columns in rated)
-            self._audience_lifts = np.append(total / len(self._people), F32(0))  # the last is for any other film
+            self._audience_lifts = np.append(total / len(self.people), F32(0))  # the last is for any other film
         return self._audience_lifts.take(shelf.derived(model.watch_places))
 
     def of_their_kinds(self, shelf: Shelf) -> Floats:
         """Say, from 0 to 1, whether a film is of a kind that they named. It fades as their ratings take over."""
         fits = np.zeros(len(shelf), F32)
-        for history, hints in self._people:
+        for history, hints in self.people:
             if hints.kinds:
                 is_theirs = np.logical_or.reduce([test(shelf) for test in hints.kinds])
                 fits += is_theirs * F32(KINDS_FADE / (KINDS_FADE + len(history)))
-        return fits / len(self._people)
+        return fits / len(self.people)
 
-    def named_kinds(self, shelf: Shelf) -> tuple[Mask, Floats]:
-        """Return which films are of each named kind, (kinds, films), and its share of their taste, (kinds,)."""
-        masks = []
-        shares = []
-        for history, hints in self._people:
+    def kinds(self, shelf: Shelf) -> tuple[Mask, Floats]:
+        """Return which films are of each of their kinds, (kinds, films), and its share of their taste, (kinds,).
+
+        Their kinds are those that they named, and the genres, themes and cinemas that mark their taste out.
+        """
+        masks = [(shelf.genres >> genre) & 1 > 0 for genre in self._marked_genres]
+        masks += [(shelf.traits[:, KINDS] == trait).any(axis=1) for trait in self._marked_traits]
+        shares = [*self._marked_genres.values(), *self._marked_traits.values()]
+        for history, hints in self.people:
             for test in hints.kinds:
                 masks.append(test(shelf))
-                shares.append(KINDS_FADE / (KINDS_FADE + len(history)) / len(hints.kinds) / len(self._people))
+                shares.append(KINDS_FADE / (KINDS_FADE + len(history)) / len(hints.kinds) / len(self.people))
         return np.array(masks, bool).reshape(len(masks), len(shelf)), np.array(shares, F32)
+
+
+def _marked(ids: Ints, shares: Floats, lifts: Floats) -> dict[int, float]:
+    """Pick out the ids that take a large share of a taste, and far more than of most people's, with their shares."""
+    is_marked = (shares >= LEAST_KIND_SHARE) & (lifts >= LEAST_KIND_LIFT)
+    return dict(zip(ids[is_marked].tolist(), shares[is_marked].tolist(), strict=True))
 
 
 def _genres_by_count(shelf: Shelf) -> Floats:

@@ -1,150 +1,111 @@
-"""From a taste to a top list: would they watch it, and would they like it?
+"""From a taste to a top list: the films that someone hasn't seen, would watch next, and would love.
 
-A film's score is a weighted sum of `Signals`, which estimates the log-odds that they would watch and like it,
-less a discount for fame, since they know of the famous films already.
+    score = log P(they watch it next and love it | they haven't seen it) + log P(they haven't seen it)
+
+The first term, its appeal, is a weighted sum of the signals and their estimate. seen.py has the second.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from recommender.arrays import F32, Floats, Ids, among, best_first
 from recommender.shelf import Shelf
 from recommender.taste import kinship
-from recommender.taste.habits import USUAL_ACCLAIM, WELL_KNOWN, Habits
+from recommender.taste.habits import WELL_KNOWN, Habits
 from recommender.taste.person import Taste
+from recommender.taste.seen import SeenModel
+from recommender.taste.signals import Weights, acclaim, signals
 
 POOL = 7000  # the best-known films that pass the filters
 SHORTLIST = 400  # of those, the ones that get an estimate
-SHORTLISTED_OF_A_KIND = 25  # however the others score, for each kind that they named
-LITTLE_KNOWN = 5.0  # fame
-UNKNOWN_ACCLAIM = 3.3
+SHORTLISTED_OF_A_KIND = 25  # however the others score, for each of their kinds
+
+# Learned from MovieLens by benchmarks/weights.py.
+WEIGHTS = Weights(
+    fame=0.72,
+    genres=0.35,
+    themes=0.37,
+    cinema=0.47,
+    era=0.37,
+    age=0.3,
+    director=0.25,
+    lead=0.28,
+    series=0.45,
+    audience=0.39,
+    for_fame=0.11,
+    for_acclaim=2.6,
+)
+PER_STAR = 3.16  # twice the learned weight: a film that disappoints is worse than one that is passed over
+
+# How much the chance of having seen a film counts against it.
+WHEN_OFFERING = 1.0
+WHEN_ASKING = 0.5  # less, since an answer can clear a film that they might well have seen
+MOST_WHO_COUNT = 4  # in a larger group, it is the share who have seen a film that matters
+_SURELY_SEEN = 0.99  # keeps the logarithm finite, so that a group can fall back on a film that someone has seen
+
+# Chosen, for what MovieLens can't teach. docs/taste.md has the reasons.
+NAMED_KIND = 3.0
+AVERSION = 2.0
+FRIENDS_LIFT = 50.0  # how much likelier a well-known film is if every friend liked it; more for a lesser one
 
 Fit = Callable[[Shelf], Floats]
 """Gives what to add to each film's score for how well it fits what was asked for."""
 
 
-class Signals(NamedTuple):
-    """The evidence about each film, or the weight of each piece of it."""
+class Scorer:
+    """Scores films for the people behind some habits, on all but their estimates."""
 
-    obscurity: Floats | float  # steps of fame below `WELL_KNOWN`
-    fame: Floats | float  # and above it
-    stars: Floats | float  # their estimate
-    genres: Floats | float  # this and the next eight are lifts, as in `Habits`
-    themes: Floats | float
-    cinema: Floats | float
-    era: Floats | float
-    age: Floats | float
-    director: Floats | float
-    lead: Floats | float
-    series: Floats | float
-    audience: Floats | float
-    for_fame: Floats | float  # how far they lean to famous films, times how famous it is
-    for_acclaim: Floats | float  # likewise
+    def __init__(self, habits: Habits, seen_weight: float = WHEN_OFFERING) -> None:
+        self._habits = habits
+        self._seen = SeenModel(habits)
+        self._seen_weight = seen_weight
 
+    def shortlist(self, allowed: Shelf, count: int, always: Ids = ()) -> tuple[Shelf, Floats]:
+        """Choose the films worth estimating, with acclaim standing in for the estimate, and give their scores."""
+        habits = self._habits
+        is_kept = among(allowed.films, always)
+        if len(allowed) > POOL:
+            in_pool = is_kept | (habits.circle.ratings.columns(allowed.films) >= 0)
+            in_pool[np.argpartition(allowed.fame, -POOL)[-POOL:]] = True
+            allowed = allowed.rows(in_pool)
+            is_kept = is_kept[in_pool]
 
-# Learned from MovieLens by benchmarks/weights.py.
-WEIGHTS = Signals(
-    obscurity=-0.91,
-    fame=0.88,
-    stars=1.53,
-    genres=0.55,
-    themes=0.39,
-    cinema=0.85,
-    era=1.06,
-    age=0.29,
-    director=0.24,
-    lead=0.26,
-    series=0.51,
-    audience=0.63,
-    for_fame=0.28,
-    for_acclaim=3.31,
-)
+        scores = self._scores(allowed)
+        rough = scores + PER_STAR * acclaim(allowed)
+        is_kept[np.argpartition(rough, -min(count, len(rough)))[-count:]] = True
+        for is_of_it in habits.kinds(allowed)[0]:
+            is_kept[best_first(np.where(is_of_it, rough, np.nan))[:SHORTLISTED_OF_A_KIND]] = True
+        films = allowed.rows(is_kept)
+        return films, scores[is_kept] - AVERSION * _aversion(habits, films)
 
-# Chosen, for what MovieLens can't teach. docs/taste.md has the reasons.
-FAME_DISCOUNT = 0.5
-WIDELY_SEEN = 150  # with this many films seen, half the discount applies again
-NAMED_KIND = 3.0
-AUDIENCE_ALONE = 0.6  # more weight for `audience`, where it must stand in for themes and people
-AVERSION = 2.0
-FRIENDS_LIFT = 50.0  # how much likelier a well-known film is if every friend liked it; more for a lesser one
+    def _scores(self, films: Shelf) -> Floats:
+        habits = self._habits
+        their_signals = signals(habits, films)
+        appeal = WEIGHTS.total(their_signals) + NAMED_KIND * habits.of_their_kinds(films) + _friends_lift(habits, films)
+        log_unseen = np.log1p(-_SURELY_SEEN * self._seen.chances(films, their_signals))  # (people, films)
+        return appeal + self._seen_weight * min(len(log_unseen), MOST_WHO_COUNT) * log_unseen.mean(axis=0)
 
 
-def ranked(taste: Taste, allowed: Shelf, fit: Fit | None = None) -> tuple[Shelf, Floats]:
+def ranked(
+    taste: Taste, allowed: Shelf, fit: Fit | None = None, seen_weight: float = WHEN_OFFERING
+) -> tuple[Shelf, Floats]:
     """Return the best of the allowed films with their scores, best first."""
-    films = shortlist(taste.habits, allowed, SHORTLIST)
-    scores = appeal(taste.habits, films) + WEIGHTS.stars * taste.stars(films.films)
+    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST)
+    scores += PER_STAR * taste.stars(films.films)
     if fit:
         scores += fit(films)
     order = best_first(scores)
     return films.rows(order), scores[order]
 
 
-def shortlist(habits: Habits, allowed: Shelf, count: int, always: Ids = ()) -> Shelf:
-    """Choose the films worth scoring in full, with acclaim standing in for the estimate."""
-    if len(allowed) <= count:
-        return allowed
-    is_kept = among(allowed.films, always)
-    if len(allowed) > POOL:
-        in_pool = is_kept | (habits.circle.ratings.columns(allowed.films) >= 0)
-        in_pool[np.argpartition(allowed.fame, -POOL)[-POOL:]] = True
-        allowed = allowed.rows(in_pool)
-        is_kept = is_kept[in_pool]
-    scores = _weighed(signals(habits, allowed)._replace(stars=_acclaim(allowed))) + _adjustments(habits, allowed)
-    is_kept[np.argpartition(scores, -count)[-count:]] = True
-    for is_of_it in habits.named_kinds(allowed)[0]:
-        is_kept[best_first(np.where(is_of_it, scores, np.nan))[:SHORTLISTED_OF_A_KIND]] = True
-    return allowed.rows(is_kept)
-
-
-def appeal(habits: Habits, films: Shelf) -> Floats:
-    """Score films on all but the estimate. Shape (films,)."""
-    scores = _weighed(signals(habits, films)) + _adjustments(habits, films)
-    if len(habits.disliked):
-        # How far the films most like each one are those that they disliked or ruled out, from 0 to 1.
-        against = habits.pushes @ kinship.Links(habits.disliked, films).likeness() ** 2
-        in_favour = habits.pulls @ kinship.Links(habits.liked, films).likeness() ** 2
-        scores -= AVERSION * against / (against + in_favour + 0.2)
-    return scores
-
-
-def signals(habits: Habits, films: Shelf) -> Signals:
-    """Work out every signal but the estimate."""
-    traits = habits.trait_lifts(films)
-    return Signals(
-        obscurity=np.maximum(WELL_KNOWN - films.fame, 0),
-        fame=np.maximum(films.fame - WELL_KNOWN, 0),
-        stars=0,
-        genres=habits.genre_lift(films),
-        themes=traits.themes,
-        cinema=traits.cinema,
-        era=habits.era_lift(films),
-        age=habits.age_lift(films),
-        director=traits.director,
-        lead=traits.lead,
-        series=traits.series,
-        audience=habits.audience_lift(films),
-        for_fame=habits.fame_leaning * (films.fame - WELL_KNOWN),
-        for_acclaim=habits.acclaim_leaning * (_acclaim(films) - USUAL_ACCLAIM),
-    )
-
-
-def _acclaim(films: Shelf) -> Floats:
-    return np.where(films.acclaim > 0, films.acclaim, F32(UNKNOWN_ACCLAIM))
-
-
-def _weighed(found: Signals) -> Floats:
-    return np.asarray(sum(weight * signal for weight, signal in zip(WEIGHTS, found, strict=True)), F32)
-
-
-def _adjustments(habits: Habits, films: Shelf) -> Floats:
-    """Apply the chosen constants, but for `AVERSION`."""
-    # Someone who has seen hundreds of films has had their chance at the famous ones that they left out.
-    experience = habits.experience / (habits.experience + WIDELY_SEEN)
-    famous = np.maximum(films.fame - WELL_KNOWN, 0) + experience * np.maximum(films.fame - LITTLE_KNOWN, 0)
-    audience = AUDIENCE_ALONE * habits.audience_lift(films) * ~films.is_described()
-    return NAMED_KIND * habits.of_their_kinds(films) + audience + _friends_lift(habits, films) - FAME_DISCOUNT * famous
+def _aversion(habits: Habits, films: Shelf) -> Floats:
+    """Say how far the films most like each one are those that they disliked or ruled out, from 0 to 1."""
+    if not len(habits.disliked):
+        return np.zeros(len(films), F32)
+    against = habits.pushes @ kinship.Links(habits.disliked, films).likeness() ** 2
+    in_favour = habits.pulls @ kinship.Links(habits.liked, films).likeness() ** 2
+    return against / (against + in_favour + 0.2)
 
 
 def _friends_lift(habits: Habits, films: Shelf) -> Floats:

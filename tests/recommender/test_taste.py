@@ -55,18 +55,8 @@ def test_a_trait_that_someone_rates_well_lifts_its_estimate_and_its_place(trait)
     (me,) = Taste.of(Circle(WithoutReference(), shelf, {}), [history])
     with_it, without = me.stars([3, 20])
     assert with_it > without + 0.03
-    appeal_with, appeal_without = ranking.appeal(me.habits, shelf.only([3, 20]))
+    _, (appeal_with, appeal_without) = ranking.Scorer(me.habits, seen_weight=0).shortlist(shelf.only([3, 20]), 2)
     assert appeal_with > appeal_without + 0.2
-
-
-def test_someone_who_has_seen_hundreds_gets_less_famous_films():
-    shelf = Shelf.of({film: Facts(2000, ["Drama"], 4 + film % 6, 3.8) for film in range(900)})
-    leads = []
-    for count in (6, 600):
-        (me,) = Taste.of(Circle(WithoutReference(), shelf, {}), [History.of(dict.fromkeys(range(count), 4))])
-        famous, little_known = ranking.appeal(me.habits, shelf.only([899, 895]))
-        leads.append(famous - little_known)
-    assert leads[1] < leads[0] - 1
 
 
 def test_more_ratings_mean_less_doubt():

@@ -44,16 +44,17 @@ async def test_something_else_never_repeats_and_ends(club):
 async def test_an_asker_with_no_ratings_is_in(club, who):
     await club.second.rate({"Jaws": 4})
     mine = await club.first.run("recommend")
-    await club.first.choose(mine, "Not interested", mine.films[0])
+    dismissed = mine.films[0]
+    await club.first.choose(mine, "Not interested", dismissed)
     reply = await club.first.run("recommend", who=who)
-    assert "first" in reply and (who == "each" or mine.films[0] not in reply)
+    assert "first" in reply and (who == "each" or dismissed not in reply)
     assert "third" in await club.third.run("recommend", who=who)
 
 
 async def test_a_rating_is_told_apart_from_an_estimate(club):
     await club.first.rate({"Nope 2022": 3.5})
     await club.second.rate({"Jaws": 4})
-    reply = await club.first.run("recommend", who="group", theme="Jordan Peele 2022")
+    reply = await club.first.run("recommend", who="group", theme="Jordan Peele 2022 sci-fi")
     assert "first rated it 3.5★" in reply and "second: about" in reply
 
 

@@ -1,0 +1,69 @@
+"""The chance that someone has already seen a film, though they haven't said so.
+
+    log-odds = the film's weighted signals + the person's level + log(share of their films that is unrecorded)
+
+A person's level is how much they have seen in general. It starts at a film fan's, and moves with their answers.
+"""
+
+import numpy as np
+from scipy.special import expit
+
+from recommender.arrays import F32, Floats, among
+from recommender.ratings import History
+from recommender.shelf import Shelf
+from recommender.taste.habits import Habits, Hints
+from recommender.taste.signals import Weights, signals
+
+# Learned from MovieLens by benchmarks/weights.py.
+WEIGHTS = Weights(
+    fame=1.01,
+    genres=0.66,
+    themes=0.42,
+    cinema=1.04,
+    era=1.09,
+    age=0.31,
+    director=0.31,
+    lead=0.17,
+    series=0.56,
+    audience=0.94,
+    for_fame=0.22,
+    for_acclaim=2.93,
+)
+USUAL_LEVEL = -1.56
+LEVEL_SPREAD = 1.33  # the standard deviation between people
+
+WHOLE_HISTORY = 200  # films; with this many on record, nearly all that they have seen is taken to be
+LEAST_UNRECORDED = 0.05
+_LEVELS = np.linspace(-6, 6, 49, dtype=F32)  # the offsets from someone's expected level that are weighed
+
+
+class SeenModel:
+    """What the people behind some habits have probably seen."""
+
+    def __init__(self, habits: Habits) -> None:
+        self._habits = habits
+        self._seen = [np.append(history.films, hints.seen).astype(np.int64) for history, hints in habits.people]
+        self.levels = np.array([self._level(history, hints) for history, hints in habits.people], F32)
+
+    def chances(self, films: Shelf, their_signals: Floats) -> Floats:
+        """Estimate the chance that each person has seen each film: 0 or 1 if they said. Shape (people, films)."""
+        chances = expit(WEIGHTS.total(their_signals) + self.levels[:, None])
+        for row, seen, (_, hints) in zip(chances, self._seen, self._habits.people, strict=True):
+            row[among(films.films, hints.unseen)] = 0
+            row[among(films.films, seen)] = 1
+        return chances
+
+    def _level(self, history: History, hints: Hints) -> float:
+        """Find the posterior mean of a person's level, given the films that they were asked about."""
+        volunteered = len(history) + len(hints.seen) - len(history.prompted) - len(hints.ticked)
+        expected = USUAL_LEVEL + np.log(np.clip(1 - volunteered / WHOLE_HISTORY, LEAST_UNRECORDED, 1))
+        yes = np.union1d(history.prompted, hints.ticked)
+        asked = np.union1d(yes, hints.unseen).astype(np.int64)
+        if not len(asked):
+            return float(expected)
+
+        films = self._habits.circle.shelf.only(asked)
+        log_odds = WEIGHTS.total(signals(self._habits, films)) + expected + _LEVELS[:, None]  # (levels, asked)
+        signs = np.where(np.isin(asked, yes), 1, -1)
+        log_posterior = -np.logaddexp(0, -signs * log_odds).sum(axis=1) - (_LEVELS / LEVEL_SPREAD) ** 2 / 2
+        return float(expected + np.average(_LEVELS, weights=np.exp(log_posterior - log_posterior.max())))

@@ -1,0 +1,59 @@
+"""The evidence about one person and one film, which both the ranking and the chance of having seen it weigh."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.arrays import F32, Floats, among
+from recommender.shelf import Shelf
+from recommender.taste.habits import USUAL_ACCLAIM, WELL_KNOWN, Habits
+
+UNKNOWN_ACCLAIM = 3.3
+
+
+class Weights(NamedTuple):
+    """A weight for each row of `signals`."""
+
+    fame: float  # steps above `WELL_KNOWN`
+    genres: float  # this and the next eight are lifts, as in `Habits`
+    themes: float
+    cinema: float
+    era: float
+    age: float
+    director: float
+    lead: float
+    series: float
+    audience: float
+    for_fame: float  # how far they lean to famous films, times how famous it is
+    for_acclaim: float  # likewise
+
+    def total(self, signals: Floats) -> Floats:
+        """Weigh and add up `signals`, (weights, films). Shape (films,)."""
+        return np.array(self, F32) @ signals
+
+
+def signals(habits: Habits, films: Shelf) -> Floats:
+    """Work out the evidence about each film. Shape (weights, films), in the order of `Weights`."""
+    traits = habits.trait_lifts(films)
+    fame = films.fame - WELL_KNOWN
+    is_unrated = ~among(films.films, habits.rated)  # or a film would lift its own director, leads and series
+    rows = [
+        fame,
+        habits.genre_lift(films),
+        traits.themes,
+        traits.cinema,
+        habits.era_lift(films),
+        habits.age_lift(films),
+        traits.director * is_unrated,
+        traits.lead * is_unrated,
+        traits.series * is_unrated,
+        habits.audience_lift(films),
+        habits.fame_leaning * fame,
+        habits.acclaim_leaning * (acclaim(films) - USUAL_ACCLAIM),
+    ]
+    return np.array(rows, F32)
+
+
+def acclaim(films: Shelf) -> Floats:
+    """Return each film's acclaim, taking a film of which nothing is known to be middling."""
+    return np.where(films.acclaim > 0, films.acclaim, F32(UNKNOWN_ACCLAIM))
