@@ -100,7 +100,7 @@ def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
     elif known.new_to:
-        parts.append(f"new to {'all' if known.is_new_to_all else _names(known.new_to)}")
+        parts.append(f"new to {'all' if known.is_new_to_all else len(known.new_to)} of you")
     return text.lines(parts, " · ")
 
 

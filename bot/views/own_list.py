@@ -142,7 +142,9 @@ def answered(answers: Answered, before: Cursor, redone: Cursor) -> News:
         few = min(answers.ticks, MOST_TO_RATE)
         news += f" Rate {few} that you ticked, one tap each, and it gets better still."
         start = RatingRound(answers.at)
-        buttons.insert(0, button(f"Rate {few}", OwnListAction.ASK_TICKED, redone, start, style=GOOD))
+        buttons.insert(
+            0, button(f"Rate {text.count(few, 'film')}", OwnListAction.ASK_TICKED, redone, start, style=GOOD)
+        )
     return News(news, buttons)
 
 

@@ -37,7 +37,8 @@ def form(films: Sequence[Film], action: Action, *arguments: object) -> ui.Modal:
             max_values=len(part),
         )
         if start == 0:
-            heading = ui.Label(text="Tick those you've seen", description="A blank means not seen.", component=boxes)
+            hint = f"{text.count(len(films), 'film')} in all. A blank means not seen."
+            heading = ui.Label(text="Tick those you've seen", description=hint, component=boxes)
         else:
             heading = ui.Label(text=f"{start + 1}–{start + len(part)} of {len(films)}", component=boxes)
         modal.add_item(heading)

@@ -76,7 +76,8 @@ async def test_a_whole_history_speaks_for_itself_until_a_form_finds_gaps(club):
 async def test_rewatches_and_back(club, pick):
     listed = pick.films
     pick = await club.second.press(pick, "Rewatches")
-    assert "Tonight's rewatch" in pick and "Seen any?" not in pick.buttons
+    assert {film.replace("(", "").replace(")", "") for film in pick.films} <= set(fans.HORROR)
+    assert "Tonight's rewatch" in pick and "Seen by" in pick and "Seen any?" not in pick.buttons
     assert (await club.second.press(pick, "New films")).films == listed
 
 
@@ -115,7 +116,7 @@ async def test_a_lobby_asks_those_going_about_its_own_candidates(club, pick):
     catalog = await club.services.library.catalog()
     asked = [catalog.resolve(label).likely for label in form.films]
     assert "Tremors (1990)" in form.films and len(asked) == 40
-    assert all("Horror" in film.genres and film.runtime_minutes <= 100 for film in asked)
+    assert all("Horror" in film.genres and (film.runtime_minutes or 0) <= 100 for film in asked)
     ticked = [film for film in form.films[::2] if film != "Tremors (1990)"]
     assert (await form.submit(*ticked)).private
     await club.first.press(club.latest, "Open the vote")

@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.errors import UserError
 from bot.services import seen_forms
-from bot.storage import people
+from bot.storage import people, personal
 from bot.views import seen_form
 from tests.support import fans, nights
 from tests.support.fans import loving
@@ -115,6 +115,16 @@ async def test_a_quiz_that_ends_with_nine_rated_leads_with_the_form_and_not_itse
     for label in ["4★"] * 9 + ["Haven't seen"] * 11:
         reply = await club.first.press(reply, label)
     assert "The quiz is done" in reply and reply.buttons[0] == "Seen any?" and "Take the quiz" not in reply.buttons
+
+
+async def test_answers_and_lists_are_exported_and_forgotten(club, reply):
+    await club.first.tick(reply, reply.films[0])
+    held = await personal.everything(club.services.db.read, 1)
+    assert len(held["marks"]) == 40 and all(mark["answered_at"] for mark in held["marks"]) and held["held_texts"]
+    async with club.services.db.write() as sql:
+        await personal.forget(sql, 1)
+    assert await club.stored("SELECT 1 FROM marks UNION SELECT 1 FROM held_texts") == []
+    assert "expired" in await club.first.press(reply, "More")
 
 
 async def test_ids_of_no_film_or_of_another_servers_are_left_out(club, reply):
