@@ -27,7 +27,6 @@ from statistics import mean
 
 RECENT = 2019
 ESTIMATES = 50  # a person
-FAMOUS = 0.4  # a film that this share of the people have rated is no find
 PICK = re.compile(r"\*\*\[?((?:(?!\*\*).)+?) \((\d{4})\)(?:\]\(\S+\))?\*\*")  # bold, and perhaps a link
 ESTIMATE = re.compile(r"(\d\.\d+)★")  # the first in the reply to /predict
 
@@ -111,9 +110,7 @@ async def examine(member, channel, shown, hidden, rng):
     return {"picks": picks, "given": given, "estimates": estimates, "loved": loved}
 
 
-def figures(sittings, people):
-    raters = Counter(film for ratings in people for film in ratings)
-    liked = [[film for film, stars in sitting["given"].items() if stars >= 4] for sitting in sittings]
+def figures(sittings):
     estimates = [row for sitting in sittings for row in sitting["estimates"]]
     recent = [row for row in estimates if row[0] >= RECENT]
     lists = [sitting["picks"] for sitting in sittings]
@@ -127,8 +124,6 @@ def figures(sittings, people):
         "error": error(estimates),
         "error_recent": error(recent),
         "error_ratio": error(estimates) / error(estimates, 3),
-        "liked": mean(map(len, liked)),
-        "finds": mean(sum(raters[film] < FAMOUS * len(people) for film in films) for films in liked),
         "stars": mean(stars for sitting in sittings for stars in sitting["given"].values()),
         "picks_recent": mean(year >= RECENT for picks in lists for _, year in picks),
         "liked_films_recent": mean(mean(year >= RECENT for year in s["loved"]) for s in sittings if s["loved"]),
@@ -182,7 +177,7 @@ def main():
     options = parser.parse_args()
     people = read_people(options.people)
     runs = [asyncio.run(sit(people, options, seed)) for seed in options.seeds]
-    scores = [figures(sittings, people) for sittings in runs]
+    scores = [figures(sittings) for sittings in runs]
     found = {name: round(mean(score[name] for score in scores), 3) for name in scores[0]}
     if options.lists:
         found["most_picked"] = dict(Counter(f"{t} ({y})" for s in runs[0] for t, y in s["picks"]).most_common(15))

@@ -196,9 +196,8 @@ def figures(splits, pick):
 def check(splits):
     found = {"the model": figures(splits, picks), "one fixed list": figures(splits, fixed_list)}
     without = {
-        "the estimate's weight as learned": (ranking, "PER_STAR", ranking.PER_STAR / 2),
+        "the estimate's weight as learned": (ranking, "PER_STAR", ranking.PER_STAR / 1.5),
         "no seen model": (ranking, "WHEN_OFFERING", 0),
-        "no aversion": (ranking, "AVERSION", 0),
         "no mixing": (mixing, "mixed", lambda habits, films, scores, *_: range(len(films))),
     }
     for name, change in without.items():

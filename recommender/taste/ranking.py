@@ -36,7 +36,7 @@ WEIGHTS = Weights(
     for_fame=0.11,
     for_acclaim=2.6,
 )
-PER_STAR = 3.16  # twice the learned weight: a film that disappoints is worse than one that is passed over
+PER_STAR = 2.37  # 1.5 times the learned weight, which gives better-rated films and costs no hits
 
 # How much the chance of having seen a film counts against it.
 WHEN_OFFERING = 1.0
@@ -100,10 +100,11 @@ def ranked(
 
 
 def _aversion(habits: Habits, films: Shelf) -> Floats:
-    """Say how far the films most like each one are those that they disliked or ruled out, from 0 to 1."""
-    if not len(habits.disliked):
+    """Say how far the films most like each one are those marked Not interested, from 0 to 1."""
+    is_dismissed = ~among(habits.disliked.films, habits.rated)  # a low rating already counts, through the estimate
+    if not is_dismissed.any():
         return np.zeros(len(films), F32)
-    against = habits.pushes @ kinship.Links(habits.disliked, films).likeness() ** 2
+    against = habits.pushes[is_dismissed] @ kinship.Links(habits.disliked.rows(is_dismissed), films).likeness() ** 2
     in_favour = habits.pulls @ kinship.Links(habits.liked, films).likeness() ** 2
     return against / (against + in_favour + 0.2)
 

@@ -33,7 +33,7 @@ USUAL_LEVEL = -1.56
 LEVEL_SPREAD = 1.33  # the standard deviation between people
 
 WHOLE_HISTORY = 200  # films; with this many on record, nearly all that they have seen is taken to be
-LEAST_UNRECORDED = 0.05
+LEAST_UNRECORDED = 0.01
 _LEVELS = np.linspace(-6, 6, 49, dtype=F32)  # the offsets from someone's expected level that are weighed
 
 

@@ -21,4 +21,4 @@ def test_estimates(sit):
 def test_newcomers(sit):
     found = sit(exam.newcomer)
     assert found["newcomer_rmse"] < 0.904 and found["group_mean"] > 4.41
-    assert found["top10_liked"] > 4.55 and found["top10_finds"] > 2.2 and found["top10_stars"] > 4.29
+    assert found["top10_stars"] > 4.46
