@@ -1,5 +1,8 @@
 """The controls on a member's own list of picks."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from bot.commands import posters
 from bot.core.rating import Mark, Source
 from bot.interactions.call import Call
@@ -7,12 +10,13 @@ from bot.interactions.feature import Feature, on
 from bot.picks.kept_list import Cursor
 from bot.picks.query import Query
 from bot.services import marking, own_list, rating, seen_forms
-from bot.services.own_list import ListPage
+from bot.services.own_list import ListExpired, ListPage
 from bot.views import own_list as views
-from bot.views import seen_form
+from bot.views import seen_form, text
 from bot.views.actions.picks import OwnListAction
 from bot.views.film_links import films_with_cards
 from bot.views.own_list import NO_NEWS, News, RatingRound
+from bot.views.reply import Reply
 
 
 class OwnListCommands(Feature):
@@ -35,7 +39,10 @@ class OwnListCommands(Feature):
     async def mark(self, call: Call, cursor: Cursor, mark: Mark) -> None:
         film = await call.chosen_film()
         person = await call.person()
-        await own_list.recall(self.services, person, cursor)  # an expired list would leave the mark without its Undo
+        await own_list.recall(self.services, person, cursor)  # so that an expired list stays on screen
+        if mark == Mark.WATCHLIST and film.id in (await call.snapshot()).member(person).marked(mark):
+            await _show_page(call, cursor, views.already_wanted(film))
+            return
         await marking.mark(self.services, person, film.id, mark)
         await _show_page(call, cursor, views.marked(film, mark, cursor))
 
@@ -70,10 +77,10 @@ class OwnListCommands(Feature):
     @on(OwnListAction.SEEN)
     async def take_answers(self, call: Call, cursor: Cursor) -> None:
         person = await call.person()
-        kept = await own_list.recall(self.services, person, cursor)
         answers = await seen_forms.store(self.services, person, seen_form.read(call.ticks))
-        page = await own_list.start(self.services, person, kept.query)
-        await _show(call, page, views.answered(answers, cursor, page.cursor if page.cursor.list_id else cursor))
+        async with _told_even_if_expired(call, views.noted(answers, cursor)):
+            page = await own_list.redo(self.services, person, cursor)
+            await _show(call, page, views.answered(answers, cursor, page.cursor if page.cursor.list_id else cursor))
 
     @on(OwnListAction.UNDO_SEEN)
     async def undo_answers(self, call: Call, cursor: Cursor, answered_at: int) -> None:
@@ -106,7 +113,19 @@ async def show_new_list(call: Call, query: Query, news: News = NO_NEWS) -> None:
 
 
 async def _show_page(call: Call, cursor: Cursor, news: News = NO_NEWS) -> None:
-    await _show(call, await own_list.turn_to(call.services, await call.person(), cursor), news)
+    async with _told_even_if_expired(call, news):
+        await _show(call, await own_list.turn_to(call.services, await call.person(), cursor), news)
+
+
+@asynccontextmanager
+async def _told_even_if_expired(call: Call, news: News) -> AsyncIterator[None]:
+    """Say what a press did even if its list can no longer be shown, since a bare error would imply that it failed."""
+    try:
+        yield
+    except ListExpired as expired:
+        if not news.text:
+            raise
+        await call.answer(Reply(text.lines([news.text, str(expired)]), rows=[news.buttons]))
 
 
 async def _show(call: Call, page: ListPage, news: News) -> None:
@@ -121,8 +140,8 @@ async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, ne
     if progress.step < len(films):
         await call.answer(views.ask_ticked(films, cursor, progress, news))
     elif progress.rated:
-        kept = await own_list.recall(call.services, person, cursor)
-        await show_new_list(call, kept.query, news)
+        async with _told_even_if_expired(call, news):
+            await _show(call, await own_list.redo(call.services, person, cursor), news)
     else:
         await _show_page(call, cursor, news)
 

@@ -54,10 +54,19 @@ class Group:
         dismissed = [member.marked(Mark.DISMISSED) for member in (*self.members, *self.others)]
         return np.concatenate([np.array(self.excluded, np.int64), *dismissed])
 
-    def seen_openly(self) -> Ints:
-        """List the films seen by those who don't hide their ratings."""
-        seen = [member.seen for member in self.members if not member.person.hidden]
-        return np.concatenate([np.array([], np.int64), *seen])
+    def worth_rewatching(self) -> Ints:
+        """List the films that someone has seen and didn't hate. Those who hide their ratings don't count."""
+        films = [np.array([], np.int64)]
+        for member in self.members:
+            if not member.person.hidden:
+                hated = member.history.films[member.history.stars < HATE_BELOW]
+                films.append(np.setdiff1d(member.seen, hated))
+        return np.concatenate(films)
+
+    def wanted_by_several(self) -> list[int]:
+        """List the films that are on at least two watchlists, the most wanted first."""
+        wanted = Counter(film_id for member in self.members for film_id in member.marks.get(Mark.WATCHLIST, ()))
+        return [film_id for film_id, people in wanted.most_common(SHORTLIST) if people > 1]
 
 
 @dataclass(frozen=True)
@@ -174,7 +183,7 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
 
     def picks_by(method: Method) -> list[GroupPick]:
         picks: list[GroupPick] = []
-        for test in (wish.passes, wish.may_pass) if wish else (wish.passes,):
+        for test in wish.tests:
             allowed = offered_to(group, method, test)
             if mood:
                 allowed, _ = films_like(snapshot, mood, allowed, CLOSEST_TO_THE_MOOD)
@@ -204,9 +213,9 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
 def offered_to(group: Group, method: Method, test: Test) -> Shelf:
     """Return the films that pass a test and that the group hasn't ruled out."""
     ruled_out = group.ruled_out()
-    allowed = method.offered(lambda shelf: test(shelf) & ~among(shelf.films, ruled_out))
+    allowed = method.offered(lambda shelf: test(shelf) & ~among(shelf.films, ruled_out), group.wanted_by_several())
     if group.rewatches:
-        allowed = allowed.rows(among(allowed.films, group.seen_openly()))
+        allowed = allowed.rows(among(allowed.films, group.worth_rewatching()))
     return method.well_rated(allowed) if isinstance(method, SvdMethod) else allowed
 
 
@@ -231,8 +240,7 @@ def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int
     """Score what draws these people, each counting the same, and what they would make of it. Then mix the kinds."""
     tastes = method.tastes(group.members)
     habits = Habits(method.snapshot.circle, [(taste.history, taste.hints) for taste in tastes])
-    wanted = Counter(film_id for member in group.members for film_id in member.marks.get(Mark.WATCHLIST, ()))
-    wanted_by_several = [film_id for film_id, people in wanted.most_common(SHORTLIST) if people > 1]
+    wanted_by_several = group.wanted_by_several()
 
     # Films that were lately offered would fill the shortlist, only to lose.
     stale = [film_id for film_id, share in group.offered.items() if share > 0.5]

@@ -4,9 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from bot.core.numbers import whole_numbers
 from bot.picks.query import METHODS, MethodName, Query
-
-_LONGEST_NUMBER = 18  # digits; a longer one may not fit the database
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,4 @@ class Cursor(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        parts = text.split(".")
-        if not all(part.isdecimal() and len(part) <= _LONGEST_NUMBER for part in parts):
-            raise ValueError(text)
-        return cls(*map(int, parts))
+        return cls(*whole_numbers(text, ".", len(cls._fields)))

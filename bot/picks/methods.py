@@ -51,8 +51,11 @@ class Method(ABC):
         """List the films that the method can weigh."""
         return self.snapshot.ratings.films
 
-    def offered(self, test: Test) -> Shelf:
-        """Return the films that it can weigh, that may be offered, and that pass a test."""
+    def offered(self, test: Test, wanted: Ids = ()) -> Shelf:
+        """Return the films that it can weigh, that may be offered, and that pass a test.
+
+        None of those in `wanted` is left out for being obscure.
+        """
         known = self.snapshot.catalog.shelf.only(self.known())
         return known.rows(known.offered & test(known))
 
@@ -132,8 +135,8 @@ class TasteMethod(Method):
     def estimates(self, members: Sequence[Member], films: Ids) -> Floats:
         return estimates(self.tastes(members), films)
 
-    def offered(self, test: Test) -> Shelf:
-        return self.snapshot.catalog.offered(test, also=self.snapshot.circle.ratings.films)
+    def offered(self, test: Test, wanted: Ids = ()) -> Shelf:
+        return self.snapshot.catalog.offered(test, also=np.append(self.snapshot.circle.ratings.films, wanted))
 
     def ranked(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
         return self._in_order(member, allowed, wish, ranking.WHEN_OFFERING)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -118,10 +118,8 @@ class Search:
     def _top(self, method: Method, count: int, but_not: Sequence[int] = ()) -> list[int]:
         """Find films that are known to fit, and only if those run out, films that might."""
         left_out = np.append(self._ruled_out, np.array(but_not, np.int64))
-        films = list(islice(self._ranked(method, self._wish.passes, left_out), count))
-        if len(films) < count and self._wish:
-            films += islice(self._ranked(method, self._wish.may_pass, left_out), count - len(films))
-        return [int(film_id) for film_id in films]
+        films = chain.from_iterable(self._ranked(method, test, left_out) for test in self._wish.tests)
+        return [int(film_id) for film_id in islice(films, count)]
 
     def _ranked(self, method: Method, test: Test, left_out: Ids) -> Iterable[int]:
         allowed = self._offered(method, lambda shelf: test(shelf) & ~among(shelf.films, left_out))
@@ -137,13 +135,14 @@ class Search:
         return [film.id for film in not_all_of_one_hand(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
     def _offered(self, method: Method, test: Test) -> Shelf:
+        wanted = self.member.marked(Mark.WATCHLIST)
         if self._only is None:
-            return method.offered(test)
+            return method.offered(test, wanted)
 
         def among_them(shelf: Shelf) -> Mask:
             return test(shelf) & among(shelf.films, np.asarray(self._only))
 
-        return method.offered(among_them)
+        return method.offered(among_them, wanted)
 
     def _picks(self, method: Method, estimates: dict[int, float], explained: bool) -> list[Pick]:
         catalog = self._snapshot.catalog

@@ -72,8 +72,8 @@ def questions_for_list(snapshot: Snapshot, member: Member, query: Query, on_scre
     ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
 
     def candidates() -> Iterator[int]:
-        for test in (wish.passes, wish.may_pass) if wish else (wish.passes,):
-            offered = method.offered(test)
+        for test in wish.tests:
+            offered = method.offered(test, member.marked(Mark.WATCHLIST))
             allowed = _in_the_mood(snapshot, query, offered.rows(~among(offered.films, ruled_out)))
             if len(allowed):
                 yield from method.worth_asking(member, allowed, wish)
@@ -89,7 +89,7 @@ def questions_for_group(
     wish = query.wish(snapshot.catalog)
 
     def candidates() -> Iterator[int]:
-        for test in (wish.passes, wish.may_pass) if wish else (wish.passes,):
+        for test in wish.tests:
             allowed = _in_the_mood(snapshot, query, groups.offered_to(group, method, test))
             if len(allowed):
                 yield from groups.worth_asking(method, group, member, allowed, wish)

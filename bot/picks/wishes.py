@@ -11,6 +11,7 @@ from bot.catalog.shelving import LEAST_AGES, name_key
 from bot.core.film import YEARS, Audience
 from recommender import Shelf
 from recommender.arrays import F32, Floats, Mask
+from recommender.shelf import Test
 from recommender.vocabulary import CINEMA, LANGUAGE, NO_TRAIT, PEOPLE, SERIES, THEMES
 
 NO_LIMIT = 9999  # minutes
@@ -125,6 +126,11 @@ class Wish:
         for choice in self.choices:
             passing &= np.logical_or.reduce([term.may_pass(shelf) for term in choice])
         return passing & ~self.passes(shelf)
+
+    @property
+    def tests(self) -> tuple[Test, ...]:
+        """The tests to try in turn: for the films that are known to fit, then for those that might."""
+        return (self.passes, self.may_pass) if self else (self.passes,)
 
     def granting(self, known: "Wish") -> "Wish":
         """Return what is left to check of a film that is known to be what another wish describes."""

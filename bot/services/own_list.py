@@ -21,6 +21,11 @@ PAGE_LENGTH = 5
 AT_A_TIME = 5 * PAGE_LENGTH + 1  # films worked out; the odd one shows that there is another page
 
 
+class ListExpired(UserError):
+    def __init__(self) -> None:
+        super().__init__("That list has expired. `/recommend` makes a new one.")
+
+
 class ListPage(NamedTuple):
     member: Member
     query: Query
@@ -40,6 +45,12 @@ async def start(services: Services, person: Person, query: Query, count: int = P
     kept, picks = await services.desk.run(work_out)
     list_id = await _keep(services, person, kept) if kept.stars else 0
     return _page(search, kept, picks, Cursor(list_id))
+
+
+async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
+    """Work out a new list with a kept one's filters."""
+    kept = await recall(services, person, cursor)
+    return await start(services, person, kept.query)
 
 
 async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPage:
@@ -75,7 +86,7 @@ async def recall(services: Services, person: Person, cursor: Cursor) -> KeptList
     try:
         return KeptList.from_json(text or "")
     except (ValueError, KeyError, TypeError):
-        raise UserError("That list has expired. `/recommend` makes a new one.") from None
+        raise ListExpired from None
 
 
 async def _search(services: Services, person: Person, query: Query) -> Search:

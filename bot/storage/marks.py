@@ -13,11 +13,18 @@ async def add(sql: Sql, person_id: int, mark: Mark, film_ids: Iterable[int]) -> 
 
 
 async def add_answers(sql: Sql, person_id: int, answers: Mapping[int, Mark], now: int) -> int:
-    """Store a form's ticks and blanks, by film, without changing any mark that is there. Returns the form's time."""
+    """Store a form's ticks and blanks, by film, and return the form's time.
+
+    An answer that an earlier form gave too becomes this one's. Any other mark stays as it is.
+    """
     latest = await sql.value("SELECT coalesce(max(answered_at), 0) FROM marks WHERE person_id = ?", person_id)
     answered_at = max(now, latest + 1)
     rows = [(person_id, film_id, mark, answered_at) for film_id, mark in answers.items()]
-    await sql.insert("INSERT OR IGNORE INTO marks", rows)
+    await sql.run_many(
+        """INSERT INTO marks VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET answered_at = excluded.answered_at WHERE answered_at NOT NULL""",
+        rows,
+    )
     return answered_at
 
 

@@ -8,6 +8,7 @@ import discord
 from discord import ButtonStyle, ui
 
 from bot.core.film import Film
+from bot.core.numbers import whole_numbers
 from bot.core.stars import SCALE
 from bot.views.text import labels, shorten
 
@@ -25,7 +26,6 @@ LONGEST_LABEL = 80
 LONGEST_OPTION = 100
 LONGEST_PROMPT = 150
 
-_LONGEST_NUMBER = 18  # digits; a longer one may not fit the database
 _LONGEST_LINE = 1000  # a box that takes more has several lines
 
 
@@ -45,10 +45,7 @@ class FilmIds(tuple[int, ...]):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        parts = text.split(",") if text else []
-        if not all(part.isdecimal() and len(part) <= _LONGEST_NUMBER for part in parts):
-            raise ValueError(text)
-        return cls(map(int, parts))
+        return cls(whole_numbers(text, ","))
 
 
 def controls_of(message: discord.Message | None) -> list[discord.Button | discord.SelectMenu]:

@@ -39,8 +39,7 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
     switch = button("New films" if request.rewatches else "Rewatches", GroupAction.SWITCH, not request.rewatches)
     looking_for = how_read(result.method, request.query)
     if not result.picks:
-        note = "I know of nothing like that which you've seen and would watch again." if request.rewatches else None
-        return Reply(text.lines([looking_for, note or result.note]), rows=[[switch], chooser])
+        return Reply(text.lines([looking_for, result.note]), rows=[[switch], chooser])
 
     best, *runners_up = result.picks
     catalog = result.method.snapshot.catalog
@@ -63,7 +62,7 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
         text.lines(lead),
         _estimates(best),
         text.lines(["Runners-up:", *others]) if others else None,
-        "Each tap “Seen any?”, and I'll find one that's new to you all." if asks else None,
+        _why_ask(result.members) if asks else None,
     ]
     buttons = [
         button("Watch this", GroupAction.WATCH, best.film.id, style=GOOD),
@@ -84,10 +83,16 @@ def answered(answers: Answered, message_id: int, before: Sequence[int], after: S
     return Reply(f"{seen_form.noted(answers)} {effect}", rows=[[undo]])
 
 
+def _why_ask(members: Sequence[Member]) -> str:
+    if len(members) == 1:
+        return "Tap “Seen any?”, and I'll find one that's new to you."
+    return "If you each tap “Seen any?”, I'll find one that's new to you all."
+
+
 def _novelty_line(known: Novelty) -> str | None:
     """Say what is known of who has seen the leading film."""
     if known.is_new_to_all:
-        return "New to all of you."
+        return "New to all of you." if len(known.new_to) > 1 else "New to you."
     if not (known.seen_by or known.new_to):
         return "I don't know yet who has seen it." if known.unknown else None
     lists = {"Seen by": known.seen_by, "New to": known.new_to, "No answer yet from": known.unknown}
@@ -99,7 +104,7 @@ def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]
     known = seen.novelty(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
-    elif known.new_to:
+    elif known.new_to and len(members) > 1:
         parts.append(f"new to {'all' if known.is_new_to_all else len(known.new_to)} of you")
     return text.lines(parts, " · ")
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.core.film import Film
+from bot.core.numbers import whole_numbers
 from bot.core.rating import Mark
 from bot.picks import seen
 from bot.picks.kept_list import Cursor
@@ -52,7 +53,7 @@ class RatingRound(NamedTuple):
 
     @classmethod
     def parse(cls, packed: str) -> Self:
-        return cls(*Cursor.parse(packed))
+        return cls(*whole_numbers(packed, ".", len(cls._fields)))
 
 
 def my_picks(page: ListPage, news: News = NO_NEWS) -> Reply:
@@ -105,6 +106,10 @@ def marked(film: Film, mark: Mark, cursor: Cursor) -> News:
     return News(f"I won't suggest {title} to you again.", [undo])
 
 
+def already_wanted(film: Film) -> News:
+    return News(f"{text.plain_label(film)} is on your watchlist already.")
+
+
 def unmarked(film: Film, mark: Mark) -> News:
     return News(f"{text.plain_label(film)} is {'off your watchlist' if mark == Mark.WATCHLIST else 'back'}.")
 
@@ -134,10 +139,16 @@ def unrated(film: Film) -> News:
     return News(f"Undone. {text.plain_label(film)} is unrated.")
 
 
+def noted(answers: Answered, before: Cursor) -> News:
+    """Acknowledge a form. Undo leads back to the page `before` it."""
+    return News(seen_form.noted(answers), [button("Undo", OwnListAction.UNDO_SEEN, before, answers.at)])
+
+
 def answered(answers: Answered, before: Cursor, redone: Cursor) -> News:
-    """Say that the list is redone after a form. Undo leads back to the page `before` it."""
-    news = f"{seen_form.noted(answers)} Here is your list again."
-    buttons = [button("Undo", OwnListAction.UNDO_SEEN, before, answers.at)]
+    """Say that the list is redone after a form, and offer to rate its ticks."""
+    acknowledgement = noted(answers, before)
+    news = f"{acknowledgement.text} Here is your list again."
+    buttons = list(acknowledgement.buttons)
     if answers.ticks:
         few = min(answers.ticks, MOST_TO_RATE)
         news += f" Rate {few} that you ticked, one tap each, and it gets better still."

@@ -91,7 +91,7 @@ def ranked(
     taste: Taste, allowed: Shelf, fit: Fit | None = None, seen_weight: float = WHEN_OFFERING
 ) -> tuple[Shelf, Floats]:
     """Return the best of the allowed films with their scores, best first."""
-    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST)
+    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, always=taste.hints.wanted)
     scores += PER_STAR * taste.stars(films.films)
     if fit:
         scores += fit(films)

@@ -40,4 +40,5 @@ class SeenCommands(NightFeature):
     async def undo_answers(self, call: Call, night_id: int, answered_at: int) -> None:
         await seen_forms.undo(self.services, await call.person(), answered_at)
         await call.answer(Reply(seen_form.UNDONE))
-        await self.scheduler.show(await choosing.allow_for_seen(self.services, await self.night(call, night_id)))
+        night = await self.night(call, night_id)
+        await self.scheduler.show(await choosing.allow_for_seen(self.services, night, after_undo=True))

@@ -49,10 +49,11 @@ async def set_limits(services: Services, night: Night, limits: Limits) -> Night:
     return await changes.change(services, night, lambda night: hosting.set_limits(night, limits, entries, now))
 
 
-async def allow_for_seen(services: Services, night: Night) -> Night:
+async def allow_for_seen(services: Services, night: Night, after_undo: bool = False) -> Night:
     """Bring an open ballot up to date with who has seen what.
 
-    Until someone votes it is made again if a guest has seen one of the bot's own films. After that it only says so.
+    Until someone votes it is made again if a guest has seen one of the bot's own films, or has taken answers back.
+    After that it only says who has seen what.
     """
     if night.phase != Phase.VOTING:
         return night
@@ -60,7 +61,7 @@ async def allow_for_seen(services: Services, night: Night) -> Night:
     guests = [snapshot.members[person_id] for person_id in night.attendees if person_id in snapshot.members]
     own = [entry.film_id for entry in night.ballot if entry.suggested_at is None and not entry.added]
     is_spoilt = any(film_id in guest.seen for guest in guests for film_id in own)
-    entries = await ballots.make(services, night) if is_spoilt and not night.anyone_has_voted else []
+    entries = await ballots.make(services, night) if (is_spoilt or after_undo) and not night.anyone_has_voted else []
     return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
 
 

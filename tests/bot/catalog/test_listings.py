@@ -109,3 +109,12 @@ async def test_a_series_can_be_rated_but_a_friends_rating_does_not_get_it_offere
     assert "Planet Earth (2006)" in await club.first.run("ratings")
     assert series_id not in catalog.offered(also=[series_id]).films
     assert "Planet Earth" not in await club.second.run("recommend", genre="Documentary", years="2006")
+
+
+async def test_an_unconfirmed_listing_is_offered_to_those_who_want_to_see_it(club):
+    await add(club.services, Origin.MOVIELENS, Film(title="Zq Late", year=1901, movielens_id=170_000))
+    await club.first.run("watchlist", add="Zq Late")
+    assert "Zq Late" in await club.first.run("recommend", years="1901")
+    assert "Zq Late" not in await club.second.run("recommend", years="1901")
+    await club.second.run("watchlist", add="Zq Late")
+    assert "Zq Late" in await club.first.run("recommend", who="group", years="1901")

@@ -67,7 +67,7 @@ async def test_a_whole_history_speaks_for_itself_until_a_form_finds_gaps(club):
     async with club.services.db.write() as sql:
         await sql.run("INSERT INTO marks SELECT 1, id, 'seen', NULL FROM films WHERE year = 2019 OR year = 2018")
     pick = await club.first.run("recommend", who="group")
-    assert "New to all of you." in pick
+    assert "New to you." in pick and "of you" not in pick
     form = await club.first.open_seen_form(await club.first.run("recommend", genre="Western"))
     await form.submit(*form.films[:25])
     assert "don't know yet" in await club.first.run("recommend", who="group", genre="Horror")
@@ -138,3 +138,17 @@ async def test_a_scheduled_ballot_follows_answers_until_someone_votes(club, pick
     assert club.latest.films == listed and "seen by second" in club.latest
     await club.second.press(said, "Undo")
     assert "seen by second" not in club.latest
+
+
+async def test_undo_brings_back_a_ballot_that_nobody_has_voted_on(club, pick):
+    await nights.scheduled(club, "today 8pm")
+    await club.env.advance_time(1)
+    listed = club.latest.films
+    await club.first.press(await club.first.tick(club.latest, listed[0]), "Undo")
+    assert club.latest.films == listed
+
+
+async def test_a_hated_film_is_no_rewatch(club):
+    await club.first.rate({"Jaws": 1})
+    pick = await club.first.press(await club.first.run("recommend", who="group"), "Rewatches")
+    assert not pick.films and "`/rate` the films that you'd see again" in pick and "New films" in pick.buttons

@@ -4,6 +4,7 @@ import sqlite3
 
 import pytest
 
+from bot.picks.kept_list import Cursor
 from bot.picks.methods import TasteMethod
 from bot.storage import films, held_texts
 from tests.support import fans, nights
@@ -112,3 +113,16 @@ async def test_an_expired_list_says_so_and_marks_nothing(club, reply):
         await held_texts.remove_before(sql, 2**40)
     assert "expired" in await club.first.choose(reply, "Seen it", reply.films[0])
     assert await club.stored("SELECT * FROM marks") == []
+
+
+async def test_wanting_a_listed_film_again_offers_no_undo_that_would_remove_it(club, reply):
+    film = reply.films[0]
+    await club.first.run("watchlist", add=film)
+    reply = await club.first.choose(reply, "Want to see", film)
+    assert "on your watchlist already" in reply and "Undo" not in reply.buttons
+
+
+@pytest.mark.parametrize("packed", ["", "1", "1.2.3.4", "1.-2.3", f"1.2.{'9' * 30}"])
+def test_a_forged_cursor_is_refused(packed):
+    with pytest.raises(ValueError, match="^" + packed):
+        Cursor.parse(packed)

@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.errors import UserError
 from bot.services import seen_forms
-from bot.storage import people, personal
+from bot.storage import held_texts, people, personal
 from bot.views import seen_form
 from tests.support import fans, nights
 from tests.support.fans import loving
@@ -137,3 +137,23 @@ async def test_ids_of_no_film_or_of_another_servers_are_left_out(club, reply):
     for junk in ("title", "1,,2", "-1", "9" * 30):
         with pytest.raises(UserError):
             seen_form.read({junk: []})
+
+
+async def test_a_form_that_was_opened_twice_can_be_rated_and_undone_from_its_last_answer(club, reply):
+    ticked = reply.films[:2]
+    forms = [await club.first.open_seen_form(reply) for _ in range(2)]
+    for form in forms:
+        redone = await form.submit(*ticked)
+    ((answered_at,),) = await club.stored("SELECT DISTINCT answered_at FROM marks")
+    person = await people.get(club.services.db.read, 1)
+    assert {film.label for film in await seen_forms.to_rate(club.services, person, answered_at)} == set(ticked)
+    assert "Undone" in await club.first.press(redone, "Undo") and await marks(club) == {}
+
+
+async def test_answers_are_kept_and_undone_though_the_list_has_expired(club, reply):
+    form = await club.first.open_seen_form(reply)
+    async with club.services.db.write() as sql:
+        await held_texts.remove_before(sql, 2**40)
+    said = await form.submit(reply.films[0])
+    assert "seen 1 of 40" in said and "expired" in said and await marks(club) == {"seen": 1, "unseen": 39}
+    assert "Undone" in await club.first.press(said, "Undo") and await marks(club) == {}
