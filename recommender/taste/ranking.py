@@ -24,19 +24,21 @@ SHORTLISTED_OF_A_KIND = 25  # however the others score, for each of their kinds
 # Learned from MovieLens by benchmarks/weights.py.
 WEIGHTS = Weights(
     fame=0.72,
-    genres=0.35,
-    themes=0.37,
+    acclaim=-0.04,
+    decades=0.11,
+    genres=0.34,
+    themes=0.36,
     cinema=0.47,
-    era=0.37,
+    era=0.44,
     age=0.3,
-    director=0.25,
-    lead=0.28,
-    series=0.45,
-    audience=0.39,
+    director=0.27,
+    lead=0.27,
+    series=0.6,
+    audience=0.3,
     for_fame=0.11,
-    for_acclaim=2.6,
+    for_acclaim=2.42,
 )
-PER_STAR = 2.37  # 1.5 times the learned weight, which gives better-rated films and costs no hits
+PER_STAR = 2.56  # 1.5 times the learned weight, which gives better-rated films and costs no hits
 
 # How much the chance of having seen a film counts against it.
 WHEN_OFFERING = 1.0

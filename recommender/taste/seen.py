@@ -16,20 +16,22 @@ from recommender.taste.signals import Weights, signals
 
 # Learned from MovieLens by benchmarks/weights.py.
 WEIGHTS = Weights(
-    fame=1.01,
-    genres=0.66,
-    themes=0.42,
-    cinema=1.04,
-    era=1.09,
+    fame=0.96,
+    acclaim=0.43,
+    decades=0.01,
+    genres=0.61,
+    themes=0.39,
+    cinema=0.99,
+    era=1.07,
     age=0.31,
-    director=0.31,
-    lead=0.17,
-    series=0.56,
-    audience=0.94,
-    for_fame=0.22,
-    for_acclaim=2.93,
+    director=0.33,
+    lead=0.23,
+    series=0.65,
+    audience=0.95,
+    for_fame=0.2,
+    for_acclaim=4.7,
 )
-USUAL_LEVEL = -1.56
+USUAL_LEVEL = -1.55
 LEVEL_SPREAD = 1.33  # the standard deviation between people
 
 WHOLE_HISTORY = 200  # films; with this many on record, nearly all that they have seen is taken to be

@@ -9,12 +9,15 @@ from recommender.shelf import Shelf
 from recommender.taste.habits import USUAL_ACCLAIM, WELL_KNOWN, Habits
 
 UNKNOWN_ACCLAIM = 3.3
+USUAL_YEAR = 2000
 
 
 class Weights(NamedTuple):
     """A weight for each row of `signals`."""
 
     fame: float  # steps above `WELL_KNOWN`
+    acclaim: float  # stars above `USUAL_ACCLAIM`
+    decades: float  # since `USUAL_YEAR`
     genres: float  # this and the next eight are lifts, as in `Habits`
     themes: float
     cinema: float
@@ -36,9 +39,12 @@ def signals(habits: Habits, films: Shelf) -> Floats:
     """Work out the evidence about each film. Shape (weights, films), in the order of `Weights`."""
     traits = habits.trait_lifts(films)
     fame = films.fame - WELL_KNOWN
+    acclaimed = acclaim(films) - USUAL_ACCLAIM
     is_unrated = ~among(films.films, habits.rated)  # or a film would lift its own director, leads and series
     rows = [
         fame,
+        acclaimed,
+        (films.years - USUAL_YEAR) * (films.years > 0) / 10,
         habits.genre_lift(films),
         traits.themes,
         traits.cinema,
@@ -49,7 +55,7 @@ def signals(habits: Habits, films: Shelf) -> Floats:
         traits.series * is_unrated,
         habits.audience_lift(films),
         habits.fame_leaning * fame,
-        habits.acclaim_leaning * (acclaim(films) - USUAL_ACCLAIM),
+        habits.acclaim_leaning * acclaimed,
     ]
     return np.array(rows, F32)
 
