@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -139,7 +140,10 @@ class TasteMethod(Method):
         return self.snapshot.catalog.offered(test, also=np.append(self.snapshot.circle.ratings.films, wanted))
 
     def ranked(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
-        return self._in_order(member, allowed, wish, ranking.WHEN_OFFERING)
+        """Give the ids a page at a time, each in the order of its estimates, which are what the member sees."""
+        film_ids = iter(self._in_order(member, allowed, wish, ranking.WHEN_OFFERING))
+        while page := list(islice(film_ids, variety.PAGE)):
+            yield from (page[place] for place in best_first(self.taste(member).stars(page)))
 
     def worth_asking(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
         """Give the ids of the allowed films that it matters most to know whether they have seen, best first."""

@@ -46,6 +46,15 @@ async def test_a_mixed_taste_gets_a_mixed_list(club):
     assert 5 <= count(films, "Horror") <= 8 and 2 <= count(rom_coms, "Romance", "Comedy") <= 4
 
 
+async def test_a_page_is_in_the_order_of_its_estimates(club):
+    await club.first.rate({"The Matrix": 5, "Inception": 5, "Pulp Fiction": 5, "Fight Club": 4.5, "Up 2009": 3})
+    reply = await club.first.run("recommend")
+    for _ in range(3):
+        estimates = re.findall(r"· (\d\.\d)★", reply.text)
+        assert len(estimates) == 5 and estimates == sorted(estimates, reverse=True)
+        reply = await club.first.press(reply, "More")
+
+
 async def test_low_ratings_push_their_kind_away(club):
     await club.first.rate(loving(*fans.KOREAN))
     await club.second.rate(loving(*fans.KOREAN) | dict.fromkeys(fans.HORROR, 1))
