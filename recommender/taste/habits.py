@@ -29,6 +29,7 @@ KINDS_FADE = 30  # with this many ratings, the kinds that they named count half
 # A genre, theme or cinema is one of their kinds if it takes this share of their pull, and has this lift.
 LEAST_KIND_SHARE = 0.15
 LEAST_KIND_LIFT = 1.2
+LEAST_KIND_PULL = 1.5  # more than any one film has
 
 # What people usually watch.
 WELL_KNOWN = 7.0  # fame
@@ -111,10 +112,10 @@ class Habits:
         not_in_english = float(pulls @ (known.traits[:, CINEMA.start] != NO_TRAIT))
         self._english_lift = F32(np.log1p(-not_in_english / (self._described + PRIOR_FILMS)))
 
-        total = pulls.sum() + 1  # so that one liked film is not the whole of a taste
-        self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls / total, self._genre_lifts)
+        total = pulls.sum() + 1  # so that a few liked films are not the whole of a taste
+        self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls, total, self._genre_lifts)
         kinds = vocabulary.kinds
-        self._marked_traits = _marked(kinds, trait_pulls[kinds] / total, self._lifts_by_trait[kinds])
+        self._marked_traits = _marked(kinds, trait_pulls[kinds], total, self._lifts_by_trait[kinds])
 
         by_year = np.bincount(year_places(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
         self._year_lifts = _lifts(
@@ -185,9 +186,10 @@ class Habits:
         return np.array(masks, bool).reshape(len(masks), len(shelf)), np.array(shares, F32)
 
 
-def _marked(ids: Ints, shares: Floats, lifts: Floats) -> dict[int, float]:
+def _marked(ids: Ints, pulls: Floats, total: float, lifts: Floats) -> dict[int, float]:
     """Pick out the ids that take a large share of a taste, and far more than of most people's, with their shares."""
-    is_marked = (shares >= LEAST_KIND_SHARE) & (lifts >= LEAST_KIND_LIFT)
+    shares = pulls / total
+    is_marked = (pulls >= LEAST_KIND_PULL) & (shares >= LEAST_KIND_SHARE) & (lifts >= LEAST_KIND_LIFT)
     return dict(zip(ids[is_marked].tolist(), shares[is_marked].tolist(), strict=True))
 
 

@@ -116,3 +116,11 @@ def test_a_part_of_two_shelves_reads_as_one_shelf_would(films):
     assert part.films.tolist() == films[::-1] and part.years.tolist() == plain.years.tolist()
     assert part.has(THEMES, "theme 1").tolist() == plain.has(THEMES, "theme 1").tolist()
     assert part.is_described().tolist() == [film < 9 for film in films[::-1]]
+
+
+def test_one_film_makes_no_kind_but_two_do():
+    shelf = Shelf.of({film: Facts(2000, ["Drama"], 6, 3.5, ["anime" if film < 3 else "other"]) for film in range(200)})
+    circle = Circle(WithoutReference(), shelf, {})
+    one, two = Taste.of(circle, [History.of({0: 5, 50: 4}), History.of({0: 5, 1: 5, 50: 4})])
+    assert one.habits.kinds(shelf.only([2, 60]))[0].tolist() == []
+    assert two.habits.kinds(shelf.only([2, 60]))[0].tolist() == [[True, False]]
