@@ -6,6 +6,7 @@ Files are named after fields, as in `model.beliefs.means.npy`, so renaming a fie
 import dataclasses
 import json
 import os
+import shutil
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,8 +26,16 @@ class DamagedModel(Exception):
 
 
 def save(model: object, folder: Path) -> None:
-    """Write the model into a new folder, and flush it to the disk."""
+    """Write the model into a new folder, and flush it to the disk. If that fails, nothing is left behind."""
     folder.mkdir(parents=True)
+    try:
+        _write(model, folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _write(model: object, folder: Path) -> None:
     checksums = {}
     for name, array in _arrays(model, _ROOT_NAME):
         path = folder / f"{name}.npy"

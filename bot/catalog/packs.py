@@ -8,15 +8,41 @@ import shutil
 from pathlib import Path
 
 from bot.catalog.film_set import FilmSet
+from bot.core.archives import MB
+from bot.core.errors import UserError
 from recommender import store
 
 FORMAT = "films-4"  # changes when `FilmSet`, or the code that fills it, does
+RESERVE = 50 * MB  # for the catalog's growth and for members' writes
+
+
+class NotSaved(UserError):
+    """A pack can't be written, usually for lack of disk space."""
+
+
+def require_room(data: Path) -> None:
+    """Raise `NotSaved` unless another pack would fit, with room left for members' writes."""
+    in_use = sum(file.stat().st_size for file in data.glob(f"catalog/{FORMAT}-*/*"))
+    needed = in_use + RESERVE
+    free = shutil.disk_usage(data).free
+    if free < needed:
+        raise NotSaved(
+            f"The disk is nearly full: updating the catalog needs {needed // MB:,} MB in the data folder, "
+            f"which has {free // MB:,} MB free. Make room."
+        )
 
 
 def save(data: Path, films: FilmSet) -> str:
-    """Write a new pack, and return its name."""
+    """Write a new pack, and return its name. Raises `NotSaved`."""
+    require_room(data)
     name = secrets.token_hex(8)
-    store.save(films, _folder(data, name))
+    try:
+        store.save(films, _folder(data, name))
+    except OSError as error:  # numpy's short write has no errno
+        raise NotSaved(
+            f"The catalog couldn't be written ({error.strerror or error}). "
+            "See that the disk has room, and that the data folder can be written to."
+        ) from error
     return name
 
 
@@ -28,10 +54,10 @@ def load(data: Path, name: str) -> FilmSet | None:
         return None
 
 
-def remove_others(data: Path, name: str) -> None:
-    """Delete every other pack. On Windows a running bot holds them, so they go the next time."""
-    kept = _folder(data, name)
-    for folder in kept.parent.iterdir():
+def remove_others(data: Path, name: str | None) -> None:
+    """Delete every pack but this one. On Windows a running bot holds them, so they go the next time."""
+    kept = _folder(data, name) if name else None
+    for folder in data.glob("catalog/*"):
         if folder != kept:
             shutil.rmtree(folder, ignore_errors=True)
 

@@ -17,6 +17,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+from bot.catalog import packs
 from bot.core.errors import UserError
 from bot.core.settings import Settings
 from bot.services import editions, shared_films
@@ -24,6 +25,9 @@ from bot.services.editions import EditionReport
 from bot.storage.database import StorageError, open_database
 
 OnProgress = Callable[[str, float], Awaitable[None]]
+
+_NO_MEMORY_TO_MERGE = "The machine ran out of memory while updating the catalog. Add swap, or set WIKIDATA=off."
+_NO_DISK_TO_MERGE = "The disk filled up while updating the catalog. Make room."
 
 
 async def import_edition(settings: Settings, source: str, progress: OnProgress) -> EditionReport:
@@ -57,11 +61,19 @@ async def _run(settings: Settings, progress: OnProgress | None, **job: str) -> A
                 case {"result": result}:
                     return result
         if sys.platform != "win32" and await child.wait() == -signal.SIGKILL:  # as the system does, for memory
-            raise UserError(editions.NO_MEMORY)
+            no_memory, _ = _shortage_messages(job["task"])
+            raise UserError(no_memory)
         raise UserError("The import stopped midway; the bot's log may say why. The catalog is as it was.")
     finally:
         child.stdin.close()
         await child.wait()
+
+
+def _shortage_messages(task: str) -> tuple[str, str]:
+    """Return what to say if this task runs out of memory, and of disk."""
+    if task == "merge":
+        return _NO_MEMORY_TO_MERGE, _NO_DISK_TO_MERGE
+    return editions.NO_MEMORY, editions.NO_DISK
 
 
 def _main() -> None:
@@ -69,12 +81,13 @@ def _main() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _give_way_to_the_bot()
     try:
-        with editions.shortages_explained():
+        with editions.shortages_explained(*_shortage_messages(job["task"])):
             _say(result=asyncio.run(_work(job)))
     except UserError as error:
         _say(error=str(error))
     except (OSError, StorageError) as error:
-        _say(error=f"The import wasn't saved ({getattr(error, 'strerror', error)}). The catalog is as it was.")
+        cause = getattr(error, "strerror", None) or error
+        _say(error=f"The import wasn't saved ({cause}). The catalog is as it was.")
     except KeyboardInterrupt:
         pass
 
@@ -97,6 +110,7 @@ async def _work(job: dict[str, Any]) -> dict[str, Any] | None:
             case "refit":
                 await editions.refit(db, settings, _say_progress)
             case "merge":
+                packs.require_room(settings.data)  # before the database grows
                 await shared_films.add_refreshed(db, settings.data)
     return None
 

@@ -113,15 +113,15 @@ def remove_unused(settings: Settings) -> None:
 
 
 @contextmanager
-def shortages_explained() -> Iterator[None]:
+def shortages_explained(no_memory: str = NO_MEMORY, no_disk: str = NO_DISK) -> Iterator[None]:
     """Turn running out of memory or disk into a message that names the way round."""
     try:
         yield
     except MemoryError:
-        raise UserError(NO_MEMORY) from None
+        raise UserError(no_memory) from None
     except (OSError, StorageError) as error:
         if getattr(error, "errno", None) == errno.ENOSPC or getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
-            raise UserError(NO_DISK) from None
+            raise UserError(no_disk) from None
         raise
 
 

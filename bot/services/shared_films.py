@@ -5,6 +5,7 @@ much is written, each process loads the catalog once, and that is mapping a few 
 """
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -25,6 +26,8 @@ from bot.storage.reference import EditionInfo
 from bot.storage.statements import Said
 from recommender.arrays import chunks
 
+log = logging.getLogger(__name__)
+
 _ROWS_A_TRANSACTION = 2000  # so that members' ratings never wait long
 
 
@@ -35,6 +38,13 @@ class Merged(NamedTuple):
 
 async def prepare(db: Database, data: Path) -> None:
     """See that the catalog has this version of the guide, and that all of it is published. Run at every start."""
+    try:
+        await _bring_up_to_date(db, data)
+    except packs.NotSaved as error:
+        log.warning("Carrying on with the catalog as it was. %s", error)
+
+
+async def _bring_up_to_date(db: Database, data: Path) -> None:
     version = guide.version()
     if await meta.get(db.read, "guide") != version:
         await add(db, data, guide.films(), Origin.GUIDE)
@@ -48,7 +58,7 @@ async def add(
     db: Database, data: Path, incoming: Sequence[Film], origin: Origin, edition: EditionInfo | None = None
 ) -> Merged:
     """Merge an origin's films into the catalog, and publish it. With `edition`, their figures replace the old ones."""
-    async with _sole_writer(data):
+    async with _sole_writer(db, data):
         known = await films.load(db.read, None)
         changes = await asyncio.to_thread(merging.changes_from, known, incoming, origin, edition is not None)
         del known
@@ -79,13 +89,13 @@ async def add_refreshed(db: Database, data: Path) -> None:
 
 async def publish(db: Database, data: Path) -> None:
     """Make every process that uses this database load the films and the models again."""
-    async with _sole_writer(data):
+    async with _sole_writer(db, data):
         await _publish(db, data)
 
 
 async def forget_edition(db: Database, data: Path) -> None:
     """Drop the edition's figures, and keep its films."""
-    async with _sole_writer(data):
+    async with _sole_writer(db, data):
         known = await films.load(db.read, None)
         async with db.write() as sql:
             await films.relink(sql, (merging.without_figures(dossier.listing) for dossier in known))
@@ -94,9 +104,19 @@ async def forget_edition(db: Database, data: Path) -> None:
 
 
 @asynccontextmanager
-async def _sole_writer(data: Path) -> AsyncIterator[None]:
+async def _sole_writer(db: Database, data: Path) -> AsyncIterator[None]:
+    """Lock the catalog. However the work ends, only the published pack stays on the disk."""
     async with AsyncFileLock(data / "catalog.lock"):
-        yield
+        await _remove_unused_packs(db.read, data)  # of a process that was killed
+        try:
+            yield
+        finally:
+            await _remove_unused_packs(db.read, data)
+
+
+async def _remove_unused_packs(sql: Sql, data: Path) -> None:
+    last = await meta.publication(sql)
+    await asyncio.to_thread(packs.remove_others, data, last.pack if last else None)
 
 
 async def _is_published(sql: Sql, data: Path) -> bool:
@@ -116,7 +136,6 @@ async def _publish(db: Database, data: Path, doubles: Sequence[tuple[int, int]] 
         await films.merge(sql, doubles)
         await meta.put(sql, "publication", Publication(pack, await films.shared_revision(sql), await meta.edition(sql)))
     await _absorb_own_films(db, listed)
-    await asyncio.to_thread(packs.remove_others, data, pack)
 
 
 async def _absorb_own_films(db: Database, listed: Sequence[Film]) -> None:

@@ -15,7 +15,9 @@ from bot.sources.http import Allowance, Cache, Service, Unavailable, dig, dig_li
 
 log = logging.getLogger(__name__)
 
-POSTER_WIDTH = 330  # one of the sizes that Wikimedia keeps ready
+# One of Wikimedia's standard sizes, and narrower than a non-free poster's file. Asked for more than the file has, it
+# gives the original's address, which it throttles.
+POSTER_WIDTH = 120
 _POSTER = re.compile(r"https://[\w-]+\.wikimedia\.org/[!-~]{1,500}")
 _NOT_IN_A_TITLE = re.compile(r"[|#<>\[\]{}\x1f]")
 

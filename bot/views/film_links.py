@@ -15,6 +15,20 @@ from bot.views.reply import Row
 _LONGEST_QUERY = 60  # bytes, which keeps five films' links well within a message
 _LONGEST_ARTICLE = 200  # characters of its address
 _BUTTON_WIDTH = 12  # so that a phone fits two or three in a row
+# JustWatch translates the path of its search page, in some countries.
+_JUSTWATCH_PATHS = {
+    "search": "AU CA DK EE FI GB ID IE IN LT LV MY NL NO NZ PH SE SG TH US ZA",
+    "Suche": "AT CH DE",
+    "buscar": "ES MX",
+    "busca": "BR",
+    "recherche": "FR",
+    "cerca": "IT",
+    "arama": "TR",
+    "поиск": "RU",
+    "検索": "JP",
+    "검색": "KR",
+}
+_JUSTWATCH_PATH_IN = {country: path for path, countries in _JUSTWATCH_PATHS.items() for country in countries.split()}
 
 
 def linked_title(film: Film) -> str:
@@ -67,8 +81,12 @@ def letterboxd_url(film: Film) -> str:
 
 
 def justwatch_url(film: Film, country: str | None) -> str:
-    region = "uk" if country == "GB" else (country or "US").lower()
-    return f"https://www.justwatch.com/{region}/search?q={_query(film)}"
+    """Return JustWatch's search in that country, or where its address isn't known, a web search for its page."""
+    country = country or "US"
+    region = "uk" if country == "GB" else country.lower()
+    if path := _JUSTWATCH_PATH_IN.get(country):
+        return f"https://www.justwatch.com/{region}/{quote(path)}?q={_query(film)}"
+    return f"https://duckduckgo.com/?q={_dated_query(film)}%20justwatch.com%2F{region}"
 
 
 def _query(film: Film) -> str:

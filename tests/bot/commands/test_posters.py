@@ -4,7 +4,9 @@ import threading
 
 import pytest
 
+from bot.core.film import Film
 from bot.interactions.responder import Responder
+from bot.views.film_links import justwatch_url
 from tests.support.outside import Handler, serving
 
 POSTER = "https://upload.wikimedia.org/wikipedia/en/sample.jpg"
@@ -99,3 +101,23 @@ async def test_a_ballot_has_premises_and_its_result_a_poster(club):
     await club.first.vote(ballot, "Midsommar")
     await club.first.press(ballot, "Close the vote")
     assert "We're watching Midsommar" in club.latest and poster(club.latest) == POSTER
+
+
+async def test_a_poster_is_asked_for_at_a_standard_size_below_its_files(club, wikipedia):
+    await club.first.run("movie", movie="Hereditary")
+    assert wikipedia.requests[0][0]["pithumbsize"] == "120"
+
+
+@pytest.mark.parametrize(
+    ("country", "address"),
+    [
+        (None, "www.justwatch.com/us/search?q=Alien"),
+        ("GB", "www.justwatch.com/uk/search?q=Alien"),
+        ("DE", "www.justwatch.com/de/Suche?q=Alien"),
+        ("FR", "www.justwatch.com/fr/recherche?q=Alien"),
+        ("JP", "www.justwatch.com/jp/%E6%A4%9C%E7%B4%A2?q=Alien"),
+        ("CZ", "duckduckgo.com/?q=Alien%201979%20justwatch.com%2Fcz"),
+    ],
+)
+def test_the_justwatch_link_suits_the_country(country, address):
+    assert justwatch_url(Film(title="Alien", year=1979), country) == f"https://{address}"
