@@ -13,7 +13,12 @@ from bot.core.settings import Settings
 from bot.services.startup import open_services
 from tests.support import discord_rules, editions
 from tests.support.club import Club
+from tests.support.offline.sitecustomize import child_environment
 from tests.support.outside import serving
+
+os.environ.update(child_environment())
+for proxy in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[proxy]  # one on loopback would carry requests past the guard
 
 hypothesis.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis.load_profile("quick")

@@ -44,6 +44,16 @@ async def test_login_sync_rate_limit_and_resume(discord, settings):
     assert "discord.com/oauth2/authorize?client_id=1" in log and TOKEN not in log and "Traceback" not in log
 
 
+async def test_an_invalidated_session_starts_again_at_the_stand_in(discord, settings):
+    async with discord.process(settings.data):
+        await discord.ready()
+        discord.connected.clear()
+        await discord.socket.send_json({"op": 9, "d": False})
+        await discord.ready()
+        assert "You rated" in await discord.command(1, 1, "rate", movie="Inception 4")
+    assert discord.log.count("IDENTIFY") == 2
+
+
 async def test_a_refused_token(discord, settings):
     async with discord.process(settings.data, token="wrong.secret") as bot:
         lines = (await output_of(bot)).splitlines()

@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
 
 class DemoPage:
@@ -81,7 +82,7 @@ def demo_page(width=900, height=900, scale=1):
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as demo, sync_playwright() as playwright:
         try:
             url = next(line.split()[1] for line in demo.stdout if line.startswith("Open "))
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*_QUIET, _LOOPBACK_ONLY])
             page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)
             page.set_default_timeout(20_000)
             page.goto(url)

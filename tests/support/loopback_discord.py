@@ -10,10 +10,19 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
+from tests.support.offline.sitecustomize import child_environment
+
 TOKEN = "sample.token.for-tests"
 BOT = {"id": "1", "username": "Movie Night", "discriminator": "0", "avatar": None, "bot": True}
 APPLICATION = {"id": "1", "name": "", "description": "", "icon": None, "owner": BOT, "verify_key": ""}
-_LAUNCH = "import sys, discord; discord.http.Route.BASE = sys.argv.pop(1); from bot.cli import main; main()"
+# discord.py goes back to DEFAULT_GATEWAY when a session is invalidated, whatever address the API gave it.
+_LAUNCH = """
+import sys, discord, yarl
+discord.http.Route.BASE = sys.argv.pop(1)
+discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(sys.argv.pop(1))
+from bot.cli import main
+main()
+"""
 
 
 def _json(body, status=200, **headers):
@@ -60,8 +69,8 @@ class LoopbackDiscord:
             addresses = dict.fromkeys(("WIKIDATA_URL", "WIKIDATA_SPARQL_URL", "WIKIPEDIA_URL"), f"{self.url}/nowhere")
             settings |= addresses | {"WIKIDATA": "on"}
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-c", _LAUNCH, f"{self.url}/api", *arguments),
-            env=os.environ | settings,
+            *(sys.executable, "-c", _LAUNCH, f"{self.url}/api", self._gateway_url, *arguments),
+            env=os.environ | child_environment() | settings,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )
