@@ -82,7 +82,7 @@ def _in_movielens(settings: Settings, catalog: Catalog, who: str) -> Subject:
             f"{ratings.people[0]} to {ratings.people[-1]}."
         )
     snapshot = _MovieLens(catalog, ratings)
-    return Subject(snapshot, Member(snapshot.members[int(who)].person, history, history))
+    return Subject(snapshot, Member(snapshot.members[int(who)].person, history))
 
 
 class _MovieLens(Snapshot):
@@ -115,7 +115,7 @@ def _in_table(catalog: Catalog, who: str, path: Path) -> Subject:
     members = []
     for row, (name, given) in enumerate(table.people.items(), 1):
         history = History.of({films[place].id: stars for place, stars in given.items()})
-        members.append(Member(_person(row, name), history, history))
+        members.append(Member(_person(row, name), history))
     called = [member for member in members if member.name.casefold() == who.casefold()]
     if not called:
         raise UserError(f"{path.name} has nobody called {who}. It has {', '.join(list(table.people)[:20])}.")

@@ -77,7 +77,7 @@ class CatalogCommands(Feature):
         """See how many films the bot has, and how fresh they are"""
         call.require_admin()
         snapshot = await call.snapshot()
-        ratings = sum(len(member.visible) for member in snapshot.members.values())
+        ratings = sum(len(member.history) for member in snapshot.members.values())
         fresh = await freshness.of_catalog(self.services.db.read)
         refreshes = self.services.settings.wikidata
         await call.send(views.status(snapshot.catalog, ratings, self._loader.activity, fresh, refreshes))

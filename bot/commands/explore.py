@@ -113,9 +113,7 @@ class ExploreCommands(Feature):
         """Show the estimate, and with `classic` the other methods' too. A `rank` of 0 is the default one."""
         film = await call.film(film_id)
         self.services.desk.require_room()
-        person = await call.person()
-        snapshot = await call.snapshot()
-        member = snapshot.member(person)
+        snapshot, member = await call.for_own_screen()
         tuning = Tuning(
             k=min(max(k, 1), MAX_K),
             weighted=weighted,

@@ -12,7 +12,6 @@ from bot.core.errors import UserError
 from bot.core.rating import Mark
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
-from bot.picks.snapshot import Member, Snapshot
 from bot.services import film_lists, marking
 from bot.services.film_lists import MARKS, Listing, Order, Showing
 from bot.storage import people
@@ -100,8 +99,8 @@ class ListCommands(Feature):
         person = await people.find(self.services.db.read, guild_id, interaction.user.id) if guild_id else None
         if person is None:
             return []
-        snapshot = await self.services.snapshots.get(person.guild_id)
-        films = await asyncio.to_thread(film_lists.wanted_with, snapshot, snapshot.member(person), typed)
+        snapshot, member = await self.services.snapshots.for_own_screen(person)
+        films = await asyncio.to_thread(film_lists.wanted_with, snapshot, member, typed)
         return film_option.suggestions(films[:MAX_RESULTS])
 
     @on(ListAction.WATCHLIST_PAGE)
@@ -109,7 +108,7 @@ class ListCommands(Feature):
         await self.show_watchlist(call, page)
 
     async def show_watchlist(self, call: Call, page: int, news: str | None = None) -> None:
-        wanted = await asyncio.to_thread(film_lists.watchlist, *await _own(call))
+        wanted = await asyncio.to_thread(film_lists.watchlist, *await call.for_own_screen())
         await call.answer(views.watchlist(Page(wanted, page), news))
 
     @on(ListAction.SHARED_WANTS)
@@ -120,7 +119,7 @@ class ListCommands(Feature):
     @on(ListAction.WANT)
     async def want(self, call: Call, film_id: int, guessed: bool = False) -> None:
         film = await call.film(film_id)
-        _, member = await _own(call)
+        _, member = await call.for_own_screen()
         if film.id in member.seen:
             raise UserError("You've seen that one. To watch it again with friends, use `/suggest`.")
         await marking.mark(self.services, member.person, film.id, Mark.WATCHLIST)
@@ -148,7 +147,7 @@ class ListCommands(Feature):
     async def _remove_typed(self, call: Call, typed: str) -> None:
         film_id = picked_id(typed)
         if film_id is None:
-            films = await asyncio.to_thread(film_lists.wanted_with, *await _own(call), typed)
+            films = await asyncio.to_thread(film_lists.wanted_with, *await call.for_own_screen(), typed)
             if not films:
                 raise UserError(_NOT_WANTED)
             called = (await asyncio.to_thread((await call.catalog()).resolve, typed)).called
@@ -163,16 +162,10 @@ class ListCommands(Feature):
     async def _show_list(
         self, call: Call, person_id: int, page: int, listing: Listing, news: str | None = None
     ) -> None:
-        own = (await call.person()).id == person_id
-        snapshot = await call.snapshot()
-        member = snapshot.members.get(person_id)
+        snapshot, asker = await call.for_own_screen()
+        own = asker.id == person_id
+        member = asker if own else snapshot.members.get(person_id)
         if member is None:
             raise UserError("That member's ratings are no longer here. `/ratings` shows your own.")
         rows = await film_lists.listed(self.services, snapshot, member, own, listing)
         await call.answer(views.film_list(member.person, own, listing, Page(rows, page, FILMS_A_PAGE), news))
-
-
-async def _own(call: Call) -> tuple[Snapshot, Member]:
-    person = await call.person()
-    snapshot = await call.snapshot()
-    return snapshot, snapshot.member(person)

@@ -40,7 +40,8 @@ class OwnListCommands(Feature):
         film = await call.chosen_film()
         person = await call.person()
         await own_list.recall(self.services, person, cursor)  # so that an expired list stays on screen
-        if mark == Mark.WATCHLIST and film.id in (await call.snapshot()).member(person).marked(mark):
+        _, member = await call.for_own_screen()
+        if mark == Mark.WATCHLIST and film.id in member.marked(mark):
             await _show_page(call, cursor, views.already_wanted(film))
             return
         await marking.mark(self.services, person, film.id, mark)

@@ -88,8 +88,7 @@ class QuizCommands(Feature):
         await call.answer(views.question(film, Tally(asked - 1, rated), last=None))
 
     async def _open(self, call: Call, favourites: Favourites | None = None) -> None:
-        person = await call.person()
-        member = (await call.snapshot()).member(person)
+        _, member = await call.for_own_screen()
         await call.answer(views.opening(member.kinds, favourites))
 
     async def _ask(self, call: Call, tally: Tally, last: LastAnswer | None = None, news: str | None = None) -> None:

@@ -31,15 +31,14 @@ class StatsCommands(Feature):
         other = await people.find(sql, call.guild_id, member.id)
         if other and other.id == asker.id:
             raise UserError("You agree with yourself. Choose someone else.")
-        snapshot = await call.snapshot()
-        if other is None or not snapshot.member(other).visible:
+        snapshot, me = await call.for_own_screen()
+        if other is None or not snapshot.member(other).history:
             raise UserError(f"{text.name(member.display_name)} has no ratings to compare. They can start with `/quiz`.")
 
-        me = snapshot.member(asker)
         them = snapshot.member(other)
         watched = await nights.watched(sql, call.guild_id)
         result = await asyncio.to_thread(compare, snapshot, me, them, list(watched))
-        await call.send(comparison_card(me, them, result), public=not asker.hidden)
+        await call.send(comparison_card(me, them, result), public=not me.person.hidden)
 
     @slash(public=True)
     async def stats(self, call: Call) -> None:

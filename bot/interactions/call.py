@@ -10,7 +10,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.interactions.responder import Responder
 from bot.nights.night import Night
-from bot.picks.snapshot import Snapshot
+from bot.picks.snapshot import Member, Snapshot
 from bot.services import members
 from bot.services.context import Services
 from bot.views.controls import controls_of
@@ -40,6 +40,10 @@ class Call(Responder):
 
     async def snapshot(self) -> Snapshot:
         return await self.services.snapshots.get(self.guild_id)
+
+    async def for_own_screen(self) -> tuple[Snapshot, Member]:
+        """Return the snapshot and who is asking, hidden or not, for a reply that only they see."""
+        return await self.services.snapshots.for_own_screen(await self.person())
 
     async def film(self, film_id: int) -> Film:
         return await self.services.library.film(self.guild_id, film_id, self.user.id)

@@ -1,5 +1,6 @@
 """A night as data. People and films are ids, and times are Unix seconds."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from math import inf
@@ -165,6 +166,14 @@ class Night:
             votes={person_id: set(film_ids) for person_id, film_ids in self.votes.items()},
             sealed=dict(self.sealed),
         )
+
+    def without_scores_of(self, person_ids: Collection[int]) -> "Night":
+        """Return a copy for showing, without these people's ratings and predictions."""
+        night = self.copy()
+        for person_id in night.seats.keys() & person_ids:
+            night.seats[person_id] = replace(night.seats[person_id], stars=None, predicted=None, replaced=None)
+            night.sealed.pop(person_id, None)
+        return night
 
     def seat(self, person_id: int) -> Seat:
         """Return a person's seat, adding one if they have none."""

@@ -19,9 +19,9 @@ class InCommon(NamedTuple):
 
 
 def in_common(me: Member, other: Member) -> InCommon:
-    """Line up all of my ratings with the other's visible ones."""
-    films, my_places, their_places = np.intersect1d(me.history.films, other.visible.films, return_indices=True)
-    return InCommon(films, me.history.stars[my_places], other.visible.stars[their_places])
+    """Line up two members' ratings of the films that both have rated."""
+    films, my_places, their_places = np.intersect1d(me.history.films, other.history.films, return_indices=True)
+    return InCommon(films, me.history.stars[my_places], other.history.stars[their_places])
 
 
 def agree(me: Member, other: Member) -> bool:

@@ -12,7 +12,7 @@ from bot.nights import places
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import Entry
 from bot.picks import reasons, seen
-from bot.picks.group import Group, GroupPick, Scores, best_for, offered_to, worth_asking
+from bot.picks.group import Group, GroupPick, Scores, best_for, described, offered_to, worth_asking
 from bot.picks.methods import TasteMethod
 from bot.picks.query import read_code
 from bot.picks.snapshot import Member, Snapshot
@@ -60,14 +60,19 @@ class Brief:
         return (shelf.minutes <= self.max_runtime) & ((shelf.minutes > 0) | ~np.isin(shelf.films, too_long))
 
 
-def ballot_entries(snapshot: Snapshot, group: Group, brief: Brief) -> list[Entry]:
-    """Choose a ballot's films and its reserves, in the order of their claim to a place."""
+def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, brief: Brief) -> list[Entry]:
+    """Choose a ballot's films and its reserves, in the order of their claim to a place.
+
+    `choosers` is the group as `Snapshots.for_group_choice` gives it. It decides which films, and nothing else.
+    """
     method = TasteMethod(snapshot)
     wish = read_code(brief.theme or "", snapshot.catalog)
-    picks = _from_the_queue(method, group, brief, wish)
+    picks = _from_the_queue(method, choosers, brief, wish)
     if len(picks) < ENTRIES:
-        others, allowed = _beyond_the_queue(method, group, brief, wish)
+        others, allowed = _beyond_the_queue(method, choosers, brief, wish)
         picks += best_for(method, others, allowed, ENTRIES - len(picks), wish)
+    if choosers is not group:
+        picks = described(method, group, [pick.film.id for pick in picks])
 
     entries = []
     for pick in picks:
@@ -97,8 +102,7 @@ def entry_for(pick: GroupPick, queued: Queued | None, runtime: int | None) -> En
 
 def scored(snapshot: Snapshot, group: Group, films: Collection[int]) -> list[GroupPick]:
     """Work out how these films suit the group, in the order given."""
-    table = Scores(TasteMethod(snapshot), group, np.fromiter(films, np.int64), backers={})
-    return [table.pick(column) for column in range(len(films))]
+    return described(TasteMethod(snapshot), group, list(films))
 
 
 def _from_the_queue(method: TasteMethod, group: Group, brief: Brief, wish: Wish) -> list[GroupPick]:
@@ -150,10 +154,10 @@ def _name_fans(
     """Tie each of the bot's own films to a film that someone there loved, spreading that over who is there."""
     catalog = method.snapshot.catalog
     films = catalog.shelf.only([entry.film_id for entry, _ in listed])
-    fans = [member for member in group.members if not member.person.hidden][:MOST_FANS]
+    fans = [member for member in group.members if len(member.history)][:MOST_FANS]
     liked = {}
     for fan in fans:
-        loved = fan.visible.films[best_first(np.where(fan.visible.stars >= LIKED, fan.visible.stars, np.nan))]
+        loved = fan.history.films[best_first(np.where(fan.history.stars >= LIKED, fan.history.stars, np.nan))]
         theirs = catalog.shelf.only(loved[:MOST_LOVED])
         liked[fan] = theirs.films, reasons.link_strengths(theirs, films)
 

@@ -34,7 +34,7 @@ class Comparison:
 
 
 def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[int]) -> Comparison:
-    """Compare all of my ratings with the other's visible ones. The film for both is none of `excluded`."""
+    """Compare two members' ratings. The film for both is none of `excluded`."""
     picks = group_picks(snapshot, Group([me, other], excluded=excluded), Query(), count=1).picks
     film_for_both = picks[0].film if picks else None
 

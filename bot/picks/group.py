@@ -23,6 +23,7 @@ from recommender.taste import ranking
 from recommender.taste.habits import Habits
 
 MAX_GROUP = 100
+LEAST_FOR_HIDDEN = 3  # members of a group, before hidden tastes count in its choice
 SHORTLIST = 200
 CLOSEST_TO_THE_MOOD = 8  # with `like`, the closest films that the group's taste chooses among
 SAME_KIND = 2.0  # off a film's score for being like an earlier one, so that they have real choices
@@ -49,19 +50,15 @@ class Group:
     excluded: Sequence[int] = ()  # films that the server has watched together, and the like
     others: Sequence[Member] = ()  # those past `MAX_GROUP`, of whom only Not interested counts
     rewatches: bool = False  # whether they want a film that some of them have seen
+    rewatchable: Sequence[int] = ()  # the films that it may then be, from `worth_rewatching`
+
+    @property
+    def has_hidden_members(self) -> bool:
+        return any(member.person.hidden for member in (*self.members, *self.others))
 
     def ruled_out(self) -> Ints:
         dismissed = [member.marked(Mark.DISMISSED) for member in (*self.members, *self.others)]
         return np.concatenate([np.array(self.excluded, np.int64), *dismissed])
-
-    def worth_rewatching(self) -> Ints:
-        """List the films that someone has seen and didn't hate. Those who hide their ratings don't count."""
-        films = [np.array([], np.int64)]
-        for member in self.members:
-            if not member.person.hidden:
-                hated = member.history.films[member.history.stars < HATE_BELOW]
-                films.append(np.setdiff1d(member.seen, hated))
-        return np.concatenate(films)
 
     def wanted_by_several(self) -> list[int]:
         """List the films that are on at least two watchlists, the most wanted first."""
@@ -124,7 +121,9 @@ class Scores:
         return self.wanted.sum(axis=0) > 1
 
     def pick(self, column: int) -> GroupPick:
-        shown_rows = [row for row, member in enumerate(self.members) if not member.person.hidden]
+        """Describe one film. A hidden member is blank, so their estimate would be anyone's, and is left out."""
+        has_estimate = ~np.isnan(self.estimates[:, column])
+        shown_rows = [row for row, member in enumerate(self.members) if has_estimate[row] and not member.person.hidden]
         shown_stars = None
         if shown_rows:
             shown_stars = float(self.estimates[shown_rows, column].clip(1, 5).mean())
@@ -176,6 +175,23 @@ class Scores:
         return len(self.members), len(self.films) + 1
 
 
+def worth_rewatching(members: Sequence[Member]) -> list[int]:
+    """List the films that someone has seen and didn't hate."""
+    films: list[int] = []
+    for member in members:
+        hated = member.history.films[member.history.stars < HATE_BELOW]
+        films += np.setdiff1d(member.seen, hated).tolist()
+    return films
+
+
+def described(method: Method, group: Group, film_ids: Sequence[int]) -> list[GroupPick]:
+    """Work out how films that are already chosen suit a group, in the order given."""
+    if not film_ids:
+        return []
+    table = Scores(method, group, np.array(film_ids, np.int64), backers={})
+    return [table.pick(column) for column in range(len(film_ids))]
+
+
 def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> GroupPicks:
     """Pick films for a group by the query's method, or by taste if that method finds none."""
     wish = query.wish(snapshot.catalog)
@@ -215,7 +231,7 @@ def offered_to(group: Group, method: Method, test: Test) -> Shelf:
     ruled_out = group.ruled_out()
     allowed = method.offered(lambda shelf: test(shelf) & ~among(shelf.films, ruled_out), group.wanted_by_several())
     if group.rewatches:
-        allowed = allowed.rows(among(allowed.films, group.worth_rewatching()))
+        allowed = allowed.rows(among(allowed.films, np.array(group.rewatchable, np.int64)))
     return method.well_rated(allowed) if isinstance(method, SvdMethod) else allowed
 
 

@@ -64,7 +64,7 @@ class ClubRecap:
 
 @dataclass(frozen=True)
 class MemberRecap:
-    """A member's year. For one who hides their ratings, it stops at `time`."""
+    """A member's year. One who hides their ratings has no opinions."""
 
     year: Year
     member: Member
@@ -101,7 +101,7 @@ def choose_year(past: Sequence[Past], zone: tzinfo, now: int, wanted: int | None
 def club_recap(snapshot: Snapshot, year: Year) -> ClubRecap:
     nights = watched.with_films(snapshot, year.nights)
     regulars = _regulars(snapshot, year)
-    comparable = [member for member in regulars if len(member.visible)]
+    comparable = [member for member in regulars if len(member.history)]
 
     best = worst = None
     ranked = watched.by_average(nights)
@@ -126,9 +126,6 @@ def member_recap(snapshot: Snapshot, year: Year, member: Member) -> MemberRecap:
     all_nights = watched.with_films(snapshot, year.nights)
     nights = [each for each in all_nights if member.id in each.night.came]
     time = watched.screen_time(nights)
-    if member.person.hidden:
-        return MemberRecap(year, member, nights, time)
-
     opinions = [_opinion(each, member) for each in nights if member.id in each.night.scores]
     best = worst = None
     ranked = sorted(opinions, key=_own_score_then_the_rooms, reverse=True)

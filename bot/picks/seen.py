@@ -36,7 +36,7 @@ def novelty(members: Sequence[Member], film_id: int) -> Novelty:
     seen_by, new_to, unknown = [], [], []
     for member in members:
         if member.person.hidden:
-            continue
+            continue  # or they would be waited for however often they answered
         if film_id in member.seen:
             seen_by.append(member)
         elif is_new_to(member, film_id):

@@ -1,4 +1,4 @@
-"""One server's members and ratings at one moment."""
+"""What everyone in a server may see of its members and ratings, at one moment."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,13 +23,11 @@ NOTHING = History.of({})
 class Member:
     """A person with their ratings and marks.
 
-    `visible` is what others may see. `history` is all of their ratings, for working out their own estimates.
     No film that they have rated or marked as seen is also marked UNSEEN.
     """
 
     person: Person
     history: History = NOTHING
-    visible: History = NOTHING
     marks: Mapping[Mark, Sequence[int]] = field(default_factory=dict)
     kinds: Sequence[str] = ()  # of film that they said they like, as wishes' codes
     ticked: Sequence[int] = ()  # those of their SEEN marks that are answers to the "Seen any?" form
@@ -60,16 +58,18 @@ class Member:
 class Snapshot:
     """A server's catalog and members, with models that are built when first needed.
 
+    A member who hides their ratings is blank here, so nothing made from a snapshot can give them away.
     It never changes, so it is safe to work on in a thread.
     """
 
     def __init__(self, catalog: Catalog, members: Iterable[Member], before: "Snapshot | None" = None) -> None:
         self.catalog = catalog
         self._last_circle: Circle | None = before._last_circle if before else None
-        self.members = {member.id: member for member in members}
+        self.members = {member.id: _as_others_see(member) for member in members}
+        self.hidden_ids = {member.id for member in self.members.values() if member.person.hidden}
 
     def member(self, person: Person) -> Member:
-        """Return a person's member, who has no ratings if they are newer than the snapshot."""
+        """Return a person's member, who is blank if they hide their ratings or are newer than the snapshot."""
         return self.members.get(person.id) or Member(person)
 
     def stranger(self, guild_id: int) -> Member:
@@ -77,16 +77,18 @@ class Snapshot:
         return Member(Person(0, guild_id, None, "", 0, False, 0))
 
     def everyone(self, now: int) -> list[Member]:
-        """Return those whose taste is known and who were active in the last 90 days, most recently active first."""
-        active = []
-        for member in self.members.values():
-            is_recent = now - member.person.active_at <= ACTIVE_SECONDS
-            if member.person.user_id and is_recent and member.has_said_anything:
-                active.append(member)
-        return sorted(active, key=lambda member: member.person.active_at, reverse=True)
+        """Return those whose taste is known and who were active in the last 90 days, most recently active first.
+
+        Hidden members come last, and count whether or not they have rated anything.
+        """
+        users = [member for member in self.members.values() if member.person.user_id]
+        active = [member for member in users if now - member.person.active_at <= ACTIVE_SECONDS]
+        known = [member for member in active if member.has_said_anything]
+        hidden = [member for member in active if member.person.hidden]
+        return sorted(known, key=lambda member: member.person.active_at, reverse=True) + hidden
 
     def raters(self, film_id: int) -> list[tuple[Member, float]]:
-        """Return the film's visible ratings, highest first."""
+        """Return the film's ratings, highest first."""
         return self._raters(self.ratings, film_id)
 
     def friends_who_rated(self, film_id: int) -> list[tuple[Member, float]]:
@@ -107,16 +109,16 @@ class Snapshot:
 
     @once
     def ratings(self) -> Ratings:
-        return Ratings.of(self._visible_histories())
+        return Ratings.of(self._histories())
 
     @once
     def circle(self) -> Circle:
         """The taste model of the server, or in a large one of its most recently active members."""
-        visible = self._visible_histories()
-        if len(visible) > MOST_FRIENDS:
-            latest = sorted(visible, key=lambda person_id: self.members[person_id].person.active_at)[-MOST_FRIENDS:]
-            visible = {person_id: visible[person_id] for person_id in sorted(latest)}
-        self._last_circle = Circle(self.catalog.shared.prior, self.catalog.shelf, visible, self._last_circle)
+        histories = self._histories()
+        if len(histories) > MOST_FRIENDS:
+            latest = sorted(histories, key=lambda person_id: self.members[person_id].person.active_at)[-MOST_FRIENDS:]
+            histories = {person_id: histories[person_id] for person_id in sorted(latest)}
+        self._last_circle = Circle(self.catalog.shared.prior, self.catalog.shelf, histories, self._last_circle)
         return self._last_circle
 
     @once
@@ -124,5 +126,9 @@ class Snapshot:
         models = self.catalog.shared.models
         return models.svd if models else Svd.fit(self.ratings)
 
-    def _visible_histories(self) -> dict[int, History]:
-        return {member.id: member.visible for member in self.members.values() if len(member.visible)}
+    def _histories(self) -> dict[int, History]:
+        return {member.id: member.history for member in self.members.values() if len(member.history)}
+
+
+def _as_others_see(member: Member) -> Member:
+    return Member(member.person) if member.person.hidden else member

@@ -1,9 +1,10 @@
-"""The cache that keeps each server's snapshot current."""
+"""The cache that keeps each server's snapshot current, and the only two ways to a hidden member's taste."""
 
 import asyncio
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache
@@ -13,6 +14,7 @@ from bot.catalog.library import Library
 from bot.core.locks import KeyedLocks
 from bot.core.person import Person
 from bot.core.rating import Mark
+from bot.picks.group import LEAST_FOR_HIDDEN, Group
 from bot.picks.snapshot import NOTHING, Member, Snapshot
 from bot.storage import people, tastes
 from bot.storage.database import Database
@@ -27,18 +29,51 @@ _BYTES_PER_RATED_FILM = 2000
 _BYTES_PER_MEMBER = 3000
 
 
+class _Server(NamedTuple):
+    snapshot: Snapshot
+    members: Mapping[int, Member]  # by id, with all that the hidden ones have said
+
+
 class Snapshots:
     """Each server's latest snapshot, for as many servers as fit in `CACHE_BYTES`."""
 
     def __init__(self, db: Database, library: Library) -> None:
         self._db = db
         self._library = library
-        self._cache: LRUCache[int, Snapshot] = LRUCache(CACHE_BYTES, _weight)
+        self._cache: LRUCache[int, _Server] = LRUCache(CACHE_BYTES, _weight)
         self._shared: SharedCatalog | None = None
         self._loading = KeyedLocks()
 
     async def get(self, guild_id: int) -> Snapshot:
-        """Return a server's current snapshot. Only the people whose ratings have changed are read again."""
+        """Return a server's current snapshot, in which hidden members are blank."""
+        return (await self._current(guild_id)).snapshot
+
+    async def for_own_screen(self, person: Person) -> tuple[Snapshot, Member]:
+        """Return the snapshot, and one person with all that they have said, for a reply that only they see."""
+        server = await self._current(person.guild_id)
+        return server.snapshot, server.members.get(person.id) or Member(person)
+
+    async def for_group_choice(self, guild_id: int, group: Group) -> Group:
+        """Return a group with its hidden members' tastes, if it is large enough that a choice gives nobody away.
+
+        It is for choosing films. Whatever is said about them must come from the group that was passed in.
+        """
+        if len(group.members) < LEAST_FOR_HIDDEN or not group.has_hidden_members:
+            return group
+        known = (await self._current(guild_id)).members
+
+        def filled_in(members: Iterable[Member]) -> list[Member]:
+            return [known.get(member.id, member) if member.person.hidden else member for member in members]
+
+        return replace(group, members=filled_in(group.members), others=filled_in(group.others))
+
+    def drop(self, guild_ids: Iterable[int]) -> None:
+        """Forget these servers' snapshots, so that deleted data doesn't linger in memory."""
+        for guild_id in guild_ids:
+            self._cache.pop(guild_id, None)
+
+    async def _current(self, guild_id: int) -> _Server:
+        """Bring a server up to date. Only the people whose ratings have changed are read again."""
         async with self._loading(guild_id):
             cached = self._cache.get(guild_id)
             known = cached.members if cached else {}
@@ -48,18 +83,13 @@ class Snapshots:
 
             self._drop_older_than(catalog.shared)
             same_people = persons == [member.person for member in known.values()]
-            if cached and cached.catalog is catalog and same_people:
+            if cached and cached.snapshot.catalog is catalog and same_people:
                 return cached
-            latest = known | fresh
-            members = [_with_person(latest[person.id], person) for person in persons]
-            snapshot = Snapshot(catalog, members, before=cached)
-            self._cache[guild_id] = snapshot
-            return snapshot
-
-    def drop(self, guild_ids: Iterable[int]) -> None:
-        """Forget these servers' snapshots, so that deleted data doesn't linger in memory."""
-        for guild_id in guild_ids:
-            self._cache.pop(guild_id, None)
+            latest = {**known, **fresh}
+            members = {person.id: _with_person(latest[person.id], person) for person in persons}
+            server = _Server(Snapshot(catalog, members.values(), before=cached.snapshot if cached else None), members)
+            self._cache[guild_id] = server
+            return server
 
     def _drop_older_than(self, shared: SharedCatalog) -> None:
         """Empty the cache when the shared films change, or a quiet server would keep the old ones in memory."""
@@ -99,23 +129,25 @@ def _member(person: Person, taste: PackedTaste | None) -> Member:
         marked.setdefault(Mark(kind), []).append(film_id)
         if is_from_form:
             answers[kind].append(film_id)
-    visible = NOTHING if person.hidden or taste.is_hidden else history
-    return Member(person, history, visible, marked, json.loads(taste.kinds), answers[Mark.SEEN], answers[Mark.UNSEEN])
+    if taste.is_hidden:  # they may have hidden since `person` was read
+        person = person._replace(hidden=True)
+    return Member(person, history, marked, json.loads(taste.kinds), answers[Mark.SEEN], answers[Mark.UNSEEN])
 
 
 def _with_person(member: Member, person: Person) -> Member:
     """Bring a member's name and activity up to date, keeping the same object if nothing has changed."""
+    person = person._replace(hidden=member.person.hidden)  # which goes with the reading of their ratings
     return member if member.person == person else replace(member, person=person)
 
 
-def _weight(snapshot: Snapshot) -> int:
+def _weight(server: _Server) -> int:
     """Estimate a snapshot's bytes, once its models are built. Most are the covariances of its rated films."""
-    catalog = snapshot.catalog
-    rating_count = sum(len(member.history) for member in snapshot.members.values())
+    catalog = server.snapshot.catalog
+    rating_count = sum(len(member.history) for member in server.members.values())
     most_films_rated = min(rating_count, len(catalog.shared.films) + len(catalog.own))
     size = (
         _BYTES_PER_RATING * rating_count
         + _BYTES_PER_RATED_FILM * most_films_rated
-        + _BYTES_PER_MEMBER * len(snapshot.members)
+        + _BYTES_PER_MEMBER * len(server.members)
     )
     return min(size, CACHE_BYTES)

@@ -1,7 +1,6 @@
-"""Finds the members who rate most alike, by the same figure as `/taste` and from visible ratings alone."""
+"""Finds the members who rate most alike, by the same figure as `/taste`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -33,8 +32,7 @@ def closest_to(member: Member, members: Sequence[Member]) -> Alike | None:
 def _closest(pairs: Iterable[tuple[Member, Member]]) -> Alike | None:
     found = []
     for one, other in pairs:
-        as_others_see = replace(one, history=one.visible)
-        if agreement.agree(as_others_see, other):
-            films, mine, theirs = agreement.in_common(as_others_see, other)
+        if agreement.agree(one, other):
+            films, mine, theirs = agreement.in_common(one, other)
             found.append(Alike(one, other, len(films), float(abs(mine - theirs).mean())))
     return min(found, key=lambda pair: (pair.gap, -pair.in_common), default=None)

@@ -57,7 +57,8 @@ async def listed(services: Services, snapshot: Snapshot, member: Member, own: bo
         marked = set(member.marks.get(MARKS[listing.showing], ())) - set(member.history.films.tolist())
         rows = [(film_id, 0.0, 0) for film_id in marked] if own else []
     else:
-        given = await ratings.own(services.db.read, member.id) if own or not member.person.hidden else []
+        read = ratings.own if own else ratings.visible
+        given = await read(services.db.read, member.id)
         rows = [(rating.film_id, rating.stars, rating.rated_at or 0) for rating in given]
 
     def arranged() -> list[Listed]:
@@ -101,12 +102,11 @@ def still_wanted(member: Member) -> set[int]:
 
 
 def _wanting(snapshot: Snapshot) -> dict[int, list[Member]]:
-    """Say who wants each film. Those who hide their ratings hide this too."""
+    """Say who wants each film."""
     wanting: dict[int, list[Member]] = {}
     for member in snapshot.members.values():
-        if not member.person.hidden:
-            for film_id in still_wanted(member):
-                wanting.setdefault(film_id, []).append(member)
+        for film_id in still_wanted(member):
+            wanting.setdefault(film_id, []).append(member)
     return wanting
 
 

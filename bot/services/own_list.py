@@ -77,8 +77,8 @@ async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen
 async def questions(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
     """Choose the films for a list's "Seen any?" form."""
     kept = await recall(services, person, cursor)
-    snapshot = await services.snapshots.get(person.guild_id)
-    return await services.desk.run(seen.questions_for_list, snapshot, snapshot.member(person), kept.query, on_screen)
+    snapshot, member = await services.snapshots.for_own_screen(person)
+    return await services.desk.run(seen.questions_for_list, snapshot, member, kept.query, on_screen)
 
 
 async def recall(services: Services, person: Person, cursor: Cursor) -> KeptList:
@@ -90,8 +90,8 @@ async def recall(services: Services, person: Person, cursor: Cursor) -> KeptList
 
 
 async def _search(services: Services, person: Person, query: Query) -> Search:
-    snapshot = await services.snapshots.get(person.guild_id)
-    return await asyncio.to_thread(Search, snapshot, snapshot.member(person), query)
+    snapshot, member = await services.snapshots.for_own_screen(person)
+    return await asyncio.to_thread(Search, snapshot, member, query)
 
 
 async def _keep(services: Services, person: Person, kept: KeptList) -> int:

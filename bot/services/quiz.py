@@ -25,7 +25,7 @@ class Favourites(NamedTuple):
 
 async def so_far(services: Services, person: Person) -> Tally:
     """Count the answers of a first quiz that was left unfinished. Any later one starts from nothing."""
-    member = (await services.snapshots.get(person.guild_id)).member(person)
+    _, member = await services.snapshots.for_own_screen(person)
     rated = len(set(map(int, member.history.prompted)).difference(member.ticked))
     not_seen = len(member.marked(Mark.UNSEEN)) - len(member.left_blank)
     tally = Tally(asked=rated + not_seen, rated=rated)
@@ -58,8 +58,8 @@ async def take_favourites(services: Services, person: Person, typed: Iterable[st
 
 
 async def next_question(services: Services, person: Person) -> Film | None:
-    snapshot = await services.snapshots.get(person.guild_id)
-    return await asyncio.to_thread(quiz.next_question, snapshot, snapshot.member(person))
+    snapshot, member = await services.snapshots.for_own_screen(person)
+    return await asyncio.to_thread(quiz.next_question, snapshot, member)
 
 
 async def answer(services: Services, person: Person, film_id: int, stars: float | None) -> Change | None:

@@ -12,8 +12,7 @@ from bot.storage import nights, ratings
 
 async def meant(services: Services, person: Person, typed: str) -> Resolution:
     """Resolve a title among the films that the member has rated or marked, or whose rating may be sealed."""
-    snapshot = await services.snapshots.get(person.guild_id)
-    member = snapshot.member(person)
+    snapshot, member = await services.snapshots.for_own_screen(person)
     theirs = {*member.seen.tolist(), *member.marked(Mark.DISMISSED).tolist()}
     theirs.update(await nights.sealing(services.db.read, person.guild_id, services.clock()))
     found = await asyncio.to_thread(snapshot.catalog.seen_by(person.user_id).resolve, typed)

@@ -1,6 +1,8 @@
 """Picks for each of several members, and for a group."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core.clock import HOUR
@@ -8,7 +10,7 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.picks import seen
-from bot.picks.group import MAX_GROUP, Group, GroupPicks, group_picks
+from bot.picks.group import MAX_GROUP, Group, GroupPicks, described, group_picks, worth_rewatching
 from bot.picks.group_request import GroupRequest, keeping_good_films
 from bot.picks.personal import Picks, Search
 from bot.picks.query import Query
@@ -46,10 +48,17 @@ async def for_group(
     Those of the films in `keeping` that are still good stay.
     """
     snapshot, group = await gather(services, asker, watching, request)
+    choosers = await services.snapshots.for_group_choice(asker.guild_id, group)
 
     def pick() -> GroupPicks:
-        fresh = group_picks(snapshot, group, request.query, GROUP_PICKS)
-        return keeping_good_films(fresh, group, keeping, GROUP_PICKS) if keeping else fresh
+        chosen = group_picks(snapshot, choosers, request.query, GROUP_PICKS)
+        if keeping:
+            chosen = keeping_good_films(chosen, choosers, keeping, GROUP_PICKS)
+        if choosers is group:
+            return chosen
+        method = type(chosen.method)(snapshot)  # a new one, since a method keeps the tastes that it has worked out
+        picks = described(method, group, [pick.film.id for pick in chosen.picks])
+        return GroupPicks(group.members, picks, method, chosen.note)
 
     result = await services.desk.run(pick)
     person_ids = [member.id for member in group.members]
@@ -64,7 +73,7 @@ async def questions(services: Services, person: Person, watching: Watching, requ
     snapshot, group = await gather(services, person, watching, request)
     if all(member.id != person.id for member in (*group.members, *group.others)):
         raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
-    member = snapshot.member(person)
+    _, member = await services.snapshots.for_own_screen(person)
     return await services.desk.run(seen.questions_for_group, snapshot, group, member, request.query, watching.on_screen)
 
 
@@ -87,6 +96,8 @@ async def gather(
     group = Group(
         everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:], rewatches=request.rewatches
     )
+    if request.rewatches:
+        group = replace(group, rewatchable=await asyncio.to_thread(worth_rewatching, group.members))
     return snapshot, group
 
 

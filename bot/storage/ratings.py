@@ -85,6 +85,12 @@ async def count(sql: Sql, person_id: int) -> int:
     return await sql.value("SELECT count(*) FROM ratings WHERE person_id = ?", person_id)
 
 
+async def visible(sql: Sql, person_id: int) -> list[Rating]:
+    """Return one person's ratings as others may see them."""
+    rows = await sql.rows(f"SELECT {_COLUMNS} FROM visible_ratings WHERE person_id = ?", person_id)
+    return [Rating(*row) for row in rows]
+
+
 async def own(sql: Sql, person_id: int) -> list[Rating]:
     """Return all of one person's ratings, hidden or not: for their eyes only."""
     rows = await sql.rows(f"SELECT {_COLUMNS} FROM ratings WHERE person_id = ?", person_id)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.picks import seen
-from bot.picks.group import GroupPick, GroupPicks
+from bot.picks.group import LEAST_FOR_HIDDEN, GroupPick, GroupPicks
 from bot.picks.group_request import GroupRequest
 from bot.picks.personal import Picks
 from bot.picks.query import Query
@@ -25,7 +25,7 @@ _MOST_NAMED = 3
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     lines = [_each_line(member, top, query) for member, top in zip(page.items, tops, strict=True)]
     notes = [text.lines([f"By {query.method}", page.caption], " · ")]
-    if any(top.picks and top.method.name != query.method for top in tops):
+    if any(line.endswith("†") for line in lines):
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
     body = text.lines([how_read(tops[0].method, query), text.lines(lines)], "\n\n")
     turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query)
@@ -50,6 +50,8 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
 
     people = text.names([member.name for member in result.members])
     about = [f"Tonight's {'rewatch' if request.rewatches else 'pick'} for {people}.", looking_for, result.note]
+    if len(result.members) < LEAST_FOR_HIDDEN and any(member.person.hidden for member in result.members):
+        about.append("Hidden ratings count only in groups of three or more.")
     lead = [
         film_links.linked_title(best.film),
         film_links.blurb(best.film),
@@ -114,12 +116,12 @@ def _names(members: Sequence[Member]) -> str:
 
 
 def _each_line(member: Member, top: Picks, query: Query) -> str:
+    if member.person.hidden:
+        return f"{text.name(member.name)}: keeps their picks private"
     if not top.picks:
         return f"{text.name(member.name)}: no unseen film fits"
     line = f"{text.name(member.name)}: {film_links.linked_title(top.picks[0].film)}"
-    if not member.person.hidden:
-        line += f" · {text.estimate(top.picks[0].stars)}"
-    line = text.lines([line, *unknowns(top.picks[0].unknown)], " · ")
+    line = text.lines([line, text.estimate(top.picks[0].stars), *unknowns(top.picks[0].unknown)], " · ")
     return line if top.method.name == query.method else f"{line} †"
 
 
@@ -127,7 +129,7 @@ def _estimates(pick: GroupPick) -> str:
     lines = []
     for member, stars in sorted(pick.estimates, key=lambda pair: -pair[1]):
         name = text.name(member.name)
-        if member.visible.get(pick.film.id):
+        if member.history.get(pick.film.id):
             lines.append(f"{name} rated it {text.stars(stars)}")
         elif member in pick.seen_by:
             lines.append(f"{name} has seen it, unrated; I'd guess {text.estimate(stars)}")

@@ -12,7 +12,7 @@ _ALWAYS_SEEN = "Your suggestions, your nights, and whether you've voted. Never w
 def privacy(hidden: bool) -> Reply:
     """Say what is stored and who sees it, with a button to hide or show the member's ratings."""
     if hidden:
-        audience = "**Only you.** They still shape your own picks, and group picks that include you."
+        audience = "**Only you.** They still shape your own picks, and the choice of film for three or more."
         switch_label = "Show my ratings"
     else:
         audience = "**This server**, and no other. Friends also see the films that you both want to watch."

@@ -64,13 +64,23 @@ async def questions(services: Services, night: Night, person: Person) -> list[Fi
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
     listed = [entry.film_id for entry in night.ballot]
-    return await services.desk.run(ballot.questions, snapshot, group, brief, snapshot.member(person), listed)
+    _, member = await services.snapshots.for_own_screen(person)
+    return await services.desk.run(ballot.questions, snapshot, group, brief, member, listed)
+
+
+async def is_spoilt(services: Services, night: Night) -> bool:
+    """Say whether someone who is going has seen one of the bot's own films on the ballot."""
+    snapshot = await services.snapshots.get(night.guild_id)
+    choosers = await services.snapshots.for_group_choice(night.guild_id, await _group(services, snapshot, night))
+    guests = [member for member in (*choosers.members, *choosers.others) if member.id in night.attendees]
+    own = [entry.film_id for entry in night.ballot if entry.suggested_at is None and not entry.added]
+    return any(film_id in guest.seen for guest in guests for film_id in own)
 
 
 async def predictions(services: Services, night: Night) -> dict[int, float]:
     """Predict the stars for the night's film, by person, for those who are in and have no prediction yet.
 
-    Whoever has rated no other film gets none, since it would be the same for anyone.
+    Whoever is hidden or has rated no other film gets none, since it would be the same for anyone.
     """
     snapshot = await services.snapshots.get(night.guild_id)
     waiting = [member for member in _members(snapshot, night.attendees) if night.seats[member.id].predicted is None]
@@ -88,8 +98,6 @@ async def shown_estimates(services: Services, night: Night) -> dict[int, float]:
         return {}
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
-    if all(member.person.hidden for member in group.members):
-        return {}
     picks = await asyncio.to_thread(scored, snapshot, group, film_ids)
     return {pick.film.id: pick.shown_stars for pick in picks if pick.shown_stars}
 
@@ -120,14 +128,15 @@ async def _brief(services: Services, night: Night) -> Brief:
 async def _entries(services: Services, night: Night, brief: Brief) -> list[Entry]:
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
-    entries = await asyncio.to_thread(ballot_entries, snapshot, group, brief)
+    choosers = await services.snapshots.for_group_choice(night.guild_id, group)
+    entries = await asyncio.to_thread(ballot_entries, snapshot, group, choosers, brief)
     of_unknown_length = [snapshot.catalog[entry.film_id] for entry in entries if not entry.runtime_minutes]
     found = await facts.find_runtimes(services, of_unknown_length)
     if not found:
         return entries
     # Choose again, since a film may have turned out too long.
     return await asyncio.to_thread(
-        ballot_entries, snapshot, group, replace(brief, runtimes={**brief.runtimes, **found})
+        ballot_entries, snapshot, group, choosers, replace(brief, runtimes={**brief.runtimes, **found})
     )
 
 

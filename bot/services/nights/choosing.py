@@ -57,11 +57,8 @@ async def allow_for_seen(services: Services, night: Night, after_undo: bool = Fa
     """
     if night.phase != Phase.VOTING:
         return night
-    snapshot = await services.snapshots.get(night.guild_id)
-    guests = [snapshot.members[person_id] for person_id in night.attendees if person_id in snapshot.members]
-    own = [entry.film_id for entry in night.ballot if entry.suggested_at is None and not entry.added]
-    is_spoilt = any(film_id in guest.seen for guest in guests for film_id in own)
-    entries = await ballots.make(services, night) if (is_spoilt or after_undo) and not night.anyone_has_voted else []
+    needs_remaking = not night.anyone_has_voted and (after_undo or await ballots.is_spoilt(services, night))
+    entries = await ballots.make(services, night) if needs_remaking else []
     return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
 
 

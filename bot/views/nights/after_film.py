@@ -21,7 +21,6 @@ class _RevealedScore(NamedTuple):
     name: str
     stars: float
     predicted: float | None
-    hidden: bool
     review: str | None
 
 
@@ -50,14 +49,12 @@ def rating_card(scene: Scene) -> Reply:
 
 
 def reveal(scene: Scene) -> Reply:
-    """Show the scores beside their predictions. Hidden ones are only counted."""
+    """Show the scores beside their predictions."""
     scores = _scores(scene)
-    visible = [score for score in scores if not score.hidden]
     is_logged = scene.night.outcome == Outcome.LOGGED
     watched = f"Watched on {text.moment(scene.night.starts_at, 'D')}. Were you there? Rate it." if is_logged else None
-    body = text.lines([watched, _averages(visible), _listing(visible)], "\n\n")
-    hidden = len(scores) - len(visible)
-    footer = f"{text.count(hidden, 'more rating')} hidden" if hidden else ""
+    body = text.lines([watched, _averages(scores), _listing(scores)], "\n\n")
+    footer = "Hidden ratings aren't shown" if scene.snapshot.hidden_ids.intersection(scene.night.attendees) else ""
     embed = card(f"The verdict on {scene.title}", body, footer)
     if is_logged:
         return Reply(embed=embed, rows=[*star_rows(NightAction.RATE, scene.night.id), _review_buttons(scene)])
@@ -86,11 +83,7 @@ def _scores(scene: Scene) -> list[_RevealedScore]:
     for member in scene.members(scene.night.seats):
         seat = scene.night.seats[member.id]
         if seat.stars:
-            scores.append(
-                _RevealedScore(
-                    member.name, seat.stars, seat.predicted, member.person.hidden, scene.reviews.get(member.id)
-                )
-            )
+            scores.append(_RevealedScore(member.name, seat.stars, seat.predicted, scene.reviews.get(member.id)))
     return sorted(scores, key=lambda score: -score.stars)
 
 

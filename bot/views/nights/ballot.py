@@ -66,30 +66,30 @@ def _entry(scene: Scene, entry: Entry) -> str:
     film = scene.film(entry.film_id)
     if film is None:
         return scene.label(entry.film_id)
-    visible = [member for member in scene.members(scene.night.attendees) if not member.person.hidden]
-    reason = _reason(scene, entry, film, visible)
-    seen_by = [member.id for member in visible if entry.film_id in member.seen]
+    guests = scene.members(scene.night.attendees)
+    reason = _reason(scene, entry, film, guests)
+    seen_by = [member.id for member in guests if entry.film_id in member.seen]
     if seen_by:
         reason += f" · seen by {scene.names(seen_by, _MOST_NAMED_BY_A_FILM)}"
     heading = f"{film_links.linked_title(film)} · {length_and_estimate(entry)}"
     return text.lines([heading, film_links.blurb(film), f"*{reason}*"])
 
 
-def _reason(scene: Scene, entry: Entry, film: Film, visible: list[Member]) -> str:
-    """Say why a film is on the ballot. `visible` are the attendees who don't hide their ratings."""
+def _reason(scene: Scene, entry: Entry, film: Film, guests: list[Member]) -> str:
+    """Say why a film is on the ballot."""
     if entry.suggested_at is not None:
         return f"Suggested by {scene.name_of(entry.suggester_id)}"
     if entry.added:
         return "Added by the host"
 
-    wanted_by = [member.id for member in visible if entry.film_id in member.marks.get(Mark.WATCHLIST, ())]
+    wanted_by = [member.id for member in guests if entry.film_id in member.marks.get(Mark.WATCHLIST, ())]
     if len(wanted_by) > 1:
         return f"On the watchlists of {scene.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"
 
     fan = scene.member(entry.fan_id)
     liked = scene.film(entry.fan_film)
     if fan and liked:
-        stars = fan.visible.get(liked.id)
+        stars = fan.history.get(liked.id)
         if stars:
             return reasons.like_theirs(film, liked, stars, fan.name)
     return reasons.described(film)

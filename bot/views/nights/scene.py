@@ -35,14 +35,20 @@ _OUTCOMES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Scene:
-    """A night at one moment, with the members and films that its ids stand for. Either may have been deleted."""
+    """A night at one moment, with the members and films that its ids stand for. Either may have been deleted.
+
+    Like its snapshot, it holds no hidden member's score.
+    """
 
     night: Night
     snapshot: Snapshot
     now: int
     reviews: Mapping[int, str] = field(default_factory=dict)  # the visible ones of its film, by person
+
+    def __post_init__(self) -> None:
+        self.night = self.night.without_scores_of(self.snapshot.hidden_ids)
 
     def member(self, person_id: int | None) -> Member | None:
         return None if person_id is None else self.snapshot.members.get(person_id)

@@ -81,7 +81,7 @@ async def test_hidden_ratings_change_nothing_that_others_see(club):
     mine = await club.first.run("recommend")
     assert "★" in mine and "★" not in await club.first.press(mine, "Share")
     assert "★ first" not in await club.second.run("recommend", who="group")
-    assert "★" not in (await club.second.run("recommend", who="each")).text.splitlines()[1]
+    assert "first: keeps their picks private" in await club.second.run("recommend", who="each")
     assert (await club.first.run("taste", member=club.second)).private
 
 
