@@ -12,6 +12,27 @@ MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 LONGEST_GAP = 45 * DAY  # between two runs of a daily job; a longer one is taken for a wrong clock
+LONGEST_USUAL_GAP = 2 * DAY  # a longer one is believed only once it has lasted...
+NEARLY_A_DAY = DAY - HOUR  # ...this long
+
+
+class Doubt(NamedTuple):
+    """After a gap in the clock's readings, nothing expires by a time later than `believed`, until `until`."""
+
+    believed: int = 0
+    until: int = 0
+
+    def after(self, last_run: int, now: int) -> "Doubt":
+        """Take in a daily job's reading of the clock."""
+        return Doubt(last_run, now + NEARLY_A_DAY) if abs(now - last_run) > LONGEST_USUAL_GAP else self
+
+    def earliest(self, now: int) -> int:
+        """Return the earliest that it may really be."""
+        return min(self.believed, now) if now < self.until else now
+
+    def latest(self, now: int) -> int:
+        """Return the latest that it may really be."""
+        return max(self.believed, now) if now < self.until else now
 
 
 class Jump(NamedTuple):

@@ -1,5 +1,6 @@
 """Repeating nights."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -33,12 +34,42 @@ def needs_successor(night: Night, following: Night) -> bool:
     return night.phase not in UPCOMING or night.starts_at >= following.starts_at
 
 
+def bring_back(night: Night, earlier: Sequence[Night], zone: ZoneInfo, now: int) -> None:
+    """Return a series' latest night to the first date that a wrong clock made it skip, if there is one.
+
+    An earlier night uses its date up, unless it lapsed before it had begun, which only a wrong clock can cause.
+    """
+    if not (earlier and night.series_time and night.phase in UPCOMING):
+        return
+
+    def moment(wall_time: datetime) -> int:
+        return int(wall_time.replace(tzinfo=zone).timestamp())
+
+    period = timedelta(weeks=night.repeat_weeks)
+    used = [_place(other, zone) for other in earlier if other.outcome != Outcome.LAPSED or other.starts_at <= now]
+    last_used = max(used, default=min(_place(other, zone) for other in earlier) - period)
+    planned = _place(night, zone)
+    place = planned
+    while place - period > last_used and moment(place - period) > now:
+        place -= period
+    if place == planned:
+        return
+    night.series_time = place.isoformat()
+    if night.starts_at == moment(planned):  # or its host has moved it already
+        gathering.move(night, moment(place), now)
+
+
+def _place(night: Night, zone: ZoneInfo) -> datetime:
+    """Return a night's wall-clock time in its series, wherever it has been moved to."""
+    return datetime.fromisoformat(night.series_time or wall_clock(night.starts_at, zone))
+
+
 def successor(night: Night, zone: ZoneInfo, now: int) -> Night:
     """Make the series' next night that is still to come. It keeps its wall-clock time across clock changes.
 
     Its host is in, and those who came to this one are invited.
     """
-    wall_time = datetime.fromisoformat(night.series_time or wall_clock(night.starts_at, zone))
+    wall_time = _place(night, zone)
     while True:
         wall_time += timedelta(weeks=night.repeat_weeks)
         starts_at = int(wall_time.replace(tzinfo=zone).timestamp())

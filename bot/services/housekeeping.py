@@ -4,13 +4,14 @@ import asyncio
 import logging
 from collections.abc import Collection, Iterable
 
-from bot.core.clock import DAY, jump_between
+from bot.core.clock import DAY, Doubt, jump_between
 from bot.core.errors import UserError
 from bot.services import editions, holding, lookup_cache
 from bot.services.context import Services
 from bot.services.imports import undoing
+from bot.services.nights import changes
 from bot.storage import backups, drafts, guilds, held_texts, imports, lookups, meta, offers, table_names
-from bot.storage.database import Database
+from bot.storage.database import Database, Sql
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ _STRANGERS = (
 async def set_present(services: Services, guild_id: int, present: bool) -> None:
     """Note that the bot has joined or left a server."""
     async with services.db.write() as sql:
-        await guilds.set_present(sql, [guild_id], present, services.clock())
+        await guilds.set_present(sql, [guild_id], present, await _departure_time(sql, services.clock()))
 
 
 async def take_attendance(services: Services, application_id: int, present: Collection[int]) -> None:
@@ -43,7 +44,7 @@ async def take_attendance(services: Services, application_id: int, present: Coll
             return
         await meta.put(sql, "application", application_id)
         await guilds.set_present(sql, present, True, now)
-        await guilds.set_present(sql, stored.difference(present), False, now)
+        await guilds.set_present(sql, stored.difference(present), False, await _departure_time(sql, now))
 
 
 async def leave_all(db: Database, now: int) -> int:
@@ -59,22 +60,37 @@ async def tidy(services: Services, present: Collection[int]) -> None:
     now = services.clock()
     await asyncio.to_thread(backups.daily, services.settings.database, now)
     async with services.db.write() as sql:
+        await changes.bring_series_back(sql, now)
+        doubt = await _doubt(sql, now)
+        await meta.put(sql, "clock", doubt)
         jump = jump_between(await meta.get(sql, "tidied") or now, now)
         await guilds.move_departures(sql, jump)
         await meta.put(sql, "tidied", now)
         if jump.seconds:
             log.info("The clock has moved by %d days, so I am deleting nothing today", jump.seconds // DAY)
             return
-        await drafts.remove_before(sql, now - DRAFTS_KEPT)
-        await imports.remove_before(sql, now - undoing.KEPT_FOR)
-        await table_names.remove_claims_before(sql, now - undoing.KEPT_FOR)
-        await held_texts.remove_before(sql, now - holding.KEPT_FOR)
-        await offers.remove_expired(sql, now)
-        await lookups.remove_before(sql, now - lookup_cache.KEPT_FOR)
-    long_gone = set(await guilds.left_before(services.db.read, now - KEPT_AFTER_LEAVING)).difference(present)
+        at_least = doubt.earliest(now)
+        await drafts.remove_before(sql, at_least - DRAFTS_KEPT)
+        await imports.remove_before(sql, at_least - undoing.KEPT_FOR)
+        await table_names.remove_claims_before(sql, at_least - undoing.KEPT_FOR)
+        await held_texts.remove_before(sql, at_least - holding.KEPT_FOR)
+        await offers.remove_expired(sql, at_least)
+        await lookups.remove_before(sql, at_least - lookup_cache.KEPT_FOR)
+    long_gone = set(await guilds.left_before(services.db.read, at_least - KEPT_AFTER_LEAVING)).difference(present)
     await delete_servers(services.db, long_gone)
     services.snapshots.drop(long_gone)
     await asyncio.to_thread(editions.remove_unused, services.settings)
+
+
+async def _doubt(sql: Sql, now: int) -> Doubt:
+    """Weigh a reading of the clock against the last daily run's."""
+    stored = Doubt(*await meta.get(sql, "clock") or ())
+    return stored.after(await meta.get(sql, "tidied") or now, now)
+
+
+async def _departure_time(sql: Sql, now: int) -> int:
+    """Date a server's leaving so that a clock that is behind doesn't shorten its days of grace."""
+    return (await _doubt(sql, now)).latest(now)
 
 
 async def delete_servers(db: Database, guild_ids: Iterable[int]) -> None:

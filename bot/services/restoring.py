@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bot.core.errors import UserError
 from bot.core.settings import Settings
-from bot.storage import backups, copies, forgotten, people, personal
+from bot.services import privacy
+from bot.storage import backups, copies, people
 from bot.storage.database import open_database
 
 # Ids that are skipped in each table, so that no posted button comes to mean another film or night. A database that
@@ -24,12 +25,12 @@ async def restore(settings: Settings, backup: Path, now: int) -> Path | None:
     try:
         incoming = workshop / settings.database.name
         await asyncio.to_thread(copies.copy, backup, incoming)
-        async with open_database(incoming) as db, db.write() as sql:
-            for person_id in await forgotten.still_in(sql, settings.data):
-                await personal.forget(sql, person_id)
-            for guild_id, user_id in copies.hidden_members(settings.database):
-                if person := await people.find(sql, guild_id, user_id):
-                    await people.set_hidden(sql, person.id, True)
+        async with open_database(incoming) as db:
+            await privacy.catch_up(db, settings.data, now)
+            async with db.write() as sql:  # the log lacks those who hid under version 8, until the bot next starts
+                for guild_id, user_id in copies.hidden_members(settings.database):
+                    if person := await people.find(sql, guild_id, user_id):
+                        await people.set_hidden(sql, person.id, True)
         copies.continue_ids(incoming, [settings.database, *backups.listed(settings.database)], SPARE_IDS)
         return backups.restore(settings.database, incoming, now)
     finally:

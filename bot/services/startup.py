@@ -9,7 +9,7 @@ from bot.core.desk import Desk
 from bot.core.errands import Errands
 from bot.core.settings import Settings
 from bot.picks.snapshots import Snapshots
-from bot.services import shared_films
+from bot.services import privacy, shared_films
 from bot.services.context import Services
 from bot.services.lookup_cache import LookupCache
 from bot.services.worker import Worker
@@ -28,6 +28,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         aclosing(Errands()) as errands,
         aclosing(Desk(lambda: db.queued_writes)) as desk,
     ):
+        await privacy.catch_up(db, settings.data, clock())
         await shared_films.prepare(db, settings.data)
         library = Library(db, settings.data, clock)
         cache = LookupCache(db, clock)

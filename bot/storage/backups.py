@@ -6,14 +6,13 @@ import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 
-from bot.core.clock import DAY, HOUR, jump_between
+from bot.core.clock import DAY, HOUR, LONGEST_USUAL_GAP, NEARLY_A_DAY, jump_between
 from bot.core.errors import UserError
 from bot.storage import copies
 from bot.storage.backup_record import Record
 
 log = logging.getLogger(__name__)
 KEPT_DAYS = 14
-_NEARLY_A_DAY = DAY - HOUR
 _NAME = re.compile(r"(?P<made>\d{8}T\d{6}Z)-[\w-]+\.db")
 
 
@@ -57,8 +56,8 @@ def daily(database: Path, now: int) -> None:
     ran_at = record.ran_at or max(made.values(), default=now)
     jump = jump_between(ran_at, now)
     made = {path: jump.applied_to(moment) for path, moment in made.items()}
-    if abs(now - ran_at) > 2 * DAY:
-        record.held_until = now + _NEARLY_A_DAY
+    if abs(now - ran_at) > LONGEST_USUAL_GAP:
+        record.held_until = now + NEARLY_A_DAY
         record.held_at = now if jump.seconds else min(ran_at, now)
     if now < record.held_until:
         _delete_old(database, made, min(record.held_at, now))
@@ -67,7 +66,7 @@ def daily(database: Path, now: int) -> None:
         _delete_old(database, made, now)
 
     try:
-        if jump.seconds or not any(0 <= now - moment < _NEARLY_A_DAY for moment in made.values()):
+        if jump.seconds or not any(0 <= now - moment < NEARLY_A_DAY for moment in made.values()):
             backup = make(database, "daily", now)
             made[backup] = now
             record.failure = None

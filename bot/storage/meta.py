@@ -6,7 +6,18 @@ from typing import Any, Literal, NamedTuple
 from bot.storage.database import Sql
 from bot.storage.reference import EditionInfo
 
-Key = Literal["application", "tidied", "commands", "edition", "edition_failure", "guide", "publication", "refresh"]
+Key = Literal[
+    "application",
+    "tidied",
+    "clock",
+    "privacy_log",
+    "commands",
+    "edition",
+    "edition_failure",
+    "guide",
+    "publication",
+    "refresh",
+]
 
 
 class Publication(NamedTuple):

@@ -119,6 +119,17 @@ async def open_in(sql: Sql, guild_id: int) -> list[Night]:
     return await _load(sql, "guild_id = ? AND phase IN (SELECT value FROM json_each(?))", guild_id, json.dumps(OPEN))
 
 
+async def repeating_after(sql: Sql, moment: int) -> list[Night]:
+    """Return the latest night of each series, if its place in the series is later than about a moment."""
+    where = "due_at NOT NULL AND repeat_weeks AND series_time > date(?, 'unixepoch', '-1 day')"
+    return await _load(sql, where, moment)
+
+
+async def earlier_in_series(sql: Sql, night: Night) -> list[Night]:
+    where = "guild_id = ? AND coalesce(series_id, id) = ? AND id < ?"
+    return await _load(sql, where, night.guild_id, night.series_id, night.id)
+
+
 async def sealing(sql: Sql, guild_id: int, now: int) -> dict[int, int]:
     """Return the films whose ratings are sealed, as `watching.is_sealing` has it, each with its latest night's id."""
     rows = await sql.rows(

@@ -76,6 +76,8 @@ async def release(sql: Sql, undone: Claim, now: int) -> None:
     """Make a name a person of its own again. The member keeps any rating that they have changed or reviewed."""
     member_id = undone.member.id
     name = await add(sql, undone.member.guild_id, undone.name, None, now)
+    if undone.member.hidden:  # the scores may be theirs after all, so they stay hidden until the name is matched again
+        await people.set_hidden(sql, name.id, True)
     await sql.run(
         """UPDATE ratings SET person_id = ? WHERE person_id = ? AND source = 'table'
         AND (review IS NULL OR reviewed_at IS rated_at)""",

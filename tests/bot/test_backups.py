@@ -96,7 +96,7 @@ async def test_a_wrong_clock_costs_no_servers_data(club):
     await club.first.rate({"Heat": 5})
     club.env.backend.emit("GUILD_DELETE", {"id": str(club.guild.id)})
     await club.env.settle()
-    for days, left in [(365, 1), (20, 1), (20, 0)]:
+    for days, left in [(365, 1), (20, 1), (20, 1), (1, 0)]:
         club.env.backend.advance_clock(days * DAY)
         await club.env.advance_time(1)
         assert await club.stored("SELECT count(*) FROM ratings") == [(left,)]

@@ -8,7 +8,7 @@ from bot.core.facts import Origin
 from bot.core.person import Person
 from bot.nights import corrections
 from bot.nights.night import Entry
-from bot.services import rating
+from bot.services import privacy, rating
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
@@ -51,6 +51,8 @@ async def carry_out(services: Services, person: Person, order: Order) -> tuple[R
             size = sum(map(len, writes.ratings.values())) + sum(map(len, writes.marks.values()))
             import_id = await imports.add(sql, person, review.understanding.source, size, now)
             await _Store(sql, person, import_id, now).write(writes, order)
+            if order.hide:
+                await privacy.log_hiding(services, sql, person.id)
         return review, import_id
 
 

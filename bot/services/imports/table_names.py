@@ -5,7 +5,7 @@ from bot.core.person import Person
 from bot.services import privacy
 from bot.services.context import Services
 from bot.services.imports.undoing import KEPT_FOR
-from bot.storage import forgotten, people, personal, table_names
+from bot.storage import people, personal, privacy_log, table_names
 from bot.storage.database import Sql
 from bot.storage.table_names import Claim
 
@@ -28,7 +28,10 @@ async def claim(services: Services, name_id: int, member: Person) -> Claim:
         named = await table_names.owners(sql, member.guild_id)
         if any(person.id == member.id for person in named.values()):
             raise UserError("That member already has a name in the table. Choose another, or delete this name.")
-        return await table_names.claim(sql, name, member, services.clock())
+        made = await table_names.claim(sql, name, member, services.clock())
+        if member.hidden or name.hidden:
+            await privacy.log_hiding(services, sql, member.id, member.hidden)
+        return made
 
 
 async def undoable(services: Services, person: Person, is_admin: bool) -> list[Claim]:
@@ -49,7 +52,7 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
 async def delete(services: Services, guild_id: int, name_id: int) -> Person:
     async with services.db.write() as sql:
         name = await find(sql, guild_id, name_id)
-        await privacy.outlast_restores(services, sql, [forgotten.table_name(guild_id, name.name)])
+        await privacy.outlast_restores(services, sql, [privacy_log.table_name(guild_id, name.name)])
         await personal.forget(sql, name.id)
     return name
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
+from bot.core.clock import DAY
 from bot.core.errors import UserError
 from bot.core.rating import Rating, Source
 from bot.nights import series, timers, watching
@@ -82,6 +83,15 @@ async def review_open(sql: Sql, guild_id: int, now: int) -> None:
     for night in await nights.open_in(sql, guild_id):
         async with changing(sql, night, now):
             pass
+
+
+async def bring_series_back(sql: Sql, now: int) -> None:
+    """Give every repeating night back the dates that it skipped while the clock was ahead."""
+    for night in await nights.repeating_after(sql, now + 7 * DAY):
+        earlier = await nights.earlier_in_series(sql, night)
+        zone = await guilds.zone(sql, night.guild_id)
+        async with changing(sql, night, now):
+            series.bring_back(night, earlier, zone, now)
 
 
 async def note_shown(services: Services, night: Night, shown: Shown) -> None:

@@ -97,7 +97,9 @@ async def test_a_server_that_removed_the_bot_is_deleted_after_thirty_days(club, 
     await club.first.rate({"Heat": 5})
     club.env.backend.emit("GUILD_DELETE", {"id": str(club.guild.id)} | ({"unavailable": True} if outage else {}))
     await club.env.settle()
-    club.env.backend.advance_clock(days * DAY)
+    club.env.backend.advance_clock((days - 1) * DAY)
+    await club.env.advance_time(1)
+    club.env.backend.advance_clock(DAY)  # a long gap counts a day later
     await club.env.advance_time(1)
     assert await club.stored("SELECT count(*) FROM ratings") == [(left,)]
 
