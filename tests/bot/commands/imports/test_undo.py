@@ -42,6 +42,7 @@ async def test_only_its_member_can_undo_it_and_only_for_a_week(club):
     assert not any("options" in control for control in (await club.admin.run("import")).controls)
     await club.restart(down_for=8 * DAY)
     assert "over a week" in await club.first.press(done, "Undo import")
+    await club.env.advance_time(DAY)  # a gap of days counts a day later
     assert await club.stored("SELECT * FROM imported_ratings") == [] and len(await holdings(club)) == 12
 
 
