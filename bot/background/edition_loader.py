@@ -6,8 +6,9 @@ import math
 from bot.catalog.catalog import SharedCatalog
 from bot.core.clock import DAY, MINUTE
 from bot.core.errors import UserError
-from bot.services import catalog_process, housekeeping
+from bot.services import catalog_process, outages
 from bot.services.context import Services
+from bot.services.outages import Source
 from bot.sources.movielens import download
 
 log = logging.getLogger(__name__)
@@ -21,7 +22,6 @@ class EditionLoader:
         self._services = services
         self._imported = False  # a lone movies file leaves no edition, and is not to be read again and again
         self._failures = 0
-        self._last_failure: str | None = None  # so that the log tells of each trouble once, and not at every try
         self._next_try = 0
         self._stage: str | None = None
         self.activity: str | None = None  # for `/catalog status`
@@ -38,7 +38,7 @@ class EditionLoader:
             elif not shared.edition and self._services.settings.wants_movielens and not self._imported:
                 await self._import()
         except UserError as error:
-            await self._note(str(error))
+            await self._note(error)
             if shared.edition and not (await self._shared()).edition:
                 return 0  # its ratings were damaged too, so it is imported afresh
             return self._back_off()
@@ -59,11 +59,9 @@ class EditionLoader:
             log.warning("%s", problem)
         self._imported = True
 
-    async def _note(self, failure: str | None) -> None:
-        if failure and failure != self._last_failure:
-            log.warning("MovieLens isn't loaded, so I'm carrying on without it and will try again later. %s", failure)
-        self._last_failure = failure
-        await housekeeping.note_edition_failure(self._services, failure)
+    async def _note(self, error: UserError | None) -> None:
+        services = self._services
+        await outages.note(services.db, services.settings, Source.MOVIELENS, error, services.clock())
 
     def _back_off(self) -> int:
         wait = min(FIRST_RETRY * 4**self._failures, LONGEST_RETRY)

@@ -14,13 +14,15 @@ import discord
 from threadpoolctl import threadpool_limits
 
 from bot.app import create_bot
+from bot.cli.doctor import discord_checks
 from bot.core.errors import UserError
 from bot.core.locks import sole_use
 from bot.core.settings import BOT_LOCK, Settings
 
 _TOKEN_HELP = """\
 {problem}
-Get one at https://discord.com/developers/applications (Bot, then Reset Token) and put DISCORD_TOKEN=… in .env.
+Get one at https://discord.com/developers/applications (Bot, then Reset Token) and put DISCORD_TOKEN=… in .env, \
+beside WIKIDATA_CONTACT=your email address.
 To try Movie Night without a token, run `movienight demo`."""
 
 HARD_STOP = 4.5  # seconds after a signal; cutting off what is left loses nothing that was confirmed
@@ -52,7 +54,11 @@ def serve() -> None:
             asyncio.run(_run(settings))
     except discord.LoginFailure:
         raise UserError(_TOKEN_HELP.format(problem="Discord refused the DISCORD_TOKEN.")) from None
-    except (aiohttp.ClientError, discord.HTTPException, discord.ConnectionClosed) as error:
+    except discord.HTTPException as error:
+        raise UserError(". ".join(discord_checks.explain_refusal(error))) from None
+    except discord.ConnectionClosed as error:
+        raise UserError(f"Discord closed the connection, with code {error.code}. Run `movienight doctor`.") from None
+    except aiohttp.ClientError as error:
         cause = type(error).__name__
         raise UserError(f"Couldn't connect to Discord ({cause}). Check the network and try again.") from None
 

@@ -17,7 +17,7 @@ from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.interactions.router import Router
-from bot.services import catalog_process, editions, freshness
+from bot.services import catalog_process, editions, freshness, outages
 from bot.services.editions import EditionReport
 from bot.sources.movielens import download
 from bot.views import catalog as views
@@ -80,7 +80,8 @@ class CatalogCommands(Feature):
         ratings = sum(len(member.history) for member in snapshot.members.values())
         fresh = await freshness.of_catalog(self.services.db.read)
         refreshes = self.services.settings.wikidata
-        await call.send(views.status(snapshot.catalog, ratings, self._loader.activity, fresh, refreshes))
+        failing = await outages.lasting(self.services.db.read, self.services.settings)
+        await call.send(views.status(snapshot.catalog, ratings, self._loader.activity, fresh, refreshes, failing))
 
     async def _import_file(self, call: Call, file: discord.Attachment, for_all: bool) -> None:
         data = await uploads.read(call, self.router.gate, file, MAX_UPLOAD)

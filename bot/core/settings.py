@@ -61,9 +61,9 @@ class Settings:
 
     @property
     def sparql_urls(self) -> list[str]:
-        """The addresses to try in turn. Wikidata is moving its query service, so its own has a successor."""
+        """The addresses to try in turn. Wikidata is moving its query service, so its successor comes first."""
         is_wikidatas = self.wikidata_sparql_url == Settings.wikidata_sparql_url
-        return [self.wikidata_sparql_url, NEXT_QUERY_SERVICE] if is_wikidatas else [self.wikidata_sparql_url]
+        return [NEXT_QUERY_SERVICE, self.wikidata_sparql_url] if is_wikidatas else [self.wikidata_sparql_url]
 
     @property
     def wants_movielens(self) -> bool:

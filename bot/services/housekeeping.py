@@ -103,10 +103,3 @@ async def delete_servers(db: Database, guild_ids: Iterable[int]) -> None:
 async def note_synced_commands(services: Services, version: str) -> None:
     async with services.db.write() as sql:
         await meta.put(sql, "commands", version)
-
-
-async def note_edition_failure(services: Services, failure: str | None) -> None:
-    """Remember why MovieLens failed to load, for `/catalog status` and the doctor. None is for a success."""
-    if await meta.get(services.db.read, "edition_failure") != failure:
-        async with services.db.write() as sql:
-            await meta.put(sql, "edition_failure", failure)

@@ -14,10 +14,11 @@ import numpy as np
 
 from bot.core.clock import DAY, HOUR, MINUTE, date_of
 from bot.core.errors import UserError
-from bot.services import catalog_process
+from bot.services import catalog_process, outages
 from bot.services.context import Services
+from bot.services.outages import Source
 from bot.sources.http import Busy, TooSlow, Unavailable
-from bot.sources.wikidata.queries import QueryService
+from bot.sources.wikidata.queries import KNOWN_FILM, QueryService
 from bot.storage import refresh
 from bot.storage.refresh import RefreshState
 
@@ -30,6 +31,8 @@ LEAST_ARTICLES_IF_OLD = 8
 BATCH = 50
 LEAST_PAUSE = 5.0  # seconds between requests; after a slow one the pause is as long as it took
 LONGEST_BACKOFF = HOUR
+TRIES = 3  # failures in a row, before suspecting the request and not the service
+MOST_SKIPS = 5  # in a row; any more is an outage, however well the service answers easy requests
 SHORTEST_SPAN = timedelta(days=30)
 _DEFAULT_LAST_YEAR = 2023  # where ml-32m ends
 _OLD_SPANS = (1888, 1940, 1960, *range(1970, 2100, 5))
@@ -38,9 +41,10 @@ _OLD_SPANS = (1888, 1940, 1960, *range(1970, 2100, 5))
 class Refresher:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._queries = QueryService(services.settings)
+        self._queries = QueryService(services.settings, services.settings.sparql_urls)
         self._batch = BATCH
         self._failures = 0
+        self._skips = 0
 
     async def step(self) -> float:
         """Do the next step, if a refresh is due or under way. Returns the seconds until the one after."""
@@ -52,13 +56,17 @@ class Refresher:
             if state.finished_at and 0 <= now - state.finished_at < INTERVAL:
                 return state.finished_at + INTERVAL - now
             state = await self._begun(state, now)
+            await self._save(state)
+            settings = self._services.settings
+            self._queries = QueryService(settings, settings.sparql_urls)  # the preferred address gets another chance
 
         began = time.monotonic()
         try:
-            state.trouble = None
             await self._advance(state)
         except (Unavailable, UserError) as error:
-            return await self._back_off(state, error)
+            await self._note(error)
+            return self._back_off(error)
+        await self._note(None)
         self._failures = 0
         return max(LEAST_PAUSE, time.monotonic() - began)
 
@@ -67,6 +75,7 @@ class Refresher:
         years = [year for year in _OLD_SPANS if year < first_new_year]
         years += range(first_new_year, max(date_of(now).year, first_new_year) + 2)
         spans = [[f"{first}-01-01", f"{end}-01-01"] for first, end in pairwise(years)]
+        spans.reverse()  # the newest first
         return RefreshState(last.finished_at, now, f"{first_new_year}-01-01", spans)
 
     async def _last_year_of_movielens(self) -> int:
@@ -97,13 +106,26 @@ class Refresher:
         is_new = state.spans[0][0] >= state.new_from
         first, end = map(date.fromisoformat, state.spans[0])
         least = LEAST_ARTICLES_IF_NEW if is_new else LEAST_ARTICLES_IF_OLD
+        service_works = await self._service_proved_to_work()
         try:
             found = await self._queries.released_between(first, end, least)
-        except TooSlow:
-            if end - first > SHORTEST_SPAN:
+        except Unavailable as error:
+            at_fault = service_works and not isinstance(error, Busy)
+            if end - first > SHORTEST_SPAN and (at_fault or isinstance(error, TooSlow)):
                 middle = (first + (end - first) / 2).isoformat()
-                state.spans[:1] = [[first.isoformat(), middle], [middle, end.isoformat()]]
-            raise
+                state.spans[:1] = [[middle, end.isoformat()], [first.isoformat(), middle]]
+                await self._save(state)
+                self._failures = 0  # the next request is another one
+                raise
+            if not at_fault:
+                raise
+            log.warning(
+                "Wikidata can't list the films from %s to %s (%s), so this refresh skips them", first, end, error
+            )
+            self._skips += 1
+            found = {}
+        else:
+            self._skips = 0
         del state.spans[0]
         async with self._services.db.write() as sql:
             await refresh.want(sql, found, is_new)
@@ -112,15 +134,36 @@ class Refresher:
             await refresh.save_state(sql, state)
 
     async def _fetch(self, state: RefreshState, numbers: list[int]) -> None:
+        service_works = await self._service_proved_to_work()
         try:
             found = await self._queries.films(numbers)
-        except TooSlow:
-            self._batch = max(len(numbers) // 2, 1)
-            raise
+        except Unavailable as error:
+            at_fault = service_works and not isinstance(error, Busy)
+            if len(numbers) > 1 and (at_fault or isinstance(error, TooSlow)):
+                self._batch = len(numbers) // 2
+                self._failures = 0  # the next request is another one
+                raise
+            if not at_fault:
+                raise
+            log.warning("Wikidata can't give item Q%s (%s), so this refresh skips it", numbers[0], error)
+            self._skips += 1
+            found = {}
+        else:
+            self._skips = 0
         self._batch = min(2 * self._batch, BATCH)
         async with self._services.db.write() as sql:
             await refresh.fill(sql, numbers, found)
             await refresh.save_state(sql, state)
+
+    async def _service_proved_to_work(self) -> bool:
+        """Once a request has failed repeatedly, try an easy one, so that nothing is skipped for an outage.
+
+        Raises `Unavailable` if that fails too.
+        """
+        if self._failures < TRIES or self._skips >= MOST_SKIPS:
+            return False
+        await self._queries.films([KNOWN_FILM])
+        return True
 
     async def _finish(self) -> None:
         async with self._services.db.write() as sql:
@@ -129,12 +172,12 @@ class Refresher:
             await refresh.save_state(sql, RefreshState(finished_at=self._services.clock()))
         log.info("The catalog is fresh from Wikidata: %s films were checked", fetched)
 
-    async def _back_off(self, state: RefreshState, error: Exception) -> float:
-        if not self._failures:
-            log.info("The refresh from Wikidata has to wait (%s), and will go on by itself", error)
+    async def _note(self, error: Exception | None) -> None:
+        services = self._services
+        await outages.note(services.db, services.settings, Source.REFRESH, error, services.clock())
+
+    def _back_off(self, error: Exception) -> float:
         self._failures += 1
-        state.trouble = str(error)
-        await self._save(state)
         pause = min(MINUTE * 2 ** min(self._failures - 1, 20), LONGEST_BACKOFF)
         return max(pause, error.seconds) if isinstance(error, Busy) else pause
 

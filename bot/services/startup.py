@@ -9,11 +9,16 @@ from bot.core.desk import Desk
 from bot.core.errands import Errands
 from bot.core.settings import Settings
 from bot.picks.snapshots import Snapshots
+<<<<<<< HEAD
 from bot.services import privacy, shared_films
+=======
+from bot.services import outages, shared_films
+>>>>>>> 0b5b537 (Have the doctor try each service, and show sources that keep failing)
 from bot.services.context import Services
 from bot.services.lookup_cache import LookupCache
+from bot.services.outages import Source
 from bot.services.worker import Worker
-from bot.sources.http import wikimedia_allowance
+from bot.sources.http import Monitor, wikimedia_allowance
 from bot.sources.tmdb import Tmdb
 from bot.sources.wikidata.lookup import Wikidata
 from bot.sources.wikipedia import Wikipedia
@@ -33,15 +38,19 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         library = Library(db, settings.data, clock)
         cache = LookupCache(db, clock)
         wikimedia = wikimedia_allowance(settings.has_contact)
+
+        def monitor(source: Source) -> Monitor:
+            return lambda error: outages.note(db, settings, source, error, clock())
+
         yield Services(
             settings=settings,
             clock=clock,
             db=db,
             library=library,
             snapshots=Snapshots(db, library),
-            wikidata=Wikidata(settings, cache, wikimedia),
-            wikipedia=Wikipedia(settings, cache, wikimedia),
-            tmdb=Tmdb(settings),
+            wikidata=Wikidata(settings, cache, wikimedia, monitor(Source.LOOKUPS)),
+            wikipedia=Wikipedia(settings, cache, wikimedia, monitor(Source.WIKIPEDIA)),
+            tmdb=Tmdb(settings, monitor(Source.TMDB)),
             worker=worker,
             errands=errands,
             desk=desk,

@@ -3,7 +3,8 @@
 import asyncio
 import json
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any, Protocol
 
@@ -16,18 +17,35 @@ TIMEOUT = 4.0
 DEFAULT_PAUSE = 60.0
 LONGEST_PAUSE = 3600.0
 LARGEST_REPLY = 30 * MB
+LONGEST_REASON = 160  # characters
 
 
 class Unavailable(Exception):
     """The service is off, slow or down, or its reply made no sense."""
 
 
+class Refused(Unavailable):
+    """The service won't serve this client, so trying again is unlikely to help."""
+
+
+class NotFound(Unavailable):
+    """There is nothing at that address."""
+
+
 class Busy(Unavailable):
     """The service has asked us to wait, or our own limit has."""
 
-    def __init__(self, seconds: float) -> None:
-        super().__init__("asked too often")
+    def __init__(self, cause: str, seconds: float) -> None:
+        super().__init__(cause)
         self.seconds = seconds
+
+
+class RateLimited(Busy):
+    """The service says that we ask too often."""
+
+
+class NotSent(Busy):
+    """Our own limit held the request back, which says nothing of the service."""
 
 
 class TooSlow(Unavailable):
@@ -40,6 +58,23 @@ class Cache(Protocol):
     async def get(self, keys: Iterable[str]) -> dict[str, Any]: ...
 
     async def put(self, answers: Mapping[str, object]) -> None: ...
+
+
+Monitor = Callable[[Unavailable | None], Awaitable[None]]
+"""Is told how each request to a source went. None is a success."""
+
+
+@asynccontextmanager
+async def monitored(monitor: Monitor) -> AsyncIterator[None]:
+    """Tell the monitor whether the requests made inside succeeded."""
+    try:
+        yield
+    except NotSent:
+        raise
+    except Unavailable as error:
+        await monitor(error)
+        raise
+    await monitor(None)
 
 
 def user_agent(contact: str) -> str:
@@ -58,7 +93,7 @@ class Allowance:
     def take(self) -> None:
         wait = max(self._paused_until - time.monotonic(), 0) or self._rate.delay()
         if wait:
-            raise Busy(wait)
+            raise NotSent("asked too often", wait)
 
     def pause(self, retry_after: str) -> float:
         seconds = min(float(retry_after), LONGEST_PAUSE) if retry_after.isdecimal() else DEFAULT_PAUSE
@@ -81,7 +116,7 @@ class Service:
         self._timeout = timeout
 
     async def get(self, path: str, **query: str | int) -> dict[str, Any]:
-        """Fetch a JSON object, which is empty for a 404. It never queues or retries, since someone may be waiting."""
+        """Fetch a JSON object. It never queues or retries, since someone may be waiting."""
         return await self._request("GET", path, params=query)
 
     async def post(self, path: str, **form: str) -> dict[str, Any]:
@@ -93,8 +128,12 @@ class Service:
         try:
             async with asyncio.timeout(self._timeout or TIMEOUT), self._allowance.at_once:
                 body = await self._fetch(method, path, options)
-        except (TimeoutError, aiohttp.ClientPayloadError) as error:
-            raise TooSlow(type(error).__name__) from None
+        except TimeoutError:
+            raise TooSlow(f"no answer in {self._timeout or TIMEOUT:g} s") from None
+        except aiohttp.ClientPayloadError:
+            raise TooSlow("the reply was cut off") from None
+        except aiohttp.ClientConnectorError as error:
+            raise Unavailable(str(error)) from None
         except aiohttp.ClientError as error:
             raise Unavailable(type(error).__name__) from None  # its text may hold the request's headers
         return await asyncio.to_thread(_json_object, body)
@@ -104,22 +143,40 @@ class Service:
             aiohttp.ClientSession(headers=self._headers, trust_env=True) as session,
             session.request(method, self._base_url + path, **options) as response,
         ):
-            if response.status == 429 and b"timed out" in await response.content.read(1000):  # as QLever reports it
-                raise TooSlow("HTTP 429")
-            if response.status in (429, 503):
-                raise Busy(self._allowance.pause(response.headers.get("Retry-After", "")))
-            if response.status == 404:
-                return b"{}"
-            if response.status in (500, 504):  # how a query service reports its own time-out
-                raise TooSlow(f"HTTP {response.status}")
             if response.status != 200:
-                raise Unavailable(f"HTTP {response.status}")
+                raise await self._failure(response)
             body = bytearray()
             async for block in response.content.iter_any():
                 body += block
                 if len(body) > LARGEST_REPLY:
                     raise TooSlow("the reply is too large")
             return bytes(body)
+
+    async def _failure(self, response: aiohttp.ClientResponse) -> Unavailable:
+        start = await response.content.read(1000)
+        status = f"HTTP {response.status}"
+        match response.status:
+            case 429 if b"timed out" in start:  # as QLever reports it
+                return TooSlow(f"{status}, timed out")
+            case 429:
+                return RateLimited(status, self._allowance.pause(response.headers.get("Retry-After", "")))
+            case 503:
+                return Busy(status, self._allowance.pause(response.headers.get("Retry-After", "")))
+            case 500 | 504:  # how a query service reports its own time-out
+                return TooSlow(status)
+            case 404:
+                return NotFound(status)
+            case 401 | 403:
+                return Refused(status + _quoted_reason(start))
+            case _:
+                return Unavailable(status + _quoted_reason(start))
+
+
+def _quoted_reason(body: bytes) -> str:
+    """Quote the start of an error's body as one printable line, unless it is empty or a web page."""
+    line = " ".join(body.decode(errors="ignore").split())
+    printable = "".join(filter(str.isprintable, line))[:LONGEST_REASON]
+    return f' ("{printable}")' if printable and not printable.startswith("<") else ""
 
 
 def dig(value: Any, *keys: str) -> Any:

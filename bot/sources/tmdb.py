@@ -1,6 +1,5 @@
 """Posters, synopses and where a film streams, from TMDB. For display only: none of it is stored or reaches a model."""
 
-import logging
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -12,9 +11,18 @@ from bot.catalog.matches import WELL_KNOWN
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.core.token_bucket import TokenBucket
-from bot.sources.http import Allowance, Service, Unavailable, dig, dig_list, dig_text, user_agent
-
-log = logging.getLogger(__name__)
+from bot.sources.http import (
+    Allowance,
+    Monitor,
+    NotFound,
+    Service,
+    Unavailable,
+    dig,
+    dig_list,
+    dig_text,
+    monitored,
+    user_agent,
+)
 
 NOTICE = "This product uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise approved by TMDB."
 CACHE_SECONDS = 86400  # in memory only; TMDB's terms allow six months
@@ -28,12 +36,12 @@ class Details:
 
 
 class Tmdb:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, monitor: Monitor) -> None:
         self._on = bool(settings.tmdb_token)
         headers = {"Authorization": f"Bearer {settings.tmdb_token}", "User-Agent": user_agent("")}
         self._service = Service(settings.tmdb_url, headers, Allowance(TokenBucket(20, 20)))
         self._cache: TTLCache[tuple[object, ...], Details | None] = TTLCache(2000, CACHE_SECONDS)
-        self._last_problem = ""
+        self._monitor = monitor
 
     def cached(self, film: Film, country: str | None) -> Details | None:
         """Return the film's details if they have been fetched lately."""
@@ -45,19 +53,24 @@ class Tmdb:
             return False
         try:
             details = await self._details(film, country)
-        except Unavailable as error:
-            if self._last_problem != str(error):
-                log.warning("TMDB is unavailable (%s). HTTP 401 means a wrong TMDB_TOKEN", error)
-            self._last_problem = str(error)
+        except Unavailable:
             return False
         self._cache[_key(film, country)] = details
         return details is not None
+
+    async def _get(self, path: str, **query: str | int) -> dict[str, Any]:
+        """Fetch a JSON object, which is empty for a film that TMDB lacks."""
+        async with monitored(self._monitor):
+            try:
+                return await self._service.get(path, **query)
+            except NotFound:
+                return {}
 
     async def _details(self, film: Film, country: str | None) -> Details | None:
         tmdb_id = film.tmdb_id or await self._find(film)
         if not tmdb_id:
             return None
-        movie = await self._service.get(f"/movie/{tmdb_id}", append_to_response="watch/providers")
+        movie = await self._get(f"/movie/{tmdb_id}", append_to_response="watch/providers")
         if not movie:
             return None
         offers = dig(movie, "watch/providers", "results", country or "")
@@ -81,11 +94,11 @@ class Tmdb:
 
     async def _candidates(self, film: Film) -> list[Any]:
         if film.imdb_tag:
-            answer = await self._service.get(f"/find/{film.imdb_tag}", external_source="imdb_id")
+            answer = await self._get(f"/find/{film.imdb_tag}", external_source="imdb_id")
             return dig_list(answer, "movie_results")
         if not film.year:
             return []
-        answer = await self._service.get("/search/movie", query=film.title, year=film.year)
+        answer = await self._get("/search/movie", query=film.title, year=film.year)
         keys = {titles.plain_key(name) for name in film.names}
         return [found for found in dig_list(answer, "results") if titles.plain_key(dig_text(found, "title")) in keys]
 

@@ -4,16 +4,24 @@ The text is CC BY-SA, so it is shown with credit and a link. Posters are not fre
 preview of the article would, and never stored.
 """
 
-import logging
 import re
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from bot.core.film import Film
 from bot.core.settings import Settings
-from bot.sources.http import Allowance, Cache, Service, Unavailable, dig, dig_list, dig_text, user_agent
-
-log = logging.getLogger(__name__)
+from bot.sources.http import (
+    Allowance,
+    Cache,
+    Monitor,
+    Service,
+    Unavailable,
+    dig,
+    dig_list,
+    dig_text,
+    monitored,
+    user_agent,
+)
 
 # One of Wikimedia's standard sizes, and narrower than a non-free poster's file. Asked for more than the file has, it
 # gives the original's address, which it throttles.
@@ -37,9 +45,10 @@ def article_url(title: str) -> str:
 
 
 class Wikipedia:
-    def __init__(self, settings: Settings, cache: Cache, allowance: Allowance) -> None:
+    def __init__(self, settings: Settings, cache: Cache, allowance: Allowance, monitor: Monitor) -> None:
         self._on = settings.wikidata
         self._cache = cache
+        self._monitor = monitor
         headers = {"User-Agent": user_agent(settings.wikidata_contact)}
         self._service = Service(settings.wikipedia_url, headers, allowance)
 
@@ -56,9 +65,9 @@ class Wikipedia:
         if not self._on or not names or await self._cache.get([_key(film)]):
             return False
         try:
-            pages = await self._pages(names)
-        except Unavailable as error:
-            log.debug("Wikipedia is unavailable (%s)", error)
+            async with monitored(self._monitor):
+                pages = await self._pages(names)
+        except Unavailable:
             return False
         # Of several pages about films of that year, the title with the year in it is the surest.
         fitting = sorted((page for page in pages if _is_about(page, film)), key=lambda p: -len(dig_text(p, "title")))

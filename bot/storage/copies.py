@@ -37,6 +37,11 @@ def problem_with(path: Path) -> str | None:
         return str(error)
 
 
+def is_outdated(path: Path) -> bool:
+    """Say whether opening a database would migrate it."""
+    return any(version < len(scripts()) for (version,) in _rows(path, "PRAGMA user_version"))
+
+
 def edition_version(path: Path) -> str | None:
     """Return the version of the MovieLens edition that a database uses, if it has one and can be read."""
     for (stored,) in _rows(path, "SELECT value FROM meta WHERE key = 'edition' AND value != 'null'"):

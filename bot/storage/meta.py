@@ -13,7 +13,7 @@ Key = Literal[
     "privacy_log",
     "commands",
     "edition",
-    "edition_failure",
+    "outages",
     "guide",
     "publication",
     "refresh",

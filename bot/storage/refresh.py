@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 
 from bot.core.facts import from_json
 from bot.core.film import Film
@@ -17,11 +17,11 @@ class RefreshState:
     new_from: str = ""  # the ISO date from which films count as new
     spans: list[list[str]] = field(default_factory=list)  # of release dates still to list: the first day, and the end
     new_published: bool = False
-    trouble: str | None = None  # what went wrong with the last request, if anything did
 
 
 async def state(sql: Sql) -> RefreshState:
-    return RefreshState(**await meta.get(sql, "refresh") or {})
+    stored = await meta.get(sql, "refresh") or {}
+    return RefreshState(**{each.name: stored[each.name] for each in fields(RefreshState) if each.name in stored})
 
 
 async def save_state(sql: Sql, latest: RefreshState) -> None:

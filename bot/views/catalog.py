@@ -1,8 +1,11 @@
 """Replies about the catalog as a whole."""
 
+from collections.abc import Mapping
+
 from bot.catalog.catalog import Catalog
 from bot.services.editions import EditionReport
 from bot.services.freshness import Freshness
+from bot.services.outages import Outage, Source
 from bot.views import text
 from bot.views.reply import Reply, card
 
@@ -28,7 +31,14 @@ def imported(report: EditionReport, for_all: bool) -> Reply:
     return Reply(embed=card(f"Imported {text.plain(report.name)}", text.lines(body), fields=[("Rows to check", notes)]))
 
 
-def status(catalog: Catalog, ratings: int, activity: str | None, fresh: Freshness, refreshes: bool) -> Reply:
+def status(
+    catalog: Catalog,
+    ratings: int,
+    activity: str | None,
+    fresh: Freshness,
+    refreshes: bool,
+    failing: Mapping[Source, Outage],
+) -> Reply:
     fields = [
         (
             "Films",
@@ -38,7 +48,14 @@ def status(catalog: Catalog, ratings: int, activity: str | None, fresh: Freshnes
         ("Wikidata", _wikidata(fresh) if refreshes else "Switched off, so no new films arrive by themselves."),
         ("This server", text.count(ratings, "rating")),
     ]
+    if failing:
+        fields.insert(0, ("⚠️ Not working", _failing(failing)))
     return Reply(embed=card("Catalog", footer=_CREDITS, fields=fields))
+
+
+def _failing(failing: Mapping[Source, Outage]) -> str:
+    lines = [f"{source}: failing since {text.moment(outage.first_at, 'f')}" for source, outage in failing.items()]
+    return text.lines([*lines, "Whoever runs the bot can see what to do with `movienight doctor`."])
 
 
 def _movielens(catalog: Catalog, activity: str | None, fresh: Freshness) -> str:
@@ -63,5 +80,5 @@ def _wikidata(fresh: Freshness) -> str:
     if fresh.progress:
         lines.append("Refreshing now: {:,} of {:,} films.".format(*fresh.progress))
     if fresh.trouble:
-        lines.append("The last request failed. I'll try again soon.")
+        lines.append("The last try failed, and I'll try again later. `movienight doctor` says why.")
     return text.lines(lines)

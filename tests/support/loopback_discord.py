@@ -47,6 +47,7 @@ class LoopbackDiscord:
     def __init__(self):
         self.log, self.throttled, self.socket = [], 0, None
         self.connected = asyncio.Event()
+        self.sync_refusal = None  # a body and a status
         self._ids, self._sequence = itertools.count(10**17), itertools.count(1)
         self._answers, self._files, self._commands = {}, {}, []
 
@@ -190,6 +191,8 @@ class LoopbackDiscord:
         if self.throttled:
             self.throttled -= 1
             return _json({"message": "Slow down", "retry_after": 0.1, "global": False}, 429, Via="stand-in")
+        if method == "PUT" and self.sync_refusal:
+            return _json(*self.sync_refusal)
         if method == "PUT":
             self._commands = [command | {"id": "2", "application_id": "1"} for command in json.loads(body)]
         return _json(self._commands)

@@ -93,6 +93,7 @@ class QueryHandler(Handler):
         query = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))["query"]
         self.server.requests.append((query, self.headers))
         trouble = self.server.troubles.pop(0) if self.server.troubles else None
+        trouble = trouble or self.server.trouble_with(query)
         status, body = 200, self.server.store.query(query).serialize(format=QueryResultsFormat.JSON)
         if trouble == "cut":
             body = body[: len(body) // 2] + b"\njava.util.concurrent.TimeoutException"
@@ -108,6 +109,7 @@ class QueryHandler(Handler):
 def query_service(graph):
     with serving(QueryHandler) as server:
         server.store, server.troubles, server.forgiving = graph.store(), [], True
+        server.trouble_with = lambda query: None
         yield server
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import aiohttp
 
-from bot.core.archives import MB
+from bot.core.archives import MB, SIGNATURE
 from bot.core.errors import UserError
 from bot.core.progress import Progress
 from bot.core.settings import GROUPLENS
@@ -22,6 +22,7 @@ TERMS = (
 )
 _KNOWN_MD5 = {f"{GROUPLENS}/ml-32m.zip": "d472be332d4daa821edc399621853b57"}
 _BY_HAND = "Or get the zip another way, and run `movienight import PATH`."
+_TIMEOUT = aiohttp.ClientTimeout(connect=10, sock_read=30)
 _EXPIRED = 10  # OpenSSL's X509_V_ERR_CERT_HAS_EXPIRED
 
 
@@ -36,9 +37,8 @@ async def download(base_url: str, name: str, folder: Path, progress: Progress) -
         return target
     url = f"{base_url}/{target.name}"
     partial = target.with_suffix(".part")
-    timeout = aiohttp.ClientTimeout(connect=10, sock_read=30)
     try:
-        async with aiohttp.ClientSession(timeout=timeout, trust_env=True, auto_decompress=False) as session:
+        async with aiohttp.ClientSession(timeout=_TIMEOUT, trust_env=True, auto_decompress=False) as session:
             await _fetch_the_rest(session, url, partial, progress)
             expected = _KNOWN_MD5.get(url) or await _published_md5(session, url)
     except aiohttp.ClientConnectorCertificateError as error:
@@ -52,6 +52,38 @@ async def download(base_url: str, name: str, folder: Path, progress: Progress) -
     return partial.replace(target)
 
 
+async def probe(base_url: str, name: str) -> tuple[int | None, str | None]:
+    """Begin an edition's download and break it off. Returns its size and the checksum that it would be held to."""
+    url = f"{base_url}/{name.lower()}.zip"
+    try:
+        async with aiohttp.ClientSession(timeout=_TIMEOUT, trust_env=True, auto_decompress=False) as session:
+            async with session.get(url, headers={"Accept-Encoding": "identity"}) as response:
+                _require_edition(response, name)
+                if await response.content.readexactly(len(SIGNATURE)) != SIGNATURE:
+                    raise UserError(f"{url} isn't a zip. Check MOVIELENS_URL. {_BY_HAND}")
+            published = await _published_md5(session, url)
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise UserError(f"{_certificate_trouble(error)} {_BY_HAND}") from error
+    except (aiohttp.ClientError, TimeoutError, asyncio.IncompleteReadError) as error:
+        cause = str(error) or "it timed out"
+        raise UserError(
+            f"Couldn't download {url} ({cause}). Check the network, and MOVIELENS_URL if you set it. {_BY_HAND}"
+        ) from error
+    known = _KNOWN_MD5.get(url)
+    if known and published and published != known:
+        raise UserError(
+            f"{url} has changed: its checksum is {published}, and this version expects {known}. "
+            f"Upgrade Movie Night. {_BY_HAND}"
+        )
+    return response.content_length, known or published
+
+
+def _require_edition(response: aiohttp.ClientResponse, name: str) -> None:
+    if response.status == 404:
+        raise UserError(f"There is no edition called {name}. Try ml-32m, ml-latest-small or ml-1m.")
+    response.raise_for_status()
+
+
 async def _fetch_the_rest(session: aiohttp.ClientSession, url: str, partial: Path, progress: Progress) -> None:
     version = partial.with_suffix(".version")  # of the file that `partial` is the start of
     headers = {"Accept-Encoding": "identity"}
@@ -60,11 +92,9 @@ async def _fetch_the_rest(session: aiohttp.ClientSession, url: str, partial: Pat
         if validator := version.read_text("utf-8"):
             headers["If-Range"] = validator
     async with session.get(url, headers=headers) as response:
-        if response.status == 404:
-            raise UserError(f"There is no edition called {partial.stem}. Try ml-32m, ml-latest-small or ml-1m.")
         if response.status == 416:  # it was all here already
             return
-        response.raise_for_status()
+        _require_edition(response, partial.stem)
         resumed = response.status == 206
         with partial.open("ab" if resumed else "wb") as file:
             version.write_text(response.headers.get("Last-Modified", ""), "utf-8")

@@ -8,7 +8,18 @@ from bot.catalog import links, titles
 from bot.core.facts import from_json
 from bot.core.film import Film, imdb_tag
 from bot.core.settings import Settings
-from bot.sources.http import Allowance, Cache, Service, Unavailable, dig, dig_list, dig_text, user_agent
+from bot.sources.http import (
+    Allowance,
+    Cache,
+    Monitor,
+    Service,
+    Unavailable,
+    dig,
+    dig_list,
+    dig_text,
+    monitored,
+    user_agent,
+)
 from bot.sources.wikidata.reading import CLASSES, Claims, film_of
 from recommender.arrays import chunks
 
@@ -34,9 +45,10 @@ Fetch = Callable[[list[str]], Awaitable[dict[str, Any]]]
 class Wikidata:
     """Every method raises `Unavailable` if it would need the service and can't have it."""
 
-    def __init__(self, settings: Settings, cache: Cache, allowance: Allowance) -> None:
+    def __init__(self, settings: Settings, cache: Cache, allowance: Allowance, monitor: Monitor) -> None:
         self.on = settings.wikidata
         self._cache = cache
+        self._monitor = monitor
         headers = {"User-Agent": user_agent(settings.wikidata_contact)}
         self._service = Service(settings.wikidata_url, headers, allowance)
 
@@ -110,9 +122,10 @@ class Wikidata:
         return answer["entities"]
 
     async def _ask(self, **query: str | int) -> dict[str, Any]:
-        answer = await self._service.get("", format="json", **query)
-        if not answer or "error" in answer:  # its errors come with status 200
-            raise Unavailable(dig_text(answer, "error", "code"))
+        async with monitored(self._monitor):
+            answer = await self._service.get("", format="json", **query)
+            if not answer or "error" in answer:  # its errors come with status 200
+                raise Unavailable(dig_text(answer, "error", "code") or "the reply has the wrong shape")
         return answer
 
 

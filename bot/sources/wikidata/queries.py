@@ -11,10 +11,11 @@ from bot.core import sheets
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.core.token_bucket import TokenBucket
-from bot.sources.http import Allowance, Busy, Service, TooSlow, Unavailable, dig, dig_text, user_agent
+from bot.sources.http import Allowance, Busy, RateLimited, Service, TooSlow, Unavailable, dig, dig_text, user_agent
 from bot.sources.wikidata.reading import CLASSES, Claims, film_of
 
 TIMEOUT = 65.0  # the service itself gives a query 60 s
+KNOWN_FILM = 103569  # Alien, for asking whether the service works at all
 _ENTITY = re.compile(r"http://www\.wikidata\.org/entity/Q(\d{1,12})")
 
 _PREFIXES = """\
@@ -72,10 +73,10 @@ Rows = list[Any]
 class QueryService:
     """Every method raises `Unavailable`, or one of its kinds, if it gets no whole answer."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, urls: Sequence[str]) -> None:
         headers = {"User-Agent": user_agent(settings.wikidata_contact), "Accept": "application/sparql-results+json"}
-        unlimited = Allowance(TokenBucket(1000, 1000))  # the refresh paces itself
-        self._services = deque(Service(url, headers, unlimited, TIMEOUT) for url in settings.sparql_urls)
+        # The refresh paces itself, so an allowance here only keeps each address's Retry-After.
+        self._services = deque(Service(url, headers, Allowance(TokenBucket(1000, 1000)), TIMEOUT) for url in urls)
 
     async def released_between(self, first: date, end: date, least_articles: int) -> dict[int, int]:
         """List the films with an IMDb id and any release from `first` to before `end`: their articles, by number."""
@@ -92,15 +93,25 @@ class QueryService:
         return await asyncio.to_thread(_films, rows)
 
     async def _select(self, query: str) -> Rows:
-        try:
-            rows = dig(await self._services[0].post("", query=_PREFIXES + query), "results", "bindings")
-            if not isinstance(rows, list):
-                raise Unavailable("the reply has the wrong shape")
-        except Unavailable as error:
-            if not isinstance(error, Busy | TooSlow):
-                self._services.rotate()  # the next try goes to another address, if there is one
-            raise
-        return rows
+        """Ask each address in turn, starting with the one that last answered."""
+        failures: list[Unavailable] = []
+        for _ in range(len(self._services)):
+            try:
+                return _rows(await self._services[0].post("", query=_PREFIXES + query))
+            except RateLimited:
+                raise  # asking the other address would be dodging the limit
+            except Unavailable as error:
+                failures.append(error)
+                self._services.rotate(-1)
+        # One address may be closed to us, or gone. What the other said is then the more telling.
+        raise min(failures, key=lambda error: (not isinstance(error, TooSlow), not isinstance(error, Busy)))
+
+
+def _rows(answer: dict[str, Any]) -> Rows:
+    rows = dig(answer, "results", "bindings")
+    if not isinstance(rows, list):
+        raise Unavailable("the reply has the wrong shape")
+    return rows
 
 
 def _articles_by_film(rows: Rows) -> dict[int, int]:

@@ -1,9 +1,11 @@
 """Cards, links and posters. Wikipedia's stand-in has sample text."""
 
+import logging
 import threading
 
 import pytest
 
+from bot.core.clock import DAY, HOUR
 from bot.core.film import Film
 from bot.interactions.responder import Responder
 from bot.views.film_links import justwatch_url
@@ -121,3 +123,23 @@ async def test_a_poster_is_asked_for_at_a_standard_size_below_its_files(club, wi
 )
 def test_the_justwatch_link_suits_the_country(country, address):
     assert justwatch_url(Film(title="Alien", year=1979), country) == f"https://{address}"
+
+
+async def test_a_source_that_has_failed_for_a_day_is_shown_and_warned_of(club, wikipedia, caplog):
+    def warnings():
+        return [record for record in caplog.records if record.levelno == logging.WARNING and "Wikipedia" in record.args]
+
+    async def status_after(seconds):
+        await club.env.advance_time(seconds)
+        await club.first.run("movie", movie="Hereditary")
+        return await club.admin.run("catalog status")
+
+    wikipedia.trouble = (502, b"")
+    assert "Wikipedia" not in await status_after(1) and not warnings()
+    await club.restart()
+    assert "Wikipedia: failing since" in await status_after(DAY + 1)
+    assert "movienight doctor" in await status_after(2 * HOUR)
+    (warning,) = warnings()
+    assert "HTTP 502. Check this machine's network" in warning.getMessage()
+    wikipedia.trouble = None
+    assert "Wikipedia" not in await status_after(1)

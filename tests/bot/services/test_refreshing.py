@@ -1,12 +1,14 @@
 """The refresh from Wikidata, with its real queries on a real SPARQL engine. Invented films are sample data."""
 
+import logging
 from dataclasses import replace
 
 import pytest
 
 from bot.core.clock import DAY
 from bot.core.film import Film
-from bot.services import editions, freshness, members, own_films, rating, refreshing
+from bot.core.settings import NEXT_QUERY_SERVICE, Settings
+from bot.services import editions, freshness, members, outages, own_films, rating, refreshing
 from bot.services.refreshing import Refresher
 from tests.support import editions as sample
 from tests.support.query_service import Graph, query_service, real_graph
@@ -158,6 +160,61 @@ async def test_failures_back_off_and_retry_after_is_obeyed(services, wikidata):
     assert [await refresher.step() for _ in range(4)] == [60, 120, 240, 900]
     await refresher.step()
     assert len(wikidata.requests) == 4 and (await freshness.of_catalog(services.db.read)).trouble
+
+
+@pytest.mark.parametrize(("part", "warning", "status"), [("wd:Q3 ", "item Q3", 500), ("1888-01-01", "1888-01-01", 502)])
+async def test_what_always_fails_is_skipped(services, wikidata, caplog, part, warning, status):
+    wikidata.trouble_with = lambda query: (status, b"") if part in query else None
+    await finish(online(services, wikidata))
+    assert await find(services, "Sample Reel 2") and await find(services, "Sample Old Film")
+    assert caplog.text.count("skips") == 1 and warning in caplog.text
+
+
+async def test_an_outage_skips_nothing(services, wikidata):
+    def go_down_at_the_first_fetch(query):
+        if "UNION" in query:
+            wikidata.troubles, wikidata.trouble_with = [(500, b"")] * 30, lambda _: None
+            return 500, b""
+        return None
+
+    wikidata.trouble_with = go_down_at_the_first_fetch
+    await finish(online(services, wikidata))
+    assert await find(services, "Sample Reel 2") and await find(services, "Sample Coming Soon")
+
+
+async def test_a_service_that_answers_only_easy_requests_is_an_outage(services, wikidata, caplog):
+    wikidata.trouble_with = lambda query: (500, b"") if "DISTINCT" in query else None
+    waited = []
+    services = online(services, wikidata, clock=lambda: 1_800_000_000 + int(sum(waited)))
+    refresher = Refresher(services)
+    while sum(waited) < 1.2 * DAY:
+        waited.append(await refresher.step())
+    assert caplog.text.count("skips") == refreshing.MOST_SKIPS
+    assert list(await outages.lasting(services.db.read, services.settings)) == [outages.Source.REFRESH]
+
+
+async def test_the_newest_years_and_the_new_address_come_first(services, wikidata):
+    assert Settings().sparql_urls == [NEXT_QUERY_SERVICE, "https://query.wikidata.org/sparql"]
+    await Refresher(online(services, wikidata)).step()
+    assert '>= "2027-01-01' in wikidata.requests[0][0]
+
+
+@pytest.mark.parametrize("status", [403, 504])
+async def test_a_failing_address_is_left_for_the_other_at_once(services, wikidata, monkeypatch, status):
+    with query_service(Graph()) as failing:
+        failing.trouble_with = lambda _: (status, b"")
+        monkeypatch.setattr(Settings, "sparql_urls", [failing.url, wikidata.url])
+        await finish(online(services, wikidata))
+    assert len(failing.requests) == 1 and await find(services, "Sample Reel 2")
+
+
+async def test_a_refusal_for_want_of_a_contact_is_named_at_once(services, wikidata, caplog):
+    wikidata.trouble_with = lambda _: (403, b"Please respect our\nrobot policy\x1b")
+    refresher = Refresher(online(services, wikidata))
+    for _ in range(3):
+        await refresher.step()
+    (warning,) = [record.getMessage() for record in caplog.records if record.levelno == logging.WARNING]
+    assert 'HTTP 403 ("Please respect our robot policy")' in warning and "Set WIKIDATA_CONTACT" in warning
 
 
 async def test_switched_off_it_asks_nothing(services, wikidata):

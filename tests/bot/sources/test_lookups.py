@@ -1,3 +1,5 @@
+import logging
+
 import pytest
 
 from bot.core.film import Film
@@ -50,10 +52,11 @@ async def test_wikidata_in_trouble(services, outside, monkeypatch, trouble):
 
 @pytest.mark.parametrize("trouble", [*TROUBLES, (401, {"status_code": 7})])
 async def test_tmdb_in_trouble(services, outside, monkeypatch, caplog, trouble):
+    caplog.set_level(logging.INFO, "bot")
     monkeypatch.setattr(http, "TIMEOUT", 0.2)
     outside.trouble = trouble
     assert await details(services, Film(tmdb_id=77), "GB") is None
-    assert "unavailable" in caplog.text and "secret" not in caplog.text
+    assert "TMDB failed" in caplog.text and "secret" not in caplog.text
 
 
 async def test_tmdb_with_gaps(services, outside):

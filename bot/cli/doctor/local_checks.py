@@ -1,21 +1,17 @@
-"""`movienight doctor`: what is wrong with this installation, and what to do about it."""
+"""Checks what is on this machine: the data folder, the database, the catalog, the models and the backups."""
 
-import asyncio
 import shutil
 import tempfile
 import time
-from typing import NamedTuple
-
-import aiohttp
-import click
 
 from bot.catalog.catalog import SharedCatalog
 from bot.catalog.library import Library
+from bot.cli.doctor.finding import Finding
 from bot.core.archives import MB
 from bot.core.clock import DAY, date_of
 from bot.core.errors import UserError
 from bot.core.settings import Settings
-from bot.services import freshness, refreshing
+from bot.services import freshness, outages, refreshing
 from bot.services.freshness import Freshness
 from bot.storage import backups, copies
 from bot.storage.backup_record import Record
@@ -26,56 +22,14 @@ from bot.storage.reference import ReferenceFolder
 LEAST_FREE = 300 * MB
 
 
-class Finding(NamedTuple):
-    """`advice` makes it a problem, unless the bot `copes`."""
-
-    subject: str
-    state: str
-    advice: str = ""
-    copes: bool = False
-
-    @property
-    def verdict(self) -> str:
-        if not self.advice:
-            return click.style("ok   ", fg="green")
-        return click.style("note ", fg="yellow") if self.copes else click.style("FIX  ", fg="red")
-
-
-@click.command()
-@click.option("--offline", is_flag=True, help="Don't ask Discord whether the token works.")
-def doctor(offline: bool) -> None:
-    """Check the token, data folder, database, catalog and models."""
-    findings = asyncio.run(_examine(Settings.from_environment(), offline))
-    for finding in findings:
-        click.echo(f"{finding.verdict}{finding.subject}: {finding.state}. {finding.advice}".rstrip())
-    if any(finding.advice and not finding.copes for finding in findings):
-        raise click.exceptions.Exit(1)
-
-
-async def _examine(settings: Settings, offline: bool) -> list[Finding]:
-    findings = [await _token(settings, offline), _folder(settings), _database(settings)]
-    if findings[1].advice or findings[2].advice:
-        return findings
-    return [*findings, *await _catalog(settings), _backups(settings)]
-
-
-async def _token(settings: Settings, offline: bool) -> Finding:
-    import discord  # slow to import, and no other command here needs it
-
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    advice = "Get one at https://discord.com/developers/applications (Bot, Reset Token) and put it in .env."
-    if not settings.token:
-        return Finding("Token", "DISCORD_TOKEN isn't set", advice)
-    if offline:
-        return Finding("Token", "set, not tried")
-    try:
-        async with asyncio.timeout(10), discord.Client(intents=discord.Intents(guilds=True)) as client:
-            await client.login(settings.token)
-            return Finding("Token", f"works, for {client.user}")
-    except (discord.LoginFailure, ValueError):
-        return Finding("Token", "Discord refused it", advice)
-    except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-        return Finding("Token", "Discord couldn't be reached", "Check this machine's network.")
+async def check(settings: Settings) -> list[Finding]:
+    findings = [_folder(settings), _database(settings)]
+    if not any(finding.advice for finding in findings):
+        findings += [*await _catalog(settings), _backups(settings)]
+    if settings.wikidata and not settings.has_contact:
+        advice = "Set it to your email address or a URL. Without one Wikimedia limits requests, or refuses them."
+        findings.append(Finding("Contact", "WIKIDATA_CONTACT has no address", advice, copes=True))
+    return findings
 
 
 def _folder(settings: Settings) -> Finding:
@@ -100,6 +54,8 @@ def _database(settings: Settings) -> Finding:
         return Finding("Database", "none yet", "It is made at the first start.", copes=True)
     if problem := copies.problem_with(settings.database):
         return Finding("Database", problem, "Upgrade Movie Night if it is newer; otherwise run `movienight restore`.")
+    if copies.is_outdated(settings.database):  # not ours to migrate: the older bot may still be running on it
+        return Finding("Database", "sound, from an older version", "It is upgraded at the next start.", copes=True)
     return Finding("Database", f"sound, {settings.database.stat().st_size / MB:.1f} MB")
 
 
@@ -107,10 +63,15 @@ async def _catalog(settings: Settings) -> list[Finding]:
     async with open_database(settings.database) as db:
         shared = (await Library(db, settings.data).catalog()).shared
         fresh = await freshness.of_catalog(db.read)
+        lasting = await outages.lasting(db.read, settings)
     films = Finding("Catalog", f"{len(shared.films):,} films")
     if not shared.films:
         films = films._replace(advice="Start the bot to load the film guide.", copes=True)
-    return [films, _models(settings, shared, fresh), _wikidata(settings, fresh)]
+    failing = [
+        Finding(source, f"failing for the bot since {date_of(outage.first_at)}", outage.explanation, copes=True)
+        for source, outage in lasting.items()
+    ]
+    return [films, _models(settings, shared, fresh), _wikidata(settings, fresh), *failing]
 
 
 def _models(settings: Settings, shared: SharedCatalog, fresh: Freshness) -> Finding:
@@ -136,14 +97,11 @@ def _wikidata(settings: Settings, fresh: Freshness) -> Finding:
     state = f"last refreshed on {date_of(fresh.refreshed_at)}" if fresh.refreshed_at else "not refreshed yet"
     if fresh.progress:
         state += "; {:,} of {:,} films fetched".format(*fresh.progress)
-    advice = []
     if fresh.trouble:
-        advice.append(f"The last request failed ({fresh.trouble}); the running bot tries again by itself.")
-    elif not fresh.refreshed_at or time.time() - fresh.refreshed_at > 2 * refreshing.INTERVAL:
-        advice.append("The running bot refreshes it weekly.")
-    if not settings.has_contact:
-        advice.append("Set WIKIDATA_CONTACT to an email address or URL, or look-ups and posters are few a minute.")
-    return Finding("Wikidata", state, " ".join(advice), copes=True)
+        return Finding("Wikidata", f"{state}; the last try failed", fresh.trouble, copes=True)
+    if not fresh.refreshed_at or time.time() - fresh.refreshed_at > 2 * refreshing.INTERVAL:
+        return Finding("Wikidata", state, "The running bot refreshes it weekly.", copes=True)
+    return Finding("Wikidata", state)
 
 
 def _backups(settings: Settings) -> Finding:

@@ -1,0 +1,34 @@
+"""One line of the doctor's report."""
+
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+import click
+
+from bot.core.settings import Settings
+
+
+class Finding(NamedTuple):
+    """What a check found. `advice` makes it a problem, unless the bot `copes`."""
+
+    subject: str
+    state: str
+    advice: str = ""
+    copes: bool = False
+
+    @property
+    def needs_fixing(self) -> bool:
+        return bool(self.advice) and not self.copes
+
+    @property
+    def line(self) -> str:
+        return f"{self._verdict}{self.subject}: {self.state}. {self.advice}".rstrip()
+
+    @property
+    def _verdict(self) -> str:
+        if not self.advice:
+            return click.style("ok   ", fg="green")
+        return click.style("note ", fg="yellow") if self.copes else click.style("FIX  ", fg="red")
+
+
+Check = Callable[[Settings], Awaitable[list[Finding]]]

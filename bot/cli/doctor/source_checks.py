@@ -1,0 +1,156 @@
+"""Tries each outside source with the bot's own client and requests, about one well-known film. Nothing is stored."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from bot.cli.doctor.finding import Check, Finding
+from bot.core.archives import MB
+from bot.core.errors import UserError
+from bot.core.film import Film
+from bot.core.settings import Settings
+from bot.services import outages, refreshing
+from bot.services.outages import Source
+from bot.sources.http import Unavailable, wikimedia_allowance
+from bot.sources.movielens import download
+from bot.sources.tmdb import Tmdb
+from bot.sources.wikidata.lookup import Wikidata
+from bot.sources.wikidata.queries import KNOWN_FILM, QueryService
+from bot.sources.wikipedia import Wikipedia
+
+_ALIEN = Film(title="Alien", year=1979, imdb_id=78748, article="Alien (film)")
+_CHANGED = "Check {} if you set it. Otherwise the service has changed: upgrade Movie Night, or report this as a bug."
+
+
+class _MemoryCache:
+    """Starts empty, so that every request is really made."""
+
+    def __init__(self) -> None:
+        self._answers: dict[str, Any] = {}
+
+    async def get(self, keys: Iterable[str]) -> dict[str, Any]:
+        return {key: self._answers[key] for key in keys if key in self._answers}
+
+    async def put(self, answers: Mapping[str, object]) -> None:
+        self._answers.update(answers)
+
+
+class _LastFailure:
+    """A monitor that keeps the error, which some clients swallow."""
+
+    error: Unavailable | None = None
+
+    async def __call__(self, error: Unavailable | None) -> None:
+        self.error = error
+
+
+def switched_on(settings: Settings) -> list[Check]:
+    checks: list[Check] = []
+    if settings.wants_movielens:
+        checks.append(_movielens)
+    if settings.tmdb_token:
+        checks.append(_tmdb)
+    if settings.wikidata:
+        checks += [_lookup, _wikipedia, _query_services]
+    return checks
+
+
+async def _movielens(settings: Settings) -> list[Finding]:
+    source = settings.movielens
+    if Path(source).expanduser().exists():
+        return [Finding("MovieLens", f"{source} is on this machine")]
+    if not download.is_edition_name(source):
+        advice = "Set MOVIELENS to a path, to an edition's name such as ml-32m, or to none."
+        return [Finding("MovieLens", f"there is no file or folder at {source}", advice)]
+    try:
+        size, checksum = await download.probe(settings.movielens_url, source)
+    except UserError as error:
+        has_an_edition = any(settings.data.glob("reference/*"))
+        return [Finding("MovieLens", f"{source} can't be downloaded", str(error), copes=has_an_edition)]
+    state = f"{source} can be downloaded"
+    if size:
+        state += f" ({size / MB:,.0f} MB)"
+    if not checksum:
+        advice = "Only the zip's own checksums will guard the download."
+        return [Finding("MovieLens", f"{state}, with no published checksum", advice, copes=True)]
+    return [Finding("MovieLens", f"{state}, and its checksum is {checksum}")]
+
+
+async def _query_services(settings: Settings) -> list[Finding]:
+    findings = [await _query_service(settings, url) for url in settings.sparql_urls]
+    if all(finding.advice for finding in findings):
+        return findings
+    spare = "The other address works, so the refresh can do without this one."
+    return [finding._replace(advice=spare, copes=True) if finding.advice else finding for finding in findings]
+
+
+async def _query_service(settings: Settings, url: str) -> Finding:
+    subject = f"Wikidata query at {url}"
+    queries = QueryService(settings, [url])
+    try:
+        listed = await queries.released_between(date(1979, 1, 1), date(1980, 1, 1), refreshing.LEAST_ARTICLES_IF_OLD)
+        films = await queries.films(list(dict.fromkeys([KNOWN_FILM, *listed]))[: refreshing.BATCH])
+    except Unavailable as error:
+        return _failed(subject, Source.REFRESH, error, settings)
+    state = f"listed {len(listed):,} films of 1979, and gave the facts of {len(films)}"
+    alien = _alien_among(films.values())
+    if not listed or not alien:
+        return Finding(subject, f"{state}, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_SPARQL_URL"))
+    return Finding(subject, f"{state}, such as {_described(alien)}")
+
+
+async def _lookup(settings: Settings) -> list[Finding]:
+    subject = "Wikidata look-up"
+    wikidata = Wikidata(settings, _MemoryCache(), wikimedia_allowance(settings.has_contact), _LastFailure())
+    try:
+        films = await wikidata.search(_ALIEN.label)
+    except Unavailable as error:
+        return [_failed(subject, Source.LOOKUPS, error, settings)]
+    if alien := _alien_among(films.values()):
+        return [Finding(subject, f"found {_described(alien)}")]
+    return [Finding(subject, f"found {len(films)} films, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_URL"))]
+
+
+async def _wikipedia(settings: Settings) -> list[Finding]:
+    subject = "Wikipedia"
+    failure = _LastFailure()
+    wikipedia = Wikipedia(settings, _MemoryCache(), wikimedia_allowance(settings.has_contact), failure)
+    await wikipedia.fetch(_ALIEN)
+    if failure.error:
+        return [_failed(subject, Source.WIKIPEDIA, failure.error, settings)]
+    article = await wikipedia.cached(_ALIEN)
+    changed = _CHANGED.format("WIKIPEDIA_URL")
+    if not article:
+        return [Finding(subject, f"it has no article on {_ALIEN.label}", changed)]
+    if not article.poster_url:
+        return [Finding(subject, f"gave a summary of {_ALIEN.label}, but no poster", changed)]
+    state = f"gave a summary of {_ALIEN.label}, and its poster <{article.poster_url}>"
+    if "/thumb/" not in article.poster_url:
+        advice = "That is the original file, which Wikimedia throttles, so posters may not show."
+        return [Finding(subject, state, advice, copes=True)]
+    return [Finding(subject, state)]
+
+
+async def _tmdb(settings: Settings) -> list[Finding]:
+    failure = _LastFailure()
+    tmdb = Tmdb(settings, failure)
+    await tmdb.fetch(_ALIEN, "US")
+    if failure.error:
+        return [_failed("TMDB", Source.TMDB, failure.error, settings)]
+    details = tmdb.cached(_ALIEN, "US")
+    if not details or not details.poster_url:
+        return [Finding("TMDB", f"it has no poster for {_ALIEN.label}", _CHANGED.format("TMDB_URL"))]
+    return [Finding("TMDB", f"found {_ALIEN.label}, and its poster <{details.poster_url}>")]
+
+
+def _failed(subject: str, source: Source, error: Unavailable, settings: Settings) -> Finding:
+    return Finding(subject, str(error), outages.advice(source, error, settings))
+
+
+def _alien_among(films: Iterable[Film]) -> Film | None:
+    return next((film for film in films if film.imdb_id == _ALIEN.imdb_id), None)
+
+
+def _described(film: Film) -> str:
+    return f"{film.label} by {film.directors[0]}" if film.directors else film.label
