@@ -9,11 +9,7 @@ from bot.core.desk import Desk
 from bot.core.errands import Errands
 from bot.core.settings import Settings
 from bot.picks.snapshots import Snapshots
-<<<<<<< HEAD
-from bot.services import privacy, shared_films
-=======
-from bot.services import outages, shared_films
->>>>>>> 0b5b537 (Have the doctor try each service, and show sources that keep failing)
+from bot.services import outages, privacy, shared_films
 from bot.services.context import Services
 from bot.services.lookup_cache import LookupCache
 from bot.services.outages import Source
