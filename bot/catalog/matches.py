@@ -1,5 +1,6 @@
 """Weighs the films that fit a text: their order, which of them it names, and whether one can be taken as meant."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,10 @@ SLIP = 0.88  # a name at least this close is a typo away
 OBSCURE = 2.5  # fame
 WELL_KNOWN = 5.0
 FAR_BETTER_KNOWN = 3.0  # eight times the audience
+MOST_RIVALS = 3  # which leaves a button for the film that has the very name
+
+_POSSESSIVE = re.compile(r"(?<=\w{4})['’]s\b")  # Howl's, but not It's
+_CALLED_A_MOVIE = ("movie", "themovie")
 
 
 class Match(NamedTuple):
@@ -73,20 +78,12 @@ def by_subtitle(parts: Sequence[Match], text: Text) -> Film | None:
     return None if titles.loose_key(film.title).startswith(text.key) else film
 
 
-def famous_rivals(matches: Iterable[Match], obscure: Sequence[Match], text: Text) -> list[Match]:
-    """Find well-known films that someone who typed an obscure film's name more likely meant.
-
-    `dark night` is a slip for The Dark Knight, `endgame` a subtitle, and `budapest` a word of a longer title.
-    """
-
-    def could_be_meant(match: Match) -> bool:
-        if match.fit == Fit.NEAR:
-            return match.closeness >= SLIP
-        whole_words = any(set(text.words) <= set(Text(name).words) for name in match.film.names)
-        return match.fit < Fit.LOOSE and whole_words and match.closeness >= 0.4
-
-    famous = [match for match in matches if match.film.fame >= WELL_KNOWN and is_far_ahead(match, obscure)]
-    return [match for match in famous if could_be_meant(match)]
+def famous_rivals(matches: Iterable[Match], named: Sequence[Match], text: Text) -> list[Match]:
+    """Find better-known films that someone who typed the name of the `named` films may have meant, best known first."""
+    fame = max(match.film.fame for match in named)
+    better_known = [match for match in matches if match.film.fame > fame and match.film.fame >= WELL_KNOWN]
+    rivals = [match for match in better_known if _is_rival(match, fame, text)]
+    return sorted(rivals, key=lambda match: -match.film.fame)[:MOST_RIVALS]
 
 
 def likely(matches: Sequence[Match], text: Text, year: int | None) -> Film | None:
@@ -102,6 +99,27 @@ def likely(matches: Sequence[Match], text: Text, year: int | None) -> Film | Non
         is_close = first.closeness >= 0.45 and first.fit < Fit.LOOSE
     is_ahead = len(matches) == 1 or _score(first, year) - _score(matches[1], year) >= 0.3
     return first.film if has_the_numbers and is_close and is_ahead and in_year(first.film, year) else None
+
+
+def _is_rival(match: Match, namesakes_fame: float, text: Text) -> bool:
+    """Say whether a text may be short for a film. The less known its namesake, the looser the fit may be."""
+    names = [Text(_POSSESSIVE.sub("", name)) for name in match.film.names]
+    if any(name.key == text.key + ending for name in names for ending in _CALLED_A_MOVIE):
+        return True  # `super mario bros`
+    if match.film.fame < namesakes_fame + FAR_BETTER_KNOWN:
+        return False
+    if match.fit >= Fit.PART:
+        return True  # `lord of the rings`, `endgame`, or `the alien` for Alien
+    if namesakes_fame > WELL_KNOWN:
+        return False
+    if any(name.words[: len(text.words)] == text.words for name in names):
+        return True  # `django`, `howl`
+    if namesakes_fame >= OBSCURE:
+        return False
+    if match.fit == Fit.NEAR:
+        return match.closeness >= SLIP  # `dark night`
+    has_the_words = any(set(text.words) <= set(name.words) for name in names)
+    return has_the_words and match.closeness >= 0.4  # `budapest`
 
 
 def _score(match: Match, year: int | None) -> float:

@@ -14,6 +14,8 @@ from bot.core.film import Film
 
 _MOST_SPLITS = 5
 _YEAR = re.compile(r"\(?(18|19|20)\d\d\)?")
+_PART_NUMBER = re.compile(r"(?<!/)(?<! of) \d+(\.0)?$", re.IGNORECASE)  # as in `Rocky 4` or `M3GAN 2.0`
+_ONLY_A_NUMBER = re.compile(r"\d([.,]\d|½)?( ?stars?|★|/5)?")
 _HIGHEST_SLIP = 10  # a number up to this may be stars on another scale
 
 
@@ -28,20 +30,25 @@ def with_review(resolver: Resolver, typed: str, given: float | None = None) -> t
     whole = readings(resolver, typed, given)
     if given is not None or any(map(_names_a_film, whole)):
         return whole, None
-    for head, review in islice(_splits(typed), _MOST_SPLITS):
+    splits = list(islice(_splits(typed), _MOST_SPLITS))
+    for head, review in splits:
         if _YEAR.fullmatch(review):  # `Dune 4 1984`
             title, number = stars.split_trailing(head) or (head, 0)
             return readings(resolver, f"{title} {review}", number), None
         found = readings(resolver, head)
         if found[-1].stars and _names_a_film(found[-1]):
             return found, review
+    if whole[-1].stars is None:
+        for head, review in reversed(splits):  # the film is unknown, so its title is taken to end at the first stars
+            if not review[0].isdigit() and not _starting_with(head, whole[0].found):
+                return readings(resolver, head), review
     return whole, None
 
 
 def readings(resolver: Resolver, typed: str, given: float | None = None) -> list[Reading]:
     """Return one reading, or two where the number could be stars or a sequel's: `Rocky 4`.
 
-    The sequel's comes first, and has no films if it is not in the catalog. With stars `given` separately,
+    The sequel's comes first, and has no films if it is not in the catalog: `Scream 7`. With stars `given` separately,
     a number belongs to the title, unless it came with a picked suggestion or a link.
     """
     typed = titles.tidy(typed)
@@ -56,17 +63,43 @@ def readings(resolver: Resolver, typed: str, given: float | None = None) -> list
         return [whole]
 
     rated = Reading(title, resolver.resolve(title), number)
-    ends_in_bare_number = typed.split()[-1].isdecimal() and not re.search(r"(/ ?| of )\d+$", typed.lower())
-    sequels = _numbered(whole.found, typed, rated.found) if ends_in_bare_number else []
+    if typed.split()[-1].isdecimal() and _PART_NUMBER.search(typed):
+        sequels = _numbered(whole.found, typed, rated.found)
+    else:
+        sequels = _with_fraction(resolver, whole, title, number)
     can_be_stars = number in stars.SCALE and rated.found.named
     if sequels and not can_be_stars:
         return [whole]
     if sequels:
         return [Reading(typed, Resolution(sequels, sequels), None), _only_namesakes(rated)]
-    if ends_in_bare_number and can_be_stars and series.may_have_part(resolver, title, rated.found, int(number)):
+    if rated.found.named and _may_be_unknown_sequel(resolver, typed, rated, number):
         return [Reading(typed, Resolution(), None), _only_namesakes(rated)]
     # With no film to give them to, a large number is more likely the title's than a slip: "Apollo 18".
     return [rated if number <= _HIGHEST_SLIP or rated.found.named else whole]
+
+
+def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: Reading, number: float) -> bool:
+    if _PART_NUMBER.search(typed):
+        return number > _HIGHEST_SLIP or series.may_have_part(resolver, rated.text, rated.found, int(number))
+    return typed.endswith(".5") and series.has_half_parts(resolver, rated.text)
+
+
+def _starting_with(typed: str, found: Resolution) -> list[Film]:
+    words = Text(typed).words
+    return [film for film in found.films if any(Text(name).words[: len(words)] == words for name in film.names)]
+
+
+def _with_fraction(resolver: Resolver, whole: Reading, title: str, number: float) -> list[Film]:
+    """Find films with such a number in their title, however it is written: Jackass 2.5, The Lion King 1½."""
+    films = _starting_with(whole.text, whole.found)
+    if films or number % 1 != 0.5:
+        return films
+    spellings = [f"{title} {int(number)}{half}" for half in (".5", "½", " 1/2")]
+    return [film for spelling in spellings for film in _films_called(resolver, spelling)]
+
+
+def _films_called(resolver: Resolver, name: str) -> list[Film]:
+    return _starting_with(name, Resolution([match.film for match in resolver.named(Text(name))]))
 
 
 def _names_a_film(reading: Reading) -> bool:
@@ -80,7 +113,8 @@ def _splits(typed: str) -> Iterator[tuple[str, str]]:
         head = " ".join(words[:cut]).rstrip(",.;!")
         review = " ".join(words[cut:]).lstrip("-–—:, ")
         split = stars.split_trailing(head)
-        if split and split[1] in stars.SCALE and review:
+        is_only_stars = _ONLY_A_NUMBER.fullmatch(review)  # `Jackass 2.5 4`
+        if split and split[1] in stars.SCALE and review and not is_only_stars:
             yield head, review
 
 
@@ -90,7 +124,7 @@ def _numbered(found: Resolution, typed: str, without_number: Resolution) -> list
     if found.named:
         called = [film for film in found.called if any(words[-1] in Text(name).words for name in film.names)]
         return called or [film for film in found.called if str(film.part) == words[-1]]
-    starting = [film for film in found.films if any(Text(name).words[: len(words)] == words for name in film.names)]
+    starting = _starting_with(typed, found)
     if starting or found.likely is None or found.likely in without_number.called:
         return starting
     return [found.likely]

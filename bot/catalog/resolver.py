@@ -106,9 +106,12 @@ class Resolver:
 
         if not named:
             parts = matches.with_fit(found, Fit.PART, year)
+            but_for_article = matches.with_fit(found, Fit.LOOSE, year)
+            if parts and but_for_article:
+                return Resolution(_films(found), _films([*but_for_article, *parts]))
             sure = matches.by_subtitle(parts, text)
             return Resolution(_films(found), _films(parts), sure, sure, sure or matches.likely(found, text, year))
-        rivals = matches.famous_rivals(found, named, text) if all_obscure else []
+        rivals = matches.famous_rivals(found, named, text) if year is None else []
         listed = Resolution(_films([*rivals, *named, *found]), _films([*rivals, *named]))
         if rivals:
             return listed

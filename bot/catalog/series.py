@@ -8,6 +8,7 @@ from bot.catalog import matches, titles
 from bot.catalog.resolver import Resolution, Resolver
 from bot.catalog.titles import Text
 from bot.core.film import Film
+from bot.core.stars import SCALE
 
 _SEQUEL_NUMBERS = set("23456789")
 
@@ -42,7 +43,16 @@ def may_have_part(catalog: Resolver, title: str, found: Resolution, number: int)
     if number <= 2:
         return number == 2
     names = {title, *(film.series for film in found.called if film.series and film.part == 1)}
-    return any(catalog.resolve(f"{name} {number - 1}").named for name in names)
+    earlier = [number - 1]
+    if number not in SCALE:  # it is no rating, so it is worth allowing for a catalog that is two parts behind
+        earlier.append(number - 2)
+    return any(catalog.resolve(f"{name} {part}").named for name in names for part in earlier)
+
+
+def has_half_parts(catalog: Resolver, title: str) -> bool:
+    """Say whether a series numbers some films in halves, so that Jackass 4.5 makes `Jackass 2.5` a possible title."""
+    found = [match.film for part in _SEQUEL_NUMBERS for match in catalog.named(Text(f"{title} {part}.5"))]
+    return any(film.title.endswith(".5") for film in found)
 
 
 def _series_name(film: Film) -> str | None:

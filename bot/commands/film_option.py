@@ -81,11 +81,19 @@ async def settle(call: Call, typed: str, then: Next, strict: bool = False) -> Se
     return None
 
 
-async def ask(call: Call, typed: str, choices: Sequence[Choice], named: bool, then: Next, question: str = "") -> None:
+async def ask(
+    call: Call,
+    typed: str,
+    choices: Sequence[Choice],
+    named: bool,
+    then: Next,
+    question: str = "",
+    note: str | None = None,
+) -> None:
     """Offer the candidates and, for a title that the catalog lacks, what Wikidata has."""
     elsewhere = Elsewhere() if named else await _look_elsewhere(call, typed)
     reply = which_film(typed, choices, named, then, elsewhere)
-    await call.send(replace(reply, text=question) if question else reply)
+    await call.send(replace(reply, text=text.lines([question or reply.text, note])))
 
 
 async def ask_among_namesakes(call: Call, film: Film, then: Next) -> None:

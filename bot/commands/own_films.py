@@ -144,8 +144,8 @@ def _boxes(call: Call) -> TypedFilm:
 
 def _after(film: Film, then: Next) -> Next:
     """Ask for stars after all if the number that was taken for them turns out to be in the title: `Terrifier 3`."""
-    if then.action == RatingAction.RATE:
-        number = str(then.arguments[0]).removesuffix(".0")
+    if then.action in (RatingAction.RATE, RatingAction.RATE_REVIEWED):
+        number = str(then.arguments[-1]).removesuffix(".0")
         if number in Text(film.title).words[1:]:
             return Next(RatingAction.ASK_STARS)
     return then

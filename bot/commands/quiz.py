@@ -47,12 +47,18 @@ class QuizCommands(Feature):
         await self._open(call, await quiz.take_favourites(self.services, await call.person(), typed))
         call.announce_nights()  # one may be tonight's film
 
+    @on(QuizAction.CHOOSE_FAVOURITES)
+    async def choose_favourites(self, call: Call) -> None:
+        films = [await call.film(film_id) for film_id in call.chosen_ids]
+        await self._open(call, await quiz.rate_favourites(self.services, await call.person(), films))
+        call.announce_nights()
+
     @on(QuizAction.DROP_FAVOURITE)
     async def drop_favourite(self, call: Call) -> None:
         wrong = await call.chosen_film()
         call.announce(await quiz.take_back(self.services, await call.person(), wrong.id, SCALE[-1], None))
         others = [await call.film(film_id) for film_id in call.offered_ids if film_id != wrong.id]
-        await self._open(call, Favourites(others, [], []))
+        await self._open(call, Favourites(others, [], [], []))
 
     @on(QuizAction.ASK)
     async def first_question(self, call: Call) -> None:

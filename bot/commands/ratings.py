@@ -46,9 +46,10 @@ class RatingCommands(Feature):
         else:
             held = await holding.hold(self.services, await call.person(), review) if review else 0
             may_be_a_sequel = readings[1:] and not first.found.named
-            question = "Is that a rating, or a sequel that I don't have?" if may_be_a_sequel else ""
+            question = views.rating_or_sequel(readings[1].stars) if may_be_a_sequel else ""
+            note = views.kept_for_the_film(first.stars, review)
             then = views.after_choosing(first.stars, held)
-            await film_option.ask(call, first.text, _choices(readings, held), first.found.named, then, question)
+            await film_option.ask(call, first.text, _choices(readings, held), first.found.named, then, question, note)
 
     @on(RatingAction.RATE)
     async def rate_pressed(self, call: Call, film_id: int, stars: float) -> None:
@@ -170,7 +171,8 @@ def _choices(readings: list[Reading], held_review: int) -> list[Choice]:
     """Share the buttons out between the ways of reading the text."""
     choices = []
     for reading in readings:
-        ending = f" {text.stars(reading.stars)}" if reading.stars else ""
+        stars = reading.stars if reading.stars in scale.SCALE else None  # any other number is asked for again
+        ending = f" {text.stars(stars)}" if stars else ""
         for film in reading.found.films[: MAX_CHOICES // len(readings)]:
-            choices.append(Choice(film, views.after_choosing(reading.stars, held_review), ending))
+            choices.append(Choice(film, views.after_choosing(stars, held_review), ending))
     return choices

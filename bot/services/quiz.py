@@ -17,10 +17,14 @@ from bot.services.rating import Change
 from bot.storage import kinds, ratings
 
 
+CANDIDATES_A_TITLE = 4
+
+
 class Favourites(NamedTuple):
     rated: list[Film]
     kept: list[Film]  # they had rated these already
     unclear: list[str]
+    candidates: list[Film]  # what the unclear titles may mean
 
 
 async def so_far(services: Services, person: Person) -> Tally:
@@ -42,14 +46,25 @@ async def choose_kinds(services: Services, person: Person, numbers: Iterable[int
 async def take_favourites(services: Services, person: Person, typed: Iterable[str]) -> Favourites:
     """Give top marks to each typed film that is clear and not yet rated."""
     catalog = (await services.library.catalog(person.guild_id)).seen_by(person.user_id)
-    favourites = Favourites([], [], [])
+    clear = []
+    unclear = []
+    candidates: list[Film] = []
     for title in filter(str.strip, typed):
-        film = (await asyncio.to_thread(catalog.resolve, title)).likely
-        if film is None:
-            favourites.unclear.append(title)
-        elif film in favourites.rated:
-            continue
-        elif await ratings.get(services.db.read, person.id, film.id):
+        found = await asyncio.to_thread(catalog.resolve, title)
+        if found.likely:
+            clear.append(found.likely)
+        else:
+            unclear.append(title)
+            candidates += found.films[:CANDIDATES_A_TITLE]
+    favourites = await rate_favourites(services, person, clear)
+    return favourites._replace(unclear=unclear, candidates=_distinct(candidates))
+
+
+async def rate_favourites(services: Services, person: Person, films: Iterable[Film]) -> Favourites:
+    """Give top marks to each film that is not yet rated."""
+    favourites = Favourites([], [], [], [])
+    for film in _distinct(films):
+        if await ratings.get(services.db.read, person.id, film.id):
             favourites.kept.append(film)
         else:
             await rating.give(services, person, film.id, SCALE[-1])
@@ -84,3 +99,7 @@ async def take_back(
     if night and night.phase != Phase.REVEALED:
         await marking.unmark(services, person, film_id, Mark.SEEN)
     return night
+
+
+def _distinct(films: Iterable[Film]) -> list[Film]:
+    return list({film.id: film for film in films}.values())

@@ -13,7 +13,7 @@ from bot.services.quiz import Favourites
 from bot.views import text
 from bot.views.actions.picks import OwnListAction
 from bot.views.actions.quiz import QuizAction
-from bot.views.controls import PRIMARY, Field, button, form, menu, option, whole_stars
+from bot.views.controls import PRIMARY, Field, button, film_options, form, menu, option, whole_stars
 from bot.views.own_list import News
 from bot.views.ratings import packed
 from bot.views.reply import Reply, card
@@ -42,7 +42,11 @@ def opening(kinds: Sequence[str], favourites: Favourites | None = None) -> Reply
         lines.append(f"I kept your rating of {text.listed([text.title(film) for film in favourites.kept])}.")
     if favourites and favourites.unclear:
         typed = text.listed([f"“{text.plain(title, 40)}”" for title in favourites.unclear])
-        lines.append(f"I wasn't sure of {typed}. Add the year, or use `/rate` later.")
+        next_step = "Tick what you meant below" if favourites.candidates else "Add the year"
+        lines.append(f"I wasn't sure of {typed}. {next_step}, or use `/rate` later.")
+    if favourites and favourites.candidates:
+        meant = film_options(favourites.candidates)
+        rows.append([menu("Which did you mean?", meant, QuizAction.CHOOSE_FAVOURITES, many=True)])
     buttons = [button("Start", QuizAction.ASK, style=PRIMARY), button("Type favourites", QuizAction.FAVOURITES_FORM)]
     return Reply(embed=card("What do you like?", text.lines(lines, "\n\n")), rows=[*rows, buttons])
 

@@ -7,6 +7,7 @@ from discord import ui
 
 from bot.core.film import Film
 from bot.core.rating import LONGEST_REVIEW, Rating
+from bot.core.stars import SCALE
 from bot.picks.snapshot import Snapshot
 from bot.services.rating import Change
 from bot.views import text
@@ -42,6 +43,18 @@ def after_choosing(stars: float | None, held_review: int) -> Next:
     if not stars:
         return Next(RatingAction.ASK_STARS, (held_review,) if held_review else ())
     return Next(RatingAction.RATE_REVIEWED, (held_review, stars)) if held_review else Next(RatingAction.RATE, (stars,))
+
+
+def rating_or_sequel(number: float | None) -> str:
+    question = "Is that a rating, or a sequel that I don't have?"
+    return question if number in SCALE else f"{question} Stars go from 1 to 5."
+
+
+def kept_for_the_film(stars: float | None, review: str | None) -> str | None:
+    """Show what was read as stars and a review, while the film is still in doubt."""
+    if not (stars and review):
+        return None
+    return f"It will get {text.stars(stars)} and your review: {text.review(review)}"
 
 
 def rated(film: Film, given: Rating, change: Change, held: Held, hidden: bool, guessed: bool) -> Reply:

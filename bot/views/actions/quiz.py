@@ -9,6 +9,7 @@ class QuizAction(Action):
     KINDS = "quiz_kinds"
     FAVOURITES_FORM = "quiz_favourites_form"
     FAVOURITES = "quiz_favourites"
+    CHOOSE_FAVOURITES = "quiz_choose_favourites"
     DROP_FAVOURITE = "quiz_drop_favourite"
     ASK = "quiz_ask"
     ANSWER = "quiz_answer"

@@ -142,3 +142,77 @@ async def test_unrating_by_part_of_a_name_that_another_film_has(club):
     await club.first.rate({"Captain America: Civil War": 4})
     await club.first.press(await club.first.run("unrate", movie="civil war"), "Captain America")
     assert await club.stored("SELECT * FROM ratings") == []
+
+
+NAMESAKES = (
+    "movies.csv",
+    b"movieId,title,genres\n1,The Lord of the Rings (1978),Animation\n2,Super Mario Bros. (1993),Comedy\n"
+    b"3,Homecoming (2009),Drama\n4,Howl (2010),Drama\n5,The Alien (2016),Horror\n6,Jackass 4.5 (2022),Comedy\n"
+    b"7,Herbert West: Re-Animator (2017),Horror\n8,The Lion King 1\xc2\xbd (2004),Animation\n",
+)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "namesake"),
+    [
+        ("Lord of the Rings", "The Lord of the Rings: ", "(1978)"),
+        ("Super Mario Bros", "Movie (2023)", "(1993)"),
+        ("Homecoming", "Spider-Man", "(2009)"),
+        ("Howl", "Moving Castle", "(2010)"),
+        ("The Alien", "Alien (1979)", "(2016)"),
+        ("The Re-Animator", "Re-Animator (1985)", "(2017)"),
+    ],
+)
+async def test_a_famous_films_short_name_is_asked_about_wherever_it_is_typed(club, typed, meant, namesake):
+    await club.admin.run("catalog import", file=NAMESAKES)
+    for command, options in [
+        ("rate", {"movie": f"{typed} 5 stars"}),
+        ("watchlist", {"add": typed}),
+        ("suggest", {"movie": typed}),
+        ("recommend", {"like": typed}),
+    ]:
+        reply = await club.first.run(command, **options)
+        assert meant in reply.buttons[0] and namesake in " ".join(reply.buttons), reply
+    quiz = await club.first.fill(await club.first.run("quiz"), "Type favourites", first=typed)
+    assert await club.stored("SELECT * FROM ratings") == []
+    assert meant in quiz.menu("Which did you mean")["options"][0]["label"]
+    assert "I gave 5★" in await club.first.choose(quiz, "Which did you mean", meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "sequel"),
+    [
+        ("M3GAN 2.0", "M3GAN 2.0"),
+        ("Jackass 4.5", "4.5 (2022)"),
+        ("Jackass 2.5", "Add Jackass 2.5"),
+        ("Lion King 1.5", "1½ (2004)"),
+    ],
+)
+async def test_a_decimal_may_be_a_sequels(club, typed, sequel):
+    await club.admin.run("catalog import", file=NAMESAKES)
+    reply = await club.first.run("rate", movie=typed)
+    assert sequel in " ".join(reply.buttons) and await club.stored("SELECT * FROM ratings") == []
+    for plain in ("Toy Story 3.5", "Inception 4.0", "M3GAN 2/5"):
+        assert "You rated" in await club.first.run("rate", movie=plain)
+
+
+@pytest.mark.parametrize("typed", ["Scream 7", "Saw 11", "Toy Story 6"])
+async def test_a_number_past_the_scale_may_be_a_sequel_to_add(club, typed):
+    reply = await club.first.run("rate", movie=typed)
+    assert "a rating, or a sequel" in reply and reply.buttons[-1] == f"Add {typed}"
+    assert f"How many stars for **{typed}" in await club.first.fill(reply, "Add")
+
+
+@pytest.mark.parametrize(
+    ("typed", "title", "review"),
+    [
+        ("Zzqq Reel 4 so bad", "Zzqq Reel", "so bad"),
+        ("Zzqq Reel 2 4 worth 3 viewings", "Zzqq Reel 2", "worth 3 viewings"),
+        ("Zzqq Reel 8/10, so bad", "Zzqq Reel", "so bad"),
+    ],
+)
+async def test_an_unknown_film_is_added_with_its_stars_and_review(club, typed, title, review):
+    question = await club.first.run("rate", movie=typed)
+    assert review in question and question.buttons[-1] == f"Add {title}"
+    assert f"You rated **{title}** 4★" in await club.first.fill(question, "Add")
+    assert await club.stored("SELECT stars, review FROM ratings") == [(4, review)]
