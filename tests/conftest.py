@@ -8,7 +8,7 @@ import simcord
 from hypothesis import settings as hypothesis
 
 from bot.app import create_bot
-from bot.background import publisher
+from bot.background import edit_limits
 from bot.core.settings import Settings
 from bot.services.startup import open_services
 from tests.support import discord_rules, editions
@@ -89,7 +89,8 @@ async def services(settings):
 @pytest.fixture
 async def club(settings, caplog, monkeypatch):
     """The real bot on simcord, held to the rules that simcord itself does not check."""
-    monkeypatch.setattr(publisher, "EDITS_AT_ONCE", 1000)  # simulated time stands still, so the limit never refills
+    for limit in ("EDITS_AT_ONCE", "OLD_EDITS"):  # simulated time stands still, so they never refill
+        monkeypatch.setattr(edit_limits, limit, 1000)
     env = simcord.Env(create_bot(), shard_count=1, settle_timeout=30)
     await env.start()
     try:

@@ -9,8 +9,9 @@ import discord
 from bot.background.refusals import unless_refused
 from bot.nights.night import UPCOMING, Night, Phase
 from bot.services.context import Services
+from bot.services.nights import changes
 from bot.storage import nights
-from bot.storage.nights import Shown
+from bot.storage.nights import ShownEvent
 from bot.views import text
 
 LENGTH = timedelta(hours=3)
@@ -24,7 +25,7 @@ _STORED_CANCELLED = "cancelled"
 class _EventState:
     """What an event should say, or was last told to. The default is that of a night with no event yet.
 
-    `Shown.shown_event` holds it as "cancelled" or "<start in Unix seconds> <name>". Existing databases rely on that.
+    `ShownEvent.state` holds it as "cancelled" or "<start in Unix seconds> <name>". Existing databases rely on that.
     """
 
     starts_at: int | None = None
@@ -44,23 +45,23 @@ class _EventState:
         return _STORED_CANCELLED if self.cancelled else f"{self.starts_at} {self.name}"
 
 
-async def keep_in_step(client: discord.Client, services: Services, night: Night, shown: Shown) -> None:
-    """Create, change or delete the night's event, and note that in `shown`.
+async def keep_in_step(client: discord.Client, services: Services, night: Night) -> None:
+    """Create, change or delete the night's event, and record that. Running it again is harmless.
 
     An event that someone deleted stays deleted until the night is moved.
     """
     guild = client.get_guild(night.guild_id)
     if not night.scheduled or guild is None:
         return
-    last = _EventState.from_stored(shown.shown_event)
+    event_id, stored = await nights.shown_event(services.db.read, night.id)
+    last = _EventState.from_stored(stored)
     wanted = await _wanted_state(services, night, last)
     if wanted == last:
         return
-    shown.shown_event = wanted.to_stored()  # even if Discord refuses, so that it isn't asked again
     is_ahead = night.starts_at > services.clock()
 
     with unless_refused():
-        event = await _find(client, guild, night, shown.event_id, await nights.event_ids(services.db.read, guild.id))
+        event = await _find(client, guild, night, event_id, await nights.event_ids(services.db.read, guild.id))
         if wanted.cancelled:
             if event:
                 await event.delete()
@@ -72,7 +73,9 @@ async def keep_in_step(client: discord.Client, services: Services, night: Night,
                 event = await _create(guild, night, wanted.name)
         elif event:
             await event.edit(name=wanted.name)
-        shown.event_id = event.id if event else None
+        event_id = event.id if event else None
+    # Recorded even if Discord refused, so that it isn't asked again.
+    await changes.note_event(services, night, ShownEvent(event_id, wanted.to_stored()))
 
 
 async def _wanted_state(services: Services, night: Night, last: _EventState) -> _EventState:

@@ -4,15 +4,14 @@ import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 import discord
-from cachetools import LRUCache
 
-from bot.background import events
+from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
 from bot.core.film import Film
 from bot.core.locks import KeyedLocks
-from bot.core.token_bucket import TokenBucket
 from bot.interactions.call import Call
 from bot.nights.night import OPEN, Night, Phase
 from bot.nights.watching import review_window
@@ -27,43 +26,57 @@ from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
 
-# Discord allows about five edits in five seconds.
-EDITS_AT_ONCE = 4
-EDITS_A_SECOND = 0.8
-
-_MESSAGES_PACED = 5000
 _MESSAGES_SEARCHED = 100
 
 
+class _Edit(NamedTuple):
+    """An edit that is waiting or under way."""
+
+    post: int
+    task: asyncio.Task[Night | None]
+
+
 class Publisher:
-    """Keeps each night's public message and Discord event up to date."""
+    """Keeps each night's public message up to date."""
 
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
         self._services = services
         self._turns = KeyedLocks()
-        self._edit_allowances: LRUCache[int, TokenBucket] = LRUCache(_MESSAGES_PACED)  # by message id
+        self._edit_limits = EditLimits(services.clock)
+        self._edits: dict[int, _Edit] = {}  # by night
+        self._retiring: set[asyncio.Task[None]] = set()
 
-    async def show(self, night_id: int, call: Call | None = None, as_answer: bool = False) -> None:
+    async def stop(self) -> None:
+        for task in self._retiring:
+            task.cancel()
+        await asyncio.gather(*self._retiring, return_exceptions=True)
+
+    async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
         """Show a night's latest revision, unless Discord has it already.
 
         Changes made while an edit is waiting or under way go out together in the next one.
         A new message is posted through `call` if the channel is out of reach, or straight away with `as_answer`.
         """
-        sql = self._services.db.read
-        async with self._turns(night_id):
-            if not await nights.is_unshown(sql, night_id):  # quick, for the many callers who waited for one edit
-                return
-            night = await nights.get(sql, night_id)
-            shown = await nights.shown(sql, night_id)
-            if night is None or shown is None:
-                return
-            if shown.message_id and shown.shown_post == night.post:
-                await self._wait_to_edit(shown.message_id)
-                night = await nights.get(sql, night_id) or night  # it may have changed during the wait
+        edit = self._edits.get(night.id)
+        if edit and edit.post < night.post:
+            edit.task.cancel()  # a new message never waits for an edit of the one that it replaces
 
-            await self._show_message(night, shown, call, as_answer)
-            await events.keep_in_step(self._client, self._services, night, shown)
+        sql = self._services.db.read
+        async with self._turns(night.id):
+            latest = await nights.get(sql, night.id)
+            shown = await nights.shown(sql, night.id)
+            if latest is None or shown is None or shown.shown_revision >= latest.revision:
+                return
+            night = latest
+            if shown.shown_post != night.post:
+                await self._post_anew(night, shown, call, as_answer)
+            elif edited := await self._edit(night, shown):
+                night = edited
+            elif await self._is_on_same_post(night):  # so its message was deleted
+                await self._post_anew(night, shown, call, as_answer)
+            else:
+                return  # the newer post is shown by a call of its own
 
             shown.shown_revision = night.revision
             shown.shown_post = night.post
@@ -73,36 +86,53 @@ class Publisher:
         if night.phase == Phase.PICKED:
             self._services.errands.start(self._add_poster(night))
 
+    async def _is_on_same_post(self, night: Night) -> bool:
+        latest = await nights.get(self._services.db.read, night.id)
+        return latest is not None and latest.post == night.post
+
     async def _add_poster(self, night: Night) -> None:
         """Fetch the chosen film's poster, and show the night again if that brought one."""
         film = await self._chosen_film(night)
         if not (film and await self._services.wikipedia.fetch(film)):
             return
         async with self._turns(night.id):
-            latest = await nights.get(self._services.db.read, night.id)
             shown = await nights.shown(self._services.db.read, night.id)
-            if latest and shown and shown.shown_revision == latest.revision:
+            if shown and shown.shown_post == night.post:
                 with suppress(discord.HTTPException):
-                    await _try_edit(self._recorded_message(shown), await self._render(latest))
+                    await self._edit(night, shown)
 
     async def _chosen_film(self, night: Night) -> Film | None:
         if night.phase != Phase.PICKED or night.film_id is None:
             return None
         return (await self._services.library.catalog(night.guild_id)).get(night.film_id)
 
-    async def _wait_to_edit(self, message_id: int) -> None:
-        allowance = self._edit_allowances.setdefault(message_id, TokenBucket(EDITS_AT_ONCE, EDITS_A_SECOND))
-        await allowance.wait()
+    async def _edit(self, night: Night, shown: Shown) -> Night | None:
+        """Bring the night's message up to date. Returns the night as shown, or None if it needs a new message."""
+        task = asyncio.create_task(self._edit_in_turn(night, shown))
+        self._edits[night.id] = _Edit(night.post, task)
+        try:
+            await asyncio.wait([task])
+            return None if task.cancelled() else task.result()
+        finally:
+            task.cancel()
+            del self._edits[night.id]
 
-    async def _show_message(self, night: Night, shown: Shown, call: Call | None, as_answer: bool) -> None:
-        """Edit the night's message, or post a new one and note it in `shown`. Each stands in if the other fails."""
+    async def _edit_in_turn(self, night: Night, shown: Shown) -> Night | None:
+        message = self._recorded_message(shown)
+        if message:
+            await self._edit_limits.wait(message)
+        latest = await nights.get(self._services.db.read, night.id)  # it may have changed during the wait
+        if latest is None or latest.post != night.post:
+            return None
+        was_edited = await _try_edit(message, await self._render(latest))
+        if was_edited or latest.phase not in OPEN:  # a night that is over isn't worth posting again
+            return latest
+        return None
+
+    async def _post_anew(self, night: Night, shown: Shown, call: Call | None, as_answer: bool) -> None:
+        """Post a new message and note it in `shown`. If there is no way to, the old one is edited instead."""
         reply = await self._render(night)
         old_message = self._recorded_message(shown)
-        if shown.shown_post == night.post:
-            was_edited = await _try_edit(old_message, reply)
-            if was_edited or night.phase not in OPEN:  # a night that is over isn't worth posting again
-                return
-
         new_message = await self._recover_unrecorded(night, shown, reply)
         if new_message is None:
             new_message = await self._post(night, shown, reply, call, as_answer)
@@ -110,12 +140,23 @@ class Publisher:
         if new_message:
             shown.message_channel_id = new_message.channel.id
             shown.message_id = new_message.id
-            with suppress(discord.HTTPException):
-                await _try_edit(old_message, stages.moved_on())
-        elif not await _try_edit(old_message, reply):
+            retiring = asyncio.create_task(self._retire(old_message))
+            self._retiring.add(retiring)
+            retiring.add_done_callback(self._retiring.discard)
+        elif not await self._paced_edit(old_message, reply):
             log.warning(
                 "Can't post in channel %s of server %s; its night goes on unseen", night.channel_id, night.guild_id
             )
+
+    async def _retire(self, message: discord.PartialMessage | None) -> None:
+        """Have a replaced message point to the new one. Nothing waits for this."""
+        with suppress(discord.HTTPException, OSError):
+            await self._paced_edit(message, stages.moved_on())
+
+    async def _paced_edit(self, message: discord.PartialMessage | None, reply: Reply) -> bool:
+        if message:
+            await self._edit_limits.wait(message)
+        return await _try_edit(message, reply)
 
     async def _render(self, night: Night) -> Reply:
         services = self._services

@@ -6,6 +6,8 @@ from http import HTTPStatus
 
 import discord
 
+_TOO_MANY_OLD_EDITS = 30046
+
 
 @contextmanager
 def unless_refused() -> Iterator[None]:
@@ -16,5 +18,6 @@ def unless_refused() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR or error.status == HTTPStatus.TOO_MANY_REQUESTS:
+        is_rate_limit = error.status == HTTPStatus.TOO_MANY_REQUESTS or error.code == _TOO_MANY_OLD_EDITS
+        if is_rate_limit or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise

@@ -4,10 +4,13 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 import discord
+from cachetools import LRUCache
 from discord.ext import commands
 
+from bot.background import events
 from bot.background.alarm import AFTER_FAILURE, LONGEST_SLEEP, Alarms
 from bot.background.publisher import Publisher
 from bot.interactions import voice
@@ -27,10 +30,19 @@ Chore = Callable[[int], Awaitable[None]]
 """Does one thing for the night with this id."""
 
 _PASSING_TROUBLE = (discord.HTTPException, StorageError, OSError)
+_CALLS_REMEMBERED = 1000
+
+
+class _Job(NamedTuple):
+    """No job runs twice at once, or soon after it failed."""
+
+    chore: Chore
+    night_id: int
+    post: int = 0  # showing each of a night's posts is a job of its own, so a new one doesn't wait for the last
 
 
 class Scheduler(commands.Cog):
-    """Each night is advanced and shown by tasks of its own, so that one slow channel holds up no other night."""
+    """Each night has its own tasks for its deadlines, its message and its event, so that none holds up another."""
 
     def __init__(self, client: discord.Client, services: Services, alarms: Alarms) -> None:
         self._client = client
@@ -38,9 +50,12 @@ class Scheduler(commands.Cog):
         self._publisher = Publisher(client, services)
         self._advancing = asyncio.Semaphore(ADVANCING_AT_ONCE)
         self._showing = asyncio.Semaphore(SHOWING_AT_ONCE)
-        self._under_way: dict[tuple[Chore, int], asyncio.Task[None]] = {}
-        self._retry_at: dict[tuple[Chore, int], int] = {}
+        self._under_way: dict[_Job, asyncio.Task[None]] = {}
+        self._retry_at: dict[_Job, int] = {}
         self._shown_by_callers: Counter[int] = Counter()  # by night
+        self._syncing_events = asyncio.Semaphore(SHOWING_AT_ONCE)
+        self._events_to_check: set[int] = set()  # by night
+        self._latest_calls: LRUCache[int, Call] = LRUCache(_CALLS_REMEMBERED)  # by night
         self._alarm = alarms.create(self._tick)
 
     async def stop(self) -> None:
@@ -48,8 +63,13 @@ class Scheduler(commands.Cog):
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+        await self._publisher.stop()
 
     @commands.Cog.listener("on_servers_known")  # not before, since a night needs its server's channels and voice states
+    async def resume(self) -> None:
+        self._events_to_check.update(await nights.with_events_to_check(self._services.db.read))
+        self._alarm.ring()
+
     @commands.Cog.listener("on_imported")  # it may have held tonight's last rating
     @commands.Cog.listener("on_nights_changed")
     async def catch_up(self) -> None:
@@ -67,12 +87,29 @@ class Scheduler(commands.Cog):
                 await self.show(seated)
 
     async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
-        """Show a night that has changed. If Discord or the disk is having trouble, the next tick tries again."""
+        """Have a night that has changed shown. The caller doesn't wait for Discord, unless the night is its answer.
+
+        Otherwise `call` has been answered, and is only a way to post if the channel is out of reach.
+        """
+        if night.scheduled:
+            self._events_to_check.add(night.id)
+        if as_answer:
+            await self._answer_with(night, call)
+            return
+        if call:
+            self._latest_calls[night.id] = call
+        else:
+            self._latest_calls.pop(night.id, None)
+        self._retry_at.pop(_Job(self._publish, night.id, night.post), None)  # news is worth another try
+        self._alarm.ring()
+
+    async def _answer_with(self, night: Night, call: Call | None) -> None:
+        """Post a night through a call. If Discord or the disk is having trouble, the next tick tries again."""
         self._shown_by_callers[night.id] += 1
         self._alarm.ring()  # its deadline may have moved, and must not wait for Discord
         try:
             await choosing.record_predictions(self._services, night)
-            await self._publisher.show(night.id, call, as_answer)
+            await self._publisher.show(night, call, as_answer=True)
         except _PASSING_TROUBLE as error:
             if isinstance(error, StorageError) and not is_storage_trouble(error):
                 raise
@@ -93,32 +130,33 @@ class Scheduler(commands.Cog):
         """Set going all that is due. Returns the seconds until more will be."""
         sql = self._services.db.read
         now = self._services.clock()
-        self._retry_at = {chore: moment for chore, moment in self._retry_at.items() if moment > now}
+        self._retry_at = {job: moment for job, moment in self._retry_at.items() if moment > now}
         for night_id in await nights.due(sql, now):
-            self._start(self._advance, night_id)
-        for night_id in await nights.unshown(sql):
+            self._start(_Job(self._advance, night_id))
+        for night_id, post in (await nights.unshown(sql)).items():
             if night_id not in self._shown_by_callers:
-                self._start(self._publish, night_id)
+                self._start(_Job(self._publish, night_id, post))
+        for night_id in self._events_to_check:
+            self._start(_Job(self._sync_event, night_id))
         next_due = await nights.next_due(sql, after=now)
         moments = [*self._retry_at.values(), next_due or now + LONGEST_SLEEP]
         return min(moments) - self._services.clock()
 
-    def _start(self, chore: Chore, night_id: int) -> None:
-        key = chore, night_id
-        if key not in self._under_way and key not in self._retry_at:
-            self._under_way[key] = asyncio.create_task(self._attempt(chore, night_id))
+    def _start(self, job: _Job) -> None:
+        if job not in self._under_way and job not in self._retry_at:
+            self._under_way[job] = asyncio.create_task(self._attempt(job))
 
-    async def _attempt(self, chore: Chore, night_id: int) -> None:
+    async def _attempt(self, job: _Job) -> None:
         try:
-            await chore(night_id)
+            await job.chore(job.night_id)
         except Exception as error:
-            self._retry_at[chore, night_id] = self._services.clock() + int(AFTER_FAILURE)
-            if isinstance(error, discord.HTTPException):
-                log.warning("Night %s can't be shown yet: %s", night_id, error)
+            self._retry_at[job] = self._services.clock() + int(AFTER_FAILURE)
+            if isinstance(error, discord.HTTPException | OSError) or is_storage_trouble(error):
+                log.warning("Night %s is behind, and will be tried again: %s", job.night_id, error)
             else:
-                log.exception("Night %s could not be moved on, and will be tried again", night_id)
+                log.exception("Night %s could not be moved on, and will be tried again", job.night_id)
         finally:
-            del self._under_way[chore, night_id]
+            del self._under_way[job]
         self._alarm.ring()
 
     async def _advance(self, night_id: int) -> None:
@@ -130,6 +168,25 @@ class Scheduler(commands.Cog):
 
     async def _publish(self, night_id: int) -> None:
         async with self._showing:
-            if night := await nights.get(self._services.db.read, night_id):
+            night = await nights.get(self._services.db.read, night_id)
+            if night is None:
+                return
+            call = self._latest_calls.pop(night_id, None)
+            if call and call.interaction.is_expired():
+                call = None
+            try:
                 await choosing.record_predictions(self._services, night)
-                await self._publisher.show(night_id)
+                await self._publisher.show(night, call)
+            finally:
+                if night.scheduled:
+                    self._events_to_check.add(night_id)
+
+    async def _sync_event(self, night_id: int) -> None:
+        async with self._syncing_events:
+            self._events_to_check.discard(night_id)  # first, so that a change from here on is checked again
+            try:
+                if night := await nights.get(self._services.db.read, night_id):
+                    await events.keep_in_step(self._client, self._services, night)
+            except Exception:
+                self._events_to_check.add(night_id)
+                raise

@@ -118,7 +118,7 @@ def posted_pick(call: Call, message: discord.Message | None) -> PostedPick:
 async def show_pick(
     call: Call, deliver: posters.Deliver, request: GroupRequest, watching: Watching, news: str | None = None
 ) -> None:
-    result = await recommending.for_group(call.services, await call.person(), watching, request)
+    result = await recommending.for_group(call.services, await call.reader(), watching, request)
     await _show(call, deliver, result, request, news)
 
 

@@ -50,7 +50,10 @@ class ListCommands(Feature):
     ) -> None:
         """List your ratings, or a member's"""
         if member is None or member.id == call.user.id:
-            person = await call.person()
+            person = await call.reader()
+            if not person.id:
+                await call.send(views.no_ratings(person.name, own=True))
+                return
         elif show != Showing.RATINGS:
             raise UserError("Only they can see those. Leave `member` out to see your own.")
         elif found := await people.find(self.services.db.read, call.guild_id, member.id):

@@ -110,7 +110,7 @@ class OwnListCommands(Feature):
 
 
 async def show_new_list(call: Call, query: Query, news: News = NO_NEWS) -> None:
-    await _show(call, await own_list.start(call.services, await call.person(), query), news)
+    await _show(call, await own_list.start(call.services, await call.reader(), query), news)
 
 
 async def _show_page(call: Call, cursor: Cursor, news: News = NO_NEWS) -> None:

@@ -83,7 +83,7 @@ class RecommendCommands(Feature):
             await show_new_list(call, query, News(news))
 
     async def _each(self, call: Call, query: Query, number: int) -> Reply:
-        asker = await call.person()
+        asker = await call.reader()
         snapshot = await call.snapshot()
         everyone = recommending.everyone_with(snapshot, asker, self.services.clock())
         page = Page(sorted(everyone, key=lambda member: member.name.casefold()), number)

@@ -26,7 +26,7 @@ class StatsCommands(Feature):
     async def taste(self, call: Call, member: discord.User) -> None:
         """See how alike your taste and a member's are"""
         sql = self.services.db.read
-        asker = await call.person()
+        asker = await call.reader()
         call.expects_public = not asker.hidden
         other = await people.find(sql, call.guild_id, member.id)
         if other and other.id == asker.id:

@@ -2,47 +2,56 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Sequence
-from typing import Any, TypeVar
+from typing import Generic, TypeVar
 
-from bot.core.locks import KeyedLocks
-
+Key = TypeVar("Key", bound=Hashable)
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
 LARGEST = 50  # pieces, so that no batch keeps others waiting long
 
 
-class Batches:
-    def __init__(self) -> None:
-        self._turns = KeyedLocks()
-        self._waiting: dict[Hashable, list[tuple[Any, asyncio.Future[Any]]]] = {}
+class Batches(Generic[Key, Piece, Result]):
+    """Hands the waiting pieces of each key to `do_all`, which returns each one's result or error.
 
-    async def submit(
-        self, key: Hashable, piece: Piece, do_all: Callable[[Sequence[Piece]], Awaitable[Sequence[Result | Exception]]]
-    ) -> Result:
-        """Have a piece done along with the others of its key that wait. `do_all` gives each one's result or error."""
-        done: asyncio.Future[Result | Exception] = asyncio.get_running_loop().create_future()
+    A batch runs in a task of its own, so a caller who is cancelled takes nobody else's work along.
+    """
+
+    def __init__(self, do_all: Callable[[Key, Sequence[Piece]], Awaitable[Sequence[Result | Exception]]]) -> None:
+        self._do_all = do_all
+        self._waiting: dict[Key, list[tuple[Piece, asyncio.Future[Result]]]] = {}
+        self._workers: dict[Key, asyncio.Task[None]] = {}
+
+    async def submit(self, key: Key, piece: Piece) -> Result:
+        """Have a piece done along with the others of its key that wait."""
+        done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._waiting.setdefault(key, []).append((piece, done))
-        async with self._turns(key):
-            while not done.done():
-                await self._do_next_batch(key, do_all)
-        result = done.result()
-        if isinstance(result, Exception):
-            raise result
-        return result
+        if key not in self._workers:
+            self._workers[key] = asyncio.create_task(self._work_through(key))
+        return await done
 
-    async def _do_next_batch(self, key: Hashable, do_all: Callable[[Sequence[Any]], Awaitable[Sequence[Any]]]) -> None:
-        waiting = self._waiting.pop(key)
-        if waiting[LARGEST:]:
-            self._waiting[key] = waiting[LARGEST:]
-        pieces, futures = zip(*waiting[:LARGEST], strict=True)
+    async def aclose(self) -> None:
+        """Wait for what has been submitted."""
+        await asyncio.gather(*self._workers.values())
+
+    async def _work_through(self, key: Key) -> None:
+        waiting = self._waiting[key]
         try:
-            results = await do_all(pieces)
+            while batch := waiting[:LARGEST]:
+                del waiting[:LARGEST]
+                await self._do_batch(key, batch)
+        finally:
+            del self._waiting[key], self._workers[key]
+
+    async def _do_batch(self, key: Key, batch: Sequence[tuple[Piece, asyncio.Future[Result]]]) -> None:
+        try:
+            results = await self._do_all(key, [piece for piece, _ in batch])
         except Exception as error:
-            results = [error] * len(pieces)
-        except asyncio.CancelledError:
-            for future in futures:
-                future.cancel()
-            raise
-        for future, result in zip(futures, results, strict=True):
-            future.set_result(result)
+            results = [error] * len(batch)
+        for (_, done), result in zip(batch, results, strict=True):
+            if done.cancelled():
+                continue
+            if isinstance(result, Exception):
+                done.set_exception(result)
+            else:
+                done.set_result(result)

@@ -59,7 +59,7 @@ async def seed_nights(services: Services, channel_id: int, people: Sequence[Pers
         film = catalog.resolve(title).films[0]
         starts_at = services.clock() - (1 + 7 * number) * DAY
         night = await logbook.log(services, people[0], channel_id, film, starts_at, people[-number % len(people)].id)
-        await changes.note_shown(services, night, Shown(None, None, night.post, night.revision, False, None, None))
+        await changes.note_shown(services, night, Shown(None, None, night.post, night.revision, False))
         for person, stars in zip(people, scores, strict=True):
             await rating.give_on_card(services, person, night.id, stars)
         if number == 0:

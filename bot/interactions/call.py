@@ -13,6 +13,7 @@ from bot.nights.night import Night
 from bot.picks.snapshot import Member, Snapshot
 from bot.services import members
 from bot.services.context import Services
+from bot.storage.database import StorageError, is_storage_trouble
 from bot.views.controls import controls_of
 
 _LONGEST_ID = 18  # digits; a longer number may not fit the database
@@ -35,6 +36,15 @@ class Call(Responder):
             self._person = await members.meet(self.services, self.guild_id, self.user.id, self.user.display_name)
         return self._person
 
+    async def reader(self) -> Person:
+        """Return who is asking, for a command that only reads. A newcomer who can't be stored has the id 0."""
+        try:
+            return await self.person()
+        except StorageError as error:
+            if not is_storage_trouble(error):
+                raise
+        return Person(0, self.guild_id, self.user.id, self.user.display_name, self.services.clock(), False, 0)
+
     async def catalog(self) -> Catalog:
         return (await self.services.library.catalog(self.guild_id)).seen_by(self.user.id)
 
@@ -43,7 +53,7 @@ class Call(Responder):
 
     async def for_own_screen(self) -> tuple[Snapshot, Member]:
         """Return the snapshot and who is asking, hidden or not, for a reply that only they see."""
-        return await self.services.snapshots.for_own_screen(await self.person())
+        return await self.services.snapshots.for_own_screen(await self.reader())
 
     async def film(self, film_id: int) -> Film:
         return await self.services.library.film(self.guild_id, film_id, self.user.id)

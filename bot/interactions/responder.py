@@ -8,13 +8,14 @@ from http import HTTPStatus
 import discord
 
 from bot.core.errors import UserError
-from bot.storage.database import is_storage_trouble
+from bot.storage.database import is_missing_reference, is_storage_trouble
 from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
 
 PATIENCE = 1.5  # seconds before deferring; Discord allows 3, including the network
 _NOT_SAVED = "That wasn't saved: I can't write to my database just now. Try again soon, or tell the bot's owner."
+_JUST_DELETED = "That wasn't saved: something that it needs was deleted a moment ago. Try again."
 _DISCORD_FAILED = "Discord didn't take my answer. Check whether that went through, and try again if not."
 _UNKNOWN_INTERACTION = 10062
 _SORRY = "Sorry, something went wrong on my side. Try again, and tell the bot's owner if it keeps happening."
@@ -121,6 +122,9 @@ class Responder:
         elif is_storage_trouble(error):
             log.error("The database failed (%s). `movienight doctor` may say why", error, exc_info=error)
             message = _NOT_SAVED
+        elif is_missing_reference(error):
+            log.warning("A write named something that has been deleted", exc_info=error)
+            message = _JUST_DELETED
         elif _is_discords_trouble(error):
             log.warning("Discord didn't take an answer: %s", error)
             message = _DISCORD_FAILED

@@ -1,6 +1,7 @@
 """What the use cases work with."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from bot.catalog.library import Library
 from bot.core.batches import Batches
@@ -8,6 +9,7 @@ from bot.core.clock import Clock
 from bot.core.desk import Desk
 from bot.core.errands import Errands
 from bot.core.settings import Settings
+from bot.nights.night import Night
 from bot.picks.snapshots import Snapshots
 from bot.services.worker import Worker
 from bot.sources.tmdb import Tmdb
@@ -29,4 +31,4 @@ class Services:
     worker: Worker
     errands: Errands
     desk: Desk
-    night_changes: Batches = field(default_factory=Batches)
+    night_changes: Batches[tuple[int, int], Callable[[Night], object], Night]  # by server and night

@@ -43,7 +43,7 @@ async def start(services: Services, person: Person, query: Query, count: int = P
         return kept, search.describe(kept, list(kept.stars)[:count])
 
     kept, picks = await services.desk.run(work_out)
-    list_id = await _keep(services, person, kept) if kept.stars else 0
+    list_id = await _keep(services, person, kept) if kept.stars and person.id else 0
     return _page(search, kept, picks, Cursor(list_id))
 
 

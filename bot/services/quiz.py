@@ -16,7 +16,6 @@ from bot.services.context import Services
 from bot.services.rating import Change
 from bot.storage import kinds, ratings
 
-
 CANDIDATES_A_TITLE = 4
 
 

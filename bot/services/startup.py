@@ -2,8 +2,10 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
+from functools import partial
 
 from bot.catalog.library import Library
+from bot.core.batches import Batches
 from bot.core.clock import Clock
 from bot.core.desk import Desk
 from bot.core.errands import Errands
@@ -12,6 +14,7 @@ from bot.picks.snapshots import Snapshots
 from bot.services import outages, privacy, shared_films
 from bot.services.context import Services
 from bot.services.lookup_cache import LookupCache
+from bot.services.nights import changes
 from bot.services.outages import Source
 from bot.services.worker import Worker
 from bot.sources.http import Monitor, wikimedia_allowance
@@ -28,6 +31,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         aclosing(Worker(settings.data)) as worker,
         aclosing(Errands()) as errands,
         aclosing(Desk(lambda: db.queued_writes)) as desk,
+        aclosing(Batches(partial(changes.apply_batch, db, clock))) as night_changes,
     ):
         await privacy.catch_up(db, settings.data, clock())
         await shared_films.prepare(db, settings.data)
@@ -50,4 +54,5 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
             worker=worker,
             errands=errands,
             desk=desk,
+            night_changes=night_changes,
         )

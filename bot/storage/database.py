@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,8 +12,8 @@ import aiosqlite
 
 from bot.storage.migrate import migrate
 
-BUSY_SECONDS = 5.0
-_CHECKPOINT_MILLISECONDS = 200  # that members' writes may wait for one
+BUSY_SECONDS = 4.0  # for another process's lock, so that a member has their answer within five
+_CHECKPOINT_SECONDS = 0.2  # that members' writes may wait for one
 _WRITER_CACHE_KB = 16_000
 _ROWS_A_BATCH = 2000  # few enough to pack without holding up the event loop
 StorageError = aiosqlite.DatabaseError
@@ -34,6 +35,11 @@ _TROUBLES = (
 def is_storage_trouble(error: BaseException) -> bool:
     """Say whether the disk or the file is at fault, and not a statement of ours."""
     return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_TROUBLES)
+
+
+def is_missing_reference(error: BaseException) -> bool:
+    """Say whether a write named a row that is gone, such as a member who was forgotten a moment before."""
+    return getattr(error, "sqlite_errorname", "") == "SQLITE_CONSTRAINT_FOREIGNKEY"
 
 
 class Sql:
@@ -60,6 +66,19 @@ class Sql:
     async def run_many(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         await self._connection.executemany(statement, rows)
 
+    @asynccontextmanager
+    async def savepoint(self) -> AsyncIterator[None]:
+        """Undo the block's writes if it raises, and keep the rest of the transaction."""
+        await self.run("SAVEPOINT part")
+        try:
+            yield
+        except Exception:
+            if self._connection.in_transaction:  # a full disk ends it
+                await self.run("ROLLBACK TO part")
+                await self.run("RELEASE part")
+            raise
+        await self.run("RELEASE part")
+
     async def insert(self, into: str, rows: Sequence[Sequence[object]]) -> None:
         """Insert many rows, where `into` is an INSERT up to its values.
 
@@ -82,6 +101,7 @@ class Database:
         self._writer = writer
         self._turn = asyncio.Lock()
         self.queued_writes = 0  # the one under way included
+        self._impatient_until = 0.0  # on the monotonic clock
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Sql]:
@@ -89,12 +109,25 @@ class Database:
         async with self._queued_turn():
             sql = Sql(self._writer)
             try:
-                await sql.run("BEGIN IMMEDIATE")
+                await self._begin(sql)
                 yield sql
                 await self._writer.commit()
             except BaseException:
                 await self._writer.rollback()
                 raise
+
+    async def _begin(self, sql: Sql) -> None:
+        """Take SQLite's write lock. Once one write has waited in vain the next ones only try, or waits would add up."""
+        try:
+            if time.monotonic() < self._impatient_until:
+                async with _waiting_at_most(sql, 0):
+                    await sql.run("BEGIN IMMEDIATE")
+            else:
+                await sql.run("BEGIN IMMEDIATE")
+        except StorageError:
+            self._impatient_until = time.monotonic() + BUSY_SECONDS
+            raise
+        self._impatient_until = 0.0
 
     @asynccontextmanager
     async def _queued_turn(self) -> AsyncIterator[None]:
@@ -107,13 +140,19 @@ class Database:
 
     async def empty_log(self) -> bool:
         """Empty the write-ahead log, which still holds deleted rows. Returns False if a reader was in the way."""
-        async with self._turn:
-            sql = Sql(self._writer)
-            await sql.run(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")
-            try:
-                return not await sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
-            finally:
-                await sql.run(f"PRAGMA busy_timeout = {int(BUSY_SECONDS * 1000)}")
+        sql = Sql(self._writer)
+        async with self._queued_turn(), _waiting_at_most(sql, _CHECKPOINT_SECONDS):
+            return not await sql.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+@asynccontextmanager
+async def _waiting_at_most(sql: Sql, seconds: float) -> AsyncIterator[None]:
+    """Shorten the wait for other processes' locks during the block."""
+    try:
+        await sql.run(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+        yield
+    finally:
+        await sql.run(f"PRAGMA busy_timeout = {int(BUSY_SECONDS * 1000)}")
 
 
 @asynccontextmanager

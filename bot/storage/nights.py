@@ -24,8 +24,13 @@ class Shown:
     shown_post: int
     shown_revision: int
     posting: bool
+
+
+class ShownEvent(NamedTuple):
+    """A night's Discord event, and what it was last told to say."""
+
     event_id: int | None
-    shown_event: str | None
+    state: str | None
 
 
 class _PartTable(NamedTuple):
@@ -232,9 +237,9 @@ async def due(sql: Sql, now: int) -> list[int]:
     return await sql.column("SELECT id FROM nights WHERE due_at <= ?", now)
 
 
-async def unshown(sql: Sql) -> list[int]:
-    """Return the ids of nights that Discord doesn't show as they are."""
-    return await sql.column("SELECT id FROM nights WHERE shown_revision < revision")
+async def unshown(sql: Sql) -> dict[int, int]:
+    """Return the ids of nights that Discord doesn't show as they are, each with the number of its latest post."""
+    return dict(await sql.rows("SELECT id, post FROM nights WHERE shown_revision < revision"))
 
 
 async def is_unshown(sql: Sql, night_id: int) -> bool:
@@ -264,6 +269,23 @@ async def watched(sql: Sql, guild_id: int) -> dict[int, int]:
         guild_id,
     )
     return dict(rows)
+
+
+async def shown_event(sql: Sql, night_id: int) -> ShownEvent:
+    rows = await sql.rows("SELECT event_id, shown_event FROM nights WHERE id = ?", night_id)
+    return ShownEvent(*rows[0]) if rows else ShownEvent(None, None)
+
+
+async def save_event(sql: Sql, night_id: int, event: ShownEvent) -> None:
+    await sql.run("UPDATE nights SET event_id = ?, shown_event = ? WHERE id = ?", *event, night_id)
+
+
+async def with_events_to_check(sql: Sql) -> list[int]:
+    """Return the ids of nights whose event may be out of date: open ones, and those called off or held early."""
+    return await sql.column(
+        """SELECT id FROM nights WHERE scheduled AND (due_at NOT NULL
+        OR event_id NOT NULL AND (phase = 'cancelled' OR CAST(shown_event AS INTEGER) != starts_at))"""
+    )
 
 
 async def event_ids(sql: Sql, guild_id: int) -> list[int]:

@@ -32,7 +32,11 @@ _JUSTWATCH_PATH_IN = {country: path for path, countries in _JUSTWATCH_PATHS.item
 
 
 def linked_title(film: Film) -> str:
-    return f"**[{text.plain_label(film)}]({page_url(film)})**"
+    """Give the title in bold, as a link. Discord shows escapes in a link, so one that needs any has it alongside."""
+    label = text.label(film)
+    if text.plain(label) == label:
+        return f"**[{label}]({page_url(film)})**"
+    return f"{text.title(film)} [About]({page_url(film)})"
 
 
 def blurb(film: Film) -> str:

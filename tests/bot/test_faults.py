@@ -42,6 +42,25 @@ async def test_when_the_database_cannot_be_written(club, settings, caplog, fault
     assert "Imported 3,000" in await club.first.press(preview, "Import")
 
 
+async def test_a_newcomer_can_read_a_locked_database(club, settings):
+    await club.first.rate({"Heat": 4})
+    await club.services.db._writer.execute_fetchall("PRAGMA busy_timeout = 20")
+    with closing(sqlite3.connect(settings.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        for who in ("me", "each", "group"):
+            assert (await club.second.run("recommend", who=who)).films, who
+        for command, options in (
+            ("predict", {"movie": "Heat"}),
+            ("similar", {"movie": "Heat"}),
+            ("movie", {"movie": "Heat"}),
+            ("ratings", {}),
+            ("stats", {}),
+            ("help", {}),
+        ):
+            assert "wasn't saved" not in await club.second.run(command, **options), command
+    await club.second.rate({"Heat": 3})
+
+
 async def test_a_commit_is_synced_to_the_disk(services):
     async with services.db.write() as sql:
         assert (await sql.value("PRAGMA journal_mode"), await sql.value("PRAGMA synchronous")) == ("wal", 2)

@@ -3,15 +3,15 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
-from bot.core.clock import DAY
+from bot.core.clock import DAY, Clock
 from bot.core.errors import UserError
 from bot.core.rating import Rating, Source
 from bot.nights import series, timers, watching
 from bot.nights.night import UNDECIDED, Night, Phase, State
 from bot.services.context import Services
 from bot.storage import guilds, nights, offers, queue, ratings
-from bot.storage.database import Sql
-from bot.storage.nights import Shown
+from bot.storage.database import Database, Sql, is_storage_trouble
+from bot.storage.nights import Shown, ShownEvent
 
 Rule = Callable[[Night], object]
 
@@ -30,28 +30,34 @@ async def change(services: Services, night: Night, rule: Rule) -> Night:
     Changes to one night that wait for the database together are applied in turn in one transaction, so that
     hundreds of votes at once load and sync the night once. Each gets the night as its own rule left it.
     """
-
-    async def apply_all(rules: Sequence[Rule]) -> list[Night | Exception]:
-        async with services.db.write() as sql:
-            current = await find(sql, night.guild_id, night.id)
-            results: list[Night | Exception] = []
-            for each in rules:
-                outcome = await _apply(sql, current, each, services.clock())
-                results.append(outcome)
-                current = outcome if isinstance(outcome, Night) else current
-        return results
-
-    return await services.night_changes.submit((night.guild_id, night.id), rule, apply_all)
+    return await services.night_changes.submit((night.guild_id, night.id), rule)
 
 
-async def _apply(sql: Sql, before: Night, rule: Rule, now: int) -> Night | UserError:
-    """Return the night after a rule, or the rule's refusal, which leaves it as it was."""
+async def apply_batch(
+    db: Database, clock: Clock, key: tuple[int, int], rules: Sequence[Rule]
+) -> list[Night | Exception]:
+    """Apply rules to the night with this server and id. One that fails is undone alone, and gets its error."""
+    results: list[Night | Exception] = []
+    async with db.write() as sql:
+        night = await find(sql, *key)
+        for rule in rules:
+            try:
+                night = await _apply(sql, night, rule, clock())
+            except Exception as error:
+                if is_storage_trouble(error):  # SQLite may have undone the whole transaction
+                    raise
+                results.append(error)
+            else:
+                results.append(night)
+    return results
+
+
+async def _apply(sql: Sql, before: Night, rule: Rule, now: int) -> Night:
+    """Save and return the night after a rule."""
     night = before.copy()
-    try:
-        rule(night)
-    except UserError as refusal:
-        return refusal
-    await _settle(sql, before, night, now)
+    rule(night)
+    async with sql.savepoint():
+        await _settle(sql, before, night, now)
     return night
 
 
@@ -98,6 +104,12 @@ async def note_shown(services: Services, night: Night, shown: Shown) -> None:
     """Record what Discord now shows of a night."""
     async with services.db.write() as sql:
         await nights.save_shown(sql, night.id, shown)
+
+
+async def note_event(services: Services, night: Night, event: ShownEvent) -> None:
+    """Record what Discord was last told of a night's event."""
+    async with services.db.write() as sql:
+        await nights.save_event(sql, night.id, event)
 
 
 async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:

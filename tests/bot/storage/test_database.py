@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from bot.core.errors import UserError
-from bot.storage import migrate
+from bot.storage import database, migrate
 
 
 async def test_a_failed_transaction_takes_nothing_else_with_it(services):
@@ -18,6 +18,31 @@ async def test_a_failed_transaction_takes_nothing_else_with_it(services):
 
     await asyncio.gather(*map(add, range(6)), return_exceptions=True)
     assert await services.db.read.column("SELECT id FROM guilds") == [0, 2, 4]
+
+
+async def test_of_the_writes_behind_a_lock_only_the_first_waits(services, settings):
+    statements = []
+    await services.db._writer.execute_fetchall("PRAGMA busy_timeout = 20")
+    await services.db._writer.set_trace_callback(statements.append)
+
+    async def write():
+        async with services.db.write() as sql:
+            return await sql.value("PRAGMA busy_timeout")
+
+    with closing(sqlite3.connect(settings.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        refusals = await asyncio.gather(*(write() for _ in range(6)), return_exceptions=True)
+    assert all(map(database.is_storage_trouble, refusals))
+    assert statements.count("PRAGMA busy_timeout = 0") == 5
+    assert 0 < await write() < 5000
+
+
+async def test_emptying_the_log_counts_as_a_write(services):
+    async with services.db.write():
+        emptying = asyncio.create_task(services.db.empty_log())
+        await asyncio.sleep(0)
+        assert services.db.queued_writes == 2
+    assert await emptying and services.db.queued_writes == 0
 
 
 def test_a_failed_migration_leaves_the_old_version(tmp_path, monkeypatch):

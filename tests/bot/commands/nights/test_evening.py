@@ -158,6 +158,7 @@ async def test_forty_at_once_lose_no_vote_and_share_their_edits(club):
 
     with club.env.time_context():
         await asyncio.gather(*map(click, crowd * 2))
+    await club.env.settle()
     assert voting.counts(await nights.get(club.services.db.read, 1)) == {film: 40}
     assert "40 of 42 have voted" in club.latest and len(club.env.http_requests) - edits <= 10
 

@@ -136,14 +136,14 @@ async def test_a_stuck_channel_holds_up_no_other_night(club, monkeypatch):
     await club.env.advance_time(5)
     other = await club.another()
     await ballot(other)
-    show = Publisher._show_message
+    show = Publisher._post_anew
 
     async def stuck(self, night, *arguments):
         if night.guild_id == club.guild.id:
             await asyncio.sleep(40)
         await show(self, night, *arguments)
 
-    monkeypatch.setattr(Publisher, "_show_message", stuck)
+    monkeypatch.setattr(Publisher, "_post_anew", stuck)
     await club.env.advance_time(600)
     assert "We're watching" in other.latest and "We're watching" not in club.latest
     await club.env.advance_time(40)
