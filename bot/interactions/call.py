@@ -13,7 +13,7 @@ from bot.nights.night import Night
 from bot.picks.snapshot import Member, Snapshot
 from bot.services import members
 from bot.services.context import Services
-from bot.storage.database import StorageError, is_storage_trouble
+from bot.storage.database import if_writable
 from bot.views.controls import controls_of
 
 _LONGEST_ID = 18  # digits; a longer number may not fit the database
@@ -38,11 +38,8 @@ class Call(Responder):
 
     async def reader(self) -> Person:
         """Return who is asking, for a command that only reads. A newcomer who can't be stored has the id 0."""
-        try:
+        with if_writable():
             return await self.person()
-        except StorageError as error:
-            if not is_storage_trouble(error):
-                raise
         return Person(0, self.guild_id, self.user.id, self.user.display_name, self.services.clock(), False, 0)
 
     async def catalog(self) -> Catalog:

@@ -15,7 +15,7 @@ from bot.picks.snapshot import Member
 from bot.services import holding
 from bot.services.context import Services
 from bot.storage import held_texts
-from bot.storage.database import StorageError, is_storage_trouble
+from bot.storage.database import if_writable
 
 PAGE_LENGTH = 5
 AT_A_TIME = 5 * PAGE_LENGTH + 1  # films worked out; the odd one shows that there is another page
@@ -96,12 +96,9 @@ async def _search(services: Services, person: Person, query: Query) -> Search:
 
 async def _keep(services: Services, person: Person, kept: KeptList) -> int:
     """Store a list and return its id, or 0 if the database can't be written, which needn't stop it being shown."""
-    try:
+    with if_writable():
         return await holding.hold(services, person, kept.to_json())
-    except StorageError as error:
-        if not is_storage_trouble(error):
-            raise
-        return 0
+    return 0
 
 
 def _page(search: Search, kept: KeptList, picks: Picks, cursor: Cursor) -> ListPage:

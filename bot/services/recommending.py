@@ -18,6 +18,7 @@ from bot.picks.snapshot import Member, Snapshot
 from bot.services import members
 from bot.services.context import Services
 from bot.storage import nights, offers, people
+from bot.storage.database import if_writable
 
 GROUP_PICKS = 3
 ONE_SITTING = 6 * HOUR
@@ -61,10 +62,11 @@ async def for_group(
         return GroupPicks(group.members, picks, method, chosen.note)
 
     result = await services.desk.run(pick)
-    person_ids = [member.id for member in group.members]
-    async with services.db.write() as sql:
-        await offers.withdraw(sql, person_ids, watching.on_screen)
-        await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], services.clock())
+    person_ids = [member.id for member in group.members if member.id]
+    with if_writable():
+        async with services.db.write() as sql:
+            await offers.withdraw(sql, person_ids, watching.on_screen)
+            await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], services.clock())
     return result
 
 
@@ -113,7 +115,8 @@ async def _people_behind(services: Services, guild_id: int, users: Mapping[int, 
     found = []
     for user_id, name in users.items():
         if name is not None:
-            found.append(await members.meet(services, guild_id, user_id, name))
+            with if_writable():  # a newcomer who can't be stored has no taste to allow for
+                found.append(await members.meet(services, guild_id, user_id, name))
         elif person := await people.find(services.db.read, guild_id, user_id):
             found.append(person)  # but not met again, since they may have left or asked to be forgotten
     return found

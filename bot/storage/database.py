@@ -3,8 +3,8 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,16 @@ _TROUBLES = (
 def is_storage_trouble(error: BaseException) -> bool:
     """Say whether the disk or the file is at fault, and not a statement of ours."""
     return getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").startswith(_TROUBLES)
+
+
+@contextmanager
+def if_writable() -> Iterator[None]:
+    """Skip the rest of the block if the disk or the file fails it. For a write that an answer can do without."""
+    try:
+        yield
+    except StorageError as error:
+        if not is_storage_trouble(error):
+            raise
 
 
 def is_missing_reference(error: BaseException) -> bool:

@@ -12,8 +12,8 @@ import pytest
     ],
 )
 async def test_a_title_that_needs_escaping_stays_outside_its_link(club, title, escaped):
-    await club.first.fill(await club.first.run("rate", movie="zzqq", stars=4), "Add", title=title, year="2007")
-    await club.first.rate({"Heat": 4})
-    listed = (await club.first.run("ratings")).text
+    await club.first.fill(await club.first.run("watchlist", add="zzqq"), "Add", title=title, year="2007")
+    await club.first.run("watchlist", add="Heat (1995)")
+    listed = (await club.first.run("watchlist")).text
     assert f"**{escaped} (2007)** [About](https://letterboxd.com/" in listed
     assert re.findall(r"\*\*\[(.*?)\]\(", listed) == ["Heat (1995)"]

@@ -13,7 +13,7 @@ from bot.services import members, privacy
 from bot.services.nights import changes
 from bot.storage import nights
 from bot.storage.database import is_missing_reference
-from tests.support.nights import ballot, pinged, scheduled, tools
+from tests.support.nights import ballot, pinged, scheduled
 
 
 def before_edits(club, monkeypatch, act):
@@ -72,8 +72,7 @@ async def test_called_off_is_said_once_and_the_event_follows(club, restart):
     await scheduled(club)
     await club.second.press(club.latest, "Going")
     break_events(club)
-    question = await club.first.press(await tools(club), "Cancel")
-    await club.first.press(question, question.buttons[0])
+    await club.first.press(await club.first.run("night cancel"), "Cancel the night")
     await club.env.advance_time(300)
     assert (len(club.posts("called off")), len(club.events)) == (1, 1)
     club.env.backend.faults.clear()
@@ -118,12 +117,12 @@ async def test_one_failure_among_forty_votes_is_one_members(club):
     night = await nights.get(services.db.read, 1)
     film = night.ballot[0].film_id
     crowd = [await members.meet(services, club.guild.id, number, f"guest{number}") for number in range(1, 41)]
-    await privacy.forget(services, crowd[20].user_id, club.guild.id)
 
     def vote(person):
         return asyncio.create_task(changes.change(services, night, lambda night: voting.vote(night, person.id, [film])))
 
     with club.env.time_context():
+        await privacy.forget(services, crowd[20].user_id, club.guild.id)
         broken = asyncio.create_task(changes.change(services, night, lambda night: 1 / 0))
         abandoned = vote(crowd[0])
         votes = list(map(vote, crowd))
