@@ -14,6 +14,7 @@ from bot.background.edition_loader import EditionLoader
 from bot.background.scheduler import Scheduler
 from bot.background.upkeep import Upkeep
 from bot.commands.catalog import CatalogCommands
+from bot.commands.confirming import ConfirmCommands
 from bot.commands.explore import ExploreCommands
 from bot.commands.group_pick import GroupPickCommands
 from bot.commands.help import HelpCommands
@@ -62,6 +63,7 @@ FEATURES = (
     ImportCommands,
     TableNameCommands,
     PrivacyCommands,
+    ConfirmCommands,
     HelpCommands,
 )
 NIGHT_FEATURES = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands)

@@ -18,7 +18,7 @@ from bot.storage import people
 from bot.views import lists as views
 from bot.views import text
 from bot.views.actions.lists import ListAction
-from bot.views.controls import Next
+from bot.views.controls import Button, Next
 from bot.views.films import Choice, choice_rows
 from bot.views.paging import Page
 from bot.views.reply import Reply
@@ -79,8 +79,20 @@ class ListCommands(Feature):
     async def unmark(self, call: Call, showing: Showing, page: int) -> None:
         film = await call.chosen_film()
         person = await call.person()
-        await marking.unmark(self.services, person, film.id, MARKS.get(showing, Mark.SEEN))
-        await self._show_list(call, person.id, page, Listing(showing), f"{text.title(film)} can be recommended again.")
+        mark = MARKS.get(showing, Mark.SEEN)
+        await marking.unmark(self.services, person, film.id, mark)
+        news = f"{text.title(film)} can be recommended again."
+        await self._show_list(call, person.id, page, Listing(showing), news, views.mark_again(film, [mark]))
+
+    @on(ListAction.MARK_AGAIN)
+    async def mark_again(self, call: Call, film_id: int, seen: bool, dismissed: bool) -> None:
+        film = await call.film(film_id)
+        person = await call.person()
+        if seen:
+            await marking.mark(self.services, person, film.id, Mark.SEEN)
+        if dismissed:
+            await marking.mark(self.services, person, film.id, Mark.DISMISSED)
+        await call.answer(Reply(f"Undone. {text.title(film)} stays out of your picks."))
 
     @slash("watchlist")
     @app_commands.describe(add="A film that you want to see", remove="A film to take off the list")
@@ -110,9 +122,9 @@ class ListCommands(Feature):
     async def turn_watchlist(self, call: Call, page: int) -> None:
         await self.show_watchlist(call, page)
 
-    async def show_watchlist(self, call: Call, page: int, news: str | None = None) -> None:
+    async def show_watchlist(self, call: Call, page: int, news: str | None = None, undo: Button | None = None) -> None:
         wanted = await asyncio.to_thread(film_lists.watchlist, *await call.for_own_screen())
-        await call.answer(views.watchlist(Page(wanted, page), news))
+        await call.answer(views.with_undo(views.watchlist(Page(wanted, page), news), undo))
 
     @on(ListAction.SHARED_WANTS)
     async def show_shared(self, call: Call, page: int) -> None:
@@ -125,6 +137,9 @@ class ListCommands(Feature):
         _, member = await call.for_own_screen()
         if film.id in member.seen:
             raise UserError("You've seen that one. To watch it again with friends, use `/suggest`.")
+        if film.id in film_lists.still_wanted(member):
+            await call.answer(views.already_wanted(film, guessed))
+            return
         await marking.mark(self.services, member.person, film.id, Mark.WATCHLIST)
         await call.answer(views.wanted(film, guessed, was_dismissed=film.id in member.marked(Mark.DISMISSED)))
 
@@ -145,7 +160,9 @@ class ListCommands(Feature):
     async def unwant_chosen(self, call: Call, page: int) -> None:
         film = await call.chosen_film()
         await marking.unmark(self.services, await call.person(), film.id, Mark.WATCHLIST)
-        await self.show_watchlist(call, page, f"{text.plain_label(film)} is off your watchlist.")
+        await self.show_watchlist(
+            call, page, f"{text.plain_label(film)} is off your watchlist.", views.want_again(film)
+        )
 
     async def _remove_typed(self, call: Call, typed: str) -> None:
         film_id = picked_id(typed)
@@ -163,7 +180,13 @@ class ListCommands(Feature):
         await self.unwant(call, film_id)
 
     async def _show_list(
-        self, call: Call, person_id: int, page: int, listing: Listing, news: str | None = None
+        self,
+        call: Call,
+        person_id: int,
+        page: int,
+        listing: Listing,
+        news: str | None = None,
+        undo: Button | None = None,
     ) -> None:
         snapshot, asker = await call.for_own_screen()
         own = asker.id == person_id
@@ -171,4 +194,5 @@ class ListCommands(Feature):
         if member is None:
             raise UserError("That member's ratings are no longer here. `/ratings` shows your own.")
         rows = await film_lists.listed(self.services, snapshot, member, own, listing)
-        await call.answer(views.film_list(member.person, own, listing, Page(rows, page, FILMS_A_PAGE), news))
+        reply = views.film_list(member.person, own, listing, Page(rows, page, FILMS_A_PAGE), news)
+        await call.answer(views.with_undo(reply, undo))

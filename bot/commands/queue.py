@@ -8,11 +8,13 @@ from bot.commands import film_option, theme_option
 from bot.commands.film_option import Typed
 from bot.commands.theme_option import TypedTheme
 from bot.core.errors import UserError
+from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.services import holding, suggesting
 from bot.views import queue as views
 from bot.views import text
+from bot.views.actions.films import FilmAction
 from bot.views.actions.queue import QueueAction
 from bot.views.controls import Next
 from bot.views.films import not_this_one
@@ -49,7 +51,10 @@ class QueueCommands(Feature):
         backers = await suggesting.suggest(self.services, person, film.id, theme)
         reply = views.suggested(film, person, backers, theme)
         if guessed:
-            reply = replace(reply, rows=[*reply.rows, [not_this_one(QueueAction.NOT_THIS, film.id, call.user.id, tag)]])
+            way_back = not_this_one(QueueAction.NOT_THIS, film.id, call.user.id, tag)
+            if person.id in backers:  # they only tagged it, so their earlier backing must stay
+                way_back = not_this_one(FilmAction.NAMESAKES, film.id, _suggesting(tag))
+            reply = replace(reply, rows=[*reply.rows, [way_back]])
         await call.send(reply, public=True)
 
     @on(QueueAction.NOT_THIS)
@@ -75,12 +80,45 @@ class QueueCommands(Feature):
     @on(QueueAction.WITHDRAW)
     async def withdraw(self, call: Call, page: int) -> None:
         film = await call.chosen_film()
-        removed = await suggesting.withdraw(self.services, await call.person(), film.id, call.is_admin)
+        person = await call.person()
+        backers = await suggesting.backers(self.services, call.guild_id, film.id)
+        others = len(set(backers) - {person.id})
+        is_suggester = backers[:1] == [person.id]
+        if others and (person.id not in backers or (is_suggester and not call.is_admin)):
+            suggesting.require_may_remove(backers, person, call.is_admin)
+            await call.send(views.confirm_removal(film, others, backs_it=is_suggester))
+            return
+        reply = await self._withdraw_own(call, film)
         await self.turn_page(call, page)
-        if removed:
-            await call.send(Reply(f"{text.title(film)} is off the queue."))
-        else:
-            await call.send(Reply(f"You no longer back {text.title(film)}."))
+        await call.send(reply)
+
+    @on(QueueAction.WITHDRAW_MINE)
+    async def withdraw_mine(self, call: Call, film_id: int) -> None:
+        await call.answer(await self._withdraw_own(call, await call.film(film_id)))
+
+    @on(QueueAction.BACK_AGAIN)
+    async def back_again(self, call: Call, film_id: int, since: int, tag: int) -> None:
+        film = await call.film(film_id)
+        person = await call.person()
+        await suggesting.suggest(
+            self.services, person, film.id, await holding.recall(self.services, person, tag), since
+        )
+        await call.answer(Reply(f"Undone. You back {text.title(film)} again."))
+
+    @on(QueueAction.REMOVE)
+    async def remove(self, call: Call, film_id: int) -> None:
+        film = await call.film(film_id)
+        await suggesting.remove(self.services, await call.person(), film.id, call.is_admin)
+        await call.answer(Reply(f"{text.title(film)} is off the queue."))
+
+    async def _withdraw_own(self, call: Call, film: Film) -> Reply:
+        person = await call.person()
+        backing = await suggesting.take_back(self.services, person, film.id)
+        if backing is None:
+            return Reply(f"You don't back {text.title(film)}. `/queue` shows the queue as it is now.")
+        tag = await holding.hold(self.services, person, backing.theme)
+        others = await suggesting.backers(self.services, call.guild_id, film.id)
+        return views.withdrawn(film, backing.suggested_at, tag, len(others), call.is_admin)
 
     async def _page(self, call: Call, number: int) -> Reply:
         picks, queued, snapshot = await suggesting.ranked(self.services, call.guild_id)

@@ -74,11 +74,14 @@ class RatingCommands(Feature):
         source: str,
         value: str,
         old_review: int = 0,
+        held_review: int = 0,
     ) -> None:
         """Go back from `stars` to the old rating. In a button's id, 0 stands for none."""
         film = await call.film(film_id)
         before = views.unpacked(film.id, old_stars, old_time, source, value, await _recall(call, old_review))
-        await rating.undo(self.services, await call.person(), film.id, stars or None, before)
+        await rating.undo(
+            self.services, await call.person(), film.id, stars or None, before, await _recall(call, held_review)
+        )
         call.announce_nights()
         await call.answer(views.undone(film, old_stars))
 
@@ -98,7 +101,8 @@ class RatingCommands(Feature):
         """Undo a rating that went to the wrong film, and offer the stars to its namesakes."""
         film = await call.film(film_id)
         before = views.unpacked(film.id, old_stars, old_time, source, value, await _recall(call, old_review))
-        call.announce(await rating.take_back(self.services, await call.person(), film.id, stars, before))
+        review = await _recall(call, held_review)
+        call.announce(await rating.take_back(self.services, await call.person(), film.id, stars, before, review))
         await film_option.ask_among_namesakes(call, film, views.after_choosing(stars, held_review))
 
     @slash()
@@ -128,14 +132,15 @@ class RatingCommands(Feature):
     async def unrate_pressed(self, call: Call, film_id: int) -> None:
         film = await call.film(film_id)
         person = await call.person()
-        if night := await rating.unseal(self.services, person, film.id):
-            call.announce(night)
-            await call.answer(Reply(f"Removed your sealed rating of {text.title(film)}."))
+        if sealed := await rating.unseal(self.services, person, film.id):
+            call.announce_nights()
+            held_review = await holding.hold(self.services, person, sealed.review)
+            await call.answer(views.unsealed(film, sealed.stars, held_review))
             return
         change = await rating.remove(self.services, person, film.id)
         call.announce_nights()
         held_review = await holding.hold(self.services, person, change.old.review if change.old else None)
-        await call.answer(views.unrated(film, change.old, held_review))
+        await call.answer(views.unrated(film, change, held_review))
 
     async def _rate_or_ask(
         self, call: Call, film: Film, stars: float | None, review: str | None = None, guessed: bool = False
@@ -158,7 +163,7 @@ async def rate_film(call: Call, film: Film, stars: float, review: str | None = N
         call.announce_nights()
     held = views.Held(
         old=await holding.hold(services, person, change.old.review if change.old else None),
-        new=await holding.hold(services, person, review if guessed else None),
+        new=await holding.hold(services, person, review),
     )
     return views.rated(film, Rating(film.id, stars, None, review=review), change, held, person.hidden, guessed)
 

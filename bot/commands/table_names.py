@@ -5,6 +5,7 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.services import members
 from bot.services.imports import table_names
+from bot.storage import ratings
 from bot.views.actions.imports import ImportAction
 from bot.views.controls import MOST_OPTIONS, Button
 from bot.views.imports import names as views
@@ -46,8 +47,12 @@ class TableNameCommands(Feature):
         await self.release(call, call.chosen_id)
 
     @on(ImportAction.DELETE_NAME)
-    async def delete_name(self, call: Call, name_id: int) -> None:
+    async def delete_name(self, call: Call, name_id: int, confirmed: bool = False) -> None:
         call.require_admin()
+        if not confirmed:
+            name = await table_names.find(self.services.db.read, call.guild_id, name_id)
+            await call.answer(views.confirm_deletion(name, await ratings.count(self.services.db.read, name.id)))
+            return
         await show_names(call, views.deleted(await table_names.delete(self.services, call.guild_id, name_id)))
 
 

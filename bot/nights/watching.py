@@ -76,6 +76,11 @@ def seal(night: Night, person: Person, rating: Rating, is_for_another_night: boo
         seat.answered = True
 
 
+def has_scored(night: Night, person_id: int) -> bool:
+    """Say whether the night holds someone's stars, sealed or revealed."""
+    return person_id in night.sealed or (person_id in night.seats and night.seats[person_id].stars is not None)
+
+
 def did_not_watch(night: Night, person_id: int) -> None:
     require(night, *UNDER_WAY, Phase.REVEALED)
     night.sealed.pop(person_id, None)

@@ -8,11 +8,14 @@ from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.core.rating import Mark, Rating, Source, checked_review
 from bot.nights import gathering, watching
-from bot.nights.night import Night, Phase
+from bot.nights.night import Night, Phase, Sealed
 from bot.services.context import Services
 from bot.services.nights import changes
 from bot.storage import diary, marks, nights, ratings
 from bot.storage.database import Sql
+
+_CHANGED_SINCE = "That rating has changed since, so I left it. Use `/rate` or `/unrate`."
+_REVIEWED_SINCE = "That rating has your review now, so I left it. `/unrate` removes both."
 
 
 class Change(NamedTuple):
@@ -22,6 +25,7 @@ class Change(NamedTuple):
     night: Night | None = None  # that sealed it, or whose score it is
     first: bool = False  # whether it is the person's first rating
     was_the_last_one: bool = False  # that a night was waiting for
+    unmarked: Sequence[Mark] = ()  # what was removed, where there was no rating
 
     @property
     def is_sealed(self) -> bool:
@@ -104,10 +108,14 @@ async def holding_night(sql: Sql, person: Person, film_id: int) -> Night | None:
     return await _night_of(sql, person, await nights.holding(sql, person.id, film_id))
 
 
-async def unseal(services: Services, person: Person, film_id: int) -> Night | None:
-    """Take back a sealed rating. Returns its night, if there was one."""
+async def unseal(services: Services, person: Person, film_id: int) -> Sealed | None:
+    """Take back a sealed rating, and return it if there was one."""
     async with services.db.write() as sql:
-        return await take_out_of_night(sql, person, film_id, services.clock())
+        night = await holding_night(sql, person, film_id)
+        if night is None:
+            return None
+        await take_out_of_night(sql, person, film_id, services.clock())
+    return night.sealed[person.id]
 
 
 async def take_out_of_night(sql: Sql, person: Person, film_id: int, now: int) -> Night | None:
@@ -124,32 +132,57 @@ async def remove(services: Services, person: Person, film_id: int) -> Change:
         old = await ratings.get(sql, person.id, film_id)
         if old:
             return Change(old, await _restore(sql, person, film_id, None, services.clock()))
-        if not await marks.remove(sql, person.id, film_id, Mark.SEEN, Mark.DISMISSED):
+        unmarked = [kind for kind in (Mark.SEEN, Mark.DISMISSED) if await marks.remove(sql, person.id, film_id, kind)]
+        if not unmarked:
             raise UserError("You haven't rated that film. `/ratings` lists the ones you have.")
-    return Change(None)
+    return Change(None, unmarked=unmarked)
 
 
 async def undo(
-    services: Services, person: Person, film_id: int, undone: float | None, before: Rating | None
+    services: Services,
+    person: Person,
+    film_id: int,
+    undone: float | None,
+    before: Rating | None,
+    undone_review: str | None = None,
 ) -> Night | None:
     """Go back from `undone` stars to the rating `before`, unless it has changed again since. None is no rating.
 
-    Returns a night whose score that may have changed.
+    Only the review that came with those stars goes with them. Returns a night whose score this may have changed.
     """
     async with services.db.write() as sql:
         current = await ratings.get(sql, person.id, film_id)
         if _stars(current) not in (undone, _stars(before)):
-            raise UserError("That rating has changed since, so I left it. Use `/rate` or `/unrate`.")
+            raise UserError(_CHANGED_SINCE)
         if before:
             scale.checked(before.stars)
+        if current and current.review != undone_review:
+            if before:
+                before = before._replace(review=current.review)
+            elif current.review:
+                raise UserError(_REVIEWED_SINCE)
         return await _restore(sql, person, film_id, before, services.clock())
 
 
 async def take_back(
-    services: Services, person: Person, film_id: int, stars: float, before: Rating | None
+    services: Services,
+    person: Person,
+    film_id: int,
+    stars: float,
+    before: Rating | None,
+    undone_review: str | None = None,
 ) -> Night | None:
     """Undo a rating, sealed or not. Returns a night that this may have changed."""
-    return await unseal(services, person, film_id) or await undo(services, person, film_id, stars, before)
+    async with services.db.write() as sql:
+        night = await holding_night(sql, person, film_id)
+        if night:
+            sealed = night.sealed[person.id]
+            if sealed.review not in (None, undone_review):
+                raise UserError(_REVIEWED_SINCE)
+            if sealed.stars != stars:
+                raise UserError(_CHANGED_SINCE)
+            return await take_out_of_night(sql, person, film_id, services.clock())
+    return await undo(services, person, film_id, stars, before, undone_review)
 
 
 async def put_back(

@@ -1,5 +1,7 @@
 """A server's queue: adding to it, taking back, and ranking it."""
 
+from collections.abc import Sequence
+
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.nights import places
@@ -8,13 +10,19 @@ from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.storage import diary, nights, queue
-from bot.storage.queue import Queued
+from bot.storage.queue import Backing, Queued
 
 MOST_QUEUED = 1000
 
 
-async def suggest(services: Services, person: Person, film_id: int, theme: str | None = None) -> list[int]:
-    """Queue a film, back one that is queued, or tag one with a theme. Returns who backed it before."""
+async def suggest(
+    services: Services, person: Person, film_id: int, theme: str | None = None, since: int = 0
+) -> list[int]:
+    """Queue a film, back one that is queued, or tag one with a theme. Returns who backed it before.
+
+    `since` is the time of a suggestion that is being put back.
+    """
+    now = services.clock()
     async with services.db.write() as sql:
         queued = await queue.of_guild(sql, person.guild_id)
         backers = queued[film_id].people if film_id in queued else []
@@ -22,27 +30,34 @@ async def suggest(services: Services, person: Person, film_id: int, theme: str |
             raise UserError("You already back that film. See it in `/queue`.")
         if not backers and len(queued) >= MOST_QUEUED:
             raise UserError(f"The queue holds {MOST_QUEUED:,} films, which is the limit. Remove some in `/queue`.")
-        await queue.add(sql, person.id, film_id, services.clock(), theme)
+        await queue.add(sql, person.id, film_id, min(since or now, now), theme)
     return backers
 
 
-async def withdraw(services: Services, person: Person, film_id: int, is_admin: bool) -> bool:
-    """Take a film off the queue, or for a supporter only their support. Returns whether it left the queue."""
+async def backers(services: Services, guild_id: int, film_id: int) -> list[int]:
+    """List who backs a film, its suggester first."""
+    queued = (await queue.of_guild(services.db.read, guild_id)).get(film_id)
+    return queued.people if queued else []
+
+
+async def remove(services: Services, person: Person, film_id: int, is_admin: bool) -> None:
+    """Take a film off the queue, whoever backs it."""
     async with services.db.write() as sql:
-        item = (await queue.of_guild(sql, person.guild_id)).get(film_id)
-        if item is None or is_admin or item.people[0] == person.id:
+        queued = (await queue.of_guild(sql, person.guild_id)).get(film_id)
+        if queued:
+            require_may_remove(queued.people, person, is_admin)
             await queue.remove(sql, person.guild_id, film_id)
-            return True
-        if person.id not in item.people:
-            raise UserError("Only its suggester or an admin can remove that film. Ask one of them.")
-        await queue.withdraw(sql, person.id, film_id)
-        return False
 
 
-async def take_back(services: Services, person: Person, film_id: int) -> None:
-    """Remove a member's own suggestion or support. The film stays queued if others back it."""
+def require_may_remove(backer_ids: Sequence[int], person: Person, is_admin: bool) -> None:
+    if not is_admin and backer_ids[0] != person.id:
+        raise UserError("Only its suggester or an admin can remove that film. Ask one of them.")
+
+
+async def take_back(services: Services, person: Person, film_id: int) -> Backing | None:
+    """Remove a member's own suggestion or support, and return it. The film stays queued if others back it."""
     async with services.db.write() as sql:
-        await queue.withdraw(sql, person.id, film_id)
+        return await queue.withdraw(sql, person.id, film_id)
 
 
 async def watched_before(services: Services, guild_id: int, film_id: int) -> int | None:

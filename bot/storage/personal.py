@@ -11,7 +11,7 @@ MEMBER_DATA = {
     ("marks", "person_id"): "film_id, kind, answered_at",
     ("liked_kinds", "person_id"): "kind",
     ("offers", "person_id"): "film_id, offered_at",
-    ("suggestions", "person_id"): "film_id, suggested_at, theme",
+    ("suggestions", "person_id"): "film_id, suggested_at, theme, night_id",
     (
         "seats",
         "person_id",

@@ -4,6 +4,15 @@ from typing import NamedTuple
 
 from bot.storage.database import Sql
 
+_QUEUED_IN_GUILD = "film_id = ? AND night_id IS NULL AND person_id IN (SELECT id FROM people WHERE guild_id = ?)"
+
+
+class Backing(NamedTuple):
+    """One person's suggestion of a film, or support for it."""
+
+    suggested_at: int
+    theme: str | None
+
 
 class Queued(NamedTuple):
     """A film in the queue. `people` are the suggester and then the supporters."""
@@ -18,7 +27,7 @@ async def of_guild(sql: Sql, guild_id: int) -> dict[int, Queued]:
     """Return a server's queue by film, longest waiting first."""
     rows = await sql.rows(
         """SELECT film_id, suggested_at, person_id, theme FROM people JOIN suggestions ON person_id = people.id
-        WHERE guild_id = ? ORDER BY suggestions.id""",
+        WHERE guild_id = ? AND night_id IS NULL ORDER BY suggestions.id""",
         guild_id,
     )
     queue: dict[int, Queued] = {}
@@ -34,7 +43,10 @@ async def of_guild(sql: Sql, guild_id: int) -> dict[int, Queued]:
 async def add(sql: Sql, person_id: int, film_id: int, now: int, theme: str | None = None) -> None:
     """Store someone's suggestion or support, or if they have given it already add its tag."""
     await sql.run(
-        """INSERT INTO suggestions VALUES (NULL, ?, ?, ?, ?)
+        "DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id NOT NULL", person_id, film_id
+    )
+    await sql.run(
+        """INSERT INTO suggestions (person_id, film_id, suggested_at, theme) VALUES (?, ?, ?, ?)
         ON CONFLICT (person_id, film_id) DO UPDATE
         SET theme = substr(coalesce(excluded.theme || ', ' || theme, excluded.theme, theme), 1, 200)""",
         person_id,
@@ -44,15 +56,27 @@ async def add(sql: Sql, person_id: int, film_id: int, now: int, theme: str | Non
     )
 
 
-async def withdraw(sql: Sql, person_id: int, film_id: int) -> None:
-    """Take back one person's support for a film."""
-    await sql.run("DELETE FROM suggestions WHERE person_id = ? AND film_id = ?", person_id, film_id)
+async def withdraw(sql: Sql, person_id: int, film_id: int) -> Backing | None:
+    """Take back one person's support for a film, and return it if there was any."""
+    rows = await sql.rows(
+        """DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id IS NULL
+        RETURNING suggested_at, theme""",
+        person_id,
+        film_id,
+    )
+    return Backing(*rows[0]) if rows else None
 
 
 async def remove(sql: Sql, guild_id: int, film_id: int) -> None:
     """Take a film off the queue, whoever supports it."""
-    await sql.run(
-        "DELETE FROM suggestions WHERE film_id = ? AND person_id IN (SELECT id FROM people WHERE guild_id = ?)",
-        film_id,
-        guild_id,
-    )
+    await sql.run(f"DELETE FROM suggestions WHERE {_QUEUED_IN_GUILD}", film_id, guild_id)
+
+
+async def mark_watched(sql: Sql, guild_id: int, film_id: int, night_id: int) -> None:
+    """Take a night's film off the queue, in a way that `unmark_watched` can reverse."""
+    await sql.run(f"UPDATE suggestions SET night_id = ? WHERE {_QUEUED_IN_GUILD}", night_id, film_id, guild_id)
+
+
+async def unmark_watched(sql: Sql, night_id: int) -> None:
+    """Put back what a night took off the queue, with its place, supporters and tags."""
+    await sql.run("UPDATE suggestions SET night_id = NULL WHERE night_id = ?", night_id)

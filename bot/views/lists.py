@@ -1,16 +1,20 @@
 """A member's lists: their ratings, their marks and their watchlist."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.core.rating import Mark
 from bot.services.film_lists import Listed, Listing, Order, Showing, Wanted
 from bot.views import film_links, text
+from bot.views.actions.films import FilmAction
 from bot.views.actions.lists import ListAction
 from bot.views.controls import (
     Action,
     Button,
     FreeText,
+    Next,
     button,
     film_options,
     menu,
@@ -93,8 +97,28 @@ def wanted(film: Film, guessed: bool = False, was_dismissed: bool = False) -> Re
     return Reply(f"{text.title(film)} is on your watchlist.", rows=[buttons])
 
 
+def already_wanted(film: Film, guessed: bool) -> Reply:
+    buttons = [button("My watchlist", ListAction.WATCHLIST_PAGE, 0)]
+    if guessed:
+        buttons.append(not_this_one(FilmAction.NAMESAKES, film.id, Next(ListAction.WANT)))
+    return Reply(f"{text.title(film)} is already on your watchlist.", rows=[buttons])
+
+
+def mark_again(film: Film, marks: Collection[Mark]) -> Button:
+    """Make the Undo for taking back Seen it or Not interested."""
+    return button("Undo", ListAction.MARK_AGAIN, film.id, Mark.SEEN in marks, Mark.DISMISSED in marks)
+
+
+def want_again(film: Film) -> Button:
+    return button("Undo", ListAction.WANT, film.id)
+
+
+def with_undo(reply: Reply, undo: Button | None) -> Reply:
+    return replace(reply, rows=[*reply.rows, [undo]]) if undo else reply
+
+
 def unwanted(film: Film) -> Reply:
-    return Reply(f"{text.title(film)} is off your watchlist.", rows=[[button("Undo", ListAction.WANT, film.id)]])
+    return Reply(f"{text.title(film)} is off your watchlist.", rows=[[want_again(film)]])
 
 
 def _empty(person: Person, own: bool, listing: Listing, news: str | None, tabs: Row) -> Reply:

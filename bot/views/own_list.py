@@ -15,9 +15,10 @@ from bot.services.rating import Change
 from bot.services.seen_forms import MOST_TO_RATE, Answered
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions.picks import OwnListAction
-from bot.views.controls import GOOD, button, film_options, menu, star_rows, whole_stars
+from bot.views.actions.ratings import RatingAction
+from bot.views.controls import GOOD, Button, button, film_options, menu, star_rows, whole_stars
 from bot.views.picks import footer, how_read, quiz_button, unknowns
-from bot.views.ratings import review_button
+from bot.views.ratings import packed, review_button
 from bot.views.reply import Reply, Row, card
 
 FEW_RATINGS = 10
@@ -120,7 +121,7 @@ def ask_stars(film: Film, cursor: Cursor) -> Reply:
 
 
 def rated(film: Film, stars: float, change: Change, cursor: Cursor, is_hidden: bool) -> News:
-    buttons = [] if change.old else [button("Undo", OwnListAction.UNRATE, cursor, film.id, stars)]
+    buttons = _undo(film, stars, change, button("Undo", OwnListAction.UNRATE, cursor, film.id, stars))
     return News(confirmation(film, stars, change, is_hidden), [*buttons, review_button(film.id)])
 
 
@@ -174,7 +175,14 @@ def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, new
 
 def rated_ticked(said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: Change) -> News:
     undo = button("Undo", OwnListAction.UNRATE_TICKED, cursor, progress, film.id, stars)
-    return News(said, [] if change.old else [undo])
+    return News(said, _undo(film, stars, change, undo))
+
+
+def _undo(film: Film, stars: float, change: Change, removal: Button) -> list[Button]:
+    """Offer to remove a new rating, or to go back to the one that it replaced."""
+    if change.old is None:
+        return [removal]
+    return [] if change.is_sealed else [button("Undo", RatingAction.UNDO, film.id, stars, *packed(change.old))]
 
 
 def _buttons(page: ListPage, news: News, leads_with_form: bool) -> Row:

@@ -10,7 +10,8 @@ from bot.storage.queue import Queued
 from bot.views import text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.queue import QueueAction
-from bot.views.controls import button, film_options, menu, page_buttons
+from bot.views.confirming import decline_button
+from bot.views.controls import DANGER, button, film_options, menu, page_buttons
 from bot.views.paging import Page
 from bot.views.reply import Reply, Row, card
 
@@ -33,6 +34,24 @@ def suggested(film: Film, person: Person, backers: Sequence[int], theme: str | N
 def watched_already(film: Film, when: int, tag: int) -> Reply:
     again = button("Suggest it anyway", QueueAction.SUGGEST, film.id, True, False, tag)
     return Reply(f"This server watched {text.title(film)} on {text.moment(when, 'D')}.", rows=[[again]])
+
+
+def withdrawn(film: Film, since: int, tag: int, others: int, is_admin: bool) -> Reply:
+    """Confirm that a member no longer backs a film, which `others` still do."""
+    buttons = [button("Undo", QueueAction.BACK_AGAIN, film.id, since, tag)]
+    if not others:
+        return Reply(f"{text.title(film)} is off the queue.", rows=[buttons])
+    if is_admin:
+        buttons.append(button("Remove it for everyone", QueueAction.REMOVE, film.id, style=DANGER))
+    news = f"You no longer back {text.title(film)}. It stays queued for {text.count(others, 'other member')}."
+    return Reply(news, rows=[buttons])
+
+
+def confirm_removal(film: Film, others: int, backs_it: bool) -> Reply:
+    buttons = [button("Only my backing", QueueAction.WITHDRAW_MINE, film.id)] if backs_it else []
+    buttons += [button("Remove it for everyone", QueueAction.REMOVE, film.id, style=DANGER), decline_button()]
+    question = f"{text.title(film)} is backed by {text.count(others, 'other member')}. Take it off the queue?"
+    return Reply(question, rows=[buttons])
 
 
 def queue(page: Page[GroupPick], queued: Mapping[int, Queued], resting: Collection[int], snapshot: Snapshot) -> Reply:

@@ -13,8 +13,10 @@ from bot.services.rating import Change
 from bot.views import text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.ratings import RatingAction
+from bot.views.confirming import confirm
 from bot.views.controls import Button, Field, Next, button, form, menu, option, star_rows
 from bot.views.films import MAX_CHOICES, Choice, choice_rows, not_this_one
+from bot.views.lists import mark_again
 from bot.views.reply import Reply
 
 
@@ -65,7 +67,7 @@ def rated(film: Film, given: Rating, change: Change, held: Held, hidden: bool, g
     elif change.night and change.was_the_last_one:
         news += " That was the last rating, so the verdict is in."
     else:
-        buttons.append(button("Undo", RatingAction.UNDO, film.id, given.stars, *packed(change.old), held.old))
+        buttons.append(button("Undo", RatingAction.UNDO, film.id, given.stars, *packed(change.old), *held))
         if change.old:
             news += f" It was {text.stars(change.old.stars)}."
         if change.night:
@@ -80,9 +82,16 @@ def rated(film: Film, given: Rating, change: Change, held: Held, hidden: bool, g
     return Reply(text.lines(lines), rows=[buttons])
 
 
-def unrated(film: Film, old: Rating | None, held_review: int) -> Reply:
+def unsealed(film: Film, stars: float, held_review: int) -> Reply:
+    again = after_choosing(stars, held_review)
+    undo = button("Undo", again.action, film.id, *again.arguments)
+    return Reply(f"Removed your sealed rating of {text.title(film)}.", rows=[[undo]])
+
+
+def unrated(film: Film, change: Change, held_review: int) -> Reply:
+    old = change.old
     if old is None:
-        return Reply(f"{text.title(film)} can be recommended to you again.")
+        return Reply(f"{text.title(film)} can be recommended to you again.", rows=[[mark_again(film, change.unmarked)]])
     undo = button("Undo", RatingAction.UNDO, film.id, 0, *packed(old), held_review)
     return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[[undo]])
 
@@ -96,18 +105,26 @@ def review_form(film: Film, review: str | None) -> ui.Modal:
     return form(text.shorten(film.title, 45), [line], RatingAction.REVIEW, film.id)
 
 
-def reviewed(film: Film, review: str | None, is_sealed: bool) -> Reply:
+def reviewed(film: Film, review: str | None, is_sealed: bool, held_old: int = 0) -> Reply:
+    """Confirm a review. `held_old` is the number of the one that it replaced."""
+    buttons = [review_button(film.id, "Change my review" if review else "Add a review")]
+    if held_old:
+        buttons.append(button("Bring back the old one", RatingAction.RESTORE_REVIEW, film.id, held_old))
     if review is None:
-        return Reply(f"You have no review of {text.title(film)}.", rows=[[review_button(film.id)]])
+        return Reply(f"You have no review of {text.title(film)}.", rows=[buttons])
     sealed = "It's sealed until the reveal." if is_sealed else None
-    news = text.lines([f"Your review of {text.title(film)}: {text.review(review)}", sealed])
-    return Reply(news, rows=[[review_button(film.id, "Change my review")]])
+    return Reply(text.lines([f"Your review of {text.title(film)}: {text.review(review)}", sealed]), rows=[buttons])
+
+
+def confirm_removal(film: Film, person_id: int, review: str) -> Reply:
+    question = f"Remove this review of {text.title(film)} for good?\n{text.review(review)}"
+    return confirm(question, "Remove it", RatingAction.REMOVE_REVIEW, film.id, person_id)
 
 
 def which_review(film: Film, reviews: Mapping[int, str], snapshot: Snapshot) -> Reply:
     """Let an admin choose a review to remove."""
     options = [option(snapshot.members[person_id].name, person_id, review) for person_id, review in reviews.items()]
-    return Reply("Whose review?", rows=[[menu("Remove a review…", options, RatingAction.REMOVE_REVIEW, film.id)]])
+    return Reply("Whose review?", rows=[[menu("Remove a review…", options, RatingAction.ASK_REMOVE_REVIEW, film.id)]])
 
 
 def which_to_unrate(typed: str, films: Sequence[Film]) -> Reply:

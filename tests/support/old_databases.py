@@ -40,6 +40,7 @@ ROWS = [
     INSERT INTO claims VALUES (1, 1, 4000000000);
     INSERT INTO claimed_ratings VALUES (1, 1, 3, NULL, '3/5');""",
     "INSERT INTO marks VALUES (1, 1, 'seen', 5);",
+    "INSERT INTO suggestions VALUES (2, 2, 1, 5, NULL, 1);",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "active_at", "name"}

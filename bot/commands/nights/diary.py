@@ -5,19 +5,20 @@ import asyncio
 from bot.commands import film_option
 from bot.commands.nights.base import NightFeature
 from bot.core.errors import UserError
+from bot.core.numbers import whole_numbers
 from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import corrections
 from bot.nights.diary import Past
 from bot.nights.night import Night
 from bot.nights.when import times
-from bot.services import members
+from bot.services import holding, members
 from bot.services.nights import changes, logbook
 from bot.storage import diary, guilds
 from bot.views import text
 from bot.views.actions.nights import DiaryAction, NightAction
 from bot.views.controls import Next
-from bot.views.nights import history
+from bot.views.nights import history, questions
 from bot.views.paging import Page
 from bot.views.reply import Reply
 
@@ -57,9 +58,14 @@ class DiaryCommands(NightFeature):
             await self.set_film(call, found.film.id, night_id)
 
     @on(DiaryAction.FILM)
-    async def set_film(self, call: Call, film_id: int, night_id: int) -> None:
+    async def set_film(self, call: Call, film_id: int, night_id: int, confirmed: bool = False) -> None:
         night = await self._own(call, night_id)
-        await self._corrected(call, await logbook.correct_film(self.services, night, await call.film(film_id)))
+        film = await call.film(film_id)
+        scores_lost = await logbook.scores_left_behind(self.services, call.guild_id, await _as_past(call, night))
+        if scores_lost and film.id != night.film_id and not confirmed:
+            await call.answer(questions.change_film(night, film, scores_lost))
+            return
+        await self._corrected(call, await logbook.correct_film(self.services, night, film))
 
     @on(DiaryAction.DATE_FORM)
     async def ask_date(self, call: Call, night_id: int) -> None:
@@ -78,10 +84,23 @@ class DiaryCommands(NightFeature):
 
     @on(DiaryAction.COMPANY)
     async def set_company(self, call: Call, night_id: int) -> None:
-        past = await _as_past(call, await self._own(call, night_id))
+        night = await self._own(call, night_id)
+        past = await _as_past(call, night)
         known = (await call.snapshot()).members
         not_in_menu = [person_id for person_id in past.came if known[person_id].person.user_id is None]
         came = [*await _chosen_people(call), *not_in_menu]
+        dropped = [known[person_id].name for person_id in past.came if person_id not in came]
+        if dropped:
+            held = await holding.hold(self.services, await call.person(), ",".join(map(str, came)))
+            await call.answer(questions.drop_scores(night, dropped, held))
+            return
+        await self._correct(call, night_id, lambda night: corrections.set_company(night, came))
+
+    @on(DiaryAction.COMPANY_CONFIRMED)
+    async def set_held_company(self, call: Call, night_id: int, held_company: int) -> None:
+        held = await holding.recall(self.services, await call.person(), held_company)
+        known = (await call.snapshot()).members
+        came = [person_id for person_id in whole_numbers(held or "", ",") if person_id in known]
         await self._correct(call, night_id, lambda night: corrections.set_company(night, came))
 
     @on(DiaryAction.DELETE)

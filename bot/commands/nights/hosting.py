@@ -9,12 +9,12 @@ from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import ballot, gathering, series, voting
 from bot.nights.hosting import LONGEST_NAME, RUNTIME_LIMITS, Limits
-from bot.nights.night import OPEN
+from bot.nights.night import OPEN, Phase
 from bot.services.nights import choosing
 from bot.views import text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import Next
-from bot.views.nights import host_tools, private
+from bot.views.nights import host_tools, private, questions
 from bot.views.picks import passed_over
 
 
@@ -31,8 +31,11 @@ class HostingCommands(NightFeature):
         await self.show_change(call, await choosing.begin(self.services, night))
 
     @on(NightAction.JUST_PICK)
-    async def just_pick(self, call: Call, night_id: int) -> None:
+    async def just_pick(self, call: Call, night_id: int, confirmed: bool = False) -> None:
         night = await self.host_or_take_over(call, night_id)
+        if night.phase == Phase.VOTING and night.anyone_has_voted and not confirmed:
+            await call.answer(questions.just_pick(night))
+            return
         await self.show_change(call, await choosing.just_pick(self.services, night))
 
     @on(NightAction.CLOSE_VOTE)

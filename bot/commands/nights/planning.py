@@ -20,6 +20,7 @@ from bot.storage import guilds
 from bot.views import text
 from bot.views.actions.nights import NightAction
 from bot.views.actions.picks import GroupAction
+from bot.views.confirming import decline_button
 from bot.views.nights import host_tools, setting_up
 from bot.views.reply import Reply
 
@@ -94,7 +95,7 @@ class PlanningCommands(NightFeature):
         night = await self.host_or_take_over(call, night_id)
         gathering.require(night, *OPEN)
         question = f"Call off the night of {text.moment(night.starts_at)}?"
-        await call.answer(Reply(question, rows=[host_tools.cancel_buttons(night)]))
+        await call.answer(Reply(question, rows=[[*host_tools.cancel_buttons(night), decline_button()]]))
 
     @on(NightAction.CANCEL)
     async def cancel(self, call: Call, night_id: int, end_series: bool) -> None:

@@ -3,22 +3,26 @@
 from bot.commands.nights.base import NightFeature
 from bot.interactions.call import Call
 from bot.interactions.feature import on
-from bot.nights import deciding, hosting, watching
+from bot.nights import deciding, gathering, hosting, watching
+from bot.nights.night import Phase
 from bot.services import rating
 from bot.views import text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import star_rows
-from bot.views.nights import private
+from bot.views.nights import private, questions
 from bot.views.reply import Reply
 
 
 class WatchingCommands(NightFeature):
     @on(NightAction.START_FILM)
-    async def start_film(self, call: Call, night_id: int) -> None:
+    async def start_film(self, call: Call, night_id: int, confirmed: bool = False) -> None:
         night = await self.night(call, night_id)
         person = await call.person()
         if not hosting.may_start_film(night, person.id, self.services.clock()):
             night = await self.host_or_take_over(call, night_id)
+        if night.phase == Phase.PICKED and not gathering.is_near(night, self.services.clock()) and not confirmed:
+            await call.answer(questions.start_early(night))
+            return
         await self.apply(call, night, lambda night: watching.start_film(night, self.services.clock()))
 
     @on(NightAction.CANNOT_GET)
@@ -35,10 +39,13 @@ class WatchingCommands(NightFeature):
         await self.apply(call, night, lambda night: watching.end_film(night, self.services.clock()))
 
     @on(NightAction.RATE)
-    async def rate(self, call: Call, night_id: int, stars: float) -> None:
+    async def rate(self, call: Call, night_id: int, stars: float, confirmed: bool = False) -> None:
         """Take an answer on the rating card, where 0 stars is "didn't watch"."""
         night = await self.night(call, night_id)
         person = await call.person()
+        if not stars and watching.has_scored(night, person.id) and not confirmed:
+            await call.answer(questions.did_not_watch(night))
+            return
         if not stars:
             said = "Noted: you didn't watch it."
             await self.apply(call, night, lambda night: watching.did_not_watch(night, person.id), said)

@@ -118,11 +118,17 @@ async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
         offered = [entry.film_id for entry in night.entries if entry.state != State.RESERVE]
         await offers.record(sql, night.attendees, offered, now)
 
-    if night.film_id and night.phase == Phase.REVEALED and before.phase != Phase.REVEALED:
-        await queue.remove(sql, night.guild_id, night.film_id)
+    if _watched_film(night) != _watched_film(before):
+        await queue.unmark_watched(sql, night.id)
+        if film_id := _watched_film(night):
+            await queue.mark_watched(sql, night.guild_id, film_id, night.id)
 
     if night.repeat_weeks:
         following = series.successor(night, await guilds.zone(sql, night.guild_id), now)
         if series.needs_successor(night, following):
             await nights.save(sql, following)
             night.repeat_weeks = 0  # the series has moved on, so this can never happen twice
+
+
+def _watched_film(night: Night) -> int | None:
+    return night.film_id if night.phase == Phase.REVEALED else None

@@ -6,6 +6,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.rating import Rating, Source
 from bot.nights import corrections, turns, watching
+from bot.nights.diary import Past
 from bot.nights.night import Entry, Night
 from bot.picks.snapshot import Member
 from bot.services import rating
@@ -38,13 +39,14 @@ async def log(
         queued = (await queue.of_guild(sql, host.guild_id)).get(film.id)
         if queued and queued.suggested_at <= starts_at + SAME_NIGHT:
             entry.suggester_id = queued.people[0]
-            await queue.remove(sql, host.guild_id, film.id)
         for person_id, given in (await ratings.of_film(sql, host.guild_id, film.id)).items():
             is_soon_after = given.rated_at and given.rated_at <= starts_at + watching.SCORES_OPEN_FOR
             person = await people.get(sql, person_id) if is_soon_after else None
             if person and watching.is_score(night, person, given):
                 watching.set_score(night, person_id, given.stars)
         await nights.save(sql, night)
+        if entry.suggester_id:
+            await queue.mark_watched(sql, host.guild_id, film.id, night.id)
     return night
 
 
@@ -57,15 +59,21 @@ async def correct_film(services: Services, night: Night, film: Film) -> Night:
         if wrong_id == film.id:
             return night
         wrong = night.winner
-        if wrong and wrong.suggester_id and wrong.suggested_at:
-            await queue.add(sql, wrong.suggester_id, wrong.film_id, wrong.suggested_at)
-        await queue.remove(sql, night.guild_id, film.id)
         moving = await _take_back_ratings(sql, night, wrong_id) if wrong_id else {}
         async with changes.changing(sql, night, now):
             corrections.set_film(night, Entry(film.id, runtime_minutes=film.runtime_minutes))
+        if wrong and wrong.suggester_id and wrong.suggested_at:  # all that a night from before the upgrade has kept
+            await queue.add(sql, wrong.suggester_id, wrong.film_id, wrong.suggested_at)
         for person, given in moving.items():
             await rating.record(sql, person, [given._replace(film_id=film.id)], now, on_card_of=night)
         return await changes.find(sql, night.guild_id, night.id)
+
+
+async def scores_left_behind(services: Services, guild_id: int, night: Past) -> int:
+    """Count the shown scores that a night would lose with its film: those that weren't given on its buttons."""
+    given = await ratings.of_film(services.db.read, guild_id, night.film_id)
+    on_buttons = {person_id for person_id, each in given.items() if each.source == Source.NIGHT}
+    return len(night.scores.keys() - on_buttons)
 
 
 async def order_of_turns(services: Services, guild_id: int) -> tuple[list[Member], dict[int, int], bool]:

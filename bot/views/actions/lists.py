@@ -6,6 +6,7 @@ from bot.views.controls import Action
 class ListAction(Action):
     RATINGS_PAGE = "ratings_page"
     UNMARK = "list_unmark"
+    MARK_AGAIN = "list_mark_again"
     WATCHLIST_PAGE = "watchlist_page"
     WANT = "want"
     UNWANT = "unwant"

@@ -62,4 +62,5 @@ class DiaryAction(Action):
     DATE = "diary_date"
     CHOOSER = "diary_chooser"
     COMPANY = "diary_company"
+    COMPANY_CONFIRMED = "diary_company_confirmed"
     DELETE = "diary_delete"

@@ -13,4 +13,6 @@ class RatingAction(Action):
     REVIEW_FORM = "review_form"
     REVIEW = "review"
     REVIEWS_MENU = "reviews_menu"
+    RESTORE_REVIEW = "restore_review"
+    ASK_REMOVE_REVIEW = "ask_remove_review"
     REMOVE_REVIEW = "remove_review"

@@ -46,5 +46,17 @@ def released(claim: Claim) -> str:
     return f"**{text.name(claim.name)}** is no longer **{text.name(claim.member.name)}**, and has its ratings back."
 
 
+def confirm_deletion(name: Person, ratings: int) -> Reply:
+    question = (
+        f"Delete **{text.name(name.name)}**, with {text.count(ratings, 'rating')} and any scores on past nights? "
+        "That can't be undone."
+    )
+    buttons = [
+        button("Keep them", ImportAction.NAMES_PAGE, 0),
+        button("Delete them", ImportAction.DELETE_NAME, name.id, True, style=DANGER),
+    ]
+    return Reply(question, rows=[buttons])
+
+
 def deleted(name: Person) -> str:
     return f"Deleted **{text.name(name.name)}**, with its ratings."

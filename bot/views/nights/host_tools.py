@@ -27,7 +27,8 @@ def tools(night: Night, on_ballot: Sequence[Film]) -> Reply:
         buttons.append(button("Move", NightAction.MOVE_FORM, night.id))
     if night.phase == Phase.WATCHING:
         buttons.append(button("Can't get it", NightAction.CANNOT_GET, night.id, night.film_id))
-    return Reply("What would you like to do?", rows=[buttons, *_ballot_rows(night, on_ballot), cancel_buttons(night)])
+    cancelling = button("Cancel the night", NightAction.ASK_CANCEL, night.id, style=DANGER)
+    return Reply("What would you like to do?", rows=[buttons, *_ballot_rows(night, on_ballot), [cancelling]])
 
 
 def cancel_buttons(night: Night) -> list[Button]:

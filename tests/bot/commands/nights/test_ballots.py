@@ -96,10 +96,10 @@ async def test_a_name_and_theme_wait_for_the_time_zone_and_reach_the_event(club)
 async def test_one_nights_theme_is_its_own_unless_kept(club):
     await scheduled(club, repeat="weekly", theme="horror")
     await club.first.fill(await tools(club), "Theme", theme="christmas", runtime="2h")
-    await club.first.press(await tools(club), "Skip this one")
+    await club.first.press(await club.first.press(await tools(club), "Cancel"), "Skip this one")
     assert "Theme: Horror" in club.latest and "up to" not in club.latest
     await club.first.press(await club.first.fill(await tools(club), "Theme", theme="heist"), "whole series")
-    await club.first.press(await tools(club), "Skip this one")
+    await club.first.press(await club.first.press(await tools(club), "Cancel"), "Skip this one")
     assert "Theme: heist" in club.latest
 
 

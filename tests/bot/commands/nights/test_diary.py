@@ -55,7 +55,7 @@ async def test_the_host_or_an_admin_corrects_a_past_night(club):
     reply = await club.first.fill(await panel(club, club.first), "Change the film", title="Aliens")
     reply = await club.first.fill(reply, "Change the date", when="2025-12-25 20:00")
     reply = await club.first.choose(reply, "Who chose", club.third)
-    await club.first.choose(reply, "Who came", club.first, club.third)
+    await club.first.press(await club.first.choose(reply, "Who came", club.first, club.third), "Take them off")
     history = await club.second.run("night history")
     assert "<t:1766692800:d> **Aliens (1986)** · 4.0★ from 1" in history
     assert "Chosen by third · With first and third" in history
@@ -116,7 +116,8 @@ async def test_a_review_on_the_card_is_sealed_and_an_admin_can_remove_it(club):
     assert "“Rude words”" in shown
     film_card = await club.admin.run("movie", movie="Alien")
     assert "Manage Server" in await club.third.press(film_card, "Remove a review")
-    await club.admin.choose(await club.admin.press(film_card, "Remove a review"), "Remove", "second")
+    question = await club.admin.choose(await club.admin.press(film_card, "Remove a review"), "Remove", "second")
+    await club.admin.press(question, "Remove it")
     shown = club.again(shown)
     assert "Rude" not in shown and "**2★** second" in shown
 

@@ -1,0 +1,38 @@
+"""The questions before a press throws away a night's votes, date or scores."""
+
+from collections.abc import Sequence
+
+from bot.core.film import Film
+from bot.nights.night import Night
+from bot.views import text
+from bot.views.actions.nights import DiaryAction, NightAction
+from bot.views.confirming import confirm
+from bot.views.reply import Reply
+
+
+def just_pick(night: Night) -> Reply:
+    question = "People have voted. Throw their votes away, and let me pick? To count them, close the vote instead."
+    return confirm(question, "Pick without the votes", NightAction.JUST_PICK, night.id, True)
+
+
+def start_early(night: Night) -> Reply:
+    question = f"This night is planned for {text.moment(night.starts_at)}. Move it to now, and start the film?"
+    return confirm(question, "Start it now", NightAction.START_FILM, night.id, True)
+
+
+def did_not_watch(night: Night) -> Reply:
+    question = "You have rated this one. Take your stars, and any review, off this night?"
+    return confirm(question, "I didn't watch it", NightAction.RATE, night.id, 0, True)
+
+
+def change_film(night: Night, film: Film, scores: int) -> Reply:
+    question = (
+        f"Change the film to {text.title(film)}? The night would lose {text.count(scores, 'score')} given to the "
+        "other film by name. Members keep their ratings."
+    )
+    return confirm(question, "Change it", DiaryAction.FILM, film.id, night.id, True)
+
+
+def drop_scores(night: Night, names: Sequence[str], held_company: int) -> Reply:
+    question = f"Take {text.names(names)} off this night? Any score of theirs would go too."
+    return confirm(question, "Take them off", DiaryAction.COMPANY_CONFIRMED, night.id, held_company)
