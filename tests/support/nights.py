@@ -33,9 +33,16 @@ async def verdict(club, film="Alien", stars=("4★", "3★")):
     return club.latest
 
 
+async def start_film(club):
+    """Press Start film, and say yes if it is so early that the bot asks."""
+    question = await club.first.press(club.posts("We're watching")[-1], "Start film")
+    if question and "Start it now" in question.buttons:
+        await club.first.press(question, "Start it now")
+
+
 async def finish(club, *members):
     """From the result to the reveal."""
-    await club.first.press(club.posts("We're watching")[-1], "Start film")
+    await start_film(club)
     await club.first.press(club.posts("Now showing")[-1], "Film's over")
     card = club.posts("How was")[-1]
     for member in members:

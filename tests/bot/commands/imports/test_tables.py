@@ -43,7 +43,8 @@ async def test_the_class_table(club, as_xlsx):
     assert "baseline: 2.28★" in reply and "member05 gave 2" in reply
     assert "nothing new" in await club.admin.run("import", file=file)
     names = await club.admin.press(await club.admin.run("import"), "Match")
-    await club.admin.press(await club.admin.choose(names, "name", "member01"), "Delete")
+    question = await club.admin.press(await club.admin.choose(names, "name", "member01"), "Delete")
+    await club.admin.press(question, "Delete them")
     assert await club.stored("SELECT count(*) FROM ratings") == [(59,)]
 
 

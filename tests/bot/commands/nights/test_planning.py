@@ -10,7 +10,7 @@ from bot.background.publisher import Publisher
 from bot.core.clock import DAY, HOUR
 from bot.interactions import responder
 from bot.services.nights import planning
-from tests.support.nights import ballot, finish, pinged, rating_card, scheduled, tools
+from tests.support.nights import ballot, finish, pinged, rating_card, scheduled, start_film, tools
 
 PRIVATE_THREAD = discord.ChannelType.private_thread.value
 VOTE_OPENS = DAY + 20 * HOUR
@@ -96,12 +96,13 @@ async def test_moving_a_weekly_night_past_the_next_keeps_the_next(club):
 async def test_only_stop_repeating_stops_a_series_that_has_moved_on(club, stale):
     await scheduled(club, repeat="weekly")
     await club.first.press(club.latest, "Just pick")
-    panel = await tools(club)
-    await club.first.press(club.latest, "Start film")
+    panel = await club.first.press(await tools(club), "Cancel the night")
+    await start_film(club)
     if stale:
         assert "series has stopped" in await club.first.press(panel, "stop repeating")
     else:
-        await club.first.press(await tools(club, club.posts("Now showing")[0]), "Cancel the night")
+        question = await club.first.press(await tools(club, club.posts("Now showing")[0]), "Cancel the night")
+        await club.first.press(question, "Cancel the night")
     assert len(await club.stored("SELECT 1 FROM nights WHERE repeat_weeks > 0 AND phase = 'gathering'")) == (not stale)
 
 
