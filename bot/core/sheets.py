@@ -14,9 +14,13 @@ from charset_normalizer import CharsetMatch, from_bytes
 from bot.core.errors import UserError
 
 _SEPARATORS = "\t;,|"
-_SAMPLE = 65536  # how much of a file's start shows its encoding and separator
+_SAMPLE = 65536  # how much of a file shows its encoding and separator
 _SAMPLE_ROWS = 100
 _ANY_MESS = 100.0  # a sheet of stars and fractions looks like noise to the decoder
+_NOT_ASCII = bytes(range(128, 256))
+_FIRST_ACCENT = re.compile(rb"[\x80-\xff]")
+_SAVE_AS_UTF8 = "I can't be sure how that file's text is encoded. Please save it as UTF-8 and try again."
+_GARBLED = re.compile(r"[Â-Å][^\0-~]|[À-ÿ][^\0-~]{2}|[a-z][³¹¿][a-z]")  # AmÃ©lie, Áðàò, Cz³owiek
 _HEADER_WITHIN = 30  # rows
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?!\d))")
 _FORMULA = re.compile(r"'*\s*[=+@-]")
@@ -36,24 +40,42 @@ class Row(NamedTuple):
 
 
 def text_of(data: bytes) -> str:
-    """Decode a file that is in UTF-8, UTF-16 or Windows-1252."""
-    return unicodedata.normalize("NFC", str(_decoded(data)))
+    """Decode a file, or refuse it if its encoding is in doubt."""
+    telling = _FIRST_ACCENT.search(data)
+    start = max(telling.start() - _SAMPLE // 2, 0) if telling else 0
+    encoding = _encoding_of(data[start : start + _SAMPLE])
+    try:
+        return unicodedata.normalize("NFC", data.decode(encoding))
+    except UnicodeDecodeError:
+        raise UserError(_SAVE_AS_UTF8) from None
 
 
 def open_text(open_file: Callable[[], IO[bytes]]) -> IO[str]:
     """Open a file that is too large to decode at once, going by its start."""
     with open_file() as file:
-        start = _decoded(file.read(_SAMPLE))
-    encoding = "utf_8_sig" if start.encoding == "utf_8" else start.encoding
+        encoding = _encoding_of(file.read(_SAMPLE))
     return io.TextIOWrapper(open_file(), encoding, errors="replace")
 
 
-def _decoded(data: bytes) -> CharsetMatch:
-    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=_ANY_MESS)
-    found = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)  # none is valid by chance
-    if found is None:
-        raise UserError("That file isn't text that I can read. Save it as CSV (UTF-8) and try again.")
-    return found
+def _encoding_of(sample: bytes) -> str:
+    """Name a sample's encoding. On a sheet's few words, only Unicode and clean Windows-1252 can be believed."""
+    if len(sample) == _SAMPLE:
+        sample = sample.rstrip(_NOT_ASCII)  # so as not to end inside a character
+    best = min(from_bytes(sample, threshold=_ANY_MESS), key=_doubt, default=None)
+    if best and _is_unicode(best):
+        return "utf_8_sig" if best.encoding in ("ascii", "utf_8") else best.encoding
+    if best and "cp1252" in best.could_be_from_charset and not _GARBLED.search(str(best)):
+        return "cp1252"
+    raise UserError(_SAVE_AS_UTF8)
+
+
+def _doubt(reading: CharsetMatch) -> tuple[bool, float, bool]:
+    """Rank a reading. No text is valid UTF-8 by chance, and Windows-1252 is the commonest of those that tie."""
+    return not _is_unicode(reading), round(reading.chaos, 1), "cp1252" not in reading.could_be_from_charset
+
+
+def _is_unicode(reading: CharsetMatch) -> bool:
+    return reading.bom or reading.encoding in ("ascii", "utf_8")
 
 
 def rows_of(text: str) -> Iterator[Row]:

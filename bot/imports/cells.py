@@ -32,8 +32,11 @@ _DAY_COUNT_AT_EPOCH = 25569  # on 1 January 1970
 
 # Types are translated, and there are more words for a film than for these, so a row is a film unless it says this.
 _NOT_A_FILM = re.compile(
-    r"^(tv|anime|book)$|show$|season|s[eé]ri|[eé]pis[oó]d|folge|odcinek|aflevering|avsnitt|game|jeu|spiel(?!film)|gioco"
+    r"^(tv|anime|book|manga|comic|novel|album|music|ova|ona)s?$|shows?$|season|s[eé]ri|[eé]pis[oó]d|folge|odcinek|aflevering|avsnitt|game|jeu|spiel(?!film)|gioco"
     r"|juego|jogo|podcast|music ?video|clip|sp[eé][cz]ial|сери|эпизод|シリーズ|エピソード|सीरीज़|एपिसोड"
+)
+_YEAR_SPAN = re.compile(
+    r"(?:^|\()(?:19|20)\d\d ?[-–—] ?(?:(?:19|20)\d\d|1[3-9]|[2-9]\d|present|now)?\)?$", re.IGNORECASE
 )
 _A_FILM = re.compile(r"movie|film|pel[ií]cula|video|short|фильм|映画")
 _STATUSES = {
@@ -98,6 +101,11 @@ def _star_symbols(text: str) -> Score | None:
 def year(cell: str) -> int | None:
     number = sheets.whole_number(cell.strip("()")) if len(cell) <= LONGEST_VALUE else None
     return number if number in YEARS else None
+
+
+def is_span_of_years(cell: str) -> bool:
+    """Say whether a cell is, or ends in, the years that a series ran: `2014 - 2024`, `Fargo (2014–)`."""
+    return _YEAR_SPAN.search(cell) is not None
 
 
 def year_of_release(cell: str) -> int | None:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.catalog.matches import OBSCURE
+from bot.catalog.titles import plain_key
 from bot.core.clock import DAY, date_of
 from bot.core.film import Film
 from bot.imports.plan import ImportPlan, to_stars
+from bot.imports.upload import Named
 
 MOST_NIGHTS = 2000
 _EVENING = time(20)
@@ -27,18 +29,28 @@ def evenings(plan: ImportPlan, zone: ZoneInfo, recorded: Iterable[tuple[int, int
     found: dict[tuple[Film, int], Evening] = {}
     for item in plan.upload.items:
         film = plan.matches[item.film.key].film if item.is_a_night else None
-        if film is None or item.dated is None or not DAY < item.dated <= now:
+        dated = item.dated or item.shared_date
+        if film is None or dated is None or not DAY < dated <= now:
             continue
-        if item.value is None and not (film.fame >= OBSCURE or (film.id and item.film.year)):
-            continue  # TBD, or Cancelled
-        day = item.dated // DAY
+        if item.value is None and not _is_plainly_named(film, item.film):
+            continue
+        day = next((near for near in (dated // DAY - 1, dated // DAY + 1) if (film, near) in found), dated // DAY)
         if (film, day) not in found:
-            starts_at = int(datetime.combine(date_of(item.dated), _EVENING, zone).timestamp())
+            starts_at = int(datetime.combine(date_of(dated), _EVENING, zone).timestamp())
             found[film, day] = Evening(film, min(starts_at, now), _picker(item.picker, plan.upload.people), {})
         if item.person and item.value:
             found[film, day].scores[item.person] = to_stars(item)[0]
     fresh = [evening for (film, day), evening in found.items() if (film.id, day) not in taken]
+    if plan.upload.dates_each_score:  # one person's date is only when they rated it
+        fresh = [evening for evening in fresh if evening.picker or len(evening.scores) > 1]
     return sorted(fresh, key=lambda evening: evening.starts_at)[-MOST_NIGHTS:]
+
+
+def _is_plainly_named(film: Film, named: Named) -> bool:
+    """Say whether a row without scores is surely about this film, and not a note that happens to resemble one."""
+    if film.id and named.year:
+        return True
+    return film.fame >= OBSCURE and (len(named.title.split()) > 1 or plain_key(named.title) == plain_key(film.title))
 
 
 def _picker(written: str | None, people: Sequence[str]) -> str | None:

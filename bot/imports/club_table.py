@@ -46,7 +46,7 @@ def _with_usual_answers(draft: Draft, catalog: Catalog) -> Upload:
     if upload.question and Role.MEMBER in upload.question.roles:
         draft.choices.append(Choice(Topic.ROLE, upload.columns[upload.question.column].name, Role.MEMBER))
         upload = reading.read(draft, catalog)
-    if upload.question or not upload.people:
+    if (upload.question and upload.question.topic != Topic.SAME_PERSON) or not upload.people:
         raise UserError("I can't tell whose ratings those are. Give each person a row, and each film a column.")
     return upload
 

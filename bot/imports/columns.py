@@ -68,7 +68,7 @@ class _Reader:
         """Doubt a lone column of scores that seems to be someone else's, several people's, or a site's."""
         if self._having(Role.RATER) or column.hint == Hint.MY_SCORE:
             return
-        if meaning_of_name(self._table.tab) == Mark.WATCHLIST:
+        if meaning_of_name(self._table.tab) == Mark.WATCHLIST and not self._having(Role.DATE):
             column.doubt = (Role.SCORE, Role.SUMMARY)
         elif column.hint is None and (self._table.is_turned or self._recogniser.is_name(hints.name_in(column.name))):
             column.doubt = (Role.SCORE, Role.MEMBER)
@@ -85,9 +85,11 @@ class _Reader:
             return Role.IMDB_ID
         if self._are_bare_ids(column):
             return Role.TMDB_ID if hint == Hint.TMDB else Role.IMDB_ID
+        if self._is_typed and column.name.lower().endswith("id") and self._are_tmdb_ids(column):
+            return Role.TMDB_ID
         if hint == Hint.RUNTIME:
             return Role.RUNTIME
-        if _share(column.sample, cells.year) >= _MOST:
+        if _share(column.sample, lambda cell: cells.year(cell) or cells.is_span_of_years(cell)) >= _MOST:
             return self._role_of_years(column) if self._is_typed else Role.YEAR
         if _share(column.sample, cells.is_date) >= _MOST:
             return Role.YEAR if self._are_release_dates(column) else Role.DATE
@@ -97,6 +99,8 @@ class _Reader:
             return Role.STATUS
         if hint == Hint.WATCHED and _share(column.sample, lambda cell: cells.tick(cell) is not None) >= _MOST:
             return Role.STATUS
+        if hint and hint in _DATES_BEST_FIRST and any(map(cells.is_date, column.sample)):
+            return Role.DATE  # with "unknown" for the rest
         types = _share(column.sample, cells.is_type)
         has_films = any(map(cells.is_a_film, column.sample)) and len(set(column.sample)) <= 10
         if (hint == Hint.TYPE and (has_films or types >= _MOST)) or (hint is None and has_films and types >= 0.8):
@@ -128,7 +132,8 @@ class _Reader:
         """Tell whether a column of short words, under a heading that says nothing, names who gave each score."""
         if _share(column.sample, self._recogniser.is_in_films) >= 0.5 or _share(column.sample, genres_in) >= 0.5:
             return Role.OTHER
-        if not has_scores or len(set(column.sample)) < 2:
+        are_ticks = all(cells.tick(cell) is not None for cell in column.sample)
+        if not has_scores or are_ticks or len(set(column.sample)) < 2:
             return Role.OTHER
         pairs = {(row.cell(self._film_place), row.cell(column.place)) for row in self._table.rows[:2000]}
         labels_a_film = Counter(film for film, label in pairs if film and label)
@@ -150,6 +155,10 @@ class _Reader:
             return False
         films = [self._recogniser.catalog.with_imdb_id(number) for number in numbers]
         return _share(films, lambda film: film and film.premise) >= _MOST
+
+    def _are_tmdb_ids(self, column: Column) -> bool:
+        pairs = [(row.cell(column.place), row.cell(self._film_place)) for row in self._table.rows[:SAMPLE]]
+        return any(self._recogniser.has_tmdb_id(title, cell) for cell, title in pairs)
 
     def _years_and_films(self, column: Column) -> list[tuple[int, list[int]]]:
         """Pair a column's years with those of the films that each row could be about."""

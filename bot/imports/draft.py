@@ -36,6 +36,8 @@ class Topic(StrEnum):
     REPLACE = auto()  # whether the file's scores replace those that are here
     FILM = auto()  # which one a title means
     ASK_GUESSES = auto()
+    CLUB_LOG = auto()  # whether a list of dates and films is the club's nights
+    SAME_PERSON = auto()  # whether a name is another spelling of one like it
 
 
 class Answer(NamedTuple):
@@ -69,9 +71,10 @@ class Draft:
     tabs: list[Tab]
     source: Source | None = None  # unless the headings have to tell
     choices: Choices = field(default_factory=Choices)
+    has_unread_reviews: bool = False  # in a Letterboxd zip
 
     def to_json(self) -> str:
-        return json.dumps({"tabs": self.tabs, "source": self.source, "choices": self.choices}, ensure_ascii=False)
+        return json.dumps(vars(self), ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
@@ -80,6 +83,7 @@ class Draft:
             tabs=[Tab(*tab) for tab in packed["tabs"]],
             source=Source(packed["source"]) if packed["source"] else None,
             choices=Choices(Choice(*choice) for choice in packed["choices"]),
+            has_unread_reviews=packed.get("has_unread_reviews", False),
         )
 
 

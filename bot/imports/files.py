@@ -1,5 +1,6 @@
 """Opens an attachment, whatever it is packed in, as tabs of text."""
 
+import html
 import io
 import zipfile
 from collections.abc import Sequence
@@ -13,10 +14,14 @@ from bot.imports.draft import Draft, Tab
 _LETTERBOXD_FILES = ("ratings.csv", "watched.csv", "watchlist.csv", "diary.csv")
 _NOT_THE_MEMBERS_HISTORY = {"deleted", "orphaned", "likes", "lists"}
 _TRAKT_FILES = ("ratings-movies", "watched-movies", "watchlist", "lists-watchlist")
+_OTHER_SPREADSHEETS = (".ods", ".numbers", ".xls", ".xlsb")
+_SAVE_AS = "I can't read that kind of spreadsheet. Save it as CSV or xlsx, and attach that."
 
 
 def open_file(name: str, data: bytes) -> Draft:
     limits.check_bytes(len(data))
+    if name.lower().endswith(_OTHER_SPREADSHEETS):
+        raise UserError(_SAVE_AS)
     if data.startswith(archives.SIGNATURE) or name.lower().endswith((".zip", ".xlsx")):
         draft = _open_archive(data)
     else:
@@ -30,12 +35,17 @@ def _open_archive(data: bytes) -> Draft:
     with archives.open_zip(io.BytesIO(data), limits.MAX_UNPACKED) as archive:
         if xlsx.is_workbook(archive):
             return Draft(xlsx.tabs_of(data))
+        if any(path == "content.xml" or path.endswith((".iwa", *_OTHER_SPREADSHEETS)) for path in archive.namelist()):
+            raise UserError(_SAVE_AS)
         return _open_export(archive)
 
 
 def _open_export(archive: zipfile.ZipFile) -> Draft:
-    parts = [_open_text(PurePosixPath(path).name, archive.read(path)) for path in _wanted(archive.namelist())]
-    return Draft([tab for part in parts for tab in part.tabs], parts[0].source)
+    wanted = _wanted(archive.namelist())
+    parts = [_open_text(PurePosixPath(path).name, archive.read(path)) for path in wanted]
+    reviews = str(PurePosixPath(wanted[0]).with_name("reviews.csv"))
+    has_reviews = reviews in archive.namelist() and reviews not in wanted and b"\n" in archive.read(reviews).strip()
+    return Draft([tab for part in parts for tab in part.tabs], parts[0].source, has_unread_reviews=has_reviews)
 
 
 def _wanted(paths: Sequence[str]) -> list[str]:
@@ -69,6 +79,8 @@ def _open_text(name: str, data: bytes) -> Draft:
         return json_exports.open_json(name, text)
     if own.LETTERBOXD_NAME.fullmatch(name) and text.startswith(",".join(own.HEADER)):
         text = own.with_usual_quotes(text)
+    if name.lower().endswith(".md") or "\n|" in text:  # Markdown may write a star as &#11088;
+        text = html.unescape(text)
     return Draft([Tab(name, text)])
 
 

@@ -41,7 +41,7 @@ _SCORE = "rating|rate|score|stars|grade|nota|voto|bewertung|wertung|betyg|ocena|
 _SCALE = r"(outof|of|sur|de|1to|0to)?\d{1,4}"
 _SUMMARY = (
     r"average|avg|mean|median|total|sum|count|combined|consensus|highest|lowest|range|spread|st(an)?d(ard)?"
-    r"dev(iation)?|moyenne|media|promedio|(durch)?schnitt|gemiddelde|snitt|srednia"
+    r"dev(iation)?|moyenne|media|promedio|(durch)?schnitt|gemiddelde|snitt|srednia|min(imum)?|maximum"
 )
 _OTHERS_SCORE = r"imdb|tmdb|rotten|tomato|metacritic|metascore|letterboxd|club|group|critic|audience|community"
 # Tried in order, against a heading without case, accents, spaces or punctuation.
@@ -58,7 +58,8 @@ _PATTERNS = {
     r"|user|member|person|people|reviewer|rater|ratedby|voter|critic|viewer|friend|student|miembro|membre|mitglied",
     Hint.MY_SCORE: rf"(my|your|user|personal|mi|ma|meine)(star)?({_SCORE}|note|vote)s?({_SCALE})?|yourated",
     Hint.SUMMARY: rf"(.*({_SCORE}))?({_SUMMARY})s?({_SCORE})?s?({_SCALE})?|.*(average|avg).*"
-    rf"|({_OTHERS_SCORE}).*({_SCORE}|total|meter|es).*|rt|letterboxd|metacritic|metascore|club|group",
+    rf"|({_OTHERS_SCORE}).*({_SCORE}|total|meter|es).*|rt|letterboxd|metacritic|metascore|club|group"
+    rf"|(max|high|low|best|worst|top)({_SCORE})|high|low",
     Hint.SCORE: rf"(star|film|movie|final|overall)?({_SCORE})s?({_SCALE})?|outof\d+|overall|howmanystars.*"
     rf"|(how(would|did|do)you)?(rate|like|find)(it|(the|this|tonights)({_FILM})?)({_SCALE})?",
     Hint.SCORE_OR_NAME: rf"(mark|star|note|vote)({_SCALE})?",
@@ -79,7 +80,8 @@ _PATTERNS = {
     r"|notes|comments?|memo|description|tags?|themes?|url|uri|link|letterboxduri|re(watch|watches|watched)"
     r"|attended|oscars|awards|points|diff(erence)?|acting|story|plot|visuals|sound|music|cinematography|direction|writing"
     r"|pacing|rewatchability|.*(snacks?|food|device.*)|attendance|attendees|present|where|location|venue|platform|service|source|format|language|country"
-    r"|with|watchedwith|cast|actors?|stars?ring|mood|created|modified|added|dateadded|price|cost|budget|decade",
+    r"|with|watchedwith|cast|actors?|stars?ring|mood|created|modified|added|dateadded|price|cost|budget|decade"
+    r"|guests|viewers|voters|headcount|turnout|(number|num|no)?of(people|guests|members|viewers|votes|voters|ratings)",
 }
 _COMPILED = {hint: re.compile(pattern) for hint, pattern in _PATTERNS.items()}
 _STATED_SCALE = re.compile(
@@ -108,9 +110,15 @@ def scale_in(heading: str) -> int | None:
     return int(found[1] or found[2]) if found else None
 
 
+def is_about_scores(heading: str) -> bool:
+    return _AROUND_A_NAME.search(heading[:LONGEST_HEADING].replace("_", " ")) is not None
+
+
 def name_in(heading: str) -> str:
     """Return the person in a heading such as "Member A's rating /10"."""
     heading = heading[:LONGEST_HEADING]
+    if is_about_scores(heading):  # member_a_rating, but not pickle_rick
+        heading = heading.replace("_", " ")
     name = _AROUND_A_NAME.sub("", _STATED_SCALE.sub("", heading)).replace("()", "").strip(" -–:")
     if name.startswith(("(", "[")) and name.endswith((")", "]")):
         name = name[1:-1]

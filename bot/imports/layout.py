@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bot.core import sheets
 from bot.core.errors import UserError
 from bot.core.sheets import Row
-from bot.imports import cells, hints, limits, lines
+from bot.imports import cells, hints, limits, lines, sections
 from bot.imports.draft import Tab
 from bot.imports.hints import Hint
 from bot.imports.recognising import SAMPLE, SURELY_A_FILM, Recogniser
@@ -57,7 +57,10 @@ def find(tab: Tab, recogniser: Recogniser, across: bool | None) -> Found:
     rows, is_a_list = _rows_of(tab, recogniser)
     if is_a_list:
         is_of_films = _film_column([row._replace(cells=row.cells[:2]) for row in rows[:_ROWS_TRIED]], recogniser)
-        return Found([_without_header(tab, rows, 0, recogniser)] if is_of_films else [])
+        table = _without_header(tab, rows, 0, recogniser)
+        if len(table.headings) > lines.REVIEW_PLACE:
+            table.headings[lines.REVIEW_PLACE] = "Review"
+        return Found([table] if is_of_films else [])
     totals = {row.line: row for row in rows if _is_a_total(row, recogniser)}
     found = _in_grid(tab, [row for row in rows if row.line not in totals], recogniser, across)
     for table in found.tables[:1]:
@@ -214,10 +217,12 @@ def _tables_down(tab: Tab, rows: list[Row], film_column: int, recogniser: Recogn
         if not is_a_header or (not film_heading and _filled(row) < _filled(rows[start]) - 1):
             table.rows.append(row)
         elif row.cells != rows[start].cells or table.headings != headings:
+            has_caption = bool(table.rows) and _filled(table.rows[-1]) == 1 and sections.is_heading(table.rows[-1])
+            caption = [table.rows.pop()] if has_caption else []
             yield table
             count += 1
             limits.check(count, limits.MAX_TABS, "tables")
-            table = Table(tab.name, _padded(row, width), [], film_column)
+            table = Table(tab.name, _padded(row, width), [], film_column, above=caption)
     yield table
 
 
@@ -323,7 +328,11 @@ def _table_across(tab: Tab, rows: list[Row], film_row: int, recogniser: Recognis
     header = max(unscored, key=names_first, default=None) if people else None
     if header and not any(map(cells.is_worded, header.cells[1:])):
         header = None
-    table = Table(tab.name, _padded(header, len(below)), [], 0, rows[:film_row], lines=[row.line for row in below])
+    headings = _padded(header, len(below))
+    if header is None and _numbers_people(columns[0], recogniser):
+        header = columns[0]
+        headings = [header.cell(0), *(f"Person {number}" for number in header.cells[1:])]
+    table = Table(tab.name, headings, [], 0, rows[:film_row], lines=[row.line for row in below])
     for column in columns:
         is_a_film = recogniser.film_weight(column.cell(0)) or _filled(column) == 1 or any(map(_is_score, column.cells))
         if column is header:
@@ -333,6 +342,13 @@ def _table_across(tab: Tab, rows: list[Row], film_row: int, recogniser: Recognis
         elif column.cell(0):
             table.passed_over.append(column.cell(0))
     return table
+
+
+def _numbers_people(column: Row, recogniser: Recogniser) -> bool:
+    """Say whether a column counts a survey's respondents from 1."""
+    heading, *numbers = column.cells
+    counts = numbers == [str(number) for number in range(1, len(numbers) + 1)]
+    return counts and len(numbers) > 2 and not recogniser.film_weight(heading)
 
 
 def _is_score(cell: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bot.catalog import titles
+from bot.catalog import rating_text, titles
 from bot.catalog.titles import Text
 from bot.imports import cells
 from bot.imports.recognising import Recogniser
@@ -12,13 +12,19 @@ NUMBER = r"(?:\d{1,3}(?:[.,]\d{1,2})?(?: ?½)?)"
 _WITH_A_UNIT = rf"{NUMBER} ?(?:(?:/|out of) ?(?:100|10|20|5)(?: stars?)?|%|stars?|★|⭐\ufe0f?)(?![\w/])"
 PLAINLY_A_SCORE = rf"(?:{_WITH_A_UNIT}|[★⭐🌟][★⭐🌟☆½\ufe0f]*|\*{{1,10}}½?$)"
 _BREAK = r"(?: ?[-–—:=,;|] ?| ?[(\[])"
-# Tried in order. What follows the score is a remark, and is passed over.
+# Tried in order.
 _SCORED = [
     re.compile(rf"(?!\d+%)(?P<score>{PLAINLY_A_SCORE})(?:{_BREAK}| )(?P<title>.+)", re.IGNORECASE),
-    re.compile(rf"(?P<title>.+?)(?:{_BREAK}| ?)(?<![\d.,★⭐🌟*])(?P<score>{PLAINLY_A_SCORE}).*", re.IGNORECASE),
-    re.compile(rf"(?P<title>.+?)(?: [-–—=|] ?|[:;] ?|, |(?<!\d),| \()(?P<score>{NUMBER})\)?(?:(?: [-–—(]|[,;] ).*)?"),
+    re.compile(
+        rf"(?P<title>.+?)(?:{_BREAK}| ?)(?<![\d.,★⭐🌟*])(?P<score>{PLAINLY_A_SCORE})(?P<review>.*)", re.IGNORECASE
+    ),
+    re.compile(
+        rf"(?P<title>.+?)(?: [-–—=|] ?|[:;] ?|, |(?<!\d),| \()(?P<score>{NUMBER})\)?(?P<review>(?: [-–—(]|[,;] ).*)?"
+    ),
+    re.compile(r"(?P<title>.+?) [-–—=|] ?(?P<score>(?:10|\d)(?:[.,]\d)?)[+-]?(?P<review> .*)?"),
 ]
-_ENDS_IN_A_NUMBER = re.compile(rf"(?P<title>.+) (?P<score>{NUMBER})")
+_ENDS_IN_A_NUMBER = re.compile(rf"(?P<title>.+) (?P<score>{NUMBER})\+?")
+_HOLDS_STARS = re.compile(r" [1-5](?:[.,]\d)?[,.!]? \D")
 _CREDIT = re.compile(r"(?P<title>.+?)(?: [-–—] | \(|, )(?P<by>(?:dir\.?|directed by|by) )?(?P<name>[^()]+)\)?")
 
 
@@ -28,6 +34,7 @@ class Line(NamedTuple):
     score: str = ""
     is_doubtful: bool = False  # whether its last number could as well be part of its title
     names_a_film: bool = False  # as a whole
+    review: str = ""
 
 
 def read(text: str, recogniser: Recogniser) -> Line:
@@ -36,7 +43,16 @@ def read(text: str, recogniser: Recogniser) -> Line:
     for pattern in _SCORED:
         found = pattern.fullmatch(text)
         if found and (not names_a_film or _is_set_apart(found, recogniser)):
-            return Line(text, _without_credit(found["title"].strip(' "'), recogniser), found["score"])
+            title = _without_credit(found["title"].strip(' "'), recogniser)
+            remark = (found.groupdict().get("review") or "").strip(" -–—,;:()[]")
+            is_a_review = any(map(str.isalpha, remark)) and cells.is_worded(remark)
+            return Line(text, title, found["score"], review=remark if is_a_review else "")
+
+    if not names_a_film and _HOLDS_STARS.search(text):
+        (*sequels, rated), review = rating_text.with_review(recogniser.catalog, text)
+        if review and rated.stars:
+            is_open = bool(sequels)
+            return Line(text, rated.text, f"{rated.stars:g}", is_doubtful=is_open, names_a_film=is_open, review=review)
 
     found = _ENDS_IN_A_NUMBER.fullmatch(text)
     score = cells.score(found["score"]) if found else None

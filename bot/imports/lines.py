@@ -1,4 +1,4 @@
-"""A typed list as rows of a title, a score, a status and a person. Its headings give those to the lines under them."""
+"""A typed list as rows of a title, a score, a status, a person and a review. Headings apply to the lines under them."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,10 +11,11 @@ from bot.imports.line import NUMBER, PLAINLY_A_SCORE, Line
 from bot.imports.recognising import Recogniser
 from bot.imports.sites import meaning_of_name
 
+REVIEW_PLACE = 4
 _LONGEST_LINE = MAX_TITLE + 100
 _LONGEST_RUN = 4000  # characters, of several films on one line
 _BULLET = re.compile(r"(?:(?:[-*•–·>]|\d{1,4}[.)]|#\d{1,4}[.:]?) +)?(?P<box>\[[ xX]?\] +|[☐☑✅✓] *)?")
-_LEADING_DATE = re.compile(r"(?:\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d{2,4})?):? (?:[-–] )?")
+_LEADING_DATE = re.compile(r"(?:\d{4}-\d\d-\d\d|[0-3]?\d/[0-3]?\d(?:/\d{2,4})?):? (?:[-–] )?+(?![\d.,/]+$)")
 _BETWEEN_FILMS = re.compile(r"(?<=[\d★⭐½%])[,;] +")
 _SCORE = rf"(?:{PLAINLY_A_SCORE}|{NUMBER})"
 _ENDS_IN_A_SCORE = re.compile(rf"{_SCORE}$")
@@ -37,7 +38,10 @@ def rows_of(text_lines: Sequence[str], recogniser: Recogniser) -> list[Row]:
     plainly_scored = sum(bool(each.score) and not each.is_doubtful for each in lines)
     could_be_scored = sum(bool(each.score) and not each.names_a_film for each in lines)
     has_scores = plainly_scored > 0 or could_be_scored > unscored
-    return [Row(number, [*_cells(each, has_scores), status, person]) for number, each, status, person in entries]
+    return [
+        Row(number, [*_cells(each, has_scores), status, person, each.review])
+        for number, each, status, person in entries
+    ]
 
 
 def is_ruled(text: str) -> bool:

@@ -1,8 +1,11 @@
 """Which film each row is about. A wrong match is worse than a question, and a loose one is always announced."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from rapidfuzz import fuzz
 
 from bot.catalog import matches, titles
 from bot.catalog.catalog import Catalog
@@ -16,6 +19,8 @@ from bot.imports.upload import Named
 
 MOST_TYPOS = 500  # titles that are checked for typos, which is slow
 _DISTINCTIVE = 3  # words; a shorter title may well have a namesake that the catalog lacks
+_NEAR_TWIN = 80  # likeness of two titles, out of 100
+_AFTER_THE_TITLE = re.compile(r": | [-–—] | [(\[]")
 _EPISODES = 3  # unknown titles that start alike
 
 
@@ -43,7 +48,8 @@ class Matcher:
         found = {key: self._answered(named, answers.get(key)) or self._match(named) for key, named in films.items()}
         claims = Counter(match.film.id for match in found.values() if match.film)
         certain = {match.film.id for match in found.values() if match.film and not match.is_guess}
-        series = Counter(_series(films[key]) for key, match in found.items() if match.film and not match.film.id)
+        unknown = {key for key, match in found.items() if self._is_unknown(films[key], match)}
+        series = Counter(_series(films[key]) for key in unknown)
         del series[""]
         for key, match in found.items():
             is_loose = match.is_guess or (match.film is None and match.candidates)
@@ -53,9 +59,14 @@ class Matcher:
                     found[key] = self._as_new(films[key])
                 elif match.film and claims[match.film.id] > 1:
                     found[key] = match.as_question()
-            elif match.film and not match.film.id and series[_series(films[key])] >= _EPISODES:
+            elif key in unknown and series[_series(films[key])] >= _EPISODES:
                 found[key] = match if key in answers else Match(why_not=NOT_A_FILM)
         return found
+
+    def _is_unknown(self, named: Named, match: Match) -> bool:
+        if match.film:
+            return not match.film.id
+        return bool(_series(named)) and not self._catalog.named(Text(named.title))
 
     def _answered(self, named: Named, answer: int | None) -> Match | None:
         if answer is None:
@@ -80,7 +91,7 @@ class Matcher:
         by_names = [self._by_name(named, title) for title in (named.title, named.other_title) if title]
         found = [match for match in by_names if match]
         if found:
-            return min(found, key=lambda match: (match.film is None, match.is_guess))
+            return _out_by_then(min(found, key=lambda match: (match.film is None, match.is_guess)), named)
         return self._typed_loosely(named) or self._as_new(named)
 
     def _by_id(self, named: Named) -> Film | None:
@@ -155,12 +166,28 @@ class Matcher:
             match = self._by_name(named._replace(title=title, year=year), title)
             if match:
                 return match
-        if named.imdb_id or not self._may_look_for_typos():
+        if named.imdb_id or not self._is_typed:
             return None
+        if match := self._by_main_title(named):
+            return match
+        if not self._may_look_for_typos():
+            return None if named.year else Match(why_not="it has no year, and too many titles are unknown to check it")
         found = self._catalog.resolve(named.label)
-        key = titles.loose_key(named.title)
-        starts_one = not named.year and any(titles.loose_key(film.title).startswith(key) for film in found.films)
-        return Match(candidates=found.films) if found.likely or found.named or starts_one else None
+        has_near_twin = any(_is_near_twin(film, named) for film in found.films)
+        return Match(candidates=found.films) if found.likely or found.named or has_near_twin else None
+
+    def _by_main_title(self, named: Named) -> Match | None:
+        """Look for a title without what follows it: a translator's subtitle, a remark, or a first part's number."""
+        words = Text(named.title).words
+        main_title = _AFTER_THE_TITLE.split(named.title)[0]
+        if main_title == named.title and words[1:][-1:] == ["1"]:
+            main_title = " ".join(words[:-1])
+        if main_title in ("", named.title):
+            return None
+        films = self._catalog.namesakes(main_title, named.year)
+        if not films:
+            return None
+        return _guess_or_question(films[0], films, is_safe=len(films) == 1 and films[0].year == (named.year or 0))
 
     def _may_look_for_typos(self) -> bool:
         self._typos_left -= 1
@@ -173,6 +200,27 @@ class Matcher:
         if identity not in self._new:
             self._new[identity] = _new_film(named)
         return Match(self._new[identity])
+
+
+def _out_by_then(match: Match, named: Named) -> Match:
+    """Rule out the films that came out after a row's date. If that leaves none or several, the member is asked."""
+    if not named.seen_in:
+        return match
+    if match.film and (match.film.year or 0) <= named.seen_in:
+        return match
+    earlier = [film for film in match.candidates if (film.year or 0) <= named.seen_in]
+    if len(earlier) == 1 and _is_its_title(earlier[0], named) and earlier[0].fame >= matches.OBSCURE:
+        return Match(earlier[0], is_guess=True, candidates=earlier)
+    return Match(candidates=earlier or match.candidates)
+
+
+def _is_near_twin(film: Film, named: Named) -> bool:
+    """Say whether a typed title is so like a film's that adding it could make two of one film."""
+    key = titles.loose_key(named.title)
+    if not named.year and titles.loose_key(film.title).startswith(key):
+        return True
+    likeness = max(fuzz.ratio(key, titles.loose_key(name)) for name in film.names)
+    return likeness >= _NEAR_TWIN and in_year(film, named.year)
 
 
 def _guess_or_question(film: Film, candidates: Sequence[Film], is_safe: bool) -> Match:

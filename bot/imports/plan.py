@@ -158,7 +158,7 @@ class _Planner:
             elif item.value:
                 steps.append(Step(item, Effect.REPEATED, film, why="a later row has this film"))
             elif item.mark is None:
-                steps.append(Step(item, Effect.SKIPPED, film, why="nobody scored it"))
+                steps.append(Step(item, Effect.SKIPPED, film, why=item.why_unscored or "nobody scored it"))
             elif (_identity(film), item.mark) in marks_in_file or (
                 item.mark == Mark.SEEN and (None, _identity(film)) in latest
             ):

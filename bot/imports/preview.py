@@ -55,6 +55,8 @@ class Understanding:
     people: list[str]
     tabs: list[str]
     passed_over: list[str]
+    notes: list[str]
+    could_be_log: bool
     is_turned: bool
     scales: list[int]
     has_unrated: bool
@@ -85,6 +87,7 @@ class Preview:
     owners: Mapping[str, str | None]  # for each name that the server has: its member's name, if it has one
     nights: int
     has_log: bool
+    lacks_shared_dates: bool  # whether its people date their own scores, and that makes no new night
     has_changes: bool
     listing: bytes  # every row, as CSV
 
@@ -100,6 +103,8 @@ def understanding_of(upload: Upload, choices: Choices) -> Understanding:
         people=upload.people,
         tabs=upload.tabs,
         passed_over=list(dict.fromkeys(upload.passed_over)),
+        notes=list(dict.fromkeys(upload.notes))[:EXAMPLES],
+        could_be_log=upload.could_be_log,
         is_turned=upload.is_turned,
         scales=sorted({item.out_of for item in upload.items if item.value}),
         has_unrated=not upload.is_table and any(item.value is None for item in upload.items),
@@ -145,6 +150,7 @@ def preview_of(
         owners=owners,
         nights=nights,
         has_log=any(item.is_a_night for item in items),
+        lacks_shared_dates=plan.upload.dates_each_score and not nights and any(item.is_a_night for item in items),
         has_changes=bool(changes),
         listing=sheets.to_csv(_LISTING_HEADER, (_listed(step, plan) for step in plan.steps)),
     )

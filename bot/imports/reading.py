@@ -1,12 +1,12 @@
 """The one step from a draft's tabs to an upload, whatever their shape. It notes the first thing that is left open."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
 from bot.core.rating import Mark, Source
-from bot.imports import cells, hints, layout, limits, numbered, scores, sites
+from bot.imports import cells, hints, layout, limits, names, numbered, scores, sites
 from bot.imports.columns import columns_of
 from bot.imports.draft import Choices, Draft, Topic
 from bot.imports.recognising import Recogniser
@@ -15,10 +15,12 @@ from bot.imports.rows import A_TOTAL, Sheet
 from bot.imports.upload import ColumnNote, Item, Question, Skipped, Upload
 
 EXAMPLES = 3
+_REVIEWS = "The zip's reviews aren't read. To add the short ones, import its reviews.csv by itself afterwards."
 _NO_FILMS = "I found no films in that. Give each film its own row or line, such as `Alien (1979) - 4`."
 
 
-def read(draft: Draft, catalog: Catalog) -> Upload:
+def read(draft: Draft, catalog: Catalog, known_names: Sequence[str] = ()) -> Upload:
+    """Read a draft. `known_names` are those that the server has from earlier tables."""
     upload = Upload(Source.SHEET)
     choices = draft.choices
     sheets = list(_sheets(draft, Recogniser(catalog), upload))
@@ -41,10 +43,15 @@ def read(draft: Draft, catalog: Catalog) -> Upload:
         upload.source = Source.TABLE
     elif site := sheets[0].site:
         upload.source = site.source
-    _unify_names(upload)
+    if draft.has_unread_reviews:
+        upload.notes.append(_REVIEWS)
+    upload.could_be_log = not is_a_clubs and all(sheet.could_be_log for sheet in sheets)
+    upload.dates_each_score = all(sheet.has_raters or sheet.owner for sheet in sheets)
+    if name_in_doubt := names.unify(upload, known_names, choices.about(Topic.SAME_PERSON)):
+        _ask(upload, name_in_doubt)
     if is_a_clubs and (me := choices.about(Topic.ME)):
         _keep_only(upload, list(me)[-1])
-    unexplained = [item.film.label for item in upload.items if item.value is None and item.mark is None]
+    unexplained = [item.film.label for item in upload.items if not (item.value or item.mark or item.why_unscored)]
     if unexplained and not upload.is_table:
         _ask(upload, Question(Topic.WANTED, unexplained[:EXAMPLES]))
     return upload
@@ -68,7 +75,8 @@ def _sheets(draft: Draft, recogniser: Recogniser, upload: Upload) -> Iterator[Sh
             if found.other_way and not site:
                 films = [cell for cell in table.column(table.film_column)[:EXAMPLES] if cell]
                 _ask(upload, Question(Topic.ACROSS, films, list(found.other_way[:EXAMPLES])))
-            yield Sheet(table, columns_of(table, recogniser, corrections, is_typed=not site), site, recogniser)
+            columns = columns_of(table, recogniser, corrections, is_typed=not site)
+            yield Sheet(table, columns, site, recogniser, is_said_to_be_log=bool(draft.choices.value(Topic.CLUB_LOG)))
 
 
 def _settle_owners(sheets: list[Sheet], choices: Choices, upload: Upload) -> None:
@@ -95,6 +103,7 @@ def _note_columns(sheets: list[Sheet], upload: Upload) -> None:
         upload.passed_over += sheet.table.passed_over
         if sheet.table.tab not in upload.tabs:
             upload.tabs.append(sheet.table.tab)
+        upload.notes += _unread_columns(sheet)
         for column in sheet.columns:
             if column.name not in places:
                 places[column.name] = len(places)
@@ -102,6 +111,15 @@ def _note_columns(sheets: list[Sheet], upload: Upload) -> None:
             if column.doubt:
                 examples = [_example(cell) for cell in dict.fromkeys(column.sample)][:EXAMPLES]
                 _ask(upload, Question(Topic.ROLE, examples, column=places[column.name], roles=column.doubt))
+
+
+def _unread_columns(sheet: Sheet) -> Iterator[str]:
+    """Explain the columns that were passed over although they seem to hold scores or films."""
+    for column in sheet.scores_in_words[:1]:
+        yield f"Scores in words, such as “{_example(column.sample[0])}”, can't be read. Write them as numbers."
+    for column in [] if sheet.site else sheet.having(Role.OTHER):
+        if column.hint is None and sheet.recogniser.film_share(column.sample) >= 0.5:
+            yield f"{column.name} lists films too, and I read only one column of them. Import it by itself."
 
 
 def _settle_scales(sheets: list[Sheet], choices: Choices, upload: Upload) -> None:
@@ -130,10 +148,10 @@ def _settle_scales(sheets: list[Sheet], choices: Choices, upload: Upload) -> Non
 
 
 def _doubt_low_columns(sheet: Sheet, upload: Upload) -> None:
-    names = [column.name for column in upload.columns]
+    headings = [column.name for column in upload.columns]
     for column in sheet.having(Role.MEMBER):
         if not column.out_of and scores.seems_out_of_five(column):
-            _ask(upload, Question(Topic.COLUMN_SCALE, column.sample[:EXAMPLES], column=names.index(column.name)))
+            _ask(upload, Question(Topic.COLUMN_SCALE, column.sample[:EXAMPLES], column=headings.index(column.name)))
 
 
 def _settle_dates(sheet: Sheet, choices: Choices, upload: Upload) -> None:
@@ -164,19 +182,6 @@ def _read_rows(sheet: Sheet, choices: Choices, upload: Upload) -> None:
         else:
             upload.skipped.append(entry)
     limits.check(len(upload.skipped) - limits.MAX_ROWS, limits.MAX_RATINGS, "cells that aren't scores")
-
-
-def _unify_names(upload: Upload) -> None:
-    """Spell each person as the file first does, and list them."""
-    spellings: dict[str, str] = {}
-    for place, item in enumerate(upload.items):
-        if item.person and spellings.setdefault(item.person.casefold(), item.person) != item.person:
-            upload.items[place] = item._replace(person=spellings[item.person.casefold()])
-    limits.check(len(spellings), limits.MAX_PEOPLE, "people")
-    in_headings = [hints.name_in(column.name) for column in upload.columns if column.role == Role.MEMBER]
-    upload.people = [
-        spellings[key] for key in dict.fromkeys([*map(str.casefold, in_headings), *spellings]) if key in spellings
-    ]
 
 
 def _keep_only(upload: Upload, name: str) -> None:

@@ -54,6 +54,10 @@ class Recogniser:
         text = Text(titles.parse_listing(title).title if "," in title else title)
         return [match.film for match in self.catalog.named(text) if match.fit >= Fit.PLACE]
 
+    def has_tmdb_id(self, title: str, cell: str) -> bool:
+        """Say whether a cell is the TMDB id of a film with this title."""
+        return any(film.tmdb_id and str(film.tmdb_id) == cell for film in self.films_called(title))
+
     def is_name(self, cell: str) -> bool:
         words = titles.plain_words(cell[: cells.LONGEST_VALUE])
         if not 0 < len(words) <= _LONGEST_NAME or hints.of(cell):

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.catalog import titles, typed_film
+from bot.catalog.titles import Text
 from bot.core import sheets
+from bot.core.clock import date_of
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE
 from bot.core.rating import Mark, Source
 from bot.core.sheets import Row
-from bot.imports import cells, hints, scores
+from bot.imports import cells, hints, scores, sections
 from bot.imports.cells import Score
 from bot.imports.hints import Hint
 from bot.imports.recognising import Recogniser, title_in
@@ -24,14 +26,22 @@ from bot.imports.upload import Item, Named, Skipped
 NOT_A_FILM = "a series, episode or other non-film"
 OFF_THE_SCALE = "the score isn't on a scale of up to"
 A_TOTAL = "a total or an average"
+NOT_SHOWN_SEEN = "no score or date shows that you saw it"
+IN_WORDS = "scores in words can't be read"
 LONGEST_NAME = 64
 _ID_LIMIT = 2**40
 _EPISODE = re.compile(
     r": (season|series|staffel|saison|temporada|stagione|seizoen|limited series|miniseries|collection)\b[^:]{0,20}: "
-    r"|: (part|volume|book) \w{1,6}: .*: |: episode \d+$|\bs\d\d? ?e\d\d?\b|\bseason \d\d?\)?$",
+    r"|: (part|volume|book) \w{1,6}: .*: |: episode \d+$|\bs\d\d? ?e\d\d?\b|\bseasons? \d[\d -]*\)?$| s\d\d?$"
+    r"|[(\[](tv|(tv |mini-? ?)?series|(tv )?show)( [\d–-]+)?[)\]]$",
     re.IGNORECASE,
 )
 _TWO_SCRIPTS = re.compile(r"([^/]*[\u0370-\u1fff\u3040-\ud7ff][^/]*?) ?/ ?([ -.0-~]+?)(?: ?/.*)?")  # 异形/Alien
+_NO_SHOWING = re.compile(
+    r"((summer|winter|bank|public) )?(holidays?|vacation|break)|(week )?off|cancell?ed|postponed|skipped"
+    r"|no (film|movie|meeting|club|night)|tb[acd]",
+    re.IGNORECASE,
+)
 _MONTHS = {month.casefold() for month in calendar.month_name[1:]}
 
 
@@ -48,6 +58,7 @@ class Sheet:
     unrated: Mark | None = None  # likewise
     unknown_status: Mark | None = None  # what a status that we don't know means, once the member has said
     day_first: bool | None = None
+    is_said_to_be_log: bool = False
 
     def having(self, *roles: Role) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
@@ -84,7 +95,17 @@ class Sheet:
         """Whether it is about several people, and not the member's own."""
         if self.having(Role.MEMBER) or self.has_raters or self.owner:
             return True
-        return bool(self.having(Role.PICKER) and self.having(Role.DATE)) and not self.has_scores
+        return self.could_be_log and (self.is_said_to_be_log or bool(self.having(Role.PICKER)))
+
+    @property
+    def could_be_log(self) -> bool:
+        return bool(self.having(Role.DATE)) and not self.has_scores and not self.site
+
+    @cached_property
+    def scores_in_words(self) -> list[Column]:
+        """The columns that are headed as scores and hold none."""
+        unread = [column for column in self.having(Role.OTHER) if hints.is_about_scores(column.name)]
+        return [] if self.has_scores else [column for column in unread if all(map(cells.is_worded, column.sample))]
 
     def scores(self) -> Iterator[Score]:
         """Yield every score. One whose heading states a scale has that."""
@@ -98,23 +119,26 @@ class Sheet:
         if self.site and self.site.unrated:
             return self.site.unrated
         if self.has_scores:
-            return Mark.SEEN
+            return Mark.SEEN if self.site else None
         headed = {hints.of(heading) for heading in self.table.headings}
         by_name = meaning_of_name(self.table.tab) or meaning_of_name(" ".join(row.cell(0) for row in self.table.above))
-        return by_name or (Mark.SEEN if Hint.WATCHED in headed or (self.site and Hint.SCORE in headed) else None)
+        return by_name or (Mark.SEEN if self.site and headed & {Hint.WATCHED, Hint.SCORE} else None)
 
     def read(self) -> Iterator[Item | Skipped]:
         """Yield at least one item or skipped entry for every row."""
         is_a_clubs = self.is_a_clubs
-        is_a_log = is_a_clubs and bool(self.having(Role.PICKER if self.has_raters or self.owner else Role.DATE))
-        summaries = self._summary_rows()
+        is_a_log = is_a_clubs and bool(self.having(Role.DATE))
+        left_out = dict.fromkeys(self._summary_rows(), A_TOTAL)
+        if not self.site:
+            left_out |= dict.fromkeys(sections.rows_of_series(self.table), NOT_A_FILM)
+        shared_dates = self._shared_dates() if is_a_log else {}
         film_cell = ""
         for row in self.table.rows:
             # Where a row is one person's score, a merged cell names the film once for all of them.
             film_cell = self.cell(row, Role.FILM) or (film_cell if self.has_raters and self._is_scored(row) else "")
             film = self._film(row, film_cell)
             where = self.table.where(row)
-            why = A_TOTAL if row.line in summaries else self._why_not(row, film)
+            why = left_out.get(row.line) or self._why_not(row, film)
             if why:
                 yield Skipped(where, film.title[:MAX_TITLE] or " ".join(row.cells)[:MAX_TITLE].strip(), why)
                 continue
@@ -125,11 +149,36 @@ class Sheet:
                 review=" ".join(self._text(row, Role.REVIEW).split()) or None,
                 picker=_name(self.cell(row, Role.PICKER)) if is_a_log else None,
                 is_a_night=is_a_log,
+                shared_date=shared_dates.get(row.line),
             )
             found = list(self._scored(row, item, is_a_clubs))
             yield from found
             if not found or (is_a_log and all(isinstance(entry, Skipped) for entry in found)):
-                yield item if is_a_clubs else item._replace(mark=self._mark(row))
+                yield self._unscored(row, item, is_a_clubs)
+
+    def _unscored(self, row: Row, item: Item, is_a_clubs: bool) -> Item:
+        if is_a_clubs:
+            is_in_words = any(row.cell(column.place) for column in self.scores_in_words)
+            return item._replace(why_unscored=IN_WORDS if is_in_words else "")
+        mark = self._mark(row)
+        is_in_doubt = mark is None and self.has_scores and not self.cell(row, Role.STATUS)
+        return item._replace(mark=mark, why_unscored=NOT_SHOWN_SEEN if is_in_doubt else "")
+
+    def _shared_dates(self) -> dict[int, int | None]:
+        """Give an undated row of a log the date above it, as in a double bill or a merged cell. Keyed by line."""
+        dates = {}
+        last_dated = max(row.line for row in self.table.rows if self.cell(row, Role.DATE))
+        date = None
+        films: set[str] = set()
+        for row in self.table.rows:
+            film = self.cell(row, Role.FILM)
+            if row.cell(self._places[Role.DATE]):
+                date = cells.moment(self.cell(row, Role.DATE), self.day_first)
+                films = set()
+            films.update(filter(None, [film]))
+            if len(films) <= 2 and (self._is_scored(row) or row.line < last_dated):
+                dates[row.line] = date
+        return dates
 
     def _scored(self, row: Row, item: Item, is_a_clubs: bool) -> Iterator[Item | Skipped]:
         for column, member in self._score_columns:
@@ -171,16 +220,36 @@ class Sheet:
         if in_two_scripts and not other_title:
             other_title, title = in_two_scripts.groups()
         minutes = typed_film.minutes_in(self.cell(row, Role.RUNTIME)[: cells.LONGEST_VALUE])
+        year = cells.year_of_release(self.cell(row, Role.YEAR)) or (year and cells.year(str(year)))
         return Named(
             title=title,
-            year=cells.year_of_release(self.cell(row, Role.YEAR)) or (year and cells.year(str(year))),
+            year=year,
             other_title=other_title if other_title and other_title != title else None,
             imdb_id=_plausible(id_in_title or cells.imdb_id(id_cell) or _whole(id_cell), _ID_LIMIT),
-            tmdb_id=_plausible(_whole(self.cell(row, Role.TMDB_ID)), _ID_LIMIT),
+            tmdb_id=self._tmdb_id(row, title),
             runtime_minutes=_plausible(minutes, typed_film.MAX_RUNTIME),
             genres=self.cell(row, Role.GENRES)[:MAX_TITLE],
             director=_name(self.cell(row, Role.DIRECTOR).partition(",")[0]),
+            seen_in=None if year or self.site else self._year_before_a_namesake(row, title),
         )
+
+    def _tmdb_id(self, row: Row, title: str) -> int | None:
+        """Read a TMDB id. A column that doesn't say whose ids it holds may mix sites, so there the title must agree."""
+        cell = self.cell(row, Role.TMDB_ID)
+        if not cell:
+            return None
+        column = self.having(Role.TMDB_ID)[0]
+        is_believed = column.hint == Hint.TMDB or column.is_corrected or self.recogniser.has_tmdb_id(title, cell)
+        return _plausible(_whole(cell), _ID_LIMIT) if is_believed else None
+
+    def _year_before_a_namesake(self, row: Row, title: str) -> int | None:
+        """Return the year of a row's date, if that rules out a film of this name."""
+        date = cells.moment(self.cell(row, Role.DATE), bool(self.day_first))
+        if date is None:
+            return None
+        year = date_of(date).year
+        found = self.recogniser.catalog.named(Text(title))
+        return year if any((match.film.year or 0) > year for match in found) else None
 
     def _why_not(self, row: Row, film: Named) -> str | None:
         """Say why a row is about no film, if it isn't."""
@@ -190,17 +259,29 @@ class Sheet:
             return "it names no film"
         if cells.is_not_a_film(self.cell(row, Role.TYPE)):
             return NOT_A_FILM
-        if self.site or film.year or film.imdb_id:
+        if self.site or film.imdb_id:
             return None
+        ran_for_years = cells.is_span_of_years(self.cell(row, Role.YEAR))
+        is_titled_as_series = _EPISODE.search(film.title) or cells.is_span_of_years(film.title)
+        if ran_for_years or (is_titled_as_series and not self.recogniser.films_called(film.title)):
+            return NOT_A_FILM
+        if film.year:
+            return None
+        if sections.is_heading(row) or film.title.endswith(":") or self._is_a_divider(row, film):
+            return "it looks like a heading"
         if hints.of(film.title) in (Hint.SUMMARY, Hint.FILM, Hint.SCORE) and not self._is_well_known(film):
             return A_TOTAL
-        if _EPISODE.search(film.title) and not self.recogniser.films_called(film.title):
-            return NOT_A_FILM
-        stands_alone = len(self.columns) > 1 and sum(map(bool, row.cells)) == 1
-        is_a_heading = film.title.casefold() in _MONTHS or (cells.year(film.title) or 0) > 2012
-        if film.title.endswith(":") or (stands_alone and is_a_heading):
-            return "it looks like a heading"
+        is_unscored = not any(cells.score(row.cell(column.place)) for column, _ in self._score_columns)
+        if is_unscored and self.cell(row, Role.DATE) and _NO_SHOWING.fullmatch(film.title):
+            return "it looks like a week with no film"
         return None
+
+    def _is_a_divider(self, row: Row, film: Named) -> bool:
+        """Say whether a row is a month or a year by itself, or people's names above their lists."""
+        filled = list(filter(None, row.cells))
+        if len(filled) > 1:
+            return row is self.table.rows[0] and all(map(self.recogniser.is_name, filled))
+        return len(self.columns) > 1 and (film.title.casefold() in _MONTHS or (cells.year(film.title) or 0) > 2012)
 
     def _is_well_known(self, film: Named) -> bool:
         return any(known.premise for known in self.recogniser.films_called(film.title))
@@ -222,12 +303,14 @@ class Sheet:
         return found
 
     def _mark(self, row: Row) -> Mark | None:
-        if not self.having(Role.STATUS):
-            return self.unrated
         status = self.cell(row, Role.STATUS)
-        if self.having(Role.STATUS)[0].hint == Hint.WATCHED and not cells.status(status):
+        if any(column.hint == Hint.WATCHED for column in self.having(Role.STATUS)[:1]) and not cells.status(status):
             return Mark.SEEN if cells.tick(status) else Mark.WATCHLIST
-        return cells.status(status) or (self.unknown_status if status else self.unrated)
+        if status:
+            return cells.status(status) or self.unknown_status
+        dates_viewings = self.has_scores or any(column.hint == Hint.WATCHED for column in self.having(Role.DATE))
+        is_dated = cells.moment(self.cell(row, Role.DATE), bool(self.day_first)) is not None
+        return self.unrated or (Mark.SEEN if dates_viewings and is_dated else None)
 
     def _is_scored(self, row: Row) -> bool:
         return any(row.cell(column.place) for column, _ in self._score_columns)

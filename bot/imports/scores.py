@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from statistics import median
 
-from bot.imports import cells
+from bot.catalog import titles
+from bot.imports import cells, hints
 from bot.imports.cells import Score
 from bot.imports.hints import Hint
 from bot.imports.roles import Column, Role
@@ -22,6 +23,7 @@ _MAY_HEAD_SCORES = (
     Hint.PICKER,
 )
 _ROWS_TRIED = 200
+_MOST_COMPARED = 40  # columns, each with all those before it
 _ROUNDING = 0.051  # of an average that is shown to one decimal
 NO_COINCIDENCE = 3  # rows in which a column is the mean of others that differ
 _LONG_COUNT = 6  # rows; nobody scores this many films 1, 2, 3…
@@ -72,12 +74,13 @@ def pass_over_impostors(table: Table, scored: list[Column], film_place: int, is_
     """Give their roles to the columns of numbers that are nobody's scores: counters, summaries and others' ratings."""
     rows = table.rows[:_ROWS_TRIED]
     values = {column: [value_of(row.cell(column.place)) for row in rows] for column in scored}
+    headings = {column.name.casefold() for column in scored}
     for column in scored:
-        if column.hint in (Hint.SUMMARY, Hint.IMDB, Hint.TMDB):
+        is_a_maximum = column.name.casefold() == "max" and "min" in headings
+        is_nameless = column.hint is None and not is_name(hints.name_in(column.name))
+        if is_a_maximum or column.hint in (Hint.SUMMARY, Hint.IMDB, Hint.TMDB):
             column.role = Role.SUMMARY
-        elif (
-            column.hint is None and not is_name(column.name) and _counts_rows(values[column], column.place < film_place)
-        ):
+        elif is_nameless and (_names_a_thing(column.name) or _counts_rows(values[column], column.place < film_place)):
             column.role = Role.OTHER
 
     left = [column for column in scored if column.role is None]
@@ -94,6 +97,10 @@ def pass_over_impostors(table: Table, scored: list[Column], film_place: int, is_
                 tally.add(values[column])
 
     left = [column for column in scored if column.role is None]
+    for column in left[2:] if len(left) <= _MOST_COMPARED else ():
+        may_be_one = column.name.casefold() == "max" or not is_name(hints.name_in(column.name))
+        if may_be_one and _is_an_extreme(values[column], [values[other] for other in left[: left.index(column)]]):
+            column.doubt = (Role.MEMBER, Role.SUMMARY)
     if len(left) > 1 and _are_ticks_or_ranks([values[column] for column in left]):
         for column in left:
             column.role = Role.OTHER
@@ -136,19 +143,20 @@ def assign_owners(scored: list[Column], columns: list[Column], has_header: bool)
 
 
 def scale_of(given: Iterable[Score], is_a_clubs: bool) -> int | None:
-    """Work out what bare scores are out of, where the other cells or their own size leave no doubt.
+    """Work out what bare scores are out of, where that is beyond doubt.
 
-    Low scores prove nothing, as 5 may be out of 10. Only a club's table is then taken to be out of 5.
+    Low scores prove nothing, as 5 may be out of 10, and so does an 8/10 beside them. They are taken to be out of 5
+    only beside a 4/5, or in a club's table.
     """
     given = list(given)
     bare = [score.value for score in given if not score.out_of and score.value]
     stated = {score.out_of for score in given if score.out_of}
     over_five = sum(value > 5 for value in bare)
     over_ten = sum(value > 10 for value in bare)
-    if len(stated) == 1 and max(bare, default=0) <= min(stated) <= 10:
-        return min(stated)
     if not over_five:
-        return 5 if is_a_clubs else None
+        return 5 if stated == {5} or (is_a_clubs and stated != {10}) else None
+    if stated == {10} and not over_ten:
+        return 10
     if 2 * over_ten >= len(bare):
         return 100 if max(bare) > 20 else None
     is_more_than_a_slip = over_five == len(bare) or (over_five > 1 and 5 * over_five >= len(bare))
@@ -170,6 +178,20 @@ def _ask_which(candidates: list[Column]) -> None:
     for column in candidates:
         column.role = Role.SCORE
         column.doubt = (Role.SCORE, Role.OTHER)
+
+
+def _names_a_thing(heading: str) -> bool:
+    """Say whether a heading ends in a word for what is nobody, as `award_notes` and `Guest count` do."""
+    words = titles.plain_words(heading)
+    return len(words) > 1 and hints.of(words[-1]) in (Hint.OTHER, Hint.SUMMARY, Hint.REVIEW)
+
+
+def _is_an_extreme(values: Sequence[float | None], others: Sequence[Sequence[float | None]]) -> bool:
+    """Say whether a column is, in every row, the highest or the lowest of the others."""
+    rows = [(value, set(filter(None, rest))) for value, *rest in zip(values, *others, strict=True) if value]
+    if sum(len(rest) > 1 for _, rest in rows) < NO_COINCIDENCE:
+        return False
+    return any(all(rest and value == extreme(rest) for value, rest in rows) for extreme in (min, max))
 
 
 def _bare(column: Column) -> list[float]:

@@ -27,7 +27,7 @@ _SITES = (
     Site(Source.SIMKL, {"simklid", "title"}, 10),
     Site(Source.TRAKT, {"traktid", "title"}, 10),
 )
-_WANTED = re.compile(r"watchlist|wishlist|towatch|tosee|want|suggest|queue|upcoming")
+_WANTED = re.compile(r"watchlist|wishlist|towatch|tosee|want|suggest|queue|upcoming|(un|not|notyet)(watched|seen)")
 _SEEN = re.compile(r"watched|seen|history|diary|^filmscsv$")
 
 

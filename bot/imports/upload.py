@@ -22,6 +22,7 @@ class Named(NamedTuple):
     runtime_minutes: int | None = None
     genres: str = ""
     director: str | None = None
+    seen_in: int | None = None  # the year of its row's date, if a film of this name came out after that
 
     @property
     def label(self) -> str:
@@ -30,7 +31,8 @@ class Named(NamedTuple):
     @property
     def key(self) -> str:
         """The same for rows about the same film."""
-        return f"{self.title.casefold()}|{self.year}|{self.imdb_id}|{self.tmdb_id}"
+        key = f"{self.title.casefold()}|{self.year}|{self.imdb_id}|{self.tmdb_id}"
+        return f"{key}|{self.seen_in}" if self.seen_in else key
 
 
 class Item(NamedTuple):
@@ -46,6 +48,8 @@ class Item(NamedTuple):
     person: str | None = None  # a name in a club's table
     picker: str | None = None
     is_a_night: bool = False  # whether its row is an evening in a club's log
+    shared_date: int | None = None  # of the row above, for the second film of a double bill
+    why_unscored: str = ""  # why it is left out, if it has neither a score nor a mark
 
 
 class Skipped(NamedTuple):
@@ -66,7 +70,7 @@ class Question(NamedTuple):
     topic: Topic
     examples: list[str]
     others: list[str] = []  # noqa: RUF012
-    column: int = 0  # among the upload's
+    column: int = 0  # among the upload's columns, or its people
     roles: tuple[Role, ...] = ()
 
 
@@ -79,7 +83,10 @@ class Upload:
     people: list[str] = field(default_factory=list)  # who give scores in it, even if only one is being imported
     tabs: list[str] = field(default_factory=list)  # that were read
     passed_over: list[str] = field(default_factory=list)  # tabs and headings that hold no films
+    notes: list[str] = field(default_factory=list)  # about what wasn't read, and what to do about that
     is_turned: bool = False
+    dates_each_score: bool = False  # whether a row is one person's, so that its date need not be a night's
+    could_be_log: bool = False  # whether it has dates and no scores, so may be a club's nights
     open_date: str | None = None  # one that could be day first or month first
     question: Question | None = None
 

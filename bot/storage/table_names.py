@@ -28,6 +28,14 @@ async def owners(sql: Sql, guild_id: int) -> dict[str, Person]:
     return {name.casefold(): Person(*person) for name, *person in rows}
 
 
+async def spellings(sql: Sql, guild_id: int) -> list[str]:
+    """Return the names in the club's table as it spells them, but for those of members who hide their ratings."""
+    rows = await sql.rows(
+        "SELECT table_name FROM people WHERE guild_id = ? AND table_name NOT NULL AND NOT hidden ORDER BY id", guild_id
+    )
+    return [name for (name,) in rows]
+
+
 async def of_user(sql: Sql, user_id: int, guild_id: int | None) -> list[tuple[int, str]]:
     """Return a Discord user's name in one server's table, or with None in each, with the server."""
     return await sql.rows(

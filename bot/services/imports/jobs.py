@@ -107,7 +107,7 @@ def _subject(upload: Upload, answer: Answer) -> str:
         case Topic.COLUMN_SCALE:
             subjects = [column.name for column in upload.columns]
             is_valid = answer.value in SCALES
-        case Topic.ME:
+        case Topic.ME | Topic.SAME_PERSON:
             subjects = upload.people
         case Topic.FILM:
             subjects = [item.film.key for item in upload.items]
@@ -123,7 +123,8 @@ async def _work_out(bench: Workbench, person: Person, contents: str, now: int) -
     if key not in _latest:
         _latest.clear()
         draft = Draft.from_json(contents)
-        upload = reading.read(draft, (await bench.library.catalog(person.guild_id)).seen_by(person.user_id))
+        catalog = (await bench.library.catalog(person.guild_id)).seen_by(person.user_id)
+        upload = reading.read(draft, catalog, await table_names.spellings(bench.db.read, person.guild_id))
         planned = None if upload.question else await _plan(bench, person, draft, upload, now)
         found = Review(understanding_of(upload, draft.choices), planned.preview if planned else None)
         _latest[key] = _Worked(upload, found, planned)

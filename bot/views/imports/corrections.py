@@ -6,7 +6,7 @@ from bot.imports.roles import Role
 from bot.views import text
 from bot.views.actions.imports import ImportAction
 from bot.views.controls import MOST_OPTIONS, PLAIN, Button, button, menu, option, page_buttons
-from bot.views.imports.questions import answer, which_is_you
+from bot.views.imports.questions import answer, meanings_of_unrated, which_is_you
 from bot.views.paging import Page
 from bot.views.reply import Reply, Row, card
 
@@ -43,7 +43,7 @@ def overview(draft_id: int, understood: Understanding, found: Preview | None, pa
         which_is_you(draft_id, understood),
         _scales_and_direction(draft_id, understood),
         [
-            *(_meanings(draft_id) if understood.has_unrated else []),
+            *(meanings_of_unrated(draft_id) if understood.has_unrated else []),
             *page_buttons(page.number, page.count, ImportAction.CORRECT, draft_id),
             button("Back", ImportAction.SHOW, draft_id),
         ],
@@ -77,10 +77,3 @@ def _scales_and_direction(draft_id: int, understood: Understanding) -> list[Butt
     buttons = [answer(f"Out of {top}", draft_id, Topic.SCALE, top, style=PLAIN) for top in scales]
     other_way = "Films run down the side" if understood.is_turned else "Films run along the top"
     return [*buttons, answer(other_way, draft_id, Topic.ACROSS, not understood.is_turned, style=PLAIN)]
-
-
-def _meanings(draft_id: int) -> list[Button]:
-    return [
-        button("Unrated means seen", ImportAction.MEANING, draft_id, False),
-        button("Unrated means wanted", ImportAction.MEANING, draft_id, True),
-    ]

@@ -8,15 +8,17 @@ from bot.imports.draft import NEW_FILM, SKIP, Topic
 from bot.imports.plan import MARK_EFFECTS, Effect, Step
 from bot.imports.preview import Doubt, LeftOut, Preview, Understanding
 from bot.imports.roles import PASSED_OVER, Role
+from bot.imports.rows import NOT_SHOWN_SEEN
 from bot.views import text
 from bot.views.actions.imports import ImportAction
 from bot.views.controls import GOOD, MOST_OPTIONS, PLAIN, Button, button, film_options, menu, option
-from bot.views.imports.questions import answer, ways_back
+from bot.views.imports.questions import answer, meanings_of_unrated, ways_back
 from bot.views.reply import Attachment, Reply, Row, card
 
 _MOST_GUESSES = 5
 _MOST_REASONS = 5
 _MOST_NAMES = 12
+_LONGEST_NOTE = 200
 _HEADINGS = {Source.TABLE: "Preview of the club's table", Source.SHEET: "Preview of your import"}
 
 
@@ -38,6 +40,7 @@ def preview(draft_id: int, understood: Understanding, found: Preview, person: Pe
     rows = [
         _doubt_menu(draft_id, found.doubt) if found.doubt else [],
         confirming,
+        meanings_of_unrated(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
         _amending(draft_id, understood, found),
     ]
     return Reply(embed=embed, rows=rows, files=[Attachment.fitted("import-preview.csv", found.listing)])
@@ -58,7 +61,8 @@ def _example(step: Step) -> str:
     film = text.plain_label(step.film)
     if step.stars is None:
         return f"{film} is {step.effect.value}"
-    return f"{text.name(step.item.person or 'You')} gave {film} {text.stars(step.stars)}"
+    review = f": “{text.name(step.item.review)}”" if step.item.review else ""
+    return f"{text.name(step.item.person or 'You')} gave {film} {text.stars(step.stars)}{review}"
 
 
 def _counts(understood: Understanding, found: Preview) -> Iterator[str]:
@@ -100,6 +104,7 @@ def _reading(understood: Understanding, found: Preview) -> Iterator[str]:
             yield f"**{text.count(len(new), 'person', 'people')} to add:** {text.names(new, _MOST_NAMES)}"
         if known:
             yield f"**Here already:** {text.names(known, _MOST_NAMES)}"
+    yield from (text.plain(note, _LONGEST_NOTE) for note in understood.notes)
     if understood.source not in (Source.SHEET, Source.TABLE):
         return
     if len(understood.tabs) > 1:
@@ -115,6 +120,8 @@ def _reading(understood: Understanding, found: Preview) -> Iterator[str]:
         yield f"**Passed over:** {text.names(passed_over, _MOST_NAMES)}"
     if understood.is_table and understood.has_unread_dates:
         yield "To record past nights too, write whole dates, such as 2025-01-05."
+    if found.lacks_shared_dates and not understood.open_date:
+        yield "No new past nights: one needs a picker, or two people's scores on the same date."
 
 
 def _guesses(found: Preview) -> str | None:

@@ -55,13 +55,22 @@ def answer(label: str, draft_id: int, topic: Topic, value: int, place: int = 0, 
     return button(label, ImportAction.ANSWER, draft_id, topic, int(value), place, style=style)
 
 
+def meanings_of_unrated(draft_id: int) -> list[Button]:
+    return [
+        button("Unrated means seen", ImportAction.MEANING, draft_id, False),
+        button("Unrated means wanted", ImportAction.MEANING, draft_id, True),
+    ]
+
+
 def ways_out(draft_id: int, understood: Understanding) -> list[Button]:
     return [*ways_back(draft_id, understood), button("Cancel", ImportAction.CANCEL, draft_id)]
 
 
 def ways_back(draft_id: int, understood: Understanding) -> list[Button]:
     back = [button("Back", ImportAction.BACK, draft_id, style=PLAIN)] if understood.can_go_back else []
-    return [button("Read it another way", ImportAction.CORRECT, draft_id, 0), *back]
+    as_log = [answer("These are club nights", draft_id, Topic.CLUB_LOG, True, style=PLAIN)]
+    correct = button("Read it another way", ImportAction.CORRECT, draft_id, 0)
+    return [*(as_log if understood.could_be_log else []), correct, *back]
 
 
 def _ask(draft_id: int, understood: Understanding, asked: Question) -> tuple[str, Row]:
@@ -82,6 +91,11 @@ def _ask(draft_id: int, understood: Understanding, asked: Question) -> tuple[str
             return prompt, [
                 answer("Down the side", draft_id, Topic.ACROSS, False),
                 answer("Along the top", draft_id, Topic.ACROSS, True),
+            ]
+        case Topic.SAME_PERSON:
+            return f"Are {examples} the same person?", [
+                answer("The same person", draft_id, Topic.SAME_PERSON, True, asked.column),
+                answer("Two people", draft_id, Topic.SAME_PERSON, False, asked.column),
             ]
         case Topic.TABS_ARE_PEOPLE:
             return f"Whose ratings are in the tabs {examples}?", [

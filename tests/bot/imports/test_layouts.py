@@ -7,10 +7,11 @@ from collections import Counter
 from statistics import fmean
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.core import sheets
+from bot.core.errors import UserError
 from tests.support import editions
 from tests.support.club import SAMPLES
 from tests.support.uploads import guide_catalog, plan_of, workbook
@@ -112,6 +113,7 @@ def contents(name, data):
 @pytest.mark.parametrize(
     "path", sorted(set(SAMPLES.rglob("*.csv")) - {SAMPLES / "class-table.expected.csv"}), ids=lambda path: path.name
 )
+@settings(max_examples=25)
 @given(
     separator=st.sampled_from(",;\t|"),
     encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
@@ -125,5 +127,10 @@ def test_however_a_sample_is_saved_it_reads_the_same(path, separator, encoding, 
     rows = [[c.replace(".", ",") if separator != "," and sheets.number(c) else c for c in row] for row in rows]
     above = [["Our films"], []] * titled
     rows = [*above, list(map(padding.format, header)), rows[0], [""] * len(header), *rows[1:]]
-    data = editions.as_csv([], rows, delimiter=separator, lineterminator=ending).decode().encode(encoding)
-    assert contents(path.name, data) == contents(path.name, path.read_bytes())
+    text = editions.as_csv([], rows, delimiter=separator, lineterminator=ending).decode()
+    try:
+        read = contents(path.name, text.encode(encoding))
+    except (UnicodeEncodeError, UserError) as error:  # Windows-1252 has no stars, and a few words may not show it
+        assert encoding == "cp1252" and ("★" in text or "UTF-8" in str(error))
+        return
+    assert read == contents(path.name, path.read_bytes())

@@ -1,0 +1,57 @@
+"""Lists a table's people, so that one person spelt two ways isn't added twice."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from rapidfuzz.distance import OSA
+
+from bot.catalog.titles import plain_key
+from bot.imports import hints, limits
+from bot.imports.draft import Topic
+from bot.imports.roles import Role
+from bot.imports.upload import Question, Upload
+
+
+def unify(upload: Upload, known: Sequence[str], answers: Mapping[str, int]) -> Question | None:
+    """Give each person one spelling, and fill in `upload.people`. Returns a question if two names may be one person."""
+    films = defaultdict(set)  # that each name has scored
+    spellings: dict[str, str] = {}
+    for item in upload.items:
+        if item.person:
+            spellings.setdefault(item.person.casefold(), item.person)
+            films[item.person.casefold()].add(item.film.key)
+    limits.check(len(spellings), limits.MAX_PEOPLE, "people")
+    in_headings = [hints.name_in(column.name).casefold() for column in upload.columns if column.role == Role.MEMBER]
+    in_order = [name for name in dict.fromkeys([*in_headings, *spellings]) if name in spellings]
+
+    settled = {name.casefold(): name for name in known}
+    keys = {name: plain_key(name) for name in [*settled, *in_order]}
+    doubts = []
+    for name in in_order:
+        if name in settled:
+            continue
+        alike = (other for other in settled if _is_alike(keys[name], keys[other]))
+        twin = next((other for other in alike if films[name].isdisjoint(films[other])), None)
+        if twin and answers.get(spellings[name]):
+            spellings[name] = spellings.get(twin, settled[twin])
+            continue
+        if twin and spellings[name] not in answers:
+            doubts.append([spellings[name], settled[twin]])
+        settled[name] = spellings[name]
+
+    for place, item in enumerate(upload.items):
+        if item.person and spellings[item.person.casefold()] != item.person:
+            upload.items[place] = item._replace(person=spellings[item.person.casefold()])
+    upload.people = list(dict.fromkeys(spellings[name] for name in in_order))
+    return Question(Topic.SAME_PERSON, doubts[0], column=upload.people.index(doubts[0][0])) if doubts else None
+
+
+def _is_alike(key: str, other: str) -> bool:
+    """Say whether a name is another cut short, or a slip away. A last letter or a number tells people apart."""
+    if key[:1] != other[:1] or min(len(key), len(other)) < 3:
+        return False
+    if any(map(str.isdigit, key + other)):
+        return key == other
+    if key.startswith(other) or other.startswith(key):
+        return True
+    return key[:-1] != other[:-1] and OSA.distance(key, other, score_cutoff=1) == 1
