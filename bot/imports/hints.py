@@ -81,7 +81,7 @@ _PATTERNS = {
     r"|attended|oscars|awards|points|diff(erence)?|acting|story|plot|visuals|sound|music|cinematography|direction|writing"
     r"|pacing|rewatchability|.*(snacks?|food|device.*)|attendance|attendees|present|where|location|venue|platform|service|source|format|language|country"
     r"|with|watchedwith|cast|actors?|stars?ring|mood|created|modified|added|dateadded|price|cost|budget|decade"
-    r"|guests|viewers|voters|headcount|turnout|(number|num|no)?of(people|guests|members|viewers|votes|voters|ratings)",
+    r"|guests|(guest|member)count|viewers|voters|headcount|turnout|(number|num|no)?of(people|guests|members|viewers|votes|voters|ratings)",
 }
 _COMPILED = {hint: re.compile(pattern) for hint, pattern in _PATTERNS.items()}
 _STATED_SCALE = re.compile(

@@ -308,9 +308,11 @@ class Sheet:
             return Mark.SEEN if cells.tick(status) else Mark.WATCHLIST
         if status:
             return cells.status(status) or self.unknown_status
-        dates_viewings = self.has_scores or any(column.hint == Hint.WATCHED for column in self.having(Role.DATE))
-        is_dated = cells.moment(self.cell(row, Role.DATE), bool(self.day_first)) is not None
-        return self.unrated or (Mark.SEEN if dates_viewings and is_dated else None)
+        if self.site or cells.moment(self.cell(row, Role.DATE), bool(self.day_first)) is None:
+            return self.unrated
+        if self.has_scores:
+            return Mark.SEEN
+        return self.unrated or (Mark.SEEN if self.having(Role.DATE)[0].hint == Hint.WATCHED else None)
 
     def _is_scored(self, row: Row) -> bool:
         return any(row.cell(column.place) for column, _ in self._score_columns)

@@ -100,7 +100,7 @@ def test_a_series_is_never_the_film_of_its_name(file):
 def test_one_cells_scale_is_not_anothers():
     text = "Alien - 4.5\nHeat (1995) 8/10\nthe lion king - 5"
     assert plan_of(text).upload.question.topic == Topic.OPEN_SCALE
-    assert stored_by(plan_of(text, open_scale=5)) == ["Alien 4.5", "Heat 4", "The Lion King 5"]
+    assert [item.out_of for item in plan_of(text, open_scale=5).upload.items] == [5, 10, 5]
 
 
 @pytest.mark.parametrize(
