@@ -161,7 +161,7 @@ async def test_doubts_can_be_skipped_and_gone_back_to_and_are_remembered(club):
 async def test_a_pasted_list(club):
     preview = await club.first.fill(await club.first.run("import"), "Paste", list="Alien - 4.5\nAmélie 4/5\nJaws")
     assert preview.private and "You gave Alien (1979) 4.5★" in preview
-    await club.first.press(preview, "Import")
+    await club.first.press(await club.first.press(preview, "Unrated means seen"), "Import")
     assert await holdings(club) == {"Alien 1979": 4.5, "Amélie 2001": 4, "Jaws 1975": "seen"}
 
 

@@ -19,7 +19,8 @@ async def test_an_import_is_taken_back_whole(club):
     await club.first.run("rate", movie="Inception", stars=2, review="Too loud")
     club.env.backend.advance_clock(DAY)
     before = await everything(club)
-    done = await bring(club.first, ("a.csv", b"Title,Rating /5,Date\nInception,5,2099-01-01\nSample Reel,3,\nUp,,"))
+    rows = b"Title,Rating /5,Date\nInception,5,2099-01-01\nSample Reel,3,\nUp,,2020-01-01"
+    done = await bring(club.first, ("a.csv", rows))
     assert await holdings(club) == {"Inception 2010": 5, "Sample Reel": 3, "Up 2009": "seen"}
     assert "2 ratings and 1 mark" in await club.first.press(done, "Undo import")
     assert await everything(club) == before
