@@ -16,7 +16,7 @@ async def leave_traces(club):
     me = club.first
     await me.rate({"Heat": 5, "Fargo": 5, "Up": 1})
     await me.choose(await me.run("recommend"), "Seen it", "(")
-    await bring(me, ("a.txt", b"Nosferatu - 4/5\nSample Reel - 3\nRocky"))
+    await bring(me, ("a.txt", b"Nosferatu - 4/5\nSample Reel - 3\n[x] Rocky"))
     names = await bring(club.admin, ("a.csv", b"Film,Member A,Member B\nGattaca,4,2\nMemento,3,1"))
     await club.admin.choose(await club.admin.choose(names, "name", "Member A"), "member", me)
     await me.run("import", file=("a.json", (SAMPLES / "trakt-ratings.json").read_bytes()))
