@@ -15,6 +15,7 @@ from bot.background.scheduler import Scheduler
 from bot.background.upkeep import Upkeep
 from bot.commands.catalog import CatalogCommands
 from bot.commands.confirming import ConfirmCommands
+from bot.commands.duplicates import DuplicateCommands
 from bot.commands.explore import ExploreCommands
 from bot.commands.group_pick import GroupPickCommands
 from bot.commands.help import HelpCommands
@@ -57,6 +58,7 @@ FEATURES = (
     GroupPickCommands,
     ExploreCommands,
     OwnFilmCommands,
+    DuplicateCommands,
     QueueCommands,
     StatsCommands,
     SettingsCommands,

@@ -1,11 +1,11 @@
-"""Works out what a list of films changes in the catalog. No film is stored twice, and none is ever dropped."""
+"""Works out what the guide or a MovieLens list changes in the catalog, and which films are duplicates."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.catalog import layers
+from bot.catalog import layers, titles
 from bot.catalog.matches import OBSCURE
-from bot.catalog.twins import Twins
+from bot.catalog.twins import Twins, agree, differ_in_length, share_a_name
 from bot.core.errors import UserError
 from bot.core.facts import Dossier, Origin, Statement, statement_of
 from bot.core.film import Film
@@ -22,11 +22,14 @@ class Changes(NamedTuple):
 
 def changes_from(known: Sequence[Dossier], incoming: Sequence[Film], origin: Origin, new_figures: bool) -> Changes:
     """Merge an origin's list into the known films. With `new_figures`, its rating figures replace all the old ones."""
-    known_films = layers.films_of(known)
+    known_films = layers.identities(known)
     finder = Twins(known_films)
     twins = finder.of(incoming)
     incoming_by_id = {twin.id: incoming[place] for place, twin in twins.items()}
-    new = [film for place, film in enumerate(incoming) if place not in twins and not film.pornographic]
+    if origin == Origin.GUIDE or new_figures:  # each of an edition's rows has ratings of its own
+        new = [film for place, film in enumerate(incoming) if place not in twins]
+    else:
+        new = surely_new(incoming, finder, twins)
     if origin == Origin.GUIDE:
         doubles = _doubles_by_the_guide(finder, known_films, incoming_by_id)
     else:
@@ -55,24 +58,61 @@ def without_doubles(known: Sequence[Dossier], doubles: Sequence[tuple[int, int]]
     return list(by_id.values())
 
 
-def absorbed(own: Sequence[Film], shared: Twins) -> list[tuple[int, int]]:
-    """Pair the ids of a server's own films with those of the shared twins that should replace them."""
-    pairs = []
-    for place, twin in shared.of(own).items():
-        film = own[place]
+def surely_new(incoming: Sequence[Film], known: Twins, twins: Mapping[int, Film]) -> list[Film]:
+    """Return the rows of a list of titles that are neither a known film, nor in doubt, nor an earlier row again."""
+    rows_by_twin = {twin.id: incoming[place] for place, twin in twins.items()}
+    new: dict[tuple[object, ...], Film] = {}
+    for place, film in enumerate(incoming):
+        if place in twins:
+            continue
+        if all(_are_told_apart(film, other, rows_by_twin.get(other.id)) for other in known.resembling(film)):
+            new.setdefault((titles.loose_key(film.title), film.year, film.movielens_id), film)
+    return list(new.values())
+
+
+def duplicates_among(own: Sequence[Dossier], shared: Twins) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """Pair the ids of a server's own films with those of shared films: those that they are, and that they may be."""
+    films = layers.films_of(own)
+    twins = shared.of(films)
+    certain = []
+    possible = []
+    for place, (film, dossier) in enumerate(zip(films, own, strict=True)):
+        twin = twins.get(place)
+        if twin and is_beyond_doubt(dossier.listing, twin):
+            certain.append((film.id, twin.id))
+            continue
+        if twin:
+            others = [twin]
+        elif film.year:
+            others = [other for other in shared.same_name(film) if agree(film, other)]
+        else:
+            others = [other for other in shared.same_name(film) if other.premise or other.fame >= OBSCURE]
         # A film that was added although its namesake was already here is another film, unless an id says otherwise.
-        if twin.id > film.id or _share_an_id(film, twin):
-            pairs.append((film.id, twin.id))
-    for film in own:
-        # One that was added with no year is the only well-known film of its name to have arrived since.
-        arrived = [] if film.year else [other for other in shared.same_name(film) if other.id > film.id]
-        known = [other for other in arrived if other.premise or (other.released and other.fame >= OBSCURE)]
-        if len(known) == 1 and film.id not in dict(pairs):
-            pairs.append((film.id, known[0].id))
-    return pairs
+        others = [other for other in others if other.id > film.id or _share_an_id(film, other)]
+        possible += [(film.id, other.id) for other in others if not differ_in_length(film, other)]
+    return certain, possible
 
 
-def with_ids_of(film: Film, twin: Film) -> Film:
+def is_beyond_doubt(own: Film, shared: Film) -> bool:
+    """Say whether a server's film, as it was added, has a shared film's id, title and year."""
+    if own.imdb_id and shared.imdb_id and own.imdb_id != shared.imdb_id:
+        return False
+    is_dated = bool(own.year and shared.year)
+    return is_dated and _share_an_id(own, shared) and agree(own, shared) and not differ_in_length(own, shared)
+
+
+def is_same_listing(film: Film, other: Film) -> bool:
+    return bool(film.year) and film.year == other.year and titles.plain_key(film.title) == titles.plain_key(other.title)
+
+
+def guide_still_joins(old: Film, merged: Dossier, guide: Twins) -> bool:
+    """Say whether the guide's film that was merged into a listing still has a name in common with it."""
+    (listing,) = layers.films_of([layers.without(merged, Origin.GUIDE)])
+    versions = guide.resembling(old)
+    return not versions or any(share_a_name(film, listing) for film in versions)
+
+
+def _with_ids_of(film: Film, twin: Film) -> Film:
     """Give a film those of its twin's ids that it lacks."""
     return film._replace(
         movielens_id=film.movielens_id or twin.movielens_id,
@@ -94,11 +134,13 @@ def check_room(own_films: int) -> None:
 
 
 def _linked(film: Film, twin: Film, new_figures: bool) -> Film:
-    film = with_ids_of(film, twin)
+    film = _with_ids_of(film, twin)
     if not new_figures:
         return film
     return film._replace(
         movielens_id=twin.movielens_id or film.movielens_id,
+        imdb_id=twin.imdb_id or film.imdb_id,
+        tmdb_id=twin.tmdb_id or film.tmdb_id,
         reference_id=twin.reference_id,
         rating_count=twin.rating_count,
         rating_mean=twin.rating_mean,
@@ -121,6 +163,13 @@ def _doubles_by_the_guide(finder: Twins, known: Sequence[Film], guides: Mapping[
     not_free_listings = {film.id for film in known if film.premise or film.id in guides or not film.movielens_id}
     found = finder.of([guides[film_id] for film_id in unlinked], ruled_out=not_free_listings)
     return [(unlinked[place], listing.id) for place, listing in found.items()]
+
+
+def _are_told_apart(film: Film, other: Film, others_row: Film | None) -> bool:
+    """Say whether ids show two namesakes to be two films. `others_row` is the other's, in the same list."""
+    if film.imdb_id and other.imdb_id:
+        return film.imdb_id != other.imdb_id
+    return others_row is not None and (film.movielens_id, film.year) != (others_row.movielens_id, others_row.year)
 
 
 def _share_an_id(film: Film, twin: Film) -> bool:

@@ -20,8 +20,31 @@ SAME_ROW = 5.0  # of an edition that is imported again
 PER_DOUBLING = 0.7  # of its ratings or its audience: a film in the guide is not its obscure namesake
 
 MOST_MISDATED = 3  # years
+LEAST_SAME_LISTINGS = 20  # under the same ids, for a list's ids to be taken for MovieLens's own
+LONGEST_CUT = 1.5  # times the shortest: two runtimes that are further apart are of two films
 
 Rule = Callable[[Film], Iterable[Film]]
+
+
+def agree(film: Film, other: Film) -> bool:
+    """Say whether two entries' titles and years bear out an id that links them. Catalogs differ by a year."""
+    if film.year and other.year and abs(film.year - other.year) > 1:
+        return False
+    return share_a_name(film, other)
+
+
+def share_a_name(film: Film, other: Film) -> bool:
+    """Say whether two entries have a name in common, perhaps with a subtitle more or less."""
+    if film.title == other.title:
+        return True
+    return bool(_keys(film) & (_keys(other) | _part_keys(other)) or _part_keys(film) & _keys(other))
+
+
+def differ_in_length(film: Film, other: Film) -> bool:
+    if not (film.runtime_minutes and other.runtime_minutes):
+        return False
+    shorter, longer = sorted((film.runtime_minutes, other.runtime_minutes))
+    return longer > LONGEST_CUT * shorter
 
 
 class Twins:
@@ -49,7 +72,7 @@ class Twins:
         twins: dict[int, Film] = {}
         last_listed = max([self._last_listed, *(film.year for film in incoming if film.movielens_id and film.year)])
         rules: list[Rule] = [
-            self._with_movielens_id,
+            partial(self._with_movielens_id, _alike if self._has_movielens_ids(incoming) else agree),
             self._with_imdb_id,
             self._namesakes,
             self._with_longer_name,
@@ -59,11 +82,22 @@ class Twins:
             twins |= _pair_off(incoming, rule, twins, ruled_out)
         return twins
 
-    def _with_movielens_id(self, film: Film) -> list[Film]:
-        return [other for other in self._by_movielens_id.get(film.movielens_id, ()) if _alike(film, other)]
+    def resembling(self, film: Film) -> list[Film]:
+        """Find the known films of this name and about this year, whatever else is said of them."""
+        found = {other.id: other for key in _keys(film) for other in self._by_name.get(key, ())}
+        return [other for other in found.values() if agree(film, other)]
+
+    def _has_movielens_ids(self, incoming: Sequence[Film]) -> bool:
+        """Say whether a list's ids are MovieLens's own. A home-made file numbers its films from 1 too."""
+        pairs = [(film, other) for film in incoming for other in self._by_movielens_id.get(film.movielens_id, ())]
+        same = sum(film.title == other.title for film, other in pairs)
+        return same >= max(LEAST_SAME_LISTINGS, len(pairs) / 2)
+
+    def _with_movielens_id(self, bears_out: Callable[[Film, Film], bool], film: Film) -> list[Film]:
+        return [other for other in self._by_movielens_id.get(film.movielens_id, ()) if bears_out(film, other)]
 
     def _with_imdb_id(self, film: Film) -> list[Film]:
-        return self._by_imdb_id.get(film.imdb_id, [])
+        return [other for other in self._by_imdb_id.get(film.imdb_id, ()) if agree(film, other)]
 
     def _namesakes(self, film: Film) -> list[Film]:
         return [other for other in self.same_name(film) if _dates_agree(film, other)]
@@ -175,9 +209,11 @@ def _surely_differ(film: Film, other: Film) -> bool:
 
 
 def _alike(film: Film, other: Film) -> bool:
-    """Check two films that share a MovieLens id. A home-made file numbers its films from 1 too."""
+    """Check two films under one id of MovieLens's own, whose editions correct titles and years."""
     if film.title == other.title or (film.imdb_id and film.imdb_id == other.imdb_id):
         return True
+    if film.year and other.year and abs(film.year - other.year) > MOST_MISDATED:
+        return share_a_name(film, other)
     likeness = max(fuzz.partial_ratio(ours, theirs) for ours in _keys(film) for theirs in _keys(other))
     return likeness >= 75 or (film.year == other.year and _genre_overlap(film, other) > 0)
 

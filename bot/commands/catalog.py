@@ -17,7 +17,7 @@ from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.interactions.router import Router
-from bot.services import catalog_process, editions, freshness, outages
+from bot.services import catalog_process, duplicates, editions, freshness, outages
 from bot.services.editions import EditionReport
 from bot.sources.movielens import download
 from bot.views import catalog as views
@@ -81,7 +81,9 @@ class CatalogCommands(Feature):
         fresh = await freshness.of_catalog(self.services.db.read)
         refreshes = self.services.settings.wikidata
         failing = await outages.lasting(self.services.db.read, self.services.settings)
-        await call.send(views.status(snapshot.catalog, ratings, self._loader.activity, fresh, refreshes, failing))
+        questions = len(await duplicates.questions(self.services, call.guild_id))
+        activity = self._loader.activity
+        await call.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions))
 
     async def _import_file(self, call: Call, file: discord.Attachment, for_all: bool) -> None:
         data = await uploads.read(call, self.router.gate, file, MAX_UPLOAD)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.commands import film_option
+from bot.commands import duplicates, film_option
 from bot.commands.film_option import Typed
 from bot.core.film import Film
 from bot.interactions.call import Call
@@ -56,6 +56,7 @@ class ExploreCommands(Feature):
         services = self.services
         raters = await ratings.visible_raters(services.db.read, call.guild_id, film.id)
         country = (await guilds.preferences(services.db.read, call.guild_id)).country
+        extra = [*await duplicates.card_tools(call, film), *extra]
         card = FilmCard(film, raters, call.is_admin, country, services.settings.tmdb_logo_url, extra)
         await call.send(card.reply(await artwork.cached(services, film, country)), public)
 

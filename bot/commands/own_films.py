@@ -7,6 +7,7 @@ from cachetools import TTLCache
 from bot.catalog import links, titles
 from bot.catalog.titles import Text
 from bot.catalog.typed_film import TypedFilm
+from bot.commands.duplicates import question_about
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.facts import Origin
@@ -14,7 +15,8 @@ from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.interactions.router import Router
-from bot.services import own_films
+from bot.services import duplicates, own_films
+from bot.services.duplicates import Question
 from bot.sources.http import Unavailable
 from bot.views import films as views
 from bot.views import text
@@ -86,14 +88,28 @@ class OwnFilmCommands(Feature):
     async def save_corrections(self, call: Call, film_id: int) -> None:
         call.require_admin()
         old = await call.film(film_id)
-        typed = await self._checked(call, _Form(_boxes(call), None, old.id))
+        form = _Form(_boxes(call), None, old.id)
+        typed = await self._checked(call, form)
         if typed is None:
             return
-        film = await own_films.correct(self.services, call.guild_id, old, typed)
-        news = f"Saved {text.title(film)} for this server."
-        if film.id != old.id:
-            news += " I already had it, so the two are now one film, with all the ratings."
-        await call.send(Reply(news))
+        twin = await own_films.correct(self.services, call.guild_id, old, typed)
+        if twin:
+            await call.send(await question_about(call, old, twin, ticket=self._keep(call, form)))
+        else:
+            await call.send(Reply(f"Saved {text.title(typed)} for this server."))
+
+    @on(FilmAction.CORRECT_ANYWAY)
+    async def correct_anyway(self, call: Call, ticket: int, twin_id: int) -> None:
+        call.require_admin()
+        form = self._kept(call, ticket)
+        old = await call.film(form.film_id)
+        typed = form.typed.film()
+        await duplicates.keep_apart(self.services, call.guild_id, Question(old, await call.film(twin_id)))
+        twin = await own_films.correct(self.services, call.guild_id, old, typed)
+        if twin:
+            await call.answer(await question_about(call, old, twin, ticket=ticket))
+        else:
+            await call.answer(Reply(f"Saved {text.title(typed)} for this server, as a film of its own."))
 
     @on(FilmAction.REMOVE)
     async def remove(self, call: Call, film_id: int, confirmed: bool) -> None:

@@ -8,7 +8,7 @@ from bot.core.film import Film
 
 
 class Origin(StrEnum):
-    """Where a fact came from, the most trusted first. The values are stored, so none may change."""
+    """Where a fact came from. The values are stored, so none may change."""
 
     ADMIN = auto()
     MEMBER = auto()  # typed when they added the film

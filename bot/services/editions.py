@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.catalog import layers, merging
+from bot.catalog import merging
 from bot.catalog.twins import Twins
 from bot.core.errors import UserError
 from bot.core.facts import Origin
@@ -75,15 +75,26 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
     incoming = _titles_only(edition)
     while True:
         revisions = await films.revisions(bench.db.read, guild_id)
-        shared = (await bench.library.catalog()).shared.films
-        own = layers.films_of(await films.load(bench.db.read, guild_id))
-        twins = Twins([*shared, *own]).of(incoming)
-        new = [film._replace(guild_id=guild_id) for place, film in enumerate(incoming) if place not in twins]
-        merging.check_room(len(own) + len(new))
+        catalog = await bench.library.catalog(guild_id)
+        own = [film for film in catalog.own if film.id not in catalog.private]
+        known = Twins([*catalog.shared.films, *own])
+        twins = known.of(incoming)
+        adopted = [twin.id for twin in twins.values() if twin.guild_id]
+        unknown = merging.surely_new(incoming, known, twins)
+        # A hidden member's film counts as new, so that the report tells nothing of it.
+        private = {film.label: film.id for film in catalog.own if film.id in catalog.private}
+        new = []
+        for film in unknown:
+            if film.label in private:
+                adopted.append(private.pop(film.label))
+            else:
+                new.append(film._replace(guild_id=guild_id))
+        merging.check_room(len(catalog.own) + len(new))
         async with bench.db.write() as sql:
             if await films.revisions(sql, guild_id) == revisions:
+                await films.adopt(sql, adopted)
                 await films.add(sql, new, Origin.UPLOAD)
-                return _report(edition, Merged(added=len(new), changed=bool(new)))
+                return _report(edition, Merged(added=len(unknown), changed=bool(unknown)))
 
 
 async def refit(db: Database, settings: Settings, progress: Progress) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.catalog import matches, titles
+from bot.catalog.twins import agree, differ_in_length
 from bot.core.film import Film
 from bot.services import own_films
 from bot.services.context import Services
@@ -62,26 +63,26 @@ async def fill_imported(services: Services) -> float:
     except Unavailable as error:
         log.info("Wikidata is unavailable (%s), so imported films' facts will wait", error)
         return TROUBLE_PAUSE
-    for film in batch:
-        if film.id in found and film.guild_id:
-            await own_films.complete(services, film, found[film.id])
-        async with services.db.write() as sql:
+    await own_films.complete(services, [(film, found[film.id]) for film in batch if film.id in found and film.guild_id])
+    async with services.db.write() as sql:
+        for film in batch:
             await lookups.done_with(sql, film.id)
     return BATCH_PAUSE
 
 
 async def _identify(wikidata: Wikidata, films: Sequence[Film], most_by_title: int, found: dict[int, Film]) -> None:
     """Add certain matches to `found` as they come, so that what came before a time-out is kept."""
-    ids_by_imdb_id = {film.imdb_id: film.id for film in films if film.imdb_id}
-    if ids_by_imdb_id:
-        for theirs in (await wikidata.with_imdb_ids(list(ids_by_imdb_id))).values():
-            if theirs.imdb_id in ids_by_imdb_id:
-                found[ids_by_imdb_id[theirs.imdb_id]] = theirs
+    imdb_ids = [film.imdb_id for film in films if film.imdb_id]
+    if imdb_ids:
+        for theirs in (await wikidata.with_imdb_ids(list(dict.fromkeys(imdb_ids)))).values():
+            for film in films:
+                if film.imdb_id and film.imdb_id == theirs.imdb_id and agree(film, theirs):
+                    found[film.id] = theirs
     for film in [film for film in films if film.year and not film.imdb_id][:most_by_title]:
         same = [
             theirs
             for theirs in (await wikidata.search(film.label)).values()
             if titles.plain_key(theirs.title) == titles.plain_key(film.title) and matches.in_year(theirs, film.year)
         ]
-        if len(same) == 1:
+        if len(same) == 1 and not differ_in_length(film, same[0]):
             found[film.id] = same[0]

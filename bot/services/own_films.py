@@ -1,13 +1,17 @@
 """Films that members add to their server, and admins' corrections to any film."""
 
+from collections.abc import Sequence
+
 from bot.catalog import layers, merging
 from bot.catalog.catalog import Catalog
+from bot.catalog.twins import agree, differ_in_length
+from bot.catalog.wikidata_changes import claim_of
 from bot.core.errors import UserError
-from bot.core.facts import Origin, statement_of
+from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.services.context import Services
-from bot.storage import films, guilds, nights, private_films, statements
+from bot.storage import duplicates, films, guilds, nights, private_films, statements
 from bot.storage.database import Sql
 from bot.storage.statements import Said
 
@@ -19,6 +23,9 @@ async def add(services: Services, person: Person, film: Film, origin: Origin = O
     guild_id = person.guild_id
     while True:
         catalog = (await services.library.catalog(guild_id)).seen_by(person.user_id)
+        holder = _twin_by_id(catalog, film)
+        if holder and origin == Origin.WIKIDATA and not agree(film, holder):
+            film = film._replace(imdb_id=None, tmdb_id=None)  # they are another film's
         if twin := _twin_by_id(catalog, film) or _twin_by_name(catalog, film):
             return twin
         merging.check_room(len(catalog.own) + 1)
@@ -40,14 +47,17 @@ def possible_twins(catalog: Catalog, film: Film) -> list[Film]:
     return [other for other in namesakes if not (film.imdb_id and other.imdb_id)]
 
 
-async def correct(services: Services, guild_id: int, old: Film, typed: Film) -> Film:
+async def correct(services: Services, guild_id: int, old: Film, typed: Film) -> Film | None:
     """Overrule a film's facts with an admin's, in their server alone.
 
-    If one of the server's own films turns out to be a film that it already has, the two become one.
+    If that would give one of the server's own films another film's title and year, nothing is saved, and that
+    film is returned for the admin to say whether the two are one. Once they have said no, it is saved.
     """
     catalog = await services.library.catalog(guild_id)
     film = old._replace(**{fact: getattr(typed, fact) for fact in CORRECTABLE})
     twin = _twin_by_name(catalog, film) if old.guild_id and film.label != old.label else None
+    if twin and (old.id, twin.id) not in await duplicates.pairs(services.db.read, guild_id, kept_apart=True):
+        return twin
     uncorrected = await _uncorrected(services.db.read, catalog, old)
     correction = {
         fact: getattr(typed, fact) for fact in CORRECTABLE if getattr(typed, fact) != getattr(uncorrected, fact)
@@ -55,26 +65,24 @@ async def correct(services: Services, guild_id: int, old: Film, typed: Film) -> 
     async with services.db.write() as sql:
         await guilds.add(sql, guild_id)
         await statements.remove(sql, [old.id], guild_id, Origin.ADMIN)
-        if twin:
-            await films.merge(sql, [(old.id, twin.id)])
-        elif correction:
+        if correction:
             await statements.put(sql, [Said(old.id, guild_id, Origin.ADMIN, correction)])
-    return twin or film
+    return None
 
 
-async def complete(services: Services, old: Film, found: Film) -> None:
-    """Add what Wikidata has found about one of a server's own films."""
-    catalog = await services.library.catalog(old.guild_id)
-    linked = merging.with_ids_of(old, found)
-    twin = _twin_by_id(catalog, linked)
+async def complete(services: Services, findings: Sequence[tuple[Film, Film]]) -> None:
+    """Add what Wikidata has found about servers' own films. Where it names a catalog film, an admin is asked."""
+    said = []
+    questions = []
+    for own, found in findings:
+        twin = _twin_by_id(await services.library.catalog(own.guild_id), found._replace(id=own.id))
+        if twin is None:
+            said.append(Said(own.id, own.guild_id, Origin.WIKIDATA, claim_of(found)))
+        elif twin.guild_id is None:
+            questions.append((own.id, twin.id))
     async with services.db.write() as sql:
-        if not await films.exists(sql, old.id):  # merged or removed meanwhile
-            return
-        if twin:
-            await films.merge(sql, [(old.id, twin.id)])
-        else:
-            await films.relink(sql, [linked])
-            await statements.put(sql, [Said(old.id, old.guild_id, Origin.WIKIDATA, statement_of(found))])
+        await statements.put(sql, [each for each in said if await films.exists(sql, each.film_id)])
+        await duplicates.ask(sql, questions)
 
 
 async def remove(services: Services, guild_id: int, film_id: int) -> None:
@@ -107,6 +115,7 @@ def _twin_by_name(catalog: Catalog, film: Film) -> Film | None:
         for other in catalog.namesakes(film.title, film.year)
         if other.id != film.id and other.year == film.year and not (film.imdb_id and other.imdb_id)
     ]
+    namesakes = [other for other in namesakes if not differ_in_length(film, other)]
     own = [other for other in namesakes if other.guild_id]
     candidates = own or namesakes
     return candidates[0] if len(candidates) == 1 else None

@@ -6,20 +6,22 @@ much is written, each process loads the catalog once, and that is mapping a few 
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from bot.catalog import guide, layers, merging, packs
+from bot.catalog import guide, layers, merging, packs, wikidata_changes
 from bot.catalog.film_set import FilmSet
 from bot.catalog.twins import Twins
+from bot.catalog.wikidata_changes import Refresh
 from bot.core.clock import date_of, system_clock
-from bot.core.facts import Origin
+from bot.core.facts import Origin, Statement
 from bot.core.film import Film
-from bot.storage import films, meta, refresh, statements
+from bot.services import duplicates
+from bot.storage import films, merges, meta, refresh, statements
 from bot.storage.database import Database, Sql
 from bot.storage.meta import Publication
 from bot.storage.reference import EditionInfo
@@ -47,6 +49,7 @@ async def prepare(db: Database, data: Path) -> None:
 async def _bring_up_to_date(db: Database, data: Path) -> None:
     version = guide.version()
     if await meta.get(db.read, "guide") != version:
+        await _split_what_the_guide_has_parted(db, data)
         await add(db, data, guide.films(), Origin.GUIDE)
         async with db.write() as sql:
             await meta.put(sql, "guide", version)
@@ -57,15 +60,12 @@ async def _bring_up_to_date(db: Database, data: Path) -> None:
 async def add(
     db: Database, data: Path, incoming: Sequence[Film], origin: Origin, edition: EditionInfo | None = None
 ) -> Merged:
-    """Merge an origin's films into the catalog, and publish it. With `edition`, their figures replace the old ones."""
+    """Take in the guide's or MovieLens's films, and publish. With `edition`, their figures replace the old ones."""
     async with _sole_writer(db, data):
         known = await films.load(db.read, None)
         changes = await asyncio.to_thread(merging.changes_from, known, incoming, origin, edition is not None)
         del known
-        said = [Said(film_id, None, origin, facts) for film_id, facts in changes.statements.items()]
-        for batch in chunks(len(said), _ROWS_A_TRANSACTION):
-            async with db.write() as sql:
-                await statements.put(sql, said[batch])
+        await _put_statements(db, origin, changes.statements)
         async with db.write() as sql:  # an edition and its figures change together
             await films.relink(sql, changes.relinked)
             await films.add(sql, changes.new, origin)
@@ -77,14 +77,27 @@ async def add(
 
 
 async def add_refreshed(db: Database, data: Path) -> None:
-    """Merge the films that the refresh from Wikidata has gathered."""
-    by_imdb_id: dict[int | None, Film] = {}
-    for film in await refresh.gathered(db.read):
-        if film.imdb_id:
-            by_imdb_id.setdefault(film.imdb_id, film)  # of two items for one film, the better known
-    merged = await add(db, data, list(by_imdb_id.values()), Origin.WIKIDATA)
-    if not merged.changed:
-        await publish(db, data)  # some may have come out since they were last packed
+    """Take in the films that the refresh from Wikidata has gathered."""
+    gathered = {item: film for item, film in (await refresh.gathered(db.read)).items() if film.imdb_id}
+    fetched, wanted = await refresh.progress(db.read)
+    started_at = (await refresh.state(db.read)).started_at or 0
+    await add_from_wikidata(db, data, Refresh(gathered, started_at, is_whole=bool(gathered) and fetched == wanted))
+
+
+async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
+    """Take in a refresh, and publish even if it changes nothing: some films may have come out since the last."""
+    async with _sole_writer(db, data):
+        known = await films.load(db.read, None)
+        changes = await asyncio.to_thread(wikidata_changes.changes_from, known, latest)
+        del known
+        await _put_statements(db, Origin.WIKIDATA, changes.statements)
+        for batch in chunks(len(changes.new), _ROWS_A_TRANSACTION):
+            new_films, claims = zip(*changes.new[batch], strict=True)
+            async with db.write() as sql:
+                film_ids = await films.add(sql, new_films, Origin.WIKIDATA)
+                said = zip(film_ids, claims, strict=True)
+                await statements.put(sql, [Said(film_id, None, Origin.WIKIDATA, claim) for film_id, claim in said])
+        await _publish(db, data)
 
 
 async def publish(db: Database, data: Path) -> None:
@@ -101,6 +114,27 @@ async def forget_edition(db: Database, data: Path) -> None:
             await films.relink(sql, (merging.without_figures(dossier.listing) for dossier in known))
             await meta.put(sql, "edition", None)
         await _publish(db, data)
+
+
+async def _put_statements(db: Database, origin: Origin, by_film: Mapping[int, Statement]) -> None:
+    said = [Said(film_id, None, origin, facts) for film_id, facts in by_film.items()]
+    for batch in chunks(len(said), _ROWS_A_TRANSACTION):
+        async with db.write() as sql:
+            await statements.put(sql, said[batch])
+
+
+async def _split_what_the_guide_has_parted(db: Database, data: Path) -> None:
+    """Reverse the merges of shared films that rested on a name which the guide no longer gives."""
+    async with _sole_writer(db, data):
+        merged = await merges.automatic(db.read, None)
+        if not merged:
+            return
+        known = {dossier.listing.id: dossier for dossier in await films.load(db.read, None)}
+        guides = Twins(film._replace(id=place) for place, film in enumerate(guide.films()))
+        for merge in merged:
+            if not merging.guide_still_joins(merge.old, known[merge.film_id], guides):
+                async with db.write() as sql:
+                    await merges.split(sql, merge.old.id)
 
 
 @asynccontextmanager
@@ -133,19 +167,6 @@ async def _publish(db: Database, data: Path, doubles: Sequence[tuple[int, int]] 
     del dossiers
     pack = await asyncio.to_thread(lambda: packs.save(data, FilmSet.of(listed, date_of(system_clock()))))
     async with db.write() as sql:
-        await films.merge(sql, doubles)
+        await merges.merge(sql, doubles)
         await meta.put(sql, "publication", Publication(pack, await films.shared_revision(sql), await meta.edition(sql)))
-    await _absorb_own_films(db, listed)
-
-
-async def _absorb_own_films(db: Database, listed: Sequence[Film]) -> None:
-    """Merge each server's own films into the shared twins that they now have."""
-    guild_ids = await films.guilds_with_own_films(db.read)
-    if not guild_ids:
-        return
-    shared = await asyncio.to_thread(Twins, listed)
-    for guild_id in guild_ids:
-        own = layers.films_of(await films.load(db.read, guild_id))
-        if pairs := await asyncio.to_thread(merging.absorbed, own, shared):
-            async with db.write() as sql:
-                await films.merge(sql, pairs)
+    await duplicates.reconcile(db, listed)

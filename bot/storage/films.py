@@ -1,6 +1,7 @@
 """Films, shared or one server's own."""
 
 import asyncio
+import json
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -70,34 +71,13 @@ async def remove(sql: Sql, guild_id: int, film_id: int) -> None:
     await sql.run("DELETE FROM films WHERE id = ? AND guild_id = ?", film_id, guild_id)
 
 
-async def merge(sql: Sql, pairs: Sequence[tuple[int, int]]) -> None:
-    """Move everything from the first film of each pair to the second. Of a person's two ratings the newer stays."""
-    old_ids = [(old_id,) for old_id, _ in pairs]
-    await sql.run_many(
-        """DELETE FROM ratings WHERE (person_id, film_id) IN (
-            SELECT new.person_id, new.film_id FROM ratings AS old JOIN ratings AS new USING (person_id)
-            WHERE old.film_id = ? AND new.film_id = ? AND coalesce(old.rated_at, 0) > coalesce(new.rated_at, 0))""",
-        pairs,
+async def adopt(sql: Sql, film_ids: Iterable[int]) -> None:
+    """Make films that a member or an import added the server's, so that no hiding or Undo takes them away."""
+    await sql.run(
+        """UPDATE films SET added_by = NULL, import_id = NULL
+        WHERE id IN (SELECT value FROM json_each(?)) AND (added_by NOT NULL OR import_id NOT NULL)""",
+        json.dumps(list(film_ids)),
     )
-    # Of what was said about a server's own film, only its admins' corrections outrank the shared twin's facts.
-    await sql.run_many(
-        f"DELETE FROM statements WHERE film_id = ? AND guild_id IS NOT NULL AND origin != '{Origin.ADMIN}'", old_ids
-    )
-    # Where both are entries of one night, the one in reserve gives way, so that the other keeps its place and votes.
-    await sql.run_many(
-        """DELETE FROM ballot_entries WHERE film_id = ?2 AND state = 'reserve'
-        AND night_id IN (SELECT night_id FROM ballot_entries WHERE film_id = ?1)""",
-        pairs,
-    )
-    await sql.run_many(
-        """UPDATE nights SET revision = revision + 1
-        WHERE due_at NOT NULL AND id IN (SELECT night_id FROM ballot_entries WHERE film_id = ?)""",
-        old_ids,
-    )
-    for table in await _tables_with_films(sql):
-        await sql.run_many(f"UPDATE OR IGNORE {table} SET film_id = ?2 WHERE film_id = ?1", pairs)
-    await sql.run_many("INSERT OR REPLACE INTO film_redirects VALUES (?, ?)", pairs)
-    await sql.run_many("DELETE FROM films WHERE id = ?", old_ids)
 
 
 async def exists(sql: Sql, film_id: int) -> bool:
@@ -125,14 +105,6 @@ async def shared_revision(sql: Sql) -> int:
 
 async def guilds_with_own_films(sql: Sql) -> list[int]:
     return await sql.column("SELECT DISTINCT guild_id FROM films WHERE guild_id IS NOT NULL")
-
-
-async def _tables_with_films(sql: Sql) -> list[str]:
-    """List the tables that refer to films. They are read from the schema, so that a merge can't overlook one."""
-    return await sql.column(
-        """SELECT tables.name FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name) AS keys
-        WHERE tables.type = 'table' AND keys."table" = 'films'"""
-    )
 
 
 def _listing(row: Sequence[Any]) -> Film:

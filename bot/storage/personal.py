@@ -26,6 +26,7 @@ MEMBER_DATA = {
     ("title_answers", "person_id"): "title, film_id",
     ("claims", "person_id"): "made_at",
     ("claimed_ratings", "person_id"): "film_id, stars, rated_at, source_value",
+    ("merged_rows", "person_id"): "old_id, table_name, old_row, displaced",
     ("films", "added_by"): "id, title, year",
     ("nights", "host_id"): "id, starts_at",
     ("nights", "chooser_id"): "id, starts_at",

@@ -65,10 +65,10 @@ async def progress(sql: Sql) -> tuple[int, int]:
     return fetched, wanted
 
 
-async def gathered(sql: Sql) -> list[Film]:
-    """Return the films fetched so far, the best known first."""
-    stored = await sql.column("SELECT film FROM refresh_films WHERE film != 'null' ORDER BY articles DESC, number")
-    return [Film(**from_json(json.loads(film))) for film in stored]
+async def gathered(sql: Sql) -> dict[int, Film]:
+    """Return the films fetched so far by their numbers, the best known first."""
+    rows = await sql.rows("SELECT number, film FROM refresh_films WHERE film != 'null' ORDER BY articles DESC, number")
+    return {number: Film(**from_json(json.loads(film))) for number, film in rows}
 
 
 async def clear(sql: Sql) -> None:

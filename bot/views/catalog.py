@@ -7,6 +7,7 @@ from bot.services.editions import EditionReport
 from bot.services.freshness import Freshness
 from bot.services.outages import Outage, Source
 from bot.views import text
+from bot.views.duplicates import check_button
 from bot.views.reply import Reply, card
 
 _CREDITS = "MovieLens data is from GroupLens, University of Minnesota. The film guide is model-written."
@@ -38,6 +39,7 @@ def status(
     fresh: Freshness,
     refreshes: bool,
     failing: Mapping[Source, Outage],
+    questions: int,
 ) -> Reply:
     fields = [
         (
@@ -50,7 +52,7 @@ def status(
     ]
     if failing:
         fields.insert(0, ("⚠️ Not working", _failing(failing)))
-    return Reply(embed=card("Catalog", footer=_CREDITS, fields=fields))
+    return Reply(embed=card("Catalog", footer=_CREDITS, fields=fields), rows=[check_button(questions)])
 
 
 def _failing(failing: Mapping[Source, Outage]) -> str:

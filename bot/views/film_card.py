@@ -24,6 +24,7 @@ from bot.views.reply import Reply, Row, card
 LONGEST_SUMMARY = 320
 MOST_RATERS = 10
 LONGEST_REVIEWS = 900  # characters, together
+_ROW = 5  # buttons
 _AUDIENCES = {
     Audience.FAMILY.value: "For all ages",
     Audience.TEEN.value: "Teens and up",
@@ -52,7 +53,8 @@ class FilmCard:
             embed.set_thumbnail(url=artwork.article.poster_url)
         if artwork.details:
             self._add_tmdb(embed, artwork.details)
-        return Reply(embed=embed, rows=[self._actions(), self._links(), [*self._admin_tools(), *self.extra]])
+        tools = [*self._admin_tools(), *self.extra]
+        return Reply(embed=embed, rows=[self._actions(), self._links(), tools[:_ROW], tools[_ROW:]])
 
     def _description(self, artwork: Artwork) -> str:
         film = self.film

@@ -41,6 +41,10 @@ ROWS = [
     INSERT INTO claimed_ratings VALUES (1, 1, 3, NULL, '3/5');""",
     "INSERT INTO marks VALUES (1, 1, 'seen', 5);",
     "INSERT INTO suggestions VALUES (2, 2, 1, 5, NULL, 1);",
+    """INSERT INTO films (guild_id, title, genres, aliases, rating_count) VALUES (10, 'Sample Reel', '', '', 0);
+    INSERT INTO possible_duplicates VALUES (1, last_insert_rowid(), 1);
+    INSERT INTO film_merges VALUES (9999, 1, 10, 1, '{}');
+    INSERT INTO merged_rows VALUES (9999, 1, 'marks', '{}', 1, NULL, NULL);""",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "active_at", "name"}

@@ -4,6 +4,7 @@ import pytest
 
 from bot.catalog import guide, television
 from bot.catalog.twins import Twins
+from bot.catalog.wikidata_changes import Refresh
 from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.core.rating import Rating
@@ -44,6 +45,13 @@ async def test_a_name_that_the_guide_gains_joins_the_twins_at_start_with_their_r
     assert (heat.label, heat.movielens_id, heat.directors) == ("Heat (1995)", 6, ("Michael Mann",))
     assert [stars for _, stars in server.raters(heat.id)] == [2, 1]
     assert len(server.catalog.shared.films) == len(catalog.shared.films) - 1
+
+    monkeypatch.setattr(guide, "films", lambda: [film._replace(aliases=()) for film in newer])
+    monkeypatch.setattr(guide, "version", lambda: "one that takes the name back")
+    await shared_films.prepare(services.db, services.settings.data)
+    server = await services.snapshots.get(1)
+    for title, given in (("Heat 1995", 1), ("Untitled Mann Project", 2)):
+        assert [stars for _, stars in server.raters(server.catalog.resolve(title).sure.id)] == [given]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +105,9 @@ async def test_a_late_listing_is_offered_once_a_source_calls_it_a_film(services)
     for test in (None, of_their_years):
         assert early_id in catalog.offered(test).films and late_id not in catalog.offered(test).films
         assert late_id in catalog.offered(test, also=[late_id]).films
-    catalog = await add(services, Origin.WIKIDATA, late._replace(movielens_id=None, released="2016-05-01"))
-    assert late_id in catalog.offered().films
+    refresh = Refresh({1: late._replace(movielens_id=None, released="2016-05-01")}, started_at=1)
+    await shared_films.add_from_wikidata(services.db, services.settings.data, refresh)
+    assert late_id in (await services.library.catalog()).offered().films
 
 
 async def test_a_series_can_be_rated_but_a_friends_rating_does_not_get_it_offered(club):

@@ -6,7 +6,7 @@ import pytest
 
 from bot.picks.kept_list import Cursor
 from bot.picks.methods import TasteMethod
-from bot.storage import films, held_texts
+from bot.storage import held_texts, merges
 from tests.support import fans, nights
 from tests.support.fans import films_in, loving
 
@@ -92,7 +92,7 @@ async def test_films_that_are_rated_elsewhere_or_merged_break_nothing(club, repl
     reply = await club.first.run("recommend", method="baseline")
     own, shared = await films_in(club, reply)
     async with club.services.db.write() as sql:
-        await films.merge(sql, [(own.id, shared.id)])
+        await merges.merge(sql, [(own.id, shared.id)])
     assert (await club.first.press(reply, "Share")).films == [shared.label]
     assert (await club.first.choose(reply, "Want to see", shared.label)).films == [shared.label]
 

@@ -12,7 +12,7 @@ from bot.catalog.twins import Twins
 from bot.catalog.typed_film import TypedFilm
 from bot.core.film import Film
 from bot.core.rating import Rating
-from bot.services import editions, freshness, members, own_films, training
+from bot.services import duplicates, editions, freshness, members, own_films, training
 from bot.storage import ratings, reference
 from tests.support import editions as sample
 
@@ -33,13 +33,15 @@ async def rated(services):
     return {server.catalog[film].label: history.get(film) for film in history.films}
 
 
-async def test_the_guides_and_added_films_merge_with_their_twins(services, tmp_path):
+async def test_an_edition_joins_the_guides_films_and_asks_about_added_ones(services, tmp_path):
     added = await own_films.add(
         services, await members.meet(services, 1, 1, "first"), TypedFilm("Roxanne", "1986").film()
     )
     await rate(services, "Roxanne 1986", 3)
     await rate(services, "The Matrix", 5)
     await load(services, sample.write(tmp_path))
+    assert await rated(services) == {"Roxanne (1986)": 3, "The Matrix (1999)": 5}
+    await duplicates.merge(services, 1, await duplicates.questions(services, 1))
     assert await rated(services) == {"Roxanne (1987)": 3, "The Matrix (1999)": 5}
     assert (await services.library.film(1, added.id)).title == "Roxanne"
     matrix = (await services.library.catalog()).resolve("matrix").sure
@@ -60,7 +62,8 @@ async def test_a_merge_keeps_the_newer_rating(services, own_time, kept):
     slip = await own_films.add(services, await members.meet(services, 1, 1, "first"), TypedFilm("Alein", "1979").film())
     await rate(services, "Alein", 2, own_time)
     await rate(services, "Alien", 5, 5)
-    await own_films.correct(services, 1, slip, Film(title="Alien", year=1979))
+    alien = await own_films.correct(services, 1, slip, Film(title="Alien", year=1979))
+    await duplicates.merge(services, 1, [duplicates.Question(slip, alien)])
     assert await rated(services) == {"Alien (1979)": kept}
 
 

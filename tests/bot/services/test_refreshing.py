@@ -84,7 +84,7 @@ async def test_what_is_left_out_and_what_is_never_offered(services, wikidata):
 async def test_a_film_is_one_film_and_keeps_its_ratings(services, wikidata):
     person = await members.meet(services, 1, 1, "first")
     added = await own_films.add(
-        services, await members.meet(services, 1, 1, "first"), Film(title="Sample Reel II", year=2025)
+        services, await members.meet(services, 1, 1, "first"), Film(title="Sample Reel II", year=2025, imdb_id=9000001)
     )
     await own_films.correct(services, 1, added, added._replace(runtime_minutes=99))
     for film in (added, await find(services, "Alien")):
@@ -94,20 +94,26 @@ async def test_a_film_is_one_film_and_keeps_its_ratings(services, wikidata):
     alien, reel = sorted(
         (snapshot.catalog[film] for film in snapshot.member(person).history.films), key=lambda f: f.year
     )
-    assert (alien.label, alien.imdb_id, alien.runtime_minutes) == ("Alien (1979)", 78748, 116)  # over the guide's 117
+    assert (alien.label, alien.imdb_id, alien.runtime_minutes) == (
+        "Alien (1979)",
+        78748,
+        117,
+    )  # Wikidata's 116 fills no gap
     assert "Horror" in alien.genres and alien.premise and "Sigourney Weaver" in alien.leads
     assert (reel.guild_id, reel.language, reel.runtime_minutes) == (None, "Korean", 99)  # the admin's, over Wikidata's
     assert (await find(services, "Sample Reel 2", guild_id=2)).runtime_minutes == 101
 
 
-async def test_two_names_for_one_film_merge_once_a_source_gives_both(services, wikidata, tmp_path):
+async def test_two_names_for_one_film_merge_once_an_edition_gives_both(services, wikidata, tmp_path):
     graph = Graph()
     graph.film("Q1", "Sample Other Name", "tt0098764", ["1999-03-31"])
     wikidata.store = graph.store()
     await finish(online(services, wikidata))
     person = await members.meet(services, 1, 1, "first")
     await rating.give(services, person, (guides := await find(services, "The Matrix")).id, 5)
-    await editions.import_for_all(services.db, services.settings, str(sample.write(tmp_path)), lambda *_: None)
+    files = sample.files()
+    files["movies.csv"] = files["movies.csv"].replace(b"Matrix, The", b"Matrix, The (Sample Other Name)")
+    await editions.import_for_all(services.db, services.settings, str(sample.write(tmp_path, files)), lambda *_: None)
     film = await services.library.film(1, guides.id)
     assert film == await find(services, "Sample Other Name") == await find(services, "The Matrix")
     assert (film.title, film.premise, film.movielens_id) == ("The Matrix", guides.premise, 100)

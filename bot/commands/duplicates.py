@@ -1,0 +1,87 @@
+"""An admin's answers to whether two films are one, reached from `/catalog status` and a film's card."""
+
+from bot.core.film import Film
+from bot.interactions.call import Call
+from bot.interactions.feature import Feature, on
+from bot.services import duplicates
+from bot.services.duplicates import Question
+from bot.storage import duplicates as stored_questions
+from bot.storage import merges
+from bot.views import duplicates as views
+from bot.views.actions.films import FilmAction
+from bot.views.reply import Reply, Row
+
+
+class DuplicateCommands(Feature):
+    @on(FilmAction.DUPLICATES)
+    async def ask_next(self, call: Call) -> None:
+        call.require_admin()
+        questions = await duplicates.questions(self.services, call.guild_id)
+        if not questions:
+            await call.answer(views.nothing_to_check())
+            return
+        await call.answer(await question_about(call, *questions[0], close=sum(each.is_close for each in questions)))
+
+    @on(FilmAction.ASK_IF_SAME)
+    async def ask(self, call: Call, own_id: int, other_id: int) -> None:
+        call.require_admin()
+        own, other = await call.film(own_id), await call.film(other_id)
+        await call.send(views.nothing_to_check() if own.id == other.id else await question_about(call, own, other))
+
+    @on(FilmAction.MERGE)
+    async def merge(self, call: Call, own_id: int, other_id: int) -> None:
+        call.require_admin()
+        question = Question(await call.film(own_id), await call.film(other_id))
+        await duplicates.merge(self.services, call.guild_id, [question])
+        call.announce_nights()
+        await call.answer(views.merged(*question, await self._left(call)))
+
+    @on(FilmAction.MERGE_ALL)
+    async def merge_all(self, call: Call, confirmed: bool) -> None:
+        call.require_admin()
+        close = [each for each in await duplicates.questions(self.services, call.guild_id) if each.is_close]
+        if not confirmed:
+            await call.answer(views.confirm_merging_all([each.own for each in close]))
+            return
+        await duplicates.merge(self.services, call.guild_id, close)
+        call.announce_nights()
+        await call.answer(views.merged_all(len(close), await self._left(call)))
+
+    @on(FilmAction.KEEP_APART)
+    async def keep_apart(self, call: Call, own_id: int, other_id: int) -> None:
+        call.require_admin()
+        question = Question(await call.film(own_id), await call.film(other_id))
+        await duplicates.keep_apart(self.services, call.guild_id, question)
+        await call.answer(views.kept_apart(await self._left(call)))
+
+    @on(FilmAction.SPLIT_MENU)
+    async def ask_which_to_split(self, call: Call, film_id: int) -> None:
+        call.require_admin()
+        film = await call.film(film_id)
+        merged = await merges.into(self.services.db.read, call.guild_id, film.id)
+        await call.send(views.which_to_split(film, [merge.old for merge in merged]))
+
+    @on(FilmAction.SPLIT)
+    async def split(self, call: Call, film_id: int, old_id: int) -> None:
+        call.require_admin()
+        film = await call.film(film_id)
+        await duplicates.split(self.services, call.guild_id, film.id, old_id)
+        call.announce_nights()
+        await call.answer(views.split(await call.film(old_id), await call.film(film.id)))
+
+    async def _left(self, call: Call) -> int:
+        return len(await duplicates.questions(self.services, call.guild_id))
+
+
+async def question_about(call: Call, own: Film, other: Film, close: int = 0, ticket: int = 0) -> Reply:
+    overlaps = await merges.overlaps(call.services.db.read, call.guild_id, own.id, other.id)
+    return views.question(own, other, overlaps, close, ticket)
+
+
+async def card_tools(call: Call, film: Film) -> Row:
+    """Make the buttons that an admin has on a film's card while it may be a duplicate, or has had one merged in."""
+    if not call.is_admin:
+        return []
+    sql = call.services.db.read
+    has_merges = bool(await merges.into(sql, call.guild_id, film.id))
+    return views.card_tools(film, await stored_questions.others_for(sql, film.id), has_merges)

@@ -1,0 +1,86 @@
+"""A server's own film that may be a catalog film: merged where an id puts that beyond doubt, else left to an admin."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.catalog import merging
+from bot.catalog.twins import Twins
+from bot.core.errors import UserError
+from bot.core.film import Film
+from bot.services.context import Services
+from bot.storage import duplicates, films, merges
+from bot.storage.database import Database
+from recommender.arrays import chunks
+
+_MERGES_A_TRANSACTION = 500  # so that members' ratings never wait long
+
+
+class Question(NamedTuple):
+    own: Film
+    other: Film
+
+    @property
+    def is_close(self) -> bool:
+        """Whether the two have the same title and year, and so can be merged along with others at one go."""
+        return merging.is_same_listing(self.own, self.other)
+
+
+async def reconcile(db: Database, listed: Sequence[Film]) -> None:
+    """Bring every server's merges and questions into line with the shared films that have just been published."""
+    guild_ids = {*await films.guilds_with_own_films(db.read), *await merges.guilds_with_merges(db.read)}
+    if not guild_ids:
+        return
+    shared = await asyncio.to_thread(Twins, listed)
+    by_id = {film.id: film for film in listed}
+    for guild_id in guild_ids:
+        for merge in await merges.automatic(db.read, guild_id):
+            if merge.film_id in by_id and not merging.is_beyond_doubt(merge.old, by_id[merge.film_id]):
+                async with db.write() as sql:
+                    await merges.split(sql, merge.old.id)
+
+        own = await films.load(db.read, guild_id)
+        certain, possible = await asyncio.to_thread(merging.duplicates_among, own, shared)
+        async with db.write() as sql:
+            kept_apart = set(await duplicates.pairs(sql, guild_id, kept_apart=True))
+            await merges.merge(sql, [pair for pair in certain if pair not in kept_apart])
+            await duplicates.drop_questions(sql, guild_id)
+            await duplicates.ask(sql, possible)
+
+
+async def questions(services: Services, guild_id: int) -> list[Question]:
+    """List what a server's admins have yet to answer. A hidden member's private film is never asked about."""
+    catalog = await services.library.catalog(guild_id)
+    pairs = await duplicates.pairs(services.db.read, guild_id)
+
+    def with_films() -> list[Question]:
+        found = [(catalog.get(own_id), catalog.get(other_id)) for own_id, other_id in pairs]
+        return [Question(own, other) for own, other in found if own and other and own.id not in catalog.private]
+
+    return await asyncio.to_thread(with_films)
+
+
+async def merge(services: Services, guild_id: int, answered: Sequence[Question]) -> None:
+    """Merge a server's own films into the films that an admin says they are."""
+    if any(own.guild_id != guild_id or own.id == other.id for own, other in answered):
+        raise UserError("Those are one film already. See it with `/movie`.")
+    pairs = list({own.id: other.id for own, other in answered}.items())
+    for batch in chunks(len(pairs), _MERGES_A_TRANSACTION):
+        async with services.db.write() as sql:
+            await merges.merge(sql, pairs[batch], by_admin=True)
+
+
+async def keep_apart(services: Services, guild_id: int, question: Question) -> None:
+    if question.own.guild_id != guild_id or question.own.id == question.other.id:
+        raise UserError("Those have been merged. To undo that, use Split on the film's `/movie` card.")
+    async with services.db.write() as sql:
+        await duplicates.keep_apart(sql, (question.own.id, question.other.id))
+
+
+async def split(services: Services, guild_id: int, film_id: int, old_id: int) -> None:
+    """Reverse the merge of a server's own film, for good: no source merges the two again."""
+    async with services.db.write() as sql:
+        if old_id not in [merge.old.id for merge in await merges.into(sql, guild_id, film_id)]:
+            raise UserError("Those are two films already. See them with `/movie`.")
+        await merges.split(sql, old_id)
+        await duplicates.keep_apart(sql, (old_id, film_id))

@@ -1,0 +1,253 @@
+"""Merging one film into another, with a record by which the two can be split again.
+
+The tables that refer to films are read from the schema, so that neither step can overlook one.
+"""
+
+import json
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from bot.core.film import Film
+from bot.storage.database import Sql
+
+Row = dict[str, Any]
+
+_LOOK_UPS = ("runtimes", "wanted_facts")  # true of the old film alone, and not worth keeping
+
+
+class Merge(NamedTuple):
+    old: Film  # its title, year and ids, as it was listed
+    film_id: int  # of the film that it is now part of
+    by_admin: bool
+
+
+class _Table(NamedTuple):
+    name: str
+    columns: list[str]
+    key: list[str]  # the columns that tell one film's rows apart
+
+    @property
+    def as_json(self) -> str:
+        return "json_object({})".format(", ".join(f"'{column}', {column}" for column in self.columns))
+
+    @property
+    def one_row(self) -> str:
+        """The condition for a row, whose values are given by `values_for`."""
+        return " AND ".join(f"{column} IS ?" for column in ("film_id", *self.key))
+
+    def values_for(self, film_id: int, row: Row) -> list[object]:
+        return [film_id, *(row.get(column) for column in self.key)]
+
+
+async def merge(sql: Sql, pairs: Sequence[tuple[int, int]], by_admin: bool = False) -> None:
+    """Move everything from the first film of each pair to the second, and record how to put it back."""
+    if not pairs:
+        return
+    old_ids = [(old_id,) for old_id, _ in pairs]
+    films = await _table(sql, "films")
+    await sql.run_many(
+        f"INSERT INTO film_merges SELECT id, ?2, guild_id, {int(by_admin)}, {films.as_json} FROM films WHERE id = ?1",
+        pairs,
+    )
+    await _show_nights_again(sql, old_ids)
+    for table in await _tables_with_films(sql):
+        await _move_rows(sql, table, pairs)
+    await sql.run_many("INSERT OR REPLACE INTO film_redirects SELECT id, ?2 FROM films WHERE id = ?1", pairs)
+    await sql.run_many("DELETE FROM films WHERE id = ?", old_ids)
+
+
+async def split(sql: Sql, old_id: int) -> None:
+    """Bring a merged film back under its old id, with all that it had.
+
+    What was given since the merge stays with the other film, and what was deleted since stays deleted.
+    """
+    found = await sql.rows("SELECT film_id, old_film FROM film_merges WHERE old_id = ?", old_id)
+    if not found:
+        return
+    film_id, old_film = found[0]
+    await _show_nights_again(sql, [(film_id,)])
+    await _insert(sql, await _table(sql, "films"), json.loads(old_film))
+    for table in await _tables_with_films(sql):
+        recorded = await sql.rows(
+            "SELECT old_row, moved, displaced, outcome FROM merged_rows WHERE old_id = ? AND table_name = ?",
+            old_id,
+            table.name,
+        )
+        for old_row, moved, displaced, outcome in recorded:
+            row = json.loads(old_row)
+            await _put_back(sql, table, film_id, row, moved)
+            if displaced and _is_unchanged(await _find(sql, table, film_id, row), json.loads(outcome)):
+                await _overwrite(sql, table, film_id, json.loads(displaced))
+    await sql.run("DELETE FROM film_redirects WHERE old_id = ?", old_id)
+    await sql.run("DELETE FROM film_merges WHERE old_id = ?", old_id)
+
+
+async def automatic(sql: Sql, guild_id: int | None) -> list[Merge]:
+    """List the merges that rest on a source's word: of one server's own films, or with None of shared ones."""
+    return await _merges(sql, "guild_id IS ? AND NOT by_admin", guild_id)
+
+
+async def into(sql: Sql, guild_id: int, film_id: int) -> list[Merge]:
+    """List a server's own films that are now part of this one, but for those that only hidden members had."""
+    return await _merges(
+        sql,
+        """guild_id = ? AND film_id = ? AND (
+            by_admin
+            OR NOT EXISTS (SELECT 1 FROM people WHERE id = json_extract(old_film, '$.added_by') AND hidden)
+            OR EXISTS (SELECT 1 FROM merged_rows JOIN people ON id = person_id
+                WHERE old_id = film_merges.old_id AND NOT hidden))""",
+        guild_id,
+        film_id,
+    )
+
+
+async def guilds_with_merges(sql: Sql) -> list[int]:
+    return await sql.column("SELECT DISTINCT guild_id FROM film_merges WHERE guild_id NOT NULL")
+
+
+async def overlaps(sql: Sql, guild_id: int, old_id: int, film_id: int) -> list[tuple[str, float, float]]:
+    """List who has openly rated both films: their name, the stars that a merge keeps, and those that it sets aside."""
+    rows = await sql.rows(
+        """SELECT name, old.stars, other.stars, coalesce(old.rated_at, 0) > coalesce(other.rated_at, 0)
+        FROM visible_ratings AS old JOIN ratings AS other USING (person_id) JOIN people ON id = person_id
+        WHERE old.guild_id = ? AND old.film_id = ? AND other.film_id = ? ORDER BY id""",
+        guild_id,
+        old_id,
+        film_id,
+    )
+    return [(name, old, other) if old_is_newer else (name, other, old) for name, old, other, old_is_newer in rows]
+
+
+async def _merges(sql: Sql, condition: str, *values: object) -> list[Merge]:
+    rows = await sql.rows(f"SELECT old_film, film_id, by_admin FROM film_merges WHERE {condition}", *values)
+    return [Merge(_film(json.loads(old_film)), film_id, bool(by_admin)) for old_film, film_id, by_admin in rows]
+
+
+def _film(row: Row) -> Film:
+    columns = ("id", "guild_id", "title", "year", "runtime_minutes", "movielens_id", "imdb_id")
+    return Film(**{column: row[column] for column in columns}, aliases=tuple(row["aliases"].splitlines()))
+
+
+async def _move_rows(sql: Sql, table: _Table, pairs: Sequence[tuple[int, int]]) -> None:
+    person = "person_id" if "person_id" in table.columns else "NULL"
+    await sql.run_many(
+        f"""INSERT INTO merged_rows (old_id, person_id, table_name, old_row)
+        SELECT film_id, {person}, '{table.name}', {table.as_json} FROM {table.name} WHERE film_id = ?""",
+        [(old_id,) for old_id, _ in pairs],
+    )
+    # Of what was said about a server's own film, only its admins' corrections hold for the other film.
+    movable = "guild_id IS NULL OR origin = 'admin'" if table.name == "statements" else "1"
+    await sql.run_many(f"UPDATE OR IGNORE {table.name} SET film_id = ?2 WHERE film_id = ?1 AND ({movable})", pairs)
+
+    new_ids = dict(pairs)
+    left_behind = await sql.column(
+        f"SELECT {table.as_json} FROM {table.name} WHERE film_id IN (SELECT value FROM json_each(?))",
+        json.dumps(list(new_ids)),
+    )
+    for old_row in left_behind:
+        row = json.loads(old_row)
+        film_id = new_ids[row["film_id"]]
+        displaced = outcome = None
+        other = await _find(sql, table, film_id, row)
+        if other and (combined := _combined(table, row, other)) != other:
+            await _overwrite(sql, table, film_id, combined)
+            displaced, outcome = json.dumps(other), json.dumps(combined)
+        await sql.run(
+            """UPDATE merged_rows SET moved = 0, displaced = ?, outcome = ?
+            WHERE old_id = ? AND table_name = ? AND old_row = ?""",
+            displaced,
+            outcome,
+            row["film_id"],
+            table.name,
+            old_row,
+        )
+
+
+def _combined(table: _Table, old: Row, other: Row) -> Row:
+    """Make one row of the two that both films have in one place."""
+    if table.name == "ballot_entries" and other["state"] == "reserve":
+        return old  # which keeps its place on the ballot
+    if table.name != "ratings":
+        return other
+    older, newer = sorted((old, other), key=lambda rating: rating["rated_at"] or 0)
+    if newer["review"]:
+        return newer
+    return newer | {"review": older["review"], "reviewed_at": older["reviewed_at"]}
+
+
+async def _put_back(sql: Sql, table: _Table, film_id: int, row: Row, moved: bool) -> None:
+    current = await _find(sql, table, film_id, row)
+    if current is None and table.name != "statements":
+        return
+    rated_again = table.name == "ratings" and not _is_unchanged(current, row)
+    if current and moved and not rated_again:
+        statement = f"UPDATE {table.name} SET film_id = ? WHERE {table.one_row}"
+        await sql.run(statement, row["film_id"], *table.values_for(film_id, row))
+    else:
+        await _insert(sql, table, row)
+
+
+def _is_unchanged(current: Row | None, recorded: Row) -> bool:
+    if current is None:
+        return False
+    return all(current.get(column, value) == value for column, value in recorded.items() if column != "film_id")
+
+
+async def _find(sql: Sql, table: _Table, film_id: int, row: Row) -> Row | None:
+    """Find a film's row in the same place as this one: the same person's rating, or the same night's entry."""
+    statement = f"SELECT {table.as_json} FROM {table.name} WHERE {table.one_row}"
+    found = await sql.value(statement, *table.values_for(film_id, row))
+    return json.loads(found) if found else None
+
+
+async def _overwrite(sql: Sql, table: _Table, film_id: int, row: Row) -> None:
+    row = await _as_storable(sql, table, row) | {"film_id": film_id}
+    statement = f"UPDATE {table.name} SET {', '.join(f'{column} = ?' for column in row)} WHERE {table.one_row}"
+    await sql.run(statement, *row.values(), *table.values_for(film_id, row))
+
+
+async def _insert(sql: Sql, table: _Table, row: Row) -> None:
+    row = await _as_storable(sql, table, row)
+    if "id" in row and await sql.value(f"SELECT 1 FROM {table.name} WHERE id = ?", row["id"]):
+        del row["id"]  # it has been given out again
+    statement = f"INSERT OR IGNORE INTO {table.name} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    await sql.run(statement, *row.values())
+
+
+async def _as_storable(sql: Sql, table: _Table, recorded: Row) -> Row:
+    """Clear a recorded row's references to what has been deleted since, such as a forgotten member."""
+    row = {column: value for column, value in recorded.items() if column in table.columns}
+    references = await sql.rows('SELECT "from", "table", "to" FROM pragma_foreign_key_list(?)', table.name)
+    for column, parent, parent_key in references:
+        if not await sql.value(f"SELECT 1 FROM {parent} WHERE {parent_key or 'id'} = ?", row.get(column)):
+            row[column] = None
+    return row
+
+
+async def _show_nights_again(sql: Sql, film_ids: Sequence[tuple[int]]) -> None:
+    await sql.run_many(
+        """UPDATE nights SET revision = revision + 1
+        WHERE due_at NOT NULL AND (film_id = ?1 OR id IN (SELECT night_id FROM ballot_entries WHERE film_id = ?1))""",
+        film_ids,
+    )
+
+
+async def _tables_with_films(sql: Sql) -> list[_Table]:
+    names = await sql.column(
+        """SELECT tables.name FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name) AS keys
+        WHERE tables.type = 'table' AND keys."table" = 'films' AND keys."from" = 'film_id'"""
+    )
+    return [await _table(sql, name) for name in names if name not in _LOOK_UPS]
+
+
+async def _table(sql: Sql, name: str) -> _Table:
+    columns = await sql.rows("SELECT name, pk FROM pragma_table_info(?)", name)
+    unique_with_film = await sql.column(
+        """SELECT parts.name FROM pragma_index_list(?) AS indexes, pragma_index_info(indexes.name) AS parts
+        WHERE indexes."unique" AND 'film_id' IN (SELECT name FROM pragma_index_info(indexes.name))""",
+        name,
+    )
+    key = unique_with_film or [column for column, is_primary in columns if is_primary]
+    if name == "statements":  # its index is on an expression, which the schema doesn't name
+        key = ["origin", "guild_id"]
+    return _Table(name, [column for column, _ in columns], [column for column in key if column != "film_id"])
