@@ -6,8 +6,10 @@ from contextlib import closing
 
 import pytest
 
+from bot.catalog import guide
 from bot.core.facts import Origin
 from bot.core.film import Film
+from bot.core.settings import Settings
 from bot.services import editions, members, own_films
 from bot.storage.migrate import migrate
 from tests.support import editions as sample
@@ -24,6 +26,17 @@ NE_ZHA = Item(4, "Ne Zha 2", 2025, 9000004)
 HARBOUR = Item(5, "Zq Harbour", 2025, 9000005, 131)
 MEADOW = Item(6, "Xv Meadow", 2024, 9000006)
 WORLD = [MATRIX, INCEPTION, ROXANNE, NE_ZHA, HARBOUR, MEADOW]
+
+
+@pytest.fixture
+def settings(request, monkeypatch, tmp_path):
+    """A guide of a few films, so that the catalog is quick to publish again and again."""
+    few = [film for film in guide.films() if film.title in ("The Matrix", "Inception", "Ne Zha 2", "Alien", "Heat")]
+    monkeypatch.setattr(guide, "films", lambda: few)
+    found = Settings.from_environment()
+    if request.node.get_closest_marker("edition"):
+        sample.prepare(found.data, sample.write(tmp_path))
+    return found
 
 
 @pytest.fixture

@@ -98,7 +98,7 @@ async def test_a_film_is_one_film_and_keeps_its_ratings(services, wikidata):
         "Alien (1979)",
         78748,
         117,
-    )  # Wikidata's 116 fills no gap
+    )  # not Wikidata's 116
     assert "Horror" in alien.genres and alien.premise and "Sigourney Weaver" in alien.leads
     assert (reel.guild_id, reel.language, reel.runtime_minutes) == (None, "Korean", 99)  # the admin's, over Wikidata's
     assert (await find(services, "Sample Reel 2", guild_id=2)).runtime_minutes == 101
