@@ -5,7 +5,6 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.services import duplicates
 from bot.services.duplicates import Question
-from bot.storage import duplicates as stored_questions
 from bot.storage import merges
 from bot.views import duplicates as views
 from bot.views.actions.films import FilmAction
@@ -82,6 +81,6 @@ async def card_tools(call: Call, film: Film) -> Row:
     """Make the buttons that an admin has on a film's card while it may be a duplicate, or has had one merged in."""
     if not call.is_admin:
         return []
-    sql = call.services.db.read
-    has_merges = bool(await merges.into(sql, call.guild_id, film.id))
-    return views.card_tools(film, await stored_questions.others_for(sql, film.id), has_merges)
+    questions = await duplicates.questions(call.services, call.guild_id, about=film) if film.guild_id else []
+    merged = await merges.into(call.services.db.read, call.guild_id, film.id)
+    return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.catalog import merging
-from bot.catalog.twins import Twins
+from bot.catalog.twins import Twins, agree, differ_in_length
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.services.context import Services
@@ -41,23 +41,30 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
 
         own = await films.load(db.read, guild_id)
         certain, possible = await asyncio.to_thread(merging.duplicates_among, own, shared)
+        for batch in chunks(len(certain), _MERGES_A_TRANSACTION):
+            async with db.write() as sql:
+                kept_apart = set(await duplicates.pairs(sql, guild_id, kept_apart=True))
+                await merges.merge(sql, [pair for pair in certain[batch] if pair not in kept_apart])
         async with db.write() as sql:
-            kept_apart = set(await duplicates.pairs(sql, guild_id, kept_apart=True))
-            await merges.merge(sql, [pair for pair in certain if pair not in kept_apart])
-            await duplicates.drop_questions(sql, guild_id)
             await duplicates.ask(sql, possible)
 
 
-async def questions(services: Services, guild_id: int) -> list[Question]:
+async def questions(services: Services, guild_id: int, about: Film | None = None) -> list[Question]:
     """List what a server's admins have yet to answer. A hidden member's private film is never asked about."""
     catalog = await services.library.catalog(guild_id)
     pairs = await duplicates.pairs(services.db.read, guild_id)
 
-    def with_films() -> list[Question]:
-        found = [(catalog.get(own_id), catalog.get(other_id)) for own_id, other_id in pairs]
-        return [Question(own, other) for own, other in found if own and other and own.id not in catalog.private]
+    def still_in_doubt() -> list[Question]:
+        found = []
+        for own_id, other_id in pairs:
+            if own_id in catalog.private or (about and own_id != about.id):
+                continue
+            own, other = catalog.get(own_id), catalog.get(other_id)
+            if own and other and agree(own, other) and not differ_in_length(own, other):
+                found.append(Question(own, other))
+        return found
 
-    return await asyncio.to_thread(with_films)
+    return await asyncio.to_thread(still_in_doubt)
 
 
 async def merge(services: Services, guild_id: int, answered: Sequence[Question]) -> None:

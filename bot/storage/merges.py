@@ -18,7 +18,6 @@ _LOOK_UPS = ("runtimes", "wanted_facts")  # true of the old film alone, and not 
 class Merge(NamedTuple):
     old: Film  # its title, year and ids, as it was listed
     film_id: int  # of the film that it is now part of
-    by_admin: bool
 
 
 class _Table(NamedTuple):
@@ -119,8 +118,8 @@ async def overlaps(sql: Sql, guild_id: int, old_id: int, film_id: int) -> list[t
 
 
 async def _merges(sql: Sql, condition: str, *values: object) -> list[Merge]:
-    rows = await sql.rows(f"SELECT old_film, film_id, by_admin FROM film_merges WHERE {condition}", *values)
-    return [Merge(_film(json.loads(old_film)), film_id, bool(by_admin)) for old_film, film_id, by_admin in rows]
+    rows = await sql.rows(f"SELECT old_film, film_id FROM film_merges WHERE {condition}", *values)
+    return [Merge(_film(json.loads(old_film)), film_id) for old_film, film_id in rows]
 
 
 def _film(row: Row) -> Film:

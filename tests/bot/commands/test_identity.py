@@ -216,7 +216,7 @@ async def test_an_admin_is_asked_once_and_never_about_a_private_film(club, weeks
         await sql.run("UPDATE people SET hidden = 1 WHERE user_id = ?", club.second.id)
     await weeks.refresh(HARBOUR, MEADOW)
     asked = await club.admin.press(await club.admin.run("catalog status"), "Check 1 possible duplicate")
-    assert HARBOUR.label in asked and "2h 11m" in asked
+    assert HARBOUR.label in asked and "2 h 11 min" in asked
     assert (await club.admin.press(asked, "Keep both")).buttons == []
     await weeks.refresh(HARBOUR, MEADOW)
     assert (await club.admin.run("catalog status")).buttons == []
@@ -224,7 +224,9 @@ async def test_an_admin_is_asked_once_and_never_about_a_private_film(club, weeks
 
 async def test_exact_matches_can_be_merged_at_one_go(club, weeks):
     items = [Item(number, f"Zq {name}", 2025, 9000000 + number) for number, name in enumerate("bcdefg", 1)]
-    await bring(club.first, ("a.csv", sample.as_csv(["Name", "Year", "Rating"], [(i.title, 2025, 4) for i in items])))
+    await bring(
+        club.first, ("a.csv", sample.as_csv(["Name", "Year", "Rating"], [(i.title, 2025, "4/5") for i in items]))
+    )
     await weeks.refresh(*items)
     asked = await club.admin.press(await club.admin.run("catalog status"), "Check 6")
     assert "Merged 6 films" in await club.admin.press(await club.admin.press(asked, "Merge all 6"), "Merge all")
@@ -285,7 +287,7 @@ async def test_a_catalogs_repeated_rows_add_one_film_once(club):
 
 @pytest.mark.parametrize("hidden", [True, False])
 async def test_a_catalogs_film_is_the_servers_whoever_added_it_first(club, hidden):
-    imported = await bring(club.first, ("a.csv", b"Name,Year,Rating\nZq Reel,2020,4\n"))
+    imported = await bring(club.first, ("a.csv", b"Name,Year,Rating\nZq Reel,2020,4/5\n"))
     async with club.services.db.write() as sql:
         await sql.run("UPDATE people SET hidden = ? WHERE user_id = ?", hidden, club.first.id)
         await sql.run("UPDATE catalog_revisions SET revision = revision + 1 WHERE scope = ?", club.guild.id)
