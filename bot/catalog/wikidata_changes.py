@@ -22,6 +22,7 @@ class Refresh(NamedTuple):
     films: Mapping[int, Film]  # by item, the best known first
     started_at: int  # tells it from other refreshes
     is_whole: bool = True  # so that what it lacks has been dropped
+    skipped_items: Sequence[int] = ()  # unanswered, which is not dropped
 
 
 class RefreshChanges(NamedTuple):
@@ -51,7 +52,7 @@ def changes_from(known: Sequence[Dossier], refresh: Refresh) -> RefreshChanges:
     for dossier in known:
         last = dossier.said_by(Origin.WIKIDATA)
         latest = said.get(dossier.listing.id)
-        if latest is None and last and refresh.is_whole:
+        if latest is None and last and refresh.is_whole and last.get("item") not in refresh.skipped_items:
             latest = {note: value for note, value in last.items() if note != "pending"} | {"withdrawn": True}
         elif latest and layers.is_only_from_wikidata(dossier):
             latest = _once_it_has_held(last, latest, refresh.started_at)

@@ -122,6 +122,7 @@ class Refresher:
             log.warning(
                 "Wikidata can't list the films from %s to %s (%s), so this refresh skips them", first, end, error
             )
+            state.skipped_a_span = True
             self._skips += 1
             found = {}
         else:
@@ -146,6 +147,7 @@ class Refresher:
             if not at_fault:
                 raise
             log.warning("Wikidata can't give item Q%s (%s), so this refresh skips it", numbers[0], error)
+            state.skipped_items += numbers
             self._skips += 1
             found = {}
         else:

@@ -80,8 +80,9 @@ async def add_refreshed(db: Database, data: Path) -> None:
     """Take in the films that the refresh from Wikidata has gathered."""
     gathered = {item: film for item, film in (await refresh.gathered(db.read)).items() if film.imdb_id}
     fetched, wanted = await refresh.progress(db.read)
-    started_at = (await refresh.state(db.read)).started_at or 0
-    await add_from_wikidata(db, data, Refresh(gathered, started_at, is_whole=bool(gathered) and fetched == wanted))
+    state = await refresh.state(db.read)
+    is_whole = bool(gathered) and fetched == wanted and not state.skipped_a_span
+    await add_from_wikidata(db, data, Refresh(gathered, state.started_at or 0, is_whole, state.skipped_items))
 
 
 async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:

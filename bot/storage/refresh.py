@@ -17,6 +17,8 @@ class RefreshState:
     new_from: str = ""  # the ISO date from which films count as new
     spans: list[list[str]] = field(default_factory=list)  # of release dates still to list: the first day, and the end
     new_published: bool = False
+    skipped_items: list[int] = field(default_factory=list)  # that the service always failed to give
+    skipped_a_span: bool = False
 
 
 async def state(sql: Sql) -> RefreshState:

@@ -176,6 +176,13 @@ async def test_what_always_fails_is_skipped(services, wikidata, caplog, part, wa
     assert caplog.text.count("skips") == 1 and warning in caplog.text
 
 
+async def test_a_skipped_item_keeps_its_facts(services, wikidata):
+    await finish(online(services, wikidata))
+    wikidata.trouble_with = lambda query: (500, b"") if "wd:Q1 " in query else None
+    await finish(online(services, wikidata, clock=lambda: services.clock() + 7 * DAY))
+    assert (await find(services, "Sample Reel 2")).language == "Korean"
+
+
 async def test_an_outage_skips_nothing(services, wikidata):
     def go_down_at_the_first_fetch(query):
         if "UNION" in query:
