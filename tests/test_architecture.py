@@ -13,3 +13,17 @@ def starts_a_transaction(path):
 
 def test_every_write_transaction_starts_in_services():
     assert {path.relative_to(BOT).parts[0] for path in BOT.rglob("*.py") if starts_a_transaction(path)} == {"services"}
+
+
+def modules_that_mention(name):
+    return {path.relative_to(BOT).as_posix() for path in BOT.rglob("*.py") if name in path.read_text("utf-8")}
+
+
+def test_hidden_tastes_choose_films_only_for_a_groups_pick_and_a_ballot():
+    callers = modules_that_mention(".for_group_choice(")
+    assert callers == {"services/recommending.py", "services/nights/ballots.py"}
+
+
+def test_no_rule_or_view_can_ask_for_a_hidden_taste():
+    folders = {path.split("/")[0] for path in modules_that_mention(".for_own_screen(")}
+    assert folders == {"commands", "interactions", "services"}

@@ -298,10 +298,12 @@ async def show_lobbies_again(sql: Sql, guild_id: int) -> None:
 
 async def drop_from_view(sql: Sql, person_id: int) -> None:
     """Have open nights shown again without the estimates that held someone's ratings, now hidden or gone."""
-    # A scheduled night's ballot may have been made for everyone who has rated.
+    # A scheduled night's ballot may have been made for everyone whose taste is known.
     open_nights = """SELECT id FROM nights WHERE due_at NOT NULL
         AND guild_id = (SELECT guild_id FROM people WHERE id = ?1)
         AND (id IN (SELECT night_id FROM seats WHERE person_id = ?1)
-            OR scheduled AND EXISTS (SELECT 1 FROM ratings WHERE person_id = ?1))"""
+            OR scheduled AND (EXISTS (SELECT 1 FROM ratings WHERE person_id = ?1)
+                OR EXISTS (SELECT 1 FROM marks WHERE person_id = ?1)
+                OR EXISTS (SELECT 1 FROM liked_kinds WHERE person_id = ?1)))"""
     await sql.run(f"UPDATE ballot_entries SET shown_stars = NULL WHERE night_id IN ({open_nights})", person_id)
     await sql.run(f"UPDATE nights SET revision = revision + 1 WHERE id IN ({open_nights})", person_id)

@@ -127,6 +127,7 @@ class TwinClubs:
             await assert_same(*replies, what)
             if replies[0] and replies[0].private:
                 self.panels.append((name, replies))
+        await self.clubs[0].env.advance_time(2)  # or one user, busy in two servers, would meet the rate limit
         await self.compare_channels(what)
         return replies
 
