@@ -107,6 +107,7 @@ class TwinClubs:
             result = await _operate(club, member, message, live_controls(message)[place], rng, people)
             forms.append(result and without_ids(result.modal))
             if result and result.modal:
+                self.presses[action_of(result.modal)] += 1
                 result = await member.submit_modal(result, _filled_in(result.modal, rng))
             replies.append(result and shown(result))
         assert name == HIDDEN or forms[0] == forms[1], action
@@ -121,6 +122,19 @@ class TwinClubs:
             for place, control in enumerate(live_controls(pair[0]))
         ]
         await self.use(*min(usable, key=lambda each: each[:2])[2:])
+
+    async def explore(self, name, open_screen):
+        """Use every new kind of control on a screen and on those behind it, opening it again for each."""
+        while True:
+            pair = await open_screen()
+            if self._new_control(pair) is None:
+                return
+            while (place := self._new_control(pair)) is not None:
+                pair = await self.use(name, pair, place)
+
+    def _new_control(self, pair):
+        controls = live_controls(pair[0]) if pair[0] else []
+        return next((place for place, control in enumerate(controls) if not self.presses[action_of(control)]), None)
 
     async def _received(self, name, replies, what):
         if name != HIDDEN:

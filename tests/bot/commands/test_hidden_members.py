@@ -1,7 +1,7 @@
 """Two servers that differ only in a hidden member's ratings, marks and films show everyone else the same."""
 
-import os
 import random
+from functools import partial
 
 import pytest
 from discord import app_commands
@@ -11,7 +11,7 @@ from bot.picks.query import METHODS
 from tests.support.importing import bring
 from tests.support.twin_clubs import FILMS, HIDDEN, HOME_MOVIE, OTHERS, TwinClubs
 
-RANDOM_PRESSES = int(os.environ.get("PRESSES", 70))
+RANDOM_PRESSES = 60
 ONE_FILM = {"theme": "Christopher Nolan", "years": "2010"}  # Inception
 
 
@@ -84,7 +84,7 @@ def every_command(rng):
     ]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(2))
 async def test_everyone_else_is_shown_the_same_on_every_screen(club, monkeypatch, seed):
     """The one exception, a group's choice of film, is switched off, so that screens for any group can be compared."""
     monkeypatch.setattr(snapshots, "LEAST_FOR_HIDDEN", 1000)
@@ -102,7 +102,34 @@ async def test_everyone_else_is_shown_the_same_on_every_screen(club, monkeypatch
                     await twins.autocomplete("admin", command.qualified_name, option.name, typed)
     for _ in range(RANDOM_PRESSES):
         await twins.press_anything()
-    print("ACTIONS", len(twins.presses), *twins.presses)
+
+
+async def test_the_screens_behind_other_screens_are_the_same(club, monkeypatch):
+    monkeypatch.setattr(snapshots, "LEAST_FOR_HIDDEN", 1000)
+    twins = await twins_with_tastes(club, 2, raters=["admin"])
+    run = partial(twins.run, "admin")
+
+    async def press_on_the_night(label):
+        if "Host tools" not in twins.channel()[-1][0].buttons:  # there is no night yet, or it was called off
+            await run("night start")
+            await twins.press(HIDDEN, twins.channel()[-1], "Going")
+            await twins.press("admin", twins.channel()[-1], "Open the vote")
+        return await twins.press("admin", twins.channel()[-1], label)
+
+    await run("rate", movie="Alien 1979", stars=4, review="Fine")
+    await run("night log", movie="Gattaca", when="yesterday", chosen_by=HIDDEN)
+    for command, options in [
+        ("recommend", {}),
+        ("movie", {"movie": "Alien 1979"}),
+        ("rate", {"movie": f"{HOME_MOVIE} 2"}),
+        ("import", {"file": ("club.csv", b"Film,Member A,Member B\nGattaca,4,2\nMemento,3,1")}),
+        ("import", {}),
+        ("night history", {}),
+    ]:
+        await twins.explore("admin", partial(run, command, **options))
+
+    await twins.explore("admin", partial(press_on_the_night, "Veto"))
+    await twins.explore("admin", partial(press_on_the_night, "Host tools"))
 
 
 async def test_a_group_of_one_or_two_is_no_exception(club):
