@@ -34,11 +34,11 @@ class PrivacyCommands(Feature):
         if what == "server":
             call.require_admin()
             files = await exporting.server_files(self.services, call.guild_id)
-            message = "This server's nights and queue."
         else:
             files = await exporting.member_files(self.services, await call.person())
-            message = views.exported(list(files))
         attached = [await asyncio.to_thread(Attachment.fitted, name, data) for name, data in files.items()]
+        names = [file.name for file in attached]
+        message = "This server's nights and queue." if what == "server" else views.exported(names)
         await call.send(Reply(message, files=attached))
 
     @slash()

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 
 from bot.core import archives, sheets
 from bot.core.errors import UserError
-from bot.imports import json_exports, limits, own, xlsx
+from bot.core.rating import Source
+from bot.imports import json_exports, limits, own_reader, xlsx
 from bot.imports.draft import Draft, Tab
 
 _LETTERBOXD_FILES = ("ratings.csv", "watched.csv", "watchlist.csv", "diary.csv")
@@ -27,7 +28,8 @@ def open_file(name: str, data: bytes) -> Draft:
     else:
         draft = _open_text(name, data)
     limits.check(len(draft.tabs), limits.MAX_TABS, "tabs")
-    limits.check_bytes(sum(len(tab.text) for tab in draft.tabs))
+    if draft.source != Source.OWN_EXPORT:  # which may be a zip of 100,000 reviews
+        limits.check_bytes(sum(len(tab.text) for tab in draft.tabs))
     return draft
 
 
@@ -43,6 +45,9 @@ def _open_archive(data: bytes) -> Draft:
 def _open_export(archive: zipfile.ZipFile) -> Draft:
     wanted = _wanted(archive.namelist())
     parts = [_open_text(PurePosixPath(path).name, archive.read(path)) for path in wanted]
+    for part in parts:
+        if part.source == Source.OWN_EXPORT:  # its tab is in a form of its own, so it can't be read with others
+            return part
     reviews = str(PurePosixPath(wanted[0]).with_name("reviews.csv"))
     has_reviews = reviews in archive.namelist() and reviews not in wanted and b"\n" in archive.read(reviews).strip()
     return Draft([tab for part in parts for tab in part.tabs], parts[0].source, has_unread_reviews=has_reviews)
@@ -77,8 +82,9 @@ def _open_text(name: str, data: bytes) -> Draft:
     text = sheets.text_of(data)
     if _is_json(name, text):
         return json_exports.open_json(name, text)
-    if own.LETTERBOXD_NAME.fullmatch(name) and text.startswith(",".join(own.HEADER)):
-        text = own.with_usual_quotes(text)
+    ours = own_reader.open_csv(name, text)
+    if ours:
+        return ours
     if name.lower().endswith(".md") or "\n|" in text:  # Markdown may write a star as &#11088;
         text = html.unescape(text)
     return Draft([Tab(name, text)])

@@ -1,4 +1,4 @@
-"""Trakt's JSON and our own, flattened into a tab."""
+"""Opens JSON, which is our own export or else Trakt's. Trakt's is flattened into a tab."""
 
 import json
 from collections.abc import Iterator
@@ -6,11 +6,10 @@ from typing import Any
 
 from bot.core.errors import UserError
 from bot.core.rating import Source
-from bot.imports import limits, own
+from bot.imports import limits, own_reader
 from bot.imports.draft import Draft, Tab, split_line
 
-_HEADER = ["Title", "Year", "IMDb ID", "TMDB ID", "Type", "Your rating", "Date rated", "Status", "Review"]
-_OWN_STATUSES = {"dismissed": "not interested", "unseen": "haven't seen"}
+_HEADER = ["Title", "Year", "IMDb ID", "TMDB ID", "Type", "Your rating", "Date rated", "Status"]
 
 
 def open_json(name: str, text: str) -> Draft:
@@ -18,14 +17,16 @@ def open_json(name: str, text: str) -> Draft:
         parsed = json.loads(text)
     except (ValueError, RecursionError):
         raise UserError("That JSON is damaged, cut short or nested too deeply. Export it again.") from None
-    is_ours = _at(parsed, "people") is not None and _at(parsed, "ratings") is not None
-    rows = list(_own_rows(parsed) if is_ours else _trakt_rows(parsed))
-    if not rows and not is_ours and _trakt_entries(parsed):
+    ours = own_reader.open_json(name, parsed)
+    if ours:
+        return ours
+    rows = list(_trakt_rows(parsed))
+    if not rows and _trakt_entries(parsed):
         raise UserError("That JSON isn't a Trakt export, or one from `/export`. Attach a CSV instead.")
     limits.check(len(rows), limits.MAX_ROWS, "rows")
     lines = [split_line([_text(cell) for cell in row]) for row in [_HEADER, *rows]]
     flat = "\n".join(lines).encode(errors="replace").decode()  # JSON can hold half a surrogate pair, and UTF-8 can't
-    return Draft([Tab(name, flat, is_split=True)], Source.OWN_EXPORT if is_ours else Source.TRAKT)
+    return Draft([Tab(name, flat, is_split=True)], Source.TRAKT)
 
 
 def _trakt_rows(parsed: Any) -> Iterator[list[Any]]:
@@ -44,19 +45,6 @@ def _trakt_entries(parsed: Any) -> list[Any]:
     if not isinstance(parsed, dict):
         return parsed
     return [entry for value in parsed.values() if isinstance(value, list) for entry in value]
-
-
-def _own_rows(parsed: dict[str, Any]) -> Iterator[list[Any]]:
-    for section in ("ratings", "marks"):
-        rows = parsed.get(section)
-        for row in rows if isinstance(rows, list) else []:
-            if not isinstance(row, dict):
-                continue
-            rated_at = row.get("rated_at")
-            date = own.iso(rated_at) if isinstance(rated_at, int) and 0 < rated_at < 2**33 else ""
-            kind = _text(row.get("kind"))
-            listed = [row.get("film"), None, row.get("imdb"), row.get("tmdb"), "movie"]
-            yield [*listed, row.get("stars"), date, _OWN_STATUSES.get(kind, kind), row.get("review")]
 
 
 def _at(parent: Any, key: str) -> Any:

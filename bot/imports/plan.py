@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
+from bot.core.import_history import ImportedRating, Verdict
 from bot.core.rating import LONGEST_REVIEW, Mark, Rating, Source
 from bot.imports.draft import ASK, Choices, Topic
 from bot.imports.matcher import Match, Matcher
@@ -21,6 +22,7 @@ class Effect(Enum):
     RATED = "rated"
     CHANGED = "changed"
     REVIEWED = "review added"
+    RESCORED = "night's score changed"
     SEEN = "marked as seen"
     WATCHLIST = "put on the watchlist"
     DISMISSED = "marked as not interested"
@@ -35,6 +37,11 @@ class Effect(Enum):
 RATING_EFFECTS = (Effect.RATED, Effect.CHANGED, Effect.REVIEWED)
 MARK_EFFECTS = (Effect.SEEN, Effect.WATCHLIST, Effect.DISMISSED, Effect.UNSEEN)
 NOT_SHOWN_NEWER = "the file doesn't show that its score is newer"
+_WHY_KEPT = {
+    Verdict.THEIR_OWN: "they have rated it themselves",
+    Verdict.OLDER: "the rating here is newer",
+    Verdict.NOT_SHOWN_NEWER: NOT_SHOWN_NEWER,
+}
 
 
 class Step(NamedTuple):
@@ -46,6 +53,7 @@ class Step(NamedTuple):
     stars: float | None = None
     why: str = ""
     adjustment: str = ""  # how what is stored differs from the file's, if it does
+    scored: ImportedRating | None = None  # the score that counts for its film, whether or not it changes anything
 
 
 class Holdings(NamedTuple):
@@ -82,7 +90,7 @@ def make_plan(
     """Work out what each item would do. `holdings` is by name in a club's table, or under None for a member's file."""
     keys = [item.film.key for item in upload.items]
     films = {key: item.film for key, item in zip(keys, upload.items, strict=True)}
-    answers = {**remembered, **choices.about(Topic.FILM)}
+    answers = {**remembered, **upload.identified, **choices.about(Topic.FILM)}
     matches = Matcher(catalog, upload.is_typed).match_all(films, answers)
     asks_all = choices.value(Topic.ASK_GUESSES)
     to_ask = set(matches) if asks_all else _unsafe_guesses(upload.items, keys, matches, holdings)
@@ -92,7 +100,7 @@ def make_plan(
 
     plan = ImportPlan(upload, matches)
     plan.steps += [Step(Item(where, Named(what)), Effect.SKIPPED, why=why) for where, what, why in upload.skipped]
-    planner = _Planner(holdings, upload.is_table, replaces=bool(choices.value(Topic.REPLACE)))
+    planner = _Planner(holdings, upload.source, replaces=bool(choices.value(Topic.REPLACE)))
     plan.steps += planner.steps([(item, matches[key]) for item, key in zip(upload.items, keys, strict=True)])
     return plan
 
@@ -132,9 +140,9 @@ def _unsafe_guesses(
 
 
 class _Planner:
-    def __init__(self, holdings: Mapping[str | None, Holdings], is_table: bool, replaces: bool) -> None:
+    def __init__(self, holdings: Mapping[str | None, Holdings], source: Source, replaces: bool) -> None:
         self._holdings = holdings
-        self._is_table = is_table
+        self._source = source
         self._replaces = replaces
         own = holdings.get(None, Holdings())
         self._marked = {(film_id, mark) for mark, film_ids in own.marks.items() for film_id in film_ids}
@@ -173,7 +181,6 @@ class _Planner:
         return Step(item, Effect.SAME if is_here else Effect[mark.name], film)
 
     def _rating_step(self, item: Item, film: Film) -> Step:
-        """Plan one rating. It replaces a different one only if its date shows that it is newer, or the member says."""
         held = self._holdings.get(item.person, Holdings())
         if held.is_hidden:
             return Step(item, Effect.SKIPPED, film, why=f"{item.person} hides their ratings")
@@ -182,19 +189,18 @@ class _Planner:
             item = item._replace(review=None)
             adjustment = f"without its review, which is over {LONGEST_REVIEW} characters"
         old = held.ratings.get(film.id)
+        offered = Rating(film.id, stars, item.dated, self._source, f"{item.value:g}/{item.out_of}", item.review)
+        scored = ImportedRating(offered, old, self._replaces)
         if old is None:
-            return Step(item, Effect.RATED, film, stars, adjustment=adjustment)
-        is_their_own = self._is_table and old.source != Source.TABLE
-        if old.stars == stars:
-            adds_review = item.review and not old.review and not is_their_own
-            return Step(item, Effect.REVIEWED if adds_review else Effect.SAME, film, stars)
-        if is_their_own:
-            return Step(item, Effect.KEPT, film, old.stars, why="they have rated it themselves")
-        if item.dated and old.rated_at and item.dated < old.rated_at:
-            return Step(item, Effect.KEPT, film, old.stars, why="the rating here is newer")
-        if not self._replaces and item.dated in (None, old.rated_at):
-            return Step(item, Effect.KEPT, film, old.stars, why=NOT_SHOWN_NEWER)
-        return Step(item, Effect.CHANGED, film, stars, why=f"was {old.stars:g}", adjustment=adjustment)
+            return Step(item, Effect.RATED, film, stars, adjustment=adjustment, scored=scored)
+        match scored.verdict:
+            case Verdict.CHANGES:
+                return Step(item, Effect.CHANGED, film, stars, f"was {old.stars:g}", adjustment, scored)
+            case Verdict.ADDS_REVIEW:
+                return Step(item, Effect.REVIEWED, film, stars, scored=scored)
+            case Verdict.SAME:
+                return Step(item, Effect.SAME, film, stars, scored=scored)
+        return Step(item, Effect.KEPT, film, old.stars, _WHY_KEPT[scored.verdict], scored=scored)
 
 
 def _unmatched(item: Item, match: Match) -> Step:

@@ -151,7 +151,7 @@ def preview_of(
         nights=nights,
         has_log=any(item.is_a_night for item in items),
         lacks_shared_dates=plan.upload.dates_each_score and not nights and any(item.is_a_night for item in items),
-        has_changes=bool(changes),
+        has_changes=bool(changes) or any(step.effect == Effect.RESCORED for step in plan.steps),
         listing=sheets.to_csv(_LISTING_HEADER, (_listed(step, plan) for step in plan.steps)),
     )
 

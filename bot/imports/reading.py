@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
 from bot.core.rating import Mark, Source
-from bot.imports import cells, hints, layout, limits, names, numbered, scores, sites
+from bot.imports import cells, hints, layout, limits, names, numbered, own_reader, scores, sites
 from bot.imports.columns import columns_of
 from bot.imports.draft import Choices, Draft, Topic
 from bot.imports.recognising import Recogniser
@@ -21,6 +21,8 @@ _NO_FILMS = "I found no films in that. Give each film its own row or line, such 
 
 def read(draft: Draft, catalog: Catalog, known_names: Sequence[str] = ()) -> Upload:
     """Read a draft. `known_names` are those that the server has from earlier tables."""
+    if draft.source == Source.OWN_EXPORT:
+        return own_reader.read(draft, catalog)
     upload = Upload(Source.SHEET)
     choices = draft.choices
     sheets = list(_sheets(draft, Recogniser(catalog), upload))

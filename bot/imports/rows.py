@@ -321,7 +321,7 @@ class Sheet:
         return self._unguarded(row.cell(self._places.get(role)))
 
     def _unguarded(self, cell: str) -> str:
-        is_our_csv = self.site and self.site.source == Source.OWN_EXPORT and not self.table.tab.endswith(".json")
+        is_our_csv = self.site and self.site.source == Source.OWN_EXPORT
         return sheets.unguarded(cell) if is_our_csv else cell
 
 

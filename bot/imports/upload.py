@@ -50,6 +50,7 @@ class Item(NamedTuple):
     is_a_night: bool = False  # whether its row is an evening in a club's log
     shared_date: int | None = None  # of the row above, for the second film of a double bill
     why_unscored: str = ""  # why it is left out, if it has neither a score nor a mark
+    answered_at: int | None = None  # if its mark was an answer to "Seen any?"
 
 
 class Skipped(NamedTuple):
@@ -84,6 +85,7 @@ class Upload:
     tabs: list[str] = field(default_factory=list)  # that were read
     passed_over: list[str] = field(default_factory=list)  # tabs and headings that hold no films
     notes: list[str] = field(default_factory=list)  # about what wasn't read, and what to do about that
+    identified: dict[str, int] = field(default_factory=dict)  # the ids of films that our own export names exactly
     is_turned: bool = False
     dates_each_score: bool = False  # whether a row is one person's, so that its date need not be a night's
     could_be_log: bool = False  # whether it has dates and no scores, so may be a club's nights

@@ -2,7 +2,10 @@
 
 import asyncio
 import json
+from collections.abc import Iterable
+from typing import Any
 
+from bot.catalog.catalog import Catalog
 from bot.core import archives, sheets
 from bot.core.person import Person
 from bot.imports import own
@@ -14,6 +17,8 @@ from bot.storage import diary, personal, queue, ratings
 from bot.storage.queue import Queued
 
 _FILM_COLUMNS = ("Date", "Title", "Year", "imdbID", "Suggested by")
+_READ_BY_IMPORT = ("people", "ratings", "marks")
+_MOST_JSON_BYTES = 16 * archives.MB
 
 
 async def member_files(services: Services, person: Person) -> dict[str, bytes]:
@@ -33,27 +38,44 @@ async def server_files(services: Services, guild_id: int) -> dict[str, bytes]:
 
 
 async def _write_member_files(bench: Workbench, person: Person) -> dict[str, bytes]:
-    given = await ratings.own(bench.db.read, person.id)
-    tables = await personal.everything(bench.db.read, person.id)
     catalog = await bench.library.catalog(person.guild_id)
-    for rows in tables.values():
-        for row in rows:
-            if "film_id" in row:
-                film = catalog.get(row["film_id"])
-                row["film"] = film.label if film else None
-    for row in [*tables["ratings"], *tables["marks"]]:  # what another bot needs to find the film
-        film = catalog.get(row["film_id"])
-        row |= {"imdb": film.imdb_tag, "tmdb": film.tmdb_id} if film else {}
     rated = []
-    for rating in given:
+    for rating in await ratings.own(bench.db.read, person.id):
         film = catalog.get(rating.film_id)
         if film:
             rated.append((film, rating))
-    files = {
-        "ratings.csv": own.write(rated),
-        "everything.json": json.dumps(tables, indent=1, ensure_ascii=False).encode(),
+    sections = {}
+    async for name, rows in personal.everything(bench.db.read, person.id):
+        sections[name] = _json_section(name, rows, catalog)
+    return {"ratings.csv": own.write(rated)} | _json_files(sections) | _letterboxd_files(own.for_letterboxd(rated))
+
+
+def _json_section(name: str, rows: Iterable[dict[str, Any]], catalog: Catalog) -> bytes:
+    """Write one member of a JSON object: a list with a row a line."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    lines = []
+    for row in rows:
+        if "film_id" in row:
+            film = catalog.get(row["film_id"])
+            row["film"] = film.label if film else None
+            if film and name in _READ_BY_IMPORT:  # what another bot needs to find the film
+                row |= {"year": film.year, "imdb": film.imdb_tag, "tmdb": film.tmdb_id}
+        lines.append(f"\n  {encode(row)}".encode())
+    return b" %s: [%s]" % (encode(name).encode(), b",".join(lines))
+
+
+def _json_files(sections: dict[str, bytes]) -> dict[str, bytes]:
+    """Make one file of the sections, or two if one would be too large to import."""
+    if sum(map(len, sections.values())) < _MOST_JSON_BYTES:
+        return {"everything.json": _json_object(sections.values())}
+    return {
+        "everything.json": _json_object(section for name, section in sections.items() if name in _READ_BY_IMPORT),
+        "records.json": _json_object(section for name, section in sections.items() if name not in _READ_BY_IMPORT),
     }
-    return files | _letterboxd_files(own.for_letterboxd(rated))
+
+
+def _json_object(sections: Iterable[bytes]) -> bytes:
+    return b"{\n%s\n}\n" % b",\n".join(sections)
 
 
 def _letterboxd_files(parts: list[bytes]) -> dict[str, bytes]:

@@ -1,16 +1,19 @@
 """What each import of the last week did, and taking it back."""
 
+import asyncio
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from bot.core.import_history import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Mark, Rating
 from bot.storage import private_films
 from bot.storage.database import Sql
 
-# Cells of a `Rating` that is stored as JSON.
-STARS, RATED_AT, SOURCE = (f"'$[{Rating._fields.index(name)}]'" for name in ("stars", "rated_at", "source"))
+SOURCE = f"'$[{Rating._fields.index('source')}]'"  # its place in a `Rating` that is stored as JSON
+_RATING_COLUMNS = ", ".join(f"imported_ratings.{column}" for column in Rating._fields)
 
 
 class Import(NamedTuple):
@@ -19,13 +22,6 @@ class Import(NamedTuple):
     made_at: int
     source: str
     size: int
-
-
-class Rewrite(NamedTuple):
-    """A rating as an import stores it, and the one that it replaces."""
-
-    rating: Rating
-    earlier: Rating | None
 
 
 async def add(sql: Sql, person: Person, source: str, size: int, now: int) -> int:
@@ -43,16 +39,31 @@ async def since(sql: Sql, guild_id: int, moment: int) -> list[Import]:
     return [Import(*row) for row in rows]
 
 
-async def note_ratings(sql: Sql, import_id: int, person_id: int, rewrites: Iterable[Rewrite]) -> None:
-    rows = [
-        (import_id, person_id, new.film_id, new.stars, new.rated_at, new.source, new.review, old and json.dumps(old))
-        for new, old in rewrites
+async def note_ratings(sql: Sql, person_id: int, rows: Iterable[ImportedRating], is_claimed: bool = False) -> None:
+    """Add rows to a person's history of imports, or rewrite them."""
+    cells = [
+        (row.import_id, person_id, *row.offered, row.replaces, row.earlier and json.dumps(row.earlier), is_claimed)
+        for row in rows
     ]
-    await sql.insert("INSERT INTO imported_ratings", rows)
+    await sql.insert("INSERT OR REPLACE INTO imported_ratings", cells)
 
 
 async def note_marks(sql: Sql, import_id: int, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
-    await sql.insert("INSERT OR REPLACE INTO imported_marks", [(person_id, id_, mark, import_id) for id_ in film_ids])
+    """Note that an import holds these marks, before it adds any. Those that are the member's own stay so."""
+    await sql.run(
+        """INSERT OR IGNORE INTO imported_marks SELECT ?1, value, ?2, ?3 FROM json_each(?4)
+        WHERE NOT EXISTS (SELECT 1 FROM marks WHERE (person_id, kind, film_id) = (?1, ?2, value))
+        OR EXISTS (SELECT 1 FROM imported_marks WHERE (person_id, kind, film_id) = (?1, ?2, value))""",
+        person_id,
+        mark,
+        import_id,
+        json.dumps(list(film_ids)),
+    )
+
+
+async def add_marks(sql: Sql, person_id: int, marks: Iterable[tuple[int, Mark, int | None]]) -> None:
+    """Add marks, each a film's id, its kind, and when it was given if it was an answer on a form."""
+    await sql.insert("INSERT OR IGNORE INTO marks", [(person_id, *mark) for mark in marks])
 
 
 async def remember(sql: Sql, import_id: int, person_id: int, answers: Mapping[str, int | None]) -> None:
@@ -65,26 +76,37 @@ async def remembered(sql: Sql, person_id: int) -> dict[str, int | None]:
     return dict(await sql.rows("SELECT title, film_id FROM title_answers WHERE person_id = ?", person_id))
 
 
-async def rating_counts(sql: Sql, import_id: int) -> dict[int, int]:
-    """Count the ratings that an import wrote, by person."""
-    rows = await sql.rows("SELECT person_id, count(*) FROM imported_ratings WHERE import_id = ? GROUP BY 1", import_id)
-    return dict(rows)
+async def raters(sql: Sql, import_id: int) -> list[int]:
+    """List the people whose scores an import holds."""
+    return await sql.column("SELECT DISTINCT person_id FROM imported_ratings WHERE import_id = ?", import_id)
 
 
-async def untouched_ratings(sql: Sql, import_id: int, person_id: int) -> dict[int, Rating | None]:
-    """Return the films whose rating is still as an import wrote it, each with the rating that it replaced."""
+async def history(
+    sql: Sql, person_id: int, from_import_id: int = 0, is_claimed: bool = False
+) -> dict[int, list[ImportedRating]]:
+    """Return a person's imported scores from one import on, by film and oldest first."""
     rows = await sql.rows(
-        """SELECT film_id, earlier FROM imported_ratings AS written
-        JOIN ratings USING (person_id, film_id, stars, source) WHERE import_id = ? AND person_id = ?
-        AND written.rated_at IS ratings.rated_at AND written.review IS ratings.review""",
-        import_id,
+        f"""SELECT {_RATING_COLUMNS}, earlier, replaces, made_at, import_id
+        FROM imported_ratings JOIN imports ON imports.id = import_id
+        WHERE imported_ratings.person_id = ? AND is_claimed = ? AND import_id >= ? ORDER BY film_id, import_id""",
         person_id,
+        is_claimed,
+        from_import_id,
     )
-    return {film_id: earlier and Rating(film_id, *json.loads(earlier)[1:]) for film_id, earlier in rows}
+    return await asyncio.to_thread(_by_film, rows)
+
+
+def _by_film(rows: Iterable[Sequence[Any]]) -> dict[int, list[ImportedRating]]:
+    by_film = defaultdict(list)
+    for *cells, packed, replaces, made_at, import_id in rows:
+        offered = Rating(*cells)
+        earlier = Rating(offered.film_id, *json.loads(packed)[1:]) if packed else None  # a merge may change the id
+        by_film[offered.film_id].append(ImportedRating(offered, earlier, bool(replaces), made_at, import_id))
+    return dict(by_film)
 
 
 async def sealed_films(sql: Sql, import_id: int, person_id: int) -> list[int]:
-    """Return the films whose rating from an import waits, unchanged, for a night's reveal."""
+    """Return the films whose rating waits for a night's reveal with the stars that an import has."""
     return await sql.column(
         """SELECT film_id FROM sealed_ratings AS sealed JOIN nights ON nights.id = night_id
         JOIN imported_ratings AS written USING (person_id, film_id, stars)
@@ -94,39 +116,31 @@ async def sealed_films(sql: Sql, import_id: int, person_id: int) -> list[int]:
     )
 
 
-async def remove_nights(sql: Sql, import_id: int, guild_id: int) -> int:
-    """Delete the nights that an import recorded and that nobody has changed, and count them."""
-    removed = await sql.rows(
-        "DELETE FROM nights WHERE guild_id = ? AND import_id = ? AND revision = 1 RETURNING id", guild_id, import_id
-    )
-    return len(removed)
-
-
 async def remove_marks(sql: Sql, import_id: int) -> int:
+    """Delete the marks that only this import holds, and count them."""
     removed = await sql.rows(
         """DELETE FROM marks WHERE (person_id, kind, film_id) IN (
-            SELECT person_id, kind, film_id FROM imported_marks WHERE import_id = ?) RETURNING 1""",
+            SELECT person_id, kind, film_id FROM imported_marks AS undone WHERE import_id = ?1 AND NOT EXISTS (
+                SELECT 1 FROM imported_marks WHERE import_id != ?1
+                AND (person_id, kind, film_id) = (undone.person_id, undone.kind, undone.film_id)))
+        RETURNING 1""",
         import_id,
     )
     return len(removed)
 
 
+async def mark_as_seen(sql: Sql, person_id: int, film_ids: Iterable[int]) -> None:
+    """Mark those of these films that an import lists as seen. While they had ratings, they needed no mark."""
+    await sql.run(
+        """INSERT OR IGNORE INTO marks SELECT person_id, film_id, kind, NULL FROM imported_marks
+        WHERE person_id = ? AND kind = 'seen' AND film_id IN (SELECT value FROM json_each(?))""",
+        person_id,
+        json.dumps(list(film_ids)),
+    )
+
+
 async def remove(sql: Sql, done: Import, guild_id: int) -> None:
     """Forget an import whose ratings are gone, with the names and films that it added and nothing else uses."""
-    await sql.run(
-        """DELETE FROM claimed_ratings WHERE (person_id, film_id, stars) IN (
-            SELECT person_id, film_id, stars FROM imported_ratings WHERE import_id = ? AND source = 'table')""",
-        done.id,
-    )
-    await sql.run(
-        f"""UPDATE imported_ratings AS later SET earlier = undone.earlier FROM imported_ratings AS undone
-        WHERE undone.import_id = ?1 AND later.import_id > ?1
-        AND (later.person_id, later.film_id) = (undone.person_id, undone.film_id)
-        AND json_extract(later.earlier, {STARS}) = undone.stars
-        AND json_extract(later.earlier, {RATED_AT}) IS undone.rated_at
-        AND json_extract(later.earlier, {SOURCE}) = undone.source""",
-        done.id,
-    )
     await sql.run("DELETE FROM imports WHERE id = ?", done.id)
     await sql.run("DELETE FROM title_answers WHERE person_id = ? AND import_id = ?", done.person_id, done.id)
     await _remove_names(sql, done.id, guild_id)
@@ -144,6 +158,13 @@ async def remove(sql: Sql, done: Import, guild_id: int) -> None:
 
 
 async def remove_before(sql: Sql, moment: int) -> None:
+    """Make older imports final. Their marks become the member's own, which no later import's Undo takes."""
+    await sql.run(
+        """DELETE FROM imported_marks WHERE (person_id, kind, film_id) IN (
+            SELECT imported_marks.person_id, kind, film_id FROM imported_marks JOIN imports ON id = import_id
+            WHERE made_at < ?)""",
+        moment,
+    )
     await sql.run("DELETE FROM imports WHERE made_at < ?", moment)
 
 

@@ -8,8 +8,10 @@ from bot.storage.database import Sql
 
 
 async def add(sql: Sql, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
-    """Mark films. A mark that a form gave becomes one of their own, which that form's Undo leaves alone."""
-    await sql.insert("INSERT OR REPLACE INTO marks", [(person_id, film, mark, None) for film in film_ids])
+    """Mark films. A mark that a form or an import gave becomes one of their own, which its Undo leaves alone."""
+    rows = [(person_id, film, mark) for film in film_ids]
+    await sql.insert("INSERT OR REPLACE INTO marks", [(*row, None) for row in rows])
+    await sql.run_many("DELETE FROM imported_marks WHERE (person_id, film_id, kind) = (?, ?, ?)", rows)
 
 
 async def add_answers(sql: Sql, person_id: int, answers: Mapping[int, Mark], now: int) -> int:

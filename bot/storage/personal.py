@@ -1,5 +1,6 @@
 """Everything held about one Discord user, to export or to delete."""
 
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from bot.storage import diary, nights, private_films
@@ -21,11 +22,14 @@ MEMBER_DATA = {
     ("held_texts", "person_id"): "held_at, text",
     ("drafts", "person_id"): "created_at, contents",
     ("imports", "person_id"): "id, made_at, source, size",
-    ("imported_ratings", "person_id"): "import_id, film_id, stars, rated_at, source, review, earlier",
+    ("imported_ratings", "person_id"): (
+        "import_id, film_id, stars, rated_at, source, source_value, review, replaces, earlier, is_claimed"
+    ),
+    ("imported_scores", "person_id"): "import_id, night_id, stars, earlier",
     ("imported_marks", "person_id"): "import_id, film_id, kind",
     ("title_answers", "person_id"): "title, film_id",
     ("claims", "person_id"): "made_at",
-    ("claimed_ratings", "person_id"): "film_id, stars, rated_at, source_value",
+    ("claimed_ratings", "person_id"): "film_id, stars, rated_at, source_value, is_set_aside",
     ("merged_rows", "person_id"): "old_id, table_name, old_row, displaced",
     ("films", "added_by"): "id, title, year",
     ("nights", "host_id"): "id, starts_at",
@@ -36,15 +40,13 @@ MEMBER_DATA = {
 _PERSON = "guild_id, user_id, name, table_name, active_at, hidden"
 
 
-async def everything(sql: Sql, person_id: int) -> dict[str, list[dict[str, Any]]]:
-    """Return a person's rows from every table, under names such as "ratings" and "nights as host"."""
+async def everything(sql: Sql, person_id: int) -> AsyncIterator[tuple[str, Iterator[dict[str, Any]]]]:
+    """Yield a person's rows, a table at a time, under names such as "ratings" and "nights as host"."""
     sources = {("people", "id"): _PERSON, **MEMBER_DATA}
-    found = {}
     for (table, person_column), their_columns in sources.items():
         rows = await sql.rows(f"SELECT {their_columns} FROM {table} WHERE {person_column} = ?", person_id)
         keys = their_columns.split(", ")
-        found[_section_name(table, person_column)] = [dict(zip(keys, row, strict=True)) for row in rows]
-    return found
+        yield _section_name(table, person_column), (dict(zip(keys, row, strict=True)) for row in rows)
 
 
 def _section_name(table: str, person_column: str) -> str:

@@ -3,9 +3,12 @@
 A member has one name at most, so all their ratings from a table, and their seats in its nights, came by that name.
 """
 
+import json
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bot.core.person import Person
+from bot.core.rating import Rating
 from bot.storage import people
 from bot.storage.database import Sql
 from bot.storage.imports import SOURCE
@@ -57,11 +60,12 @@ async def claim(sql: Sql, name: Person, member: Person, now: int) -> Claim:
     """Give a name's ratings and nights to a member. Where both have a rating, the member's own stays."""
     claim_id = await sql.value("INSERT INTO claims VALUES (NULL, ?, ?) RETURNING id", member.id, now)
     await sql.run(
-        """INSERT INTO claimed_ratings SELECT ?, film_id, stars, rated_at, source_value FROM ratings
-        WHERE person_id = ?""",
+        """INSERT INTO claimed_ratings SELECT ?1, film_id, stars, rated_at, source_value,
+            film_id IN (SELECT film_id FROM ratings WHERE person_id = ?1) FROM ratings WHERE person_id = ?2""",
         member.id,
         name.id,
     )
+    await _claim_history(sql, name.id, member.id)
     for table in ("ratings", "sealed_ratings"):
         await sql.run(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", member.id, name.id)
     await _hand_over(sql, name.id, member.id)
@@ -98,16 +102,72 @@ async def release(sql: Sql, undone: Claim, now: int) -> None:
         name.id,
         member_id,
     )
+    await _release_history(sql, member_id, name.id)
     await _hand_over(sql, member_id, name.id)
-    await sql.run(
-        f"UPDATE imported_ratings SET earlier = NULL WHERE person_id = ? AND json_extract(earlier, {SOURCE}) = 'table'",
-        member_id,
-    )
     await sql.run("DELETE FROM claims WHERE id = ?", undone.id)
 
 
 async def remove_claims_before(sql: Sql, moment: int) -> None:
     await sql.run("DELETE FROM claims WHERE made_at < ?", moment)
+
+
+async def claimed_ratings(sql: Sql, member_id: int) -> dict[int, Rating]:
+    """Return what a member's name had when it was matched, by film. Undoing the match gives it those again."""
+    rows = await sql.rows(
+        "SELECT film_id, stars, rated_at, 'table', source_value FROM claimed_ratings WHERE person_id = ?", member_id
+    )
+    return {row[0]: Rating(*row) for row in rows}
+
+
+async def set_claimed_ratings(sql: Sql, member_id: int, by_film: Mapping[int, Rating | None]) -> None:
+    """Change some of those, or with None remove them."""
+    where = "WHERE person_id = ? AND film_id = ?"
+    gone = [(member_id, film_id) for film_id, rating in by_film.items() if rating is None]
+    changed = [(new.stars, new.rated_at, new.source_value, member_id, new.film_id) for new in by_film.values() if new]
+    await sql.run_many(f"DELETE FROM claimed_ratings {where}", gone)
+    await sql.run_many(f"UPDATE claimed_ratings SET (stars, rated_at, source_value) = (?, ?, ?) {where}", changed)
+
+
+async def end_setting_aside(sql: Sql, member_id: int, film_ids: Iterable[int]) -> list[Rating]:
+    """Note that no rating of the member's stands in the way of these films' any more. Returns those set aside."""
+    rows = await sql.rows(
+        """UPDATE claimed_ratings SET is_set_aside = 0
+        WHERE person_id = ? AND is_set_aside AND film_id IN (SELECT value FROM json_each(?))
+        RETURNING film_id, stars, rated_at, 'table', source_value""",
+        member_id,
+        json.dumps(list(film_ids)),
+    )
+    return [Rating(*row) for row in rows]
+
+
+async def adopt_history(sql: Sql, member_id: int, film_ids: Iterable[int]) -> None:
+    """Make the name's history of imports the member's, for films whose rating they take from it."""
+    theirs = "person_id = ?1 AND film_id IN (SELECT value FROM json_each(?2))"
+    packed = json.dumps(list(film_ids))
+    await sql.run(f"DELETE FROM imported_ratings WHERE {theirs} AND NOT is_claimed", member_id, packed)
+    await sql.run(
+        f"""INSERT INTO imported_ratings SELECT import_id, person_id, film_id, stars, rated_at, source, source_value,
+        review, replaces, earlier, 0 FROM imported_ratings WHERE {theirs}""",
+        member_id,
+        packed,
+    )
+
+
+async def _claim_history(sql: Sql, name_id: int, member_id: int) -> None:
+    await sql.run("UPDATE imported_ratings SET person_id = ?, is_claimed = 1 WHERE person_id = ?", member_id, name_id)
+    taken = await sql.column("SELECT film_id FROM claimed_ratings WHERE person_id = ? AND NOT is_set_aside", member_id)
+    await adopt_history(sql, member_id, taken)
+
+
+async def _release_history(sql: Sql, member_id: int, name_id: int) -> None:
+    """Give a name the tables' rows again, but for those that only met a rating of the member's own."""
+    await sql.run(
+        f"""UPDATE OR REPLACE imported_ratings SET person_id = ?, is_claimed = 0 WHERE person_id = ?
+        AND source = 'table' AND (earlier IS NULL OR json_extract(earlier, {SOURCE}) = 'table')""",
+        name_id,
+        member_id,
+    )
+    await sql.run("DELETE FROM imported_ratings WHERE person_id = ? AND source = 'table'", member_id)
 
 
 async def _hand_over(sql: Sql, old_id: int, new_id: int) -> None:
@@ -118,9 +178,7 @@ async def _hand_over(sql: Sql, old_id: int, new_id: int) -> None:
         old_id,
     )
     await sql.run("UPDATE nights SET chooser_id = ? WHERE chooser_id = ? AND import_id NOT NULL", new_id, old_id)
-    await sql.run(
-        "UPDATE OR IGNORE imported_ratings SET person_id = ? WHERE person_id = ? AND source = 'table'", new_id, old_id
-    )
+    await sql.run("UPDATE OR IGNORE imported_scores SET person_id = ? WHERE person_id = ?", new_id, old_id)
     await sql.run(
         """UPDATE people SET (table_name, import_id) = (SELECT table_name, import_id FROM people WHERE id = ?)
         WHERE id = ?""",

@@ -45,10 +45,12 @@ def forgotten(everywhere: bool) -> Reply:
 
 
 def exported(names: list[str]) -> str:
-    """Say what each of a member's files is for. The last one is Letterboxd's, if it needs its own."""
-    for_letterboxd = names[-1] if names[-1].startswith("letterboxd") else "ratings.csv"
+    """Say what each of a member's files is for. The first is the CSV, and the last is Letterboxd's if it needs one."""
+    for_import = next(name for name in names if name.startswith("everything"))
+    for_letterboxd = names[-1] if names[-1].startswith("letterboxd") else names[0]
     unzip = ", unzipped" if for_letterboxd.endswith(".zip") else ""
     return (
-        "Your data in this server. To bring it all back, give `everything.json` to `/import`. "
+        f"Your data in this server. Give `{for_import}` to `/import` to bring back your ratings, reviews, watchlist "
+        "and what you have seen or dismissed. The rest, such as nights and suggestions, doesn't come back.\n"
         f"For Letterboxd, use `{for_letterboxd}`{unzip}."
     )

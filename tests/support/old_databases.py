@@ -45,6 +45,8 @@ ROWS = [
     INSERT INTO possible_duplicates VALUES (1, last_insert_rowid(), 1);
     INSERT INTO film_merges VALUES (9999, 1, 10, 1, '{}');
     INSERT INTO merged_rows VALUES (9999, 1, 'marks', '{}', 1, NULL, NULL);""",
+    """INSERT INTO imported_nights VALUES (1, 1);
+    INSERT INTO imported_scores VALUES (1, 1, 1, 4, 3);""",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "active_at", "name"}

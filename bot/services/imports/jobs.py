@@ -10,13 +10,14 @@ from bot.imports import club_log, reading
 from bot.imports.club_log import Evening
 from bot.imports.draft import SKIP, Answer, Choice, Choices, Draft, Topic
 from bot.imports.files import open_file
+from bot.imports.night_scores import KnownNights, rescore
 from bot.imports.plan import Holdings, ImportPlan, make_plan
 from bot.imports.preview import Preview, Understanding, preview_of, understanding_of
 from bot.imports.roles import Role
 from bot.imports.upload import SCALES, Upload
 from bot.services.imports.writes import Writes, writes_of
 from bot.services.worker import Workbench
-from bot.storage import diary, films, guilds, imports, marks, people, ratings, table_names
+from bot.storage import diary, films, guilds, imported_nights, imports, marks, people, ratings, table_names
 from bot.storage.database import Sql
 
 
@@ -30,7 +31,7 @@ class Review(NamedTuple):
 class _Planned(NamedTuple):
     plan: ImportPlan
     choices: Choices
-    holdings: dict[str | None, Holdings]
+    known_nights: KnownNights
     evenings: list[Evening]
     preview: Preview
 
@@ -79,7 +80,7 @@ async def plan_writes(
         return found, None
     catalog = await bench.library.catalog(person.guild_id)
     evenings = planned.evenings if with_nights else []
-    writes = writes_of(planned.plan, planned.holdings, evenings, planned.choices, catalog, now)
+    writes = writes_of(planned.plan, planned.known_nights, evenings, planned.choices, catalog)
     merging.check_room(len(catalog.own) + len(writes.new_films))
     return found, writes
 
@@ -92,6 +93,7 @@ async def versions(sql: Sql, member: Person) -> tuple[object, ...]:
         await films.revisions(sql, member.guild_id),
         await guilds.zone(sql, member.guild_id),
         *await diary.showings(sql, member.guild_id),
+        await imported_nights.version(sql, member.guild_id),
         *(await imports.remembered(sql, member.id)).items(),
     )
 
@@ -141,12 +143,15 @@ async def _plan(bench: Workbench, person: Person, draft: Draft, upload: Upload, 
     plan = make_plan(catalog, upload, holdings, draft.choices, remembered)
 
     evenings = []
+    known_nights = KnownNights([], [])
     if upload.is_table:
+        replaces = bool(draft.choices.value(Topic.REPLACE))
+        known_nights = rescore(plan, await imported_nights.of_guild(sql, person.guild_id), holdings, replaces)
         zone = await guilds.zone(sql, person.guild_id)
         evenings = club_log.evenings(plan, zone, await diary.showings(sql, person.guild_id), now)
     members = {name: owner.name if owner.user_id else None for name, owner in owners.items()}
     preview = preview_of(plan, draft.choices, remembered, members, len(evenings))
-    return _Planned(plan, draft.choices, holdings, evenings, preview)
+    return _Planned(plan, draft.choices, known_nights, evenings, preview)
 
 
 async def _holdings(

@@ -1,11 +1,14 @@
 """Stores a confirmed import in one transaction, with what is needed to undo it."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.facts import Origin
+from bot.core.import_history import ImportedRating
 from bot.core.person import Person
+from bot.core.rating import Rating
 from bot.nights import corrections
 from bot.nights.night import Entry
 from bot.services import privacy, rating
@@ -14,9 +17,8 @@ from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
 from bot.services.imports.jobs import Review
 from bot.services.imports.writes import Writes
-from bot.storage import drafts, films, imports, lookups, marks, nights, people, private_films, table_names
+from bot.storage import drafts, films, imported_nights, imports, lookups, nights, people, private_films, table_names
 from bot.storage.database import Sql
-from bot.storage.imports import Rewrite
 
 
 class Order(NamedTuple):
@@ -48,8 +50,7 @@ async def carry_out(services: Services, person: Person, order: Order) -> tuple[R
                 continue
             if not await drafts.remove(sql, person.id, order.draft_id):
                 raise UserError("That import is already finished. See `/ratings`.")
-            size = sum(map(len, writes.ratings.values())) + sum(map(len, writes.marks.values()))
-            import_id = await imports.add(sql, person, review.understanding.source, size, now)
+            import_id = await imports.add(sql, person, review.understanding.source, writes.size, now)
             await _Store(sql, person, import_id, now).write(writes, order)
             if order.hide:
                 await privacy.log_hiding(services, sql, person.id)
@@ -77,27 +78,49 @@ class _Store:
         self._new_ids = {-number: film_id for number, film_id in enumerate(new_ids, 1)}
         self._owners = await table_names.owners(sql, member.guild_id)
 
-        for name, rewrites in writes.ratings.items():
-            await self._rate(member if name is None else await self._owner(name), rewrites)
-        for mark, stand_ins in writes.marks.items():
-            film_ids = [self._real(film_id) for film_id in stand_ins]
-            await marks.add(sql, member.id, mark, film_ids)
-            await imports.note_marks(sql, self._import_id, member.id, mark, film_ids)
+        for name, scores in writes.scores.items():
+            await self._rate(member if name is None else await self._owner(name), scores)
+        for mark, film_ids in writes.listed.items():
+            await imports.note_marks(sql, self._import_id, member.id, mark, map(self._real, film_ids))
+        new_marks = [(self._real(film_id), mark, answered_at) for film_id, mark, answered_at in writes.new_marks]
+        await imports.add_marks(sql, member.id, new_marks)
+        await self._rescore_nights(writes, order.with_nights)
         await self._record_nights(writes, order.channel_id)
         answers = {key: film_id and self._real(film_id) for key, film_id in writes.answers.items()}
         await imports.remember(sql, self._import_id, member.id, answers)
         if writes.shares_private_films:
             await private_films.review(sql, member.guild_id)
 
-    async def _rate(self, owner: Person, rewrites: list[Rewrite]) -> None:
-        rewrites = [
-            Rewrite(new._replace(film_id=self._real(new.film_id)), old) if new.film_id < 0 else Rewrite(new, old)
-            for new, old in rewrites
-        ]
+    async def _rate(self, owner: Person, scores: list[ImportedRating]) -> None:
+        rows, changed = await asyncio.to_thread(self._applied, scores)
         sealed_before = await nights.sealed_films(self._sql, owner.id)  # those stay as they are
-        await rating.record(self._sql, owner, [rewrite.rating for rewrite in rewrites], self._now)
-        written = [rewrite for rewrite in rewrites if rewrite.rating.film_id not in sealed_before]
-        await imports.note_ratings(self._sql, self._import_id, owner.id, written)
+        await rating.record(self._sql, owner, changed, self._now)
+        await imports.note_ratings(
+            self._sql, owner.id, [row for row in rows if row.offered.film_id not in sealed_before]
+        )
+        await table_names.end_setting_aside(
+            self._sql, owner.id, [row.offered.film_id for row in rows if not row.earlier]
+        )
+
+    def _applied(self, scores: list[ImportedRating]) -> tuple[list[ImportedRating], list[Rating]]:
+        """Return the scores as this import's history, and the ratings that they change."""
+        rows = []
+        changed = []
+        for offered, earlier, replaces, *_ in scores:
+            if offered.film_id < 0:
+                offered = offered._replace(film_id=self._real(offered.film_id))
+            row = ImportedRating(offered, earlier, replaces, self._now, self._import_id)
+            rows.append(row)
+            if (result := row.result) != earlier:
+                changed.append(result)
+        return rows, changed
+
+    async def _rescore_nights(self, writes: Writes, with_nights: bool) -> None:
+        known = writes.known_nights
+        scores = [(night_id, (await self._owner(name)).id, stars) for night_id, name, stars in known.scores]
+        await imported_nights.set_scores(self._sql, self._import_id, scores)
+        if with_nights:
+            await imported_nights.hold(self._sql, self._import_id, known.ids)
 
     async def _record_nights(self, writes: Writes, channel_id: int) -> None:
         past = []

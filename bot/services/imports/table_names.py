@@ -4,7 +4,7 @@ from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.services import privacy
 from bot.services.context import Services
-from bot.services.imports.undoing import KEPT_FOR
+from bot.services.imports.undoing import KEPT_FOR, release_name
 from bot.storage import people, personal, privacy_log, table_names
 from bot.storage.database import Sql
 from bot.storage.table_names import Claim
@@ -44,7 +44,7 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
     async with services.db.write() as sql:
         for undone in await _undoable(sql, person, is_admin, now):
             if undone.id == claim_id:
-                await table_names.release(sql, undone, now)
+                await release_name(sql, undone, now)
                 return undone
     raise UserError("That match is undone already, or is over a week old. Run `/import` with no file to see the rest.")
 

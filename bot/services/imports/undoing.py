@@ -1,16 +1,21 @@
-"""Taking back an import, whole, but for what anyone has changed since."""
+"""Taking back an import, so that what is left is what the other imports and members' own changes give."""
 
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.core.clock import DAY
 from bot.core.errors import UserError
+from bot.core.import_history import ImportedRating, replay
 from bot.core.person import Person
-from bot.core.rating import Source
+from bot.core.rating import Rating, Source
 from bot.services import rating
 from bot.services.context import Services
-from bot.storage import imports, people
+from bot.storage import imported_nights, imports, people, ratings, table_names
 from bot.storage.database import Sql
 from bot.storage.imports import Import
+from bot.storage.table_names import Claim
 
 KEPT_FOR = 7 * DAY
 
@@ -19,7 +24,20 @@ class Undone(NamedTuple):
     ratings: int
     marks: int
     nights: int
+    scores: int  # on nights that stay
     changed_since: int  # ratings that were left
+    in_other_imports: int  # likewise
+
+
+@dataclass
+class _Rewound:
+    """One person's ratings without one import."""
+
+    ratings: dict[int, Rating | None] = field(default_factory=dict)  # those that differ, by film
+    later_rows: list[ImportedRating] = field(default_factory=list)  # likewise
+    written: set[int] = field(default_factory=set)  # the films that the import had changed. The rest are among them
+    changed_since: set[int] = field(default_factory=set)
+    in_other_imports: set[int] = field(default_factory=set)
 
 
 async def undoable(services: Services, person: Person, is_admin: bool) -> list[Import]:
@@ -32,16 +50,38 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
         done = next((each for each in await _undoable(sql, person, is_admin, now) if each.id == import_id), None)
         if done is None:
             raise UserError("That import is undone already, or is over a week old. `/unrate` removes one rating.")
-        nights = await imports.remove_nights(sql, import_id, person.guild_id)
-        written = await imports.rating_counts(sql, import_id)
-        ratings = 0
-        for person_id in written:
+        scores = await imported_nights.take_back_scores(sql, import_id)
+        nights = await imported_nights.take_back(sql, import_id, person.guild_id)
+        marks = await imports.remove_marks(sql, import_id)
+        written = changed_since = in_other_imports = 0
+        for person_id in await imports.raters(sql, import_id):
             owner = await people.get(sql, person_id)
             assert owner
-            ratings += await _take_back_ratings(sql, done, owner, now)
-        marks = await imports.remove_marks(sql, import_id)
+            await _take_back_claimed_ratings(sql, done, owner)
+            rewound = await _take_back_ratings(sql, done, owner, now)
+            written += len(rewound.written)
+            changed_since += len(rewound.changed_since)
+            in_other_imports += len(rewound.in_other_imports)
         await imports.remove(sql, done, person.guild_id)
-    return Undone(ratings, marks, nights, changed_since=sum(written.values()) - ratings)
+    return Undone(written - changed_since - in_other_imports, marks, nights, scores, changed_since, in_other_imports)
+
+
+async def release_name(sql: Sql, undone: Claim, now: int) -> None:
+    """Undo a match. Scores in the member's own imports that gave way to the name's then apply."""
+    member = undone.member
+    current = await _own_ratings(sql, member)
+    await table_names.release(sql, undone, now)
+    history = await imports.history(sql, member.id)
+    restored = {}
+    replayed = []
+    for film_id, rows in history.items():
+        met = next((at for at, row in enumerate(rows) if row.earlier and row.earlier.source == Source.TABLE), None)
+        if met is not None:
+            restored[film_id], later_rows, _ = replay(None, rows[met].earlier, rows[met:], current.get(film_id))
+            replayed += later_rows
+    await imports.note_ratings(sql, member.id, replayed)
+    own = {film_id: new for film_id, new in restored.items() if new and new.source != Source.TABLE}
+    await ratings.put(sql, member.id, [new for film_id, new in own.items() if new != current.get(film_id)])
 
 
 async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[Import]:
@@ -50,10 +90,51 @@ async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[
     return [each for each in recent if (is_admin if each.source == Source.TABLE else each.person_id == person.id)]
 
 
-async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) -> int:
-    sealed = await imports.sealed_films(sql, done.id, owner.id)
-    for film_id in sealed:
+async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:
+    history = await imports.history(sql, owner.id, done.id)
+    rewound = await asyncio.to_thread(_rewind, done, history, await _own_ratings(sql, owner))
+    for film_id in rewound.written.intersection(await imports.sealed_films(sql, done.id, owner.id)):
         await rating.take_out_of_night(sql, owner, film_id, now)
-    earlier = await imports.untouched_ratings(sql, done.id, owner.id)
-    await rating.put_back(sql, owner, earlier, now, were_scores=done.source != Source.TABLE)
-    return len({*sealed, *earlier})
+        rewound.changed_since.discard(film_id)
+    await imports.note_ratings(sql, owner.id, rewound.later_rows)
+
+    unrated = [film_id for film_id, left in rewound.ratings.items() if left is None]
+    from_table = {each.film_id: each for each in await table_names.end_setting_aside(sql, owner.id, unrated)}
+    await table_names.adopt_history(sql, owner.id, from_table)
+    await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != Source.TABLE)
+    await imports.mark_as_seen(sql, owner.id, unrated)
+    return rewound
+
+
+async def _take_back_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:
+    """Take a table out of what a matched name would have if the match were undone."""
+    history = await imports.history(sql, owner.id, done.id, is_claimed=True)
+    claimed = await table_names.claimed_ratings(sql, owner.id)
+    for film_id in claimed.keys() & history.keys():  # a name's reviews aren't kept with the match
+        claimed[film_id] = claimed[film_id]._replace(review=history[film_id][-1].result.review)
+    rewound = await asyncio.to_thread(_rewind, done, history, claimed)
+    await imports.note_ratings(sql, owner.id, rewound.later_rows, is_claimed=True)
+    await table_names.set_claimed_ratings(sql, owner.id, rewound.ratings)
+
+
+def _rewind(done: Import, history: Mapping[int, list[ImportedRating]], current: Mapping[int, Rating]) -> _Rewound:
+    """Apply the later imports again, from how things stood before this one."""
+    rewound = _Rewound()
+    for film_id, (undone, *later_rows) in history.items():
+        if undone.import_id != done.id or undone.result == undone.earlier:
+            continue
+        rewound.written.add(film_id)
+        here = current.get(film_id)
+        left, replayed, was_changed_by_hand = replay(undone.earlier, undone.result, later_rows, here)
+        rewound.later_rows += replayed
+        if left != here:
+            rewound.ratings[film_id] = left
+        if was_changed_by_hand and left:
+            rewound.changed_since.add(film_id)
+        elif left and left != undone.earlier:
+            rewound.in_other_imports.add(film_id)
+    return rewound
+
+
+async def _own_ratings(sql: Sql, person: Person) -> dict[int, Rating]:
+    return {each.film_id: each for each in await ratings.own(sql, person.id)}

@@ -1,22 +1,25 @@
 """A plan as the rows to store. The nth new film, counting from 1, stands in as id −n."""
 
 from collections import defaultdict
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
-from bot.core.rating import Mark, Rating
+from bot.core.import_history import ImportedRating
+from bot.core.rating import Mark
 from bot.imports.club_log import Evening
 from bot.imports.draft import ASK, Choices, Topic
-from bot.imports.plan import MARK_EFFECTS, Effect, Holdings, ImportPlan, Step
-from bot.storage.imports import Rewrite
+from bot.imports.night_scores import KnownNights
+from bot.imports.plan import MARK_EFFECTS, Effect, ImportPlan
 
 
 class Writes(NamedTuple):
     new_films: list[Film]
-    ratings: dict[str | None, list[Rewrite]]  # by name in a club's table, or under None for the member's own
-    marks: dict[Mark, list[int]]
+    scores: dict[str | None, list[ImportedRating]]  # by name in a club's table, or under None for the member's own
+    listed: dict[Mark, list[int]]  # the films that the file has without a score
+    new_marks: list[tuple[int, Mark, int | None]]  # each with when it was answered, if it was on a form
+    size: int  # how many ratings and marks change
+    known_nights: KnownNights
     evenings: list[Evening]
     answers: dict[str, int | None]  # about titles, to remember
     shares_private_films: bool
@@ -24,31 +27,31 @@ class Writes(NamedTuple):
 
 def writes_of(
     plan: ImportPlan,
-    holdings: Mapping[str | None, Holdings],
+    known_nights: KnownNights,
     evenings: list[Evening],
     choices: Choices,
     catalog: Catalog,
-    now: int,
 ) -> Writes:
     unknown = dict.fromkeys([*plan.new_films, *(evening.film for evening in evenings if not evening.film.id)])
     twins = {film: twin.id for film in unknown if (twin := catalog.private_twin(film))}
     new_films = [film for film in unknown if film not in twins]
     stand_ins = twins | {film: -number for number, film in enumerate(new_films, 1)}
 
-    rewrites = defaultdict(list)
-    marked = defaultdict(list)
-    for step in plan.changes:
-        assert step.film
-        film_id = step.film.id or stand_ins[step.film]
-        if step.effect in MARK_EFFECTS:
-            marked[Mark[step.effect.name]].append(film_id)
-        else:
-            earlier = holdings.get(step.item.person, Holdings()).ratings.get(film_id)
-            rewrites[step.item.person].append(
-                Rewrite(_rating(step, film_id, earlier, plan.upload.source, now), earlier)
-            )
-    for rows in rewrites.values():
-        rows.sort(key=lambda row: row.rating.film_id)  # in the table's own order, which is the quickest to insert
+    scores = defaultdict(list)
+    listed = defaultdict(list)
+    new_marks = []
+    for step in plan.steps:
+        item, effect, film, scored = step.item, step.effect, step.film, step.scored
+        if film and scored:
+            offered = scored.offered._replace(film_id=film.id or stand_ins[film])
+            scores[item.person].append(scored._replace(offered=offered))
+        elif film and item.mark and (effect in MARK_EFFECTS or effect == Effect.SAME):
+            film_id = film.id or stand_ins[film]
+            listed[item.mark].append(film_id)
+            if effect in MARK_EFFECTS:
+                new_marks.append((film_id, item.mark, item.answered_at))
+    for rows in scores.values():
+        rows.sort(key=lambda row: row.offered.film_id)  # in the table's own order, which is the quickest to insert
 
     answers = {}
     for key, answer in choices.about(Topic.FILM).items():
@@ -56,14 +59,7 @@ def writes_of(
             film = plan.matches[key].film
             answers[key] = (film.id or stand_ins.get(film)) if film else None
     nights = [each._replace(film=each.film._replace(id=each.film.id or stand_ins[each.film])) for each in evenings]
-    return Writes(new_films, rewrites, marked, nights, answers, shares_private_films=bool(twins))
-
-
-def _rating(step: Step, film_id: int, earlier: Rating | None, source: str, now: int) -> Rating:
-    item = step.item
-    if earlier and step.effect == Effect.REVIEWED:
-        return earlier._replace(review=item.review)
-    assert step.stars
-    rated_at = min(item.dated, now) if item.dated else None
-    review = item.review or (earlier.review if earlier else None)
-    return Rating(film_id, step.stars, rated_at, source, f"{item.value:g}/{item.out_of}", review)
+    size = len(plan.changes)
+    return Writes(
+        new_films, scores, listed, new_marks, size, known_nights, nights, answers, shares_private_films=bool(twins)
+    )

@@ -33,6 +33,10 @@ _ROLES = {
 
 
 def overview(draft_id: int, understood: Understanding, found: Preview | None, page_number: int) -> Reply:
+    if not understood.columns:  # our own export, which has only one reading
+        films = _films_menu(draft_id, found) if found else []
+        back = button("Back", ImportAction.SHOW, draft_id)
+        return Reply("This file is from `/export`, so I read it exactly as it was written.", rows=[films, [back]])
     page = Page(list(enumerate(understood.columns)), page_number, MOST_OPTIONS)
     direction = "along the top" if understood.is_turned else "down the side"
     lines = [f"**{text.name(column.name)}**: {_ROLES[column.role]}" for _, column in page.items]

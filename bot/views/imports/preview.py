@@ -73,6 +73,8 @@ def _counts(understood: Understanding, found: Preview) -> Iterator[str]:
         yield f"**{text.count(counts[Effect.RATED], 'new rating')}**, from scores out of {scales}"
     if counts[Effect.CHANGED]:
         yield f"**{text.count(counts[Effect.CHANGED], 'rating')} changed** to the file's"
+    if counts[Effect.RESCORED]:
+        yield f"{text.count(counts[Effect.RESCORED], 'score')} changed on past nights"
     if counts[Effect.REVIEWED]:
         yield f"{text.count(counts[Effect.REVIEWED], 'review')} added"
     for adjustment, count in found.adjustments.items():

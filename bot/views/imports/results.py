@@ -18,6 +18,7 @@ def finished(done: Preview, hidden: bool = False, with_nights: bool = False) -> 
     marks = sum(done.counts[effect] for effect in MARK_EFFECTS)
     nights = done.nights if with_nights else 0
     parts = [(ratings, "rating"), (marks, "unrated film"), (nights, "past night")]
+    parts.append((done.counts[Effect.RESCORED], "night score"))
     news = f"Imported {text.listed([text.count(*part) for part in parts if part[0]]) or 'nothing new'}."
     if hidden:
         news += " They are hidden from this server; `/privacy` changes that."
@@ -36,7 +37,10 @@ def undo_button(import_id: int) -> Button:
 
 def undone(result: Undone) -> Reply:
     parts = [(result.ratings, "rating"), (result.marks, "mark"), (result.nights, "night")]
+    parts.append((result.scores, "night score"))
     news = f"Undone. I took back {text.listed([text.count(*part) for part in parts if part[0]]) or 'nothing'}."
     if result.changed_since:
         news += f" I left {text.count(result.changed_since, 'rating')} that changed since."
+    if result.in_other_imports:
+        news += f" I left {text.count(result.in_other_imports, 'rating')} that another import also has."
     return Reply(news)

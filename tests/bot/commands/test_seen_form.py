@@ -119,7 +119,7 @@ async def test_a_quiz_that_ends_with_nine_rated_leads_with_the_form_and_not_itse
 
 async def test_answers_and_lists_are_exported_and_forgotten(club, reply):
     await club.first.tick(reply, reply.films[0])
-    held = await personal.everything(club.services.db.read, 1)
+    held = {name: list(rows) async for name, rows in personal.everything(club.services.db.read, 1)}
     assert len(held["marks"]) == 40 and all(mark["answered_at"] for mark in held["marks"]) and held["held_texts"]
     async with club.services.db.write() as sql:
         await personal.forget(sql, 1)

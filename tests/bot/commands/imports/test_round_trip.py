@@ -1,11 +1,14 @@
 import csv
 import io
+import itertools
+import json
 
 import pytest
 
 from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.imports import own
+from bot.services import exporting
 from tests.support.importing import bring, holdings
 
 
@@ -43,3 +46,55 @@ def test_letterboxds_files_fit_its_limit_and_hide_no_formula():
 
     (part,) = own.for_letterboxd([(Film(title='a",=cmd()'), Rating(1, 4, 1))])
     assert not any(cell.startswith("=") for row in csv.reader(io.StringIO(part.decode())) for cell in row)
+
+
+OWN_FILMS = [("Spread", 2009), ("Total", None), ("Alien", None), ("Season 2", None), ("Odd (1999)", None)]
+OWN_FILMS += [(f"Our Show: {part}", None) for part in ("One", "Two", "Three")]
+THEIRS = "SELECT title, year, stars, rated_at, review FROM ratings JOIN films ON id = film_id"
+
+
+@pytest.mark.parametrize("name", ["ratings.csv", "everything.json"])
+async def test_nothing_in_our_own_file_is_guessed_at(club, name):
+    reviews = itertools.cycle(["Rewatch", "1999", "4/5", "-", None])
+    rated = [(Film(title=title, year=year), Rating(0, 4, 10**9, review=next(reviews))) for title, year in OWN_FILMS]
+    await bring(club.first, ("ratings.csv", own.write(rated)))
+    expected = {(film.title, film.year, 4, 10**9, rating.review) for film, rating in rated}
+    assert set(await club.stored(THEIRS)) == expected
+
+    files = await exported(club.first)
+    await club.first.press(await club.first.run("forget"), "this server")
+    for member in (club.first, (await club.another()).first):
+        preview = await member.run("import", file=(name, files[name]))
+        assert "8 new ratings" in preview and "guessed" not in preview
+    await member.press(preview, "Import")
+    assert set(await club.stored(THEIRS)) == expected
+
+
+async def test_answers_come_back_as_answers(club):
+    await club.first.rate({"Alien": 5})
+    await (await club.first.open_seen_form(await club.first.run("recommend"))).submit()
+    await club.first.run("watchlist", add="Jaws")
+    before, files = await club.stored("SELECT film_id, kind, answered_at FROM marks"), await exported(club.first)
+    assert any(answered_at for *_, answered_at in before)
+    await club.first.press(await club.first.run("forget"), "this server")
+    await bring(club.first, ("everything.json", files["everything.json"]))
+    assert await club.stored("SELECT film_id, kind, answered_at FROM marks") == before
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("ratings.csv", 'Title,Year,imdbID,tmdbID,Rating,RatedAt\r\n"Alien",1979,"","",4.5,"2020-01-01T00:00:00Z"\r\n'),
+        ("ratings.csv", "Title,Year,imdbID,tmdbID,Rating,RatedAt,Review\nAlien,1979,,,4.5,2020-01-01 00:00,\n"),
+        ("everything.json", '{"people": [], "ratings": [{"film_id": 1, "stars": 4.5, "film": "Alien (1979)"}]}'),
+    ],
+)
+async def test_older_and_resaved_exports_come_back(club, name, text):
+    await bring(club.first, (name, text.encode()))
+    assert await holdings(club) == {"Alien 1979": 4.5}
+
+
+def test_an_export_too_large_to_import_keeps_its_records_apart():
+    sections = {"people": b'"people": []', "ratings": b'"ratings": []', "drafts": b'"drafts": "%s"' % (b"x" * 2**24)}
+    files = {name: list(json.loads(data)) for name, data in exporting._json_files(sections).items()}
+    assert files == {"everything.json": ["people", "ratings"], "records.json": ["drafts"]}

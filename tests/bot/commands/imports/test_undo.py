@@ -95,7 +95,7 @@ async def test_two_imports_can_be_undone_in_either_order(club):
 
 
 async def test_undoing_an_import_never_brings_back_someone_elses_rating(club):
-    await bring(club.admin, ("a.csv", b"Film,Kim,Lou\nAlien,4,2\nJaws,5,3"))
+    await bring(club.admin, ("a.csv", b"Date,Film,Kim,Lou\n2020-01-01,Alien,4,2\n2020-02-01,Jaws,5,3"))
     matched = await match_name(club, "Kim", club.first)
     done = await bring(club.first, ("a.csv", b"Title,Rating /5,Date\nAlien,1,2024-01-01"))
     await club.admin.press(matched, "Undo")
