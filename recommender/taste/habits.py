@@ -112,7 +112,7 @@ class Habits:
         not_in_english = float(pulls @ (known.traits[:, CINEMA.start] != NO_TRAIT))
         self._english_lift = F32(np.log1p(-not_in_english / (self._described + PRIOR_FILMS)))
 
-        total = pulls.sum() + 1  # so that a few liked films are not the whole of a taste
+        total = float(pulls.sum()) + 1  # so that a few liked films are not the whole of a taste
         self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls, total, self._genre_lifts)
         kinds = vocabulary.kinds
         self._marked_traits = _marked(kinds, trait_pulls[kinds], total, self._lifts_by_trait[kinds])
