@@ -22,7 +22,7 @@ _FIRST_ACCENT = re.compile(rb"[\x80-\xff]")
 _SAVE_AS_UTF8 = "I can't be sure how that file's text is encoded. Please save it as UTF-8 and try again."
 _GARBLED = re.compile(r"[Â-Å][^\0-~]|[À-ÿ][^\0-~]{2}|[a-z][³¹¿][a-z]")  # AmÃ©lie, Áðàò, Cz³owiek
 _HEADER_WITHIN = 30  # rows
-_THOUSANDS_MARK = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?!\d))")
+_THOUSANDS_MARK = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?![\deE]))")
 _FORMULA = re.compile(r"'*\s*[=+@-]")
 _NUMBER = re.compile(r"[+-]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?0?\d)?")
 BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "nan", "null", "none"}  # what people write for no value

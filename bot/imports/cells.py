@@ -32,7 +32,7 @@ _DAY_COUNT_AT_EPOCH = 25569  # on 1 January 1970
 
 # Types are translated, and there are more words for a film than for these, so a row is a film unless it says this.
 _NOT_A_FILM = re.compile(
-    r"^(tv|anime|book|manga|comic|novel|album|music|ova|ona)s?$|shows?$|season|s[eé]ri|[eé]pis[oó]d|folge|odcinek|aflevering|avsnitt|game|jeu|spiel(?!film)|gioco"
+    r"^(tv|anime|book|manga|comic|novel|album|ova|ona)s?$|shows?$|season|s[eé]ri|[eé]pis[oó]d|folge|odcinek|aflevering|avsnitt|game|jeu|spiel(?!film)|gioco"
     r"|juego|jogo|podcast|music ?video|clip|sp[eé][cz]ial|сери|эпизод|シリーズ|エピソード|सीरीज़|एपिसोड"
 )
 _YEAR_SPAN = re.compile(

@@ -217,7 +217,7 @@ def _tables_down(tab: Tab, rows: list[Row], film_column: int, recogniser: Recogn
         if not is_a_header or (not film_heading and _filled(row) < _filled(rows[start]) - 1):
             table.rows.append(row)
         elif row.cells != rows[start].cells or table.headings != headings:
-            has_caption = bool(table.rows) and _filled(table.rows[-1]) == 1 and sections.is_heading(table.rows[-1])
+            has_caption = bool(table.rows) and sections.is_heading(table.rows[-1], film_column)
             caption = [table.rows.pop()] if has_caption else []
             yield table
             count += 1

@@ -267,7 +267,8 @@ class Sheet:
             return NOT_A_FILM
         if film.year:
             return None
-        if sections.is_heading(row) or film.title.endswith(":") or self._is_a_divider(row, film):
+        is_a_heading = sections.is_heading(row, self.table.film_column) or film.title.endswith(":")
+        if is_a_heading or self._is_a_divider(row, film):
             return "it looks like a heading"
         if hints.of(film.title) in (Hint.SUMMARY, Hint.FILM, Hint.SCORE) and not self._is_well_known(film):
             return A_TOTAL

@@ -20,17 +20,20 @@ def rows_of_series(table: Table) -> set[int]:
     is_series = any(map(_names_series, titles))
     lines = set()
     for row in table.rows:
-        if is_heading(row):
+        if is_heading(row, table.film_column):
             is_series = _names_series(_first_cell(row)) or (is_series and not _names_films(_first_cell(row)))
         if is_series:
             lines.add(row.line)
     return lines
 
 
-def is_heading(row: Row) -> bool:
+def is_heading(row: Row, film_column: int) -> bool:
+    """Say whether a row starts a section. "Series" beside a title is only that row's type."""
     text = _first_cell(row)
+    if row.cell(film_column) not in ("", text) or any(map(cells.is_data, row.cells)):
+        return False
     is_marked = text.endswith(":") or text.startswith(("# ", "##"))
-    return (is_marked or _names_series(text) or hints.of(text) == Hint.FILM) and not any(map(cells.is_data, row.cells))
+    return is_marked or _names_series(text) or hints.of(text) == Hint.FILM or text.lower() == "documentaries"
 
 
 def _names_series(text: str) -> bool:

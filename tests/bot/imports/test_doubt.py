@@ -89,12 +89,18 @@ def test_scores_in_words_are_called_that():
         "Title,Rating /5\nAlien,4\nJaws,5\nSeries,\nTitle,Score /5\nFargo,5",
         "Title,Year,Rating /5\nAlien,1979,4\nFargo,2014–,5\nJaws,1975,5\nFargo Season 2,2015,4",
         "Alien 4/5\nFargo (2014-2024) 5/5\nFargo (TV) 5/5\nFargo S2 4/5\nJaws 5/5",
+        "Type,Title,Rating /5\nMovie,Alien,4\nSeries,Fargo,\nMovie,Jaws,5",
+        "Title,Rating /5\nAlien,4\nSeries,\nFargo,5\nDocumentaries,\nJaws,5",
         workbook(Films=[["Alien", "4/5"], ["Jaws", "5/5"]], TV=[["Fargo", "5/5"]]),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_series_is_never_the_film_of_its_name(file):
     assert stored_by(plan_of(file)) == ["Alien 4", "Jaws 5"]
+
+
+def test_a_year_that_a_spreadsheet_wrote_with_an_exponent():
+    assert plan_of("Film,Year,Rating /5\nCoco,2.017E+03,4").upload.items[0].film.year == 2017
 
 
 def test_one_cells_scale_is_not_anothers():
