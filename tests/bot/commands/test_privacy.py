@@ -17,7 +17,9 @@ async def leave_traces(club):
     await me.rate({"Heat": 5, "Fargo": 5, "Up": 1})
     await me.choose(await me.run("recommend"), "Seen it", "(")
     await bring(me, ("a.txt", b"Nosferatu - 4/5\nSample Reel - 3\n[x] Rocky"))
-    names = await bring(club.admin, ("a.csv", b"Film,Member A,Member B\nGattaca,4,2\nMemento,3,1"))
+    log = b"Date,Film,Member A,Member B\n2020-01-05,Gattaca,4,2\n2020-02-05,Memento,3,1"
+    await bring(club.admin, ("a.csv", log), "Import with 2 past nights")
+    names = await bring(club.admin, ("a.csv", log + b"\n2020-03-05,Inception,2,2"))
     await club.admin.choose(await club.admin.choose(names, "name", "Member A"), "member", me)
     await me.run("import", file=("a.json", (SAMPLES / "trakt-ratings.json").read_bytes()))
     await me.fill(await me.run("rate", movie="Zq Slip", stars=4), "Add")
