@@ -12,6 +12,7 @@ from bot.imports import own
 from bot.nights.diary import Past
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
+from bot.services.imports import jobs
 from bot.services.worker import Workbench
 from bot.storage import diary, personal, queue, ratings
 from bot.storage.queue import Queued
@@ -38,6 +39,7 @@ async def server_files(services: Services, guild_id: int) -> dict[str, bytes]:
 
 
 async def _write_member_files(bench: Workbench, person: Person) -> dict[str, bytes]:
+    jobs.free_memory()
     catalog = await bench.library.catalog(person.guild_id)
     rated = []
     for rating in await ratings.own(bench.db.read, person.id):

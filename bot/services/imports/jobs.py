@@ -48,6 +48,11 @@ class _Worked(NamedTuple):
 _latest: dict[object, _Worked] = {}
 
 
+def free_memory() -> None:
+    """Drop the plan that is kept, before another large job. It can be worked out again."""
+    _latest.clear()
+
+
 async def start(bench: Workbench, person: Person, name: str, data: bytes, now: int) -> tuple[str, Review]:
     """Open a file. Returns its draft as text, and how that stands."""
     _latest.clear()
