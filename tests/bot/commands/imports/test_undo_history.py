@@ -12,7 +12,7 @@ LOG = "Date,Film,Kim,Lou\n2020-01-05,Alien (1979),{},2\n2020-02-05,Jaws (1975),5
 
 
 def sheet(*rows):
-    return "a.csv", "\n".join(["Title,Rating /5,Date,Review", *rows]).encode()
+    return "a.csv", "\n".join(["Title,Rating /5,Date,Review,Status", *(f"{row},seen" for row in rows)]).encode()
 
 
 def log(kim_on_alien=4, lou_on_jaws=3):
