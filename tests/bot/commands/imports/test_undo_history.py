@@ -8,6 +8,22 @@ from bot.core.clock import DAY
 from tests.support.importing import bring, by_person, holdings, match_name
 
 FILMS = ["Alien (1979)", "Jaws (1975)", "Inception (2010)"]
+NEW_FILMS = [
+    "Amber",
+    "Bronze",
+    "Cobalt",
+    "Damson",
+    "Emerald",
+    "Fuchsia",
+    "Garnet",
+    "Hazel",
+    "Indigo",
+    "Jasper",
+    "Khaki",
+    "Lilac",
+    "Maroon",
+    "Nutmeg",
+]
 LOG = "Date,Film,Kim,Lou\n2020-01-05,Alien (1979),{},2\n2020-02-05,Jaws (1975),5,{}\n2020-03-05,Alien (1979),3,3"
 
 
@@ -29,7 +45,7 @@ def random_step(chance, number):
     if chance.random() < 0.3:
         review = chance.choice([{}, {"review": f"Typed {number}"}])
         return {"movie": chance.choice(FILMS), "stars": chance.randint(3, 4), **review}
-    rows = [f"Reel Number {number} (2001),3,2019-01-01,Worth a look"]
+    rows = [f"{NEW_FILMS[number]} Reel (2001),3,2019-01-01,Worth a look"]
     for film in chance.sample(FILMS, chance.randint(2, 3)):
         date = chance.choice(["", "2020-01-01", "2021-01-01", "2022-01-01"])
         rows.append(f"{film},{chance.choice([3, 4, 4, ''])},{date},{chance.choice(['', f'Review of take {number}'])}")
@@ -45,6 +61,7 @@ async def take(club, member, step):
     preview = await member.run("import", file=file)
     if replaces and "Use the file's scores" in preview.buttons:
         preview = await member.press(preview, "Use the file's scores")
+    assert "Import" in preview.buttons, preview
     return await member.press(preview, "Import")
 
 
@@ -62,7 +79,7 @@ async def test_ratings_equal_those_of_the_steps_that_were_kept(club, seed):
     chance = random.Random(seed)
     kept = {}
     undoable = {}
-    for number in range(14):
+    for number in range(len(NEW_FILMS)):
         if len(undoable) > 1 and chance.random() < 0.45:
             undone = chance.choice(list(undoable))
             assert "Undone" in await club.first.press(undoable.pop(undone), "Undo import")
