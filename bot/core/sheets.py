@@ -9,18 +9,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import IO, NamedTuple
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from bot.core.errors import UserError
 
 _SEPARATORS = "\t;,|"
-_SAMPLE = 65536  # how much of a file shows its encoding and separator
+_SAMPLE = 65536  # how much of a file shows its separator, and a huge one's encoding
 _SAMPLE_ROWS = 100
-_ANY_MESS = 100.0  # a sheet of stars and fractions looks like noise to the decoder
-_NOT_ASCII = bytes(range(128, 256))
-_FIRST_ACCENT = re.compile(rb"[\x80-\xff]")
+_LEAST_CONFIDENCE = 0.5  # chardet's is 0.8 or more for Unicode, and seldom 0.1 for titles in an older encoding
+_LEAST_FOR_EXCEL = {"Windows-1252": 0.045}  # it is common. Below this, Cyrillic and damaged UTF-8 pass for it
 _SAVE_AS_UTF8 = "I can't be sure how that file's text is encoded. Please save it as UTF-8 and try again."
-_GARBLED = re.compile(r"[Â-Å][^\0-~]|[À-ÿ][^\0-~]{2}|[a-z][³¹¿][a-z]")  # AmÃ©lie, Áðàò, Cz³owiek
 _HEADER_WITHIN = 30  # rows
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?![\deE]))")
 _FORMULA = re.compile(r"'*\s*[=+@-]")
@@ -39,13 +37,12 @@ class Row(NamedTuple):
         return self.cells[place]
 
 
-def text_of(data: bytes) -> str:
-    """Decode a file, or refuse it if its encoding is in doubt."""
-    telling = _FIRST_ACCENT.search(data)
-    start = max(telling.start() - _SAMPLE // 2, 0) if telling else 0
-    encoding = _encoding_of(data[start : start + _SAMPLE])
+def text_of(data: bytes, encoding: str | None = None) -> str:
+    """Decode a file, in the encoding that its format has, if any. One whose encoding is in doubt is refused."""
+    if not data:
+        return ""
     try:
-        return unicodedata.normalize("NFC", data.decode(encoding))
+        return unicodedata.normalize("NFC", data.decode(encoding or _encoding_of(data)))
     except UnicodeDecodeError:
         raise UserError(_SAVE_AS_UTF8) from None
 
@@ -57,25 +54,12 @@ def open_text(open_file: Callable[[], IO[bytes]]) -> IO[str]:
     return io.TextIOWrapper(open_file(), encoding, errors="replace")
 
 
-def _encoding_of(sample: bytes) -> str:
-    """Name a sample's encoding. On a sheet's few words, only Unicode and clean Windows-1252 can be believed."""
-    if len(sample) == _SAMPLE:
-        sample = sample.rstrip(_NOT_ASCII)  # so as not to end inside a character
-    best = min(from_bytes(sample, threshold=_ANY_MESS), key=_doubt, default=None)
-    if best and _is_unicode(best):
-        return "utf_8_sig" if best.encoding in ("ascii", "utf_8") else best.encoding
-    if best and "cp1252" in best.could_be_from_charset and not _GARBLED.search(str(best)):
-        return "cp1252"
-    raise UserError(_SAVE_AS_UTF8)
-
-
-def _doubt(reading: CharsetMatch) -> tuple[bool, float, bool]:
-    """Rank a reading. No text is valid UTF-8 by chance, and Windows-1252 is the commonest of those that tie."""
-    return not _is_unicode(reading), round(reading.chaos, 1), "cp1252" not in reading.could_be_from_charset
-
-
-def _is_unicode(reading: CharsetMatch) -> bool:
-    return reading.bom or reading.encoding in ("ascii", "utf_8")
+def _encoding_of(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data) + 1)
+    encoding = found["encoding"]
+    if encoding is None or found["confidence"] < _LEAST_FOR_EXCEL.get(encoding, _LEAST_CONFIDENCE):
+        raise UserError(_SAVE_AS_UTF8)
+    return encoding
 
 
 def rows_of(text: str) -> Iterator[Row]:

@@ -26,6 +26,7 @@ MAX_UNPACKED = 2048 * MB  # ml-32m unpacks to 912 MB
 MAX_MOVIES_FILE = 32 * MB  # ml-32m's is 4 MB
 MAX_FILMS = 200_000
 _MOVIES = ("movies.csv", "movies.dat", "u.item")
+_ENCODINGS = {"movies.dat": "latin-1", "u.item": "latin-1"}  # of ml-1m and ml-100k
 _RATINGS = ("ratings.csv", "ratings.dat", "u.data")
 _NOT_MOVIELENS = "That isn't MovieLens data. I need its zip, or its movies.csv, movies.dat or u.item."
 
@@ -99,7 +100,7 @@ def _text(files: Files, name: str) -> str:
         data = file.read(MAX_MOVIES_FILE + 1)
     if len(data) > MAX_MOVIES_FILE:
         raise UserError(f"{name} is over {MAX_MOVIES_FILE // MB} MB, which is the limit. Is it the right file?")
-    return sheets.text_of(data)
+    return sheets.text_of(data, _ENCODINGS.get(name))
 
 
 def _film_rows(text: str) -> tuple[Iterator[Row], bool]:

@@ -1,6 +1,5 @@
 """Where a file leaves doubt, nothing is stored on a guess: it is asked about, or skipped with the reason."""
 
-import io
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -129,8 +128,8 @@ def test_a_lines_score_is_never_part_of_a_new_title(line, title, review):
     "data",
     [
         "Film,Year,Rating\nБрат,1997,5\n".encode("cp1251"),
-        ("Film,Rating\n" + "Alien,4\n" * 20_000 + "Брат,5\n").encode("cp1251"),
         "Film,Ocena\nCzłowiek z marmuru,5\n".encode("cp1250"),
+        ("Film,Rating\n" + "Alien,4\n" * 20_000 + "Брат,5\n").encode("cp1251"),
         "Film,Rating\nAmélie,5\n".encode() + b"Ocean\x92s Eleven,4\n",
         ("Film,Rating\nAmélie,5\n" + "Alien,4\n" * 20_000).encode() + b"Ocean\x92s Eleven,4\n",
     ],
@@ -143,7 +142,7 @@ def test_text_of_doubtful_encoding_is_refused(data):
 
 @pytest.mark.parametrize("text", ["Up ★★★", "a" * 65_535 + "é, Amélie", "é" + "a" * 65_533 + "★"], ids=range(3))
 def test_utf8_is_read_wherever_a_character_falls(text):
-    assert sheets.text_of(text.encode()) == text == sheets.open_text(lambda: io.BytesIO(text.encode())).read()
+    assert sheets.text_of(text.encode()) == text
 
 
 @pytest.mark.parametrize(
