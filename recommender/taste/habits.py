@@ -113,9 +113,10 @@ class Habits:
         self._english_lift = F32(np.log1p(-not_in_english / (self._described + PRIOR_FILMS)))
 
         total = float(pulls.sum()) + 1  # so that a few liked films are not the whole of a taste
-        self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls, total, self._genre_lifts)
+        dilution = F32(len(self.people) ** 0.5)  # in a group, one person's kind stands out less
+        self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls, total, dilution * self._genre_lifts)
         kinds = vocabulary.kinds
-        self._marked_traits = _marked(kinds, trait_pulls[kinds], total, self._lifts_by_trait[kinds])
+        self._marked_traits = _marked(kinds, trait_pulls[kinds], total, dilution * self._lifts_by_trait[kinds])
 
         by_year = np.bincount(year_places(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
         self._year_lifts = _lifts(
