@@ -1,6 +1,8 @@
 -- An import's record now holds all that its file said, also where that changed nothing, so that the imports that are
 -- kept can be applied again when an earlier one is undone.
+-- The key's columns come first, or SQLite 3.40's integrity check reports NULLs that aren't there.
 CREATE TABLE new_imported_ratings (
+    is_claimed INTEGER NOT NULL,  -- whether it is the history of a row of claimed_ratings, and not of ratings
     import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
     person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     film_id INTEGER NOT NULL REFERENCES films ON DELETE CASCADE,
@@ -11,13 +13,12 @@ CREATE TABLE new_imported_ratings (
     review TEXT,
     replaces INTEGER NOT NULL,  -- whether the member chose the file's scores over those that were here
     earlier TEXT,  -- the rating that the row met, as JSON
-    is_claimed INTEGER NOT NULL,  -- whether it is the history of a row of claimed_ratings, and not of ratings
     PRIMARY KEY (person_id, is_claimed, film_id, import_id)
 ) WITHOUT ROWID;
 INSERT INTO new_imported_ratings
-SELECT import_id, person_id, film_id, stars, rated_at, source, NULL, review, 1, earlier, 0 FROM imported_ratings;
+SELECT 0, import_id, person_id, film_id, stars, rated_at, source, NULL, review, 1, earlier FROM imported_ratings;
 INSERT INTO new_imported_ratings
-SELECT import_id, person_id, film_id, old.stars, old.rated_at, source, NULL, NULL, 1, earlier, 1
+SELECT 1, import_id, person_id, film_id, old.stars, old.rated_at, source, NULL, NULL, 1, earlier
 FROM imported_ratings AS old JOIN claimed_ratings USING (person_id, film_id, stars) WHERE source = 'table';
 DROP TABLE imported_ratings;
 ALTER TABLE new_imported_ratings RENAME TO imported_ratings;

@@ -42,7 +42,7 @@ async def since(sql: Sql, guild_id: int, moment: int) -> list[Import]:
 async def note_ratings(sql: Sql, person_id: int, rows: Iterable[ImportedRating], is_claimed: bool = False) -> None:
     """Add rows to a person's history of imports, or rewrite them."""
     cells = [
-        (row.import_id, person_id, *row.offered, row.replaces, row.earlier and json.dumps(row.earlier), is_claimed)
+        (is_claimed, row.import_id, person_id, *row.offered, row.replaces, row.earlier and json.dumps(row.earlier))
         for row in rows
     ]
     await sql.insert("INSERT OR REPLACE INTO imported_ratings", cells)

@@ -146,8 +146,8 @@ async def adopt_history(sql: Sql, member_id: int, film_ids: Iterable[int]) -> No
     packed = json.dumps(list(film_ids))
     await sql.run(f"DELETE FROM imported_ratings WHERE {theirs} AND NOT is_claimed", member_id, packed)
     await sql.run(
-        f"""INSERT INTO imported_ratings SELECT import_id, person_id, film_id, stars, rated_at, source, source_value,
-        review, replaces, earlier, 0 FROM imported_ratings WHERE {theirs}""",
+        f"""INSERT INTO imported_ratings SELECT 0, import_id, person_id, film_id, stars, rated_at, source, source_value,
+        review, replaces, earlier FROM imported_ratings WHERE {theirs}""",
         member_id,
         packed,
     )

@@ -1,8 +1,8 @@
 import asyncio
 
+from bot.catalog.library import Library
 from bot.core.desk import Desk
 from bot.interactions import responder
-from bot.picks.snapshots import Snapshots
 
 
 async def test_commands_are_synced_only_when_they_change(club):
@@ -23,14 +23,14 @@ async def test_the_welcome_and_help(club):
 
 
 async def test_slow_work_is_deferred_and_an_error_stays_private(club, monkeypatch):
-    get = Snapshots.get
+    catalog = Library.catalog
 
-    async def slowly(self, guild_id):
+    async def slowly(self, guild_id=None):
         await asyncio.sleep(0.05)
-        return await get(self, guild_id)
+        return await catalog(self, guild_id)
 
     monkeypatch.setattr(responder, "PATIENCE", 0.001)
-    monkeypatch.setattr(Snapshots, "get", slowly)
+    monkeypatch.setattr(Library, "catalog", slowly)
     card = await club.first.run("recommend", who="group")
     assert not card.private and card.films
     error = await club.first.run("taste", member=club.second)

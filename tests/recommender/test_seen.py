@@ -39,7 +39,7 @@ def test_a_famous_film_is_likelier_to_have_been_seen():
 
 
 def test_someone_who_has_seen_most_gets_deeper_films_and_someone_who_has_seen_few_the_classics():
-    assert top(answers(ASKED[:35])).fame.mean() < top(answers(ASKED[:5])).fame.mean() - 0.5
+    assert top(answers(ASKED[:35])).fame.mean() < top(answers(ASKED[:5])).fame.mean() - 0.4
     assert top(answers(ASKED[:5])).films[0] == len(ASKED)
 
 

@@ -94,7 +94,7 @@ async def test_an_admin_exports_nights_and_queue(club):
     await leave_traces(club)
     assert "Manage Server" in await club.first.run("export", what="server")
     nights, queue = [await file.read() for file in (await club.admin.run("export", what="server")).message.attachments]
-    assert nights.splitlines()[1].endswith(b",2,3.0") and len(nights.splitlines()) == 3 and b'"Psycho",1960' in queue
+    assert nights.splitlines()[1].endswith(b",2,3.0") and len(nights.splitlines()) == 5 and b'"Psycho",1960' in queue
 
 
 @pytest.mark.parametrize(("outage", "days", "left"), [(False, 29, 1), (False, 32, 0), (True, 32, 1)])

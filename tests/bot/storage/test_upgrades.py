@@ -30,7 +30,7 @@ async def test_a_filled_database_of_each_version_opens_whole(tmp_path, version):
     assert len(backups.listed(settings.database)) == (version < len(scripts()))
 
 
-async def test_starter_films_and_members_own_merge_with_their_twins_in_the_guide(tmp_path):
+async def test_starter_films_merge_with_the_guides_and_members_own_wait_for_an_admin(tmp_path):
     settings = Settings(data=tmp_path / "old")
     old_databases.create(settings.database, 4)
     with closing(sqlite3.connect(settings.database)) as db, db:
@@ -47,8 +47,9 @@ async def test_starter_films_and_members_own_merge_with_their_twins_in_the_guide
         db.executemany("INSERT INTO ratings VALUES (1, ?, 4, 5, 'discord', NULL)", [(2,), (3,), (4,), (5,)])
     async with open_services(settings, lambda: 1_800_000_000) as services:
         snapshot = await services.snapshots.get(10)
+        asked_about = await services.db.read.column("SELECT DISTINCT own_id FROM possible_duplicates")
     rated = [snapshot.catalog[film] for film in snapshot.members[1].history.films]
-    assert {film.label for film in rated if film.premise} == {"The Matrix (1999)", "Longlegs (2024)", "Heretic (2024)"}
+    assert {film.label for film in rated if film.premise} == {"The Matrix (1999)"} and {3, 4} <= set(asked_about)
     assert len(rated) == 5 and snapshot.catalog.resolve("The Matrix").sure.id == 2
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.storage import marks
+from bot.storage import imports
 from tests.support.importing import bring, holdings, letterboxd_zip
 from tests.support.uploads import sample, workbook
 
@@ -86,7 +86,7 @@ async def test_a_renamed_letterboxd_list_is_asked_about_and_marks_the_picks(club
 
 async def test_a_failed_or_cancelled_import_stores_nothing(club, monkeypatch, caplog):
     preview = await club.first.run("import", file=letterboxd_zip())
-    monkeypatch.setattr(marks, "add", None)
+    monkeypatch.setattr(imports, "note_marks", None)
     assert "Sorry" in await club.first.press(preview, "hide")
     caplog.clear()
     assert "Nothing was imported" in await club.first.press(preview, "Cancel")

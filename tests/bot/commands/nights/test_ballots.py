@@ -121,7 +121,8 @@ async def test_a_film_corrected_into_a_reserve_keeps_its_votes(club):
     ((film_id,),) = await club.stored("SELECT film_id FROM ballot_entries WHERE state = 'reserve' LIMIT 1")
     reserve = (await club.services.library.catalog())[film_id]
     card = await club.admin.run("movie", movie="Club Reel")
-    await club.admin.fill(card, "Edit", title=reserve.title, year=str(reserve.year))
+    asked = await club.admin.fill(card, "Edit", title=reserve.title, year=str(reserve.year))
+    await club.admin.press(asked, "Merge them")
     await club.env.advance_time(600)
     assert f"We're watching {reserve.label}" in club.latest
 

@@ -80,7 +80,7 @@ async def test_with_two_nights_it_asks_which_and_keeps_them_apart(club):
 
 async def test_a_series_that_comes_round_to_another_nights_minute_has_its_own_event(club):
     await scheduled(club, repeat="weekly")
-    skipping = await tools(club)
+    skipping = await club.first.press(await tools(club), "Cancel")
     await club.first.run("night schedule", when="10 january 8pm")
     await club.first.press(skipping, "Skip this one")
     assert len(club.events) == 2
