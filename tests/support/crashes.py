@@ -64,8 +64,8 @@ class Crashes:
                 while "SVD cosine at" not in await self.discord.command(1, 1, "similar", movie="Alien", method="svd"):
                     await asyncio.sleep(0.5)
         self._check()
-        merged = self._stored("SELECT imdb_id FROM films WHERE origin = 'wikidata' ORDER BY 1")
-        assert merged == [(imdb_id,) for imdb_id in sorted(self.refreshes)]
+        merged = self._stored("SELECT title FROM films WHERE origin = 'wikidata' ORDER BY 1")
+        assert merged == [(f"Sample release {number}",) for number in sorted(self.refreshes)]
 
     async def _keep_on(self, work, first_user):
         for user_id in range(first_user, first_user + 10_000):
