@@ -116,7 +116,8 @@ class Habits:
         dilution = F32(len(self.people) ** 0.5)  # in a group, one person's kind stands out less
         self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls, total, dilution * self._genre_lifts)
         kinds = vocabulary.kinds
-        self._marked_traits = _marked(kinds, trait_pulls[kinds], total, dilution * self._lifts_by_trait[kinds])
+        kind_pulls = trait_pulls[kinds].astype(F32)
+        self._marked_traits = _marked(kinds, kind_pulls, total, dilution * self._lifts_by_trait[kinds])
 
         by_year = np.bincount(year_places(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
         self._year_lifts = _lifts(
