@@ -3,7 +3,7 @@
 from bot.core.clock import HOUR
 from bot.core.person import Person
 from bot.services.context import Services
-from bot.storage import people
+from bot.storage import people, privacy_log
 from bot.storage.database import StorageError, is_storage_trouble
 
 ACTIVITY_GRAIN = HOUR  # recording activity more often would make every command a write
@@ -17,9 +17,11 @@ async def meet(services: Services, guild_id: int, user_id: int, name: str) -> Pe
         name = person.name if person else "A guest"
     if person and person.name == name and now - person.active_at < ACTIVITY_GRAIN:
         return person
+    # A restore may have lost someone who hides their ratings.
+    hid_before = person is None and await privacy_log.has_asked_to_hide(services.settings.data, guild_id, user_id)
     try:
         async with services.db.write() as sql:
-            return await people.meet(sql, guild_id, user_id, name, now)
+            return await people.meet(sql, guild_id, user_id, name, now, starts_hidden=hid_before)
     except StorageError as error:
         if person is None or not is_storage_trouble(error):
             raise

@@ -17,17 +17,20 @@ async def in_guild(sql: Sql, guild_id: int) -> list[Person]:
     return [Person(*row) for row in rows]
 
 
-async def meet(sql: Sql, guild_id: int, user_id: int | None, name: str, now: int) -> Person:
+async def meet(
+    sql: Sql, guild_id: int, user_id: int | None, name: str, now: int, starts_hidden: bool = False
+) -> Person:
     """Record that someone was active, adding them and their server if they are new."""
     await guilds.add(sql, guild_id)
     rows = await sql.rows(
-        f"""INSERT INTO people (guild_id, user_id, name, active_at) VALUES (?, ?, ?, ?)
+        f"""INSERT INTO people (guild_id, user_id, name, active_at, hidden) VALUES (?, ?, ?, ?, ?)
         ON CONFLICT (guild_id, user_id) DO UPDATE SET name = excluded.name, active_at = excluded.active_at
         RETURNING {_COLUMNS}""",
         guild_id,
         user_id,
         name,
         now,
+        starts_hidden,
     )
     return Person(*rows[0])
 

@@ -77,8 +77,8 @@ async def differences(sql: Sql, data: Path) -> Differences:
         "SELECT id, guild_id, user_id, name, table_name, active_at, hidden FROM people"
     ):
         digests = [user(guild_id, user_id), user(None, user_id)] if user_id else [table_name(guild_id, name)]
-        lines = sorted(line for digest in digests for line in logged.get(digest, ()))
-        asked_to_hide = bool(lines) and lines[-1].request == Request.HIDE
+        lines = _lines_of(logged, digests)
+        asked_to_hide = _ends_hidden(lines)
         if any(_forgets(line, taken_in, person_id, active_at) for line in lines):
             found.to_forget.append(person_id)
         elif asked_to_hide and not is_hidden:
@@ -88,6 +88,12 @@ async def differences(sql: Sql, data: Path) -> Differences:
     return found
 
 
+async def has_asked_to_hide(data: Path, guild_id: int, user_id: int) -> bool:
+    """Say whether the last thing that a user asked for in a server was to hide their ratings."""
+    logged = await asyncio.to_thread(_read, data)
+    return _ends_hidden(_lines_of(logged, [user(guild_id, user_id), user(None, user_id)]))
+
+
 async def is_taken_in(sql: Sql, data: Path) -> bool:
     """Say whether a database is marked as having taken in the whole log."""
     return await meta.get(sql, "privacy_log") == await _last_stamp(sql, await asyncio.to_thread(_read, data))
@@ -95,6 +101,15 @@ async def is_taken_in(sql: Sql, data: Path) -> bool:
 
 async def mark_taken_in(sql: Sql, data: Path) -> None:
     await meta.put(sql, "privacy_log", await _last_stamp(sql, await asyncio.to_thread(_read, data)))
+
+
+def _lines_of(logged: dict[str, list[_Line]], digests: Iterable[str]) -> list[_Line]:
+    """Return one person's lines, oldest first."""
+    return sorted(line for digest in digests for line in logged.get(digest, ()))
+
+
+def _ends_hidden(lines: list[_Line]) -> bool:
+    return bool(lines) and lines[-1].request == Request.HIDE
 
 
 def _forgets(line: _Line, taken_in: int | None, person_id: int, active_at: int) -> bool:

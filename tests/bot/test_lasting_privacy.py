@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from bot.app import create_bot
 from bot.core.clock import DAY
 from bot.services.startup import open_services
 from bot.storage import backups, privacy_log
@@ -127,3 +128,17 @@ async def test_upgrading_after_a_rollback_forgets_and_hides_again(settings, vers
     async with open_services(settings, lambda: 1_900_000_000):
         assert stored(settings, "SELECT id FROM people WHERE user_id = 777") == []
         assert stored(settings, "SELECT guild_id, user_id FROM people WHERE hidden") == [(guild_id, user_id)]
+
+
+async def test_someone_who_hid_is_still_hidden_after_a_backup_from_before_they_came(club, settings):
+    await club.onlooker.rate({"Heat": 4})
+    backup = back_up(settings)
+    for member in (club.first, club.second, club.third):
+        await switch(member, "Hide")
+    await switch(club.second, "Show")
+    await forget(club.third)
+    await restore(club, settings, backup)
+    await club.env.restart_bot(create_bot())
+    for member in (club.first, club.second, club.third):
+        await member.rate({"Up": 2})
+    assert public_raters(settings) == ["onlooker", "second", "third"]
