@@ -62,12 +62,12 @@ def set_chooser(night: Night, person_id: int) -> None:
     night.chooser_id = person_id
 
 
-def set_company(night: Night, people: Collection[int]) -> None:
-    """Record who came. Anyone else's score leaves the night, though their rating of the film stays."""
+def change_company(night: Night, came: Collection[int], absent: Collection[int]) -> None:
+    """Record who came and who didn't, and leave the rest. The absent lose their scores, and keep their ratings."""
     require_past(night)
-    for person_id in {*people, *night.seats}:
+    for person_id in {*came, *absent}:
         seat = night.seat(person_id)
-        seat.going = person_id in people
+        seat.going = person_id in came
         if not seat.going:
             seat.stars = None
 

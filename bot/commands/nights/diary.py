@@ -1,11 +1,11 @@
 """The buttons that correct or delete a past night."""
 
 import asyncio
+import json
 
 from bot.commands import film_option
 from bot.commands.nights.base import NightFeature
 from bot.core.errors import UserError
-from bot.core.numbers import whole_numbers
 from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import corrections
@@ -89,19 +89,20 @@ class DiaryCommands(NightFeature):
         known = (await call.snapshot()).members
         not_in_menu = [person_id for person_id in past.came if known[person_id].person.user_id is None]
         came = [*await _chosen_people(call), *not_in_menu]
-        dropped = [known[person_id].name for person_id in past.came if person_id not in came]
-        if dropped:
-            held = await holding.hold(self.services, await call.person(), ",".join(map(str, came)))
-            await call.answer(questions.drop_scores(night, dropped, held))
+        absent = [person_id for person_id in past.came if person_id not in came]
+        if absent:
+            held = await holding.hold(self.services, await call.person(), json.dumps([came, absent]))
+            await call.answer(questions.drop_scores(night, [known[person_id].name for person_id in absent], held))
             return
-        await self._correct(call, night_id, lambda night: corrections.set_company(night, came))
+        await self._correct(call, night_id, lambda night: corrections.change_company(night, came, []))
 
     @on(DiaryAction.COMPANY_CONFIRMED)
     async def set_held_company(self, call: Call, night_id: int, held_company: int) -> None:
+        """Take off those whom the question named, and nobody who has joined since."""
         held = await holding.recall(self.services, await call.person(), held_company)
         known = (await call.snapshot()).members
-        came = [person_id for person_id in whole_numbers(held or "", ",") if person_id in known]
-        await self._correct(call, night_id, lambda night: corrections.set_company(night, came))
+        came, absent = (known.keys() & person_ids for person_ids in json.loads(held or "[[], []]"))
+        await self._correct(call, night_id, lambda night: corrections.change_company(night, came, absent))
 
     @on(DiaryAction.DELETE)
     async def delete(self, call: Call, night_id: int, confirmed: bool) -> None:

@@ -141,3 +141,13 @@ async def test_an_undated_import_is_no_answer_and_an_open_night_is_not_logged_ag
     await club.second.press(await club.second.run("import", file=("a.csv", b"Title,Rating /5\nAlien,1\n")), "Import")
     assert "Waiting for second" in club.latest
     assert "still open" in await club.second.run("night log", movie="Alien")
+
+
+async def test_taking_someone_off_a_night_spares_those_who_joined_since_the_question(club):
+    shown = await verdict(club)
+    question = await club.first.choose(await panel(club, club.first), "Who came", club.first)
+    assert "Take second off" in question
+    await club.third.press(await club.third.press(shown, "Add my rating"), "5★")
+    await club.first.press(question, "Take them off")
+    history = await club.second.run("night history")
+    assert "4.5★ from 2" in history and "With first and third" in history
