@@ -23,6 +23,12 @@ class Refresh(NamedTuple):
     started_at: int  # tells it from other refreshes
     is_whole: bool = True  # so that what it lacks has been dropped
     skipped_items: Sequence[int] = ()  # unanswered, which is not dropped
+    skipped_years: Sequence[int] = ()  # whose releases weren't all listed
+
+    def would_repeat(self, last: Statement) -> bool:
+        """Say whether an earlier statement would have come again, if Wikidata still made it."""
+        may_be_unlisted = self.skipped_years and last.get("year") in (None, *self.skipped_years)
+        return self.is_whole and not may_be_unlisted and last.get("item") not in self.skipped_items
 
 
 class RefreshChanges(NamedTuple):
@@ -52,7 +58,7 @@ def changes_from(known: Sequence[Dossier], refresh: Refresh) -> RefreshChanges:
     for dossier in known:
         last = dossier.said_by(Origin.WIKIDATA)
         latest = said.get(dossier.listing.id)
-        if latest is None and last and refresh.is_whole and last.get("item") not in refresh.skipped_items:
+        if latest is None and last and refresh.would_repeat(last):
             latest = {note: value for note, value in last.items() if note != "pending"} | {"withdrawn": True}
         elif latest and layers.is_only_from_wikidata(dossier):
             latest = _once_it_has_held(last, latest, refresh.started_at)

@@ -122,7 +122,7 @@ class Refresher:
             log.warning(
                 "Wikidata can't list the films from %s to %s (%s), so this refresh skips them", first, end, error
             )
-            state.skipped_a_span = True
+            state.skipped_years += range(first.year, (end - timedelta(days=1)).year + 1)
             self._skips += 1
             found = {}
         else:

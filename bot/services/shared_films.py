@@ -81,8 +81,9 @@ async def add_refreshed(db: Database, data: Path) -> None:
     gathered = {item: film for item, film in (await refresh.gathered(db.read)).items() if film.imdb_id}
     fetched, wanted = await refresh.progress(db.read)
     state = await refresh.state(db.read)
-    is_whole = bool(gathered) and fetched == wanted and not state.skipped_a_span
-    await add_from_wikidata(db, data, Refresh(gathered, state.started_at or 0, is_whole, state.skipped_items))
+    is_whole = bool(gathered) and fetched == wanted
+    latest = Refresh(gathered, state.started_at or 0, is_whole, state.skipped_items, state.skipped_years)
+    await add_from_wikidata(db, data, latest)
 
 
 async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:

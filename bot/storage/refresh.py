@@ -18,7 +18,7 @@ class RefreshState:
     spans: list[list[str]] = field(default_factory=list)  # of release dates still to list: the first day, and the end
     new_published: bool = False
     skipped_items: list[int] = field(default_factory=list)  # that the service always failed to give
-    skipped_a_span: bool = False
+    skipped_years: list[int] = field(default_factory=list)  # in which it always failed to list some releases
 
 
 async def state(sql: Sql) -> RefreshState:

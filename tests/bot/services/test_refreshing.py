@@ -183,6 +183,18 @@ async def test_a_skipped_item_keeps_its_facts(services, wikidata):
     assert (await find(services, "Sample Reel 2")).language == "Korean"
 
 
+@pytest.mark.parametrize(("failing_from", "withdrawn"), [("1888-01-01", 1), ("2025-01-01", 0)])
+async def test_a_month_that_always_fails_spares_only_its_own_years_films(services, wikidata, failing_from, withdrawn):
+    await finish(online(services, wikidata))
+    without_the_reel = Graph()
+    without_the_reel.film("Q6", "Sample Old Film", "tt9000006", ["1950-03"], articles=9)
+    with query_service(without_the_reel) as later:
+        later.trouble_with = lambda query: (500, b"") if f'>= "{failing_from}' in query else None
+        await finish(online(services, later, clock=lambda: services.clock() + 7 * DAY))
+    statement = "SELECT count(*) FROM statements WHERE facts LIKE '%Sample Reel 2%' AND facts LIKE '%withdrawn%'"
+    assert await services.db.read.value(statement) == withdrawn
+
+
 async def test_an_outage_skips_nothing(services, wikidata):
     def go_down_at_the_first_fetch(query):
         if "UNION" in query:
