@@ -167,3 +167,27 @@ async def test_a_hidden_taste_counts_in_the_choice_for_three(club):
     assert "Inception" not in pick
     await club.first.choose(pick, "Who's watching", club.first, club.third)
     assert "Inception" in club.again(pick)
+
+
+async def test_turns_show_everyone_else_the_same(club):
+    twins = await twins_with_tastes(club, 3, raters=["first"])
+    await twins.run("admin", "settings", choosing="turns")
+    await twins.run("first", "night start")
+    await twins.press(HIDDEN, twins.channel()[-1], "Going")
+    await twins.press("first", twins.channel()[-1], "Start the turn")
+    for name in (HIDDEN, "first"):
+        assert len((await twins.press(name, twins.channel()[-1], "Choose"))[0].films) > 1
+        await twins.press(name, twins.channel()[-1], "Pass")
+    assert "Nobody took their turn" in twins.channel()[-1][0]
+    await twins.run("first", "night turns")
+
+
+async def test_later_pages_are_the_same(club):
+    twins = await twins_with_tastes(club, 4, raters=["first"])
+    for film in [*FILMS, "Gattaca", "Memento", "Casablanca", "Whiplash"]:
+        await twins.run("second", "rate", movie=film, stars=4)
+        await twins.run("first", "suggest", movie=film)
+    for command, options in [("queue", {}), ("ratings", {"member": "second"})]:
+        first_page = await twins.run("first", command, **options)
+        films = first_page[0].text
+        assert (await twins.press("first", first_page, "Next"))[0].text != films
