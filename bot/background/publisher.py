@@ -17,7 +17,7 @@ from bot.nights.night import OPEN, Night, Phase
 from bot.nights.watching import review_window
 from bot.services.context import Services
 from bot.services.nights import changes
-from bot.storage import guilds, nights, ratings
+from bot.storage import guilds, nights, ratings, replaced_messages
 from bot.storage.nights import Shown
 from bot.views.film_card import with_poster
 from bot.views.nights import stages
@@ -45,12 +45,6 @@ class Publisher:
         self._turns = KeyedLocks()
         self._edit_limits = EditLimits(services.clock)
         self._edits: dict[int, _Edit] = {}  # by night
-        self._retiring: set[asyncio.Task[None]] = set()
-
-    async def stop(self) -> None:
-        for task in self._retiring:
-            task.cancel()
-        await asyncio.gather(*self._retiring, return_exceptions=True)
 
     async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
         """Show a night's latest revision, unless Discord has it already.
@@ -85,6 +79,14 @@ class Publisher:
         self._client.dispatch("night_shown", night)
         if night.phase == Phase.PICKED:
             self._services.errands.start(self._add_poster(night))
+
+    async def retire(self, night_id: int) -> None:
+        """Have a night's replaced messages drop their buttons and point to the new one."""
+        for replaced in await replaced_messages.waiting(self._services.db.read):
+            if replaced.night_id == night_id:
+                channel = self._client.get_partial_messageable(replaced.channel_id)
+                await self._paced_edit(channel.get_partial_message(replaced.message_id), stages.moved_on())
+                await changes.note_retired(self._services, replaced.message_id)
 
     async def _is_on_same_post(self, night: Night) -> bool:
         latest = await nights.get(self._services.db.read, night.id)
@@ -140,18 +142,10 @@ class Publisher:
         if new_message:
             shown.message_channel_id = new_message.channel.id
             shown.message_id = new_message.id
-            retiring = asyncio.create_task(self._retire(old_message))
-            self._retiring.add(retiring)
-            retiring.add_done_callback(self._retiring.discard)
         elif not await self._paced_edit(old_message, reply):
             log.warning(
                 "Can't post in channel %s of server %s; its night goes on unseen", night.channel_id, night.guild_id
             )
-
-    async def _retire(self, message: discord.PartialMessage | None) -> None:
-        """Have a replaced message point to the new one. Nothing waits for this."""
-        with suppress(discord.HTTPException, OSError):
-            await self._paced_edit(message, stages.moved_on())
 
     async def _paced_edit(self, message: discord.PartialMessage | None, reply: Reply) -> bool:
         if message:

@@ -18,7 +18,7 @@ from bot.interactions.call import Call
 from bot.nights.night import Night
 from bot.services.context import Services
 from bot.services.nights import attendance, choosing
-from bot.storage import nights, people
+from bot.storage import nights, people, replaced_messages
 from bot.storage.database import StorageError, is_storage_trouble
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,6 @@ class Scheduler(commands.Cog):
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await self._publisher.stop()
 
     @commands.Cog.listener("on_servers_known")  # not before, since a night needs its server's channels and voice states
     async def resume(self) -> None:
@@ -136,6 +135,8 @@ class Scheduler(commands.Cog):
         for night_id, post in (await nights.unshown(sql)).items():
             if night_id not in self._shown_by_callers:
                 self._start(_Job(self._publish, night_id, post))
+        for replaced in await replaced_messages.waiting(sql):
+            self._start(_Job(self._publisher.retire, replaced.night_id))
         for night_id in self._events_to_check:
             self._start(_Job(self._sync_event, night_id))
         next_due = await nights.next_due(sql, after=now)

@@ -9,7 +9,7 @@ from bot.core.rating import Rating, Source
 from bot.nights import series, timers, watching
 from bot.nights.night import UNDECIDED, Night, Phase, State
 from bot.services.context import Services
-from bot.storage import guilds, nights, offers, queue, ratings
+from bot.storage import guilds, nights, offers, queue, ratings, replaced_messages
 from bot.storage.database import Database, Sql, is_storage_trouble
 from bot.storage.nights import Shown, ShownEvent
 
@@ -103,7 +103,14 @@ async def bring_series_back(sql: Sql, now: int) -> None:
 async def note_shown(services: Services, night: Night, shown: Shown) -> None:
     """Record what Discord now shows of a night."""
     async with services.db.write() as sql:
+        await replaced_messages.add_current(sql, night.id, unless_message_id=shown.message_id)
         await nights.save_shown(sql, night.id, shown)
+
+
+async def note_retired(services: Services, message_id: int) -> None:
+    """Record that a replaced message needs no more edits."""
+    async with services.db.write() as sql:
+        await replaced_messages.remove(sql, message_id)
 
 
 async def note_event(services: Services, night: Night, event: ShownEvent) -> None:
