@@ -78,6 +78,13 @@ class Resolver:
         """Find the films with this name, title, subtitle or place in a series, best first."""
         return matches.ranked(self._look(lambda index: index.named(text)), year)
 
+    def famous_rivals(self, text: Text, namesakes: Sequence[Match]) -> list[Match]:
+        """Find better-known films that the text may be short for, though it is the whole name of `namesakes`."""
+        return matches.famous_rivals(self._named_or_containing(text, None), namesakes, text)
+
+    def _named_or_containing(self, text: Text, year: int | None) -> list[Match]:
+        return matches.ranked(self._look(lambda index: [*index.named(text), *index.containing(text, year)]), year)
+
     def _resolve_words(self, typed: str) -> Resolution:
         """Resolve a title that may end in a year."""
         whole = Text(typed)
@@ -94,7 +101,7 @@ class Resolver:
 
     def _resolve_title(self, title: str, year: int | None) -> Resolution:
         text = self.reading(title)
-        found = matches.ranked(self._look(lambda index: [*index.named(text), *index.containing(text, year)]), year)
+        found = self._named_or_containing(text, year)
         named = matches.namesakes(found, text, year)
         places = matches.with_fit(found, Fit.PLACE, year)
         if year is None and all(match.film.fame < matches.OBSCURE for match in named):

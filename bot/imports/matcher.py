@@ -116,6 +116,10 @@ class Matcher:
         films = [match.film for match in namesakes]
         spelt_alike = [match for match in namesakes if _is_spelt(match.film, text)]
         undated = [match for match in spelt_alike if match.film.year is None and match.film.guild_id]
+        if self._is_typed and named.year is None and not undated:
+            rivals = [match.film for match in self._catalog.famous_rivals(text, namesakes)]
+            if rivals:
+                return Match(candidates=[*rivals, *films])
         best = matches.certain(undated or spelt_alike or namesakes)
         if spelt_alike and named.year is None and best != matches.certain(namesakes) and not undated:
             best = None  # `Matrix` is an obscure film's whole name, and a famous one's but for its article

@@ -18,6 +18,7 @@ from bot.sources.tmdb import Tmdb
 from bot.sources.wikidata.lookup import Wikidata
 from bot.sources.wikidata.queries import KNOWN_FILM, QueryService
 from bot.sources.wikipedia import Wikipedia
+from bot.views.text import count
 
 _ALIEN = Film(title="Alien", year=1979, imdb_id=78748, article="Alien (film)")
 _CHANGED = "Check {} if you set it. Otherwise the service has changed: upgrade Movie Night, or report this as a bug."
@@ -93,7 +94,7 @@ async def _query_service(settings: Settings, url: str) -> Finding:
         films = await queries.films(list(dict.fromkeys([KNOWN_FILM, *listed]))[: refreshing.BATCH])
     except Unavailable as error:
         return _failed(subject, Source.REFRESH, error, settings)
-    state = f"listed {len(listed):,} films of 1979, and gave the facts of {len(films)}"
+    state = f"listed {count(len(listed), 'film')} of 1979, and gave the facts of {len(films)}"
     alien = _alien_among(films.values())
     if not listed or not alien:
         return Finding(subject, f"{state}, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_SPARQL_URL"))
@@ -109,7 +110,8 @@ async def _lookup(settings: Settings) -> list[Finding]:
         return [_failed(subject, Source.LOOKUPS, error, settings)]
     if alien := _alien_among(films.values()):
         return [Finding(subject, f"found {_described(alien)}")]
-    return [Finding(subject, f"found {len(films)} films, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_URL"))]
+    state = f"found {count(len(films), 'film')}"
+    return [Finding(subject, f"{state}, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_URL"))]
 
 
 async def _wikipedia(settings: Settings) -> list[Finding]:

@@ -44,7 +44,7 @@ async def download(base_url: str, name: str, folder: Path, progress: Progress) -
     except aiohttp.ClientConnectorCertificateError as error:
         raise UserError(f"{_certificate_trouble(error)} {_BY_HAND}") from error
     except (aiohttp.ClientError, TimeoutError) as error:
-        cause = str(error) or "it timed out"
+        cause = _cause(error)
         raise UserError(f"Couldn't download {url} ({cause}). The next try resumes it. {_BY_HAND}") from error
     if expected and await asyncio.to_thread(_md5, partial) != expected:
         partial.unlink()
@@ -65,7 +65,7 @@ async def probe(base_url: str, name: str) -> tuple[int | None, str | None]:
     except aiohttp.ClientConnectorCertificateError as error:
         raise UserError(f"{_certificate_trouble(error)} {_BY_HAND}") from error
     except (aiohttp.ClientError, TimeoutError, asyncio.IncompleteReadError) as error:
-        cause = str(error) or "it timed out"
+        cause = _cause(error)
         raise UserError(
             f"Couldn't download {url} ({cause}). Check the network, and MOVIELENS_URL if you set it. {_BY_HAND}"
         ) from error
@@ -130,6 +130,18 @@ async def _published_md5(session: aiohttp.ClientSession, url: str) -> str | None
 def _md5(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case aiohttp.ClientResponseError():
+            return f"HTTP {error.status}"
+        case aiohttp.ClientConnectorError():
+            return f"no connection to {error.host}"
+        case TimeoutError():
+            return "it timed out"
+        case _:
+            return "the connection broke"
 
 
 def _certificate_trouble(error: aiohttp.ClientConnectorCertificateError) -> str:

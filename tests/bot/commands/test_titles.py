@@ -173,6 +173,8 @@ async def test_a_famous_films_short_name_is_asked_about_wherever_it_is_typed(clu
     ]:
         reply = await club.first.run(command, **options)
         assert meant in reply.buttons[0] and namesake in " ".join(reply.buttons), reply
+    pasted = await club.first.fill(await club.first.run("import"), "Paste", list=f"{typed} - 5")
+    assert "Import" not in pasted.buttons and namesake not in pasted.text, pasted
     quiz = await club.first.fill(await club.first.run("quiz"), "Type favourites", first=typed)
     assert await club.stored("SELECT * FROM ratings") == []
     assert meant in quiz.menu("Which did you mean")["options"][0]["label"]
@@ -184,7 +186,8 @@ async def test_a_famous_films_short_name_is_asked_about_wherever_it_is_typed(clu
     [
         ("M3GAN 2.0", "M3GAN 2.0"),
         ("Jackass 4.5", "4.5 (2022)"),
-        ("Jackass 2.5", "Add Jackass 2.5"),
+        ("Jackass 2.5", "2.5 (2007)"),
+        ("Jackass 3.5", "Add Jackass 3.5"),
         ("Lion King 1.5", "1½ (2004)"),
     ],
 )
