@@ -1,5 +1,6 @@
 """An admin's answers to whether two films are one, reached from `/catalog status` and a film's card."""
 
+from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
@@ -19,7 +20,7 @@ class DuplicateCommands(Feature):
         if not questions:
             await call.answer(views.nothing_to_check())
             return
-        await call.answer(await question_about(call, *questions[0], close=sum(each.is_close for each in questions)))
+        await call.answer(await question_about(call, *questions[0], close=len(duplicates.exact_matches(questions))))
 
     @on(FilmAction.ASK_IF_SAME)
     async def ask(self, call: Call, own_id: int, other_id: int) -> None:
@@ -30,7 +31,7 @@ class DuplicateCommands(Feature):
     @on(FilmAction.MERGE)
     async def merge(self, call: Call, own_id: int, other_id: int) -> None:
         call.require_admin()
-        question = Question(await call.film(own_id), await call.film(other_id))
+        question = await as_asked(call, own_id, other_id)
         await duplicates.merge(self.services, call.guild_id, [question])
         call.announce_nights()
         await call.answer(views.merged(*question, await self._left(call)))
@@ -38,7 +39,7 @@ class DuplicateCommands(Feature):
     @on(FilmAction.MERGE_ALL)
     async def merge_all(self, call: Call, confirmed: bool) -> None:
         call.require_admin()
-        close = [each for each in await duplicates.questions(self.services, call.guild_id) if each.is_close]
+        close = duplicates.exact_matches(await duplicates.questions(self.services, call.guild_id))
         if not confirmed:
             await call.answer(views.confirm_merging_all([each.own for each in close]))
             return
@@ -49,7 +50,7 @@ class DuplicateCommands(Feature):
     @on(FilmAction.KEEP_APART)
     async def keep_apart(self, call: Call, own_id: int, other_id: int) -> None:
         call.require_admin()
-        question = Question(await call.film(own_id), await call.film(other_id))
+        question = await as_asked(call, own_id, other_id)
         await duplicates.keep_apart(self.services, call.guild_id, question)
         await call.answer(views.kept_apart(await self._left(call)))
 
@@ -57,19 +58,27 @@ class DuplicateCommands(Feature):
     async def ask_which_to_split(self, call: Call, film_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        merged = await merges.into(self.services.db.read, call.guild_id, film.id)
+        merged = await merges.into(self.services.db.read, call.guild_id, film.id, call.user.id)
         await call.send(views.which_to_split(film, [merge.old for merge in merged]))
 
     @on(FilmAction.SPLIT)
     async def split(self, call: Call, film_id: int, old_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        await duplicates.split(self.services, call.guild_id, film.id, old_id)
+        await duplicates.split(self.services, call.guild_id, film.id, old_id, call.user.id)
         call.announce_nights()
         await call.answer(views.split(await call.film(old_id), await call.film(film.id)))
 
     async def _left(self, call: Call) -> int:
         return len(await duplicates.questions(self.services, call.guild_id))
+
+
+async def as_asked(call: Call, own_id: int, other_id: int) -> Question:
+    """Find the films that a button names. If the first has been merged since, its id leads to another film."""
+    own = await call.film(own_id)
+    if own.id != own_id:
+        raise UserError("That film has been merged already. To undo that, use Split on its `/movie` card.")
+    return Question(own, await call.film(other_id))
 
 
 async def question_about(call: Call, own: Film, other: Film, close: int = 0, ticket: int = 0) -> Reply:
@@ -82,5 +91,5 @@ async def card_tools(call: Call, film: Film) -> Row:
     if not call.is_admin:
         return []
     questions = await duplicates.questions(call.services, call.guild_id, about=film) if film.guild_id else []
-    merged = await merges.into(call.services.db.read, call.guild_id, film.id)
+    merged = await merges.into(call.services.db.read, call.guild_id, film.id, call.user.id)
     return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

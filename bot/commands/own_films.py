@@ -7,7 +7,7 @@ from cachetools import TTLCache
 from bot.catalog import links, titles
 from bot.catalog.titles import Text
 from bot.catalog.typed_film import TypedFilm
-from bot.commands.duplicates import question_about
+from bot.commands.duplicates import as_asked, question_about
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.facts import Origin
@@ -16,7 +16,6 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.interactions.router import Router
 from bot.services import duplicates, own_films
-from bot.services.duplicates import Question
 from bot.sources.http import Unavailable
 from bot.views import films as views
 from bot.views import text
@@ -104,8 +103,9 @@ class OwnFilmCommands(Feature):
         form = self._kept(call, ticket)
         old = await call.film(form.film_id)
         typed = form.typed.film()
-        await duplicates.keep_apart(self.services, call.guild_id, Question(old, await call.film(twin_id)))
-        twin = await own_films.correct(self.services, call.guild_id, old, typed)
+        question = await as_asked(call, form.film_id, twin_id)
+        await duplicates.keep_apart(self.services, call.guild_id, question)
+        twin = await own_films.correct(self.services, call.guild_id, old, typed, differs_from=question.other.id)
         if twin:
             await call.answer(await question_about(call, old, twin, ticket=ticket))
         else:

@@ -1,6 +1,7 @@
 """A server's own film that may be a catalog film: merged where an id puts that beyond doubt, else left to an admin."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,11 +20,6 @@ _MERGES_A_TRANSACTION = 500  # so that members' ratings never wait long
 class Question(NamedTuple):
     own: Film
     other: Film
-
-    @property
-    def is_close(self) -> bool:
-        """Whether the two have the same title and year, and so can be merged along with others at one go."""
-        return merging.is_same_listing(self.own, self.other)
 
 
 async def reconcile(db: Database, listed: Sequence[Film]) -> None:
@@ -67,6 +63,13 @@ async def questions(services: Services, guild_id: int, about: Film | None = None
     return await asyncio.to_thread(still_in_doubt)
 
 
+def exact_matches(asked: Sequence[Question]) -> list[Question]:
+    """Pick the questions that can be answered at one go: a film with just one other of its title and year."""
+    close = [question for question in asked if merging.is_same_listing(*question)]
+    matches = Counter(question.own.id for question in close)
+    return [question for question in close if matches[question.own.id] == 1]
+
+
 async def merge(services: Services, guild_id: int, answered: Sequence[Question]) -> None:
     """Merge a server's own films into the films that an admin says they are."""
     if any(own.guild_id != guild_id or own.id == other.id for own, other in answered):
@@ -84,10 +87,10 @@ async def keep_apart(services: Services, guild_id: int, question: Question) -> N
         await duplicates.keep_apart(sql, (question.own.id, question.other.id))
 
 
-async def split(services: Services, guild_id: int, film_id: int, old_id: int) -> None:
+async def split(services: Services, guild_id: int, film_id: int, old_id: int, user_id: int) -> None:
     """Reverse the merge of a server's own film, for good: no source merges the two again."""
     async with services.db.write() as sql:
-        if old_id not in [merge.old.id for merge in await merges.into(sql, guild_id, film_id)]:
-            raise UserError("Those are two films already. See them with `/movie`.")
+        if old_id not in [merge.old.id for merge in await merges.into(sql, guild_id, film_id, user_id)]:
+            raise UserError("Those films have changed since. Use Split on the `/movie` card, if it is there.")
         await merges.split(sql, old_id)
         await duplicates.keep_apart(sql, (old_id, film_id))

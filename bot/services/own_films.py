@@ -47,16 +47,18 @@ def possible_twins(catalog: Catalog, film: Film) -> list[Film]:
     return [other for other in namesakes if not (film.imdb_id and other.imdb_id)]
 
 
-async def correct(services: Services, guild_id: int, old: Film, typed: Film) -> Film | None:
+async def correct(
+    services: Services, guild_id: int, old: Film, typed: Film, differs_from: int | None = None
+) -> Film | None:
     """Overrule a film's facts with an admin's, in their server alone.
 
     If that would give one of the server's own films another film's title and year, nothing is saved, and that
-    film is returned for the admin to say whether the two are one. Once they have said no, it is saved.
+    film is returned for the admin to say whether the two are one. `differs_from` is one that they have ruled out.
     """
     catalog = await services.library.catalog(guild_id)
     film = old._replace(**{fact: getattr(typed, fact) for fact in CORRECTABLE})
     twin = _twin_by_name(catalog, film) if old.guild_id and film.label != old.label else None
-    if twin and (old.id, twin.id) not in await duplicates.pairs(services.db.read, guild_id, kept_apart=True):
+    if twin and twin.id != differs_from:
         return twin
     uncorrected = await _uncorrected(services.db.read, catalog, old)
     correction = {

@@ -11,10 +11,11 @@ from bot.nights import gathering, watching
 from bot.nights.night import Night, Phase, Sealed
 from bot.services.context import Services
 from bot.services.nights import changes
-from bot.storage import diary, marks, nights, ratings
+from bot.storage import diary, marks, merged_ratings, nights, ratings
 from bot.storage.database import Sql
 
 _CHANGED_SINCE = "That rating has changed since, so I left it. Use `/rate` or `/unrate`."
+_MERGED_SINCE = "That film was merged with another that you rated, so I left it. Use `/rate` or `/unrate`."
 _REVIEWED_SINCE = "That rating has your review now, so I left it. `/unrate` removes both."
 
 
@@ -154,6 +155,8 @@ async def undo(
         current = await ratings.get(sql, person.id, film_id)
         if _stars(current) not in (undone, _stars(before)):
             raise UserError(_CHANGED_SINCE)
+        if await merged_ratings.stands_for_two(sql, person.id, film_id):
+            raise UserError(_MERGED_SINCE)
         if before:
             scale.checked(before.stars)
         if current and current.review != undone_review:

@@ -4,20 +4,34 @@ The tables that refer to films are read from the schema, so that neither step ca
 """
 
 import json
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import NamedTuple
 
 from bot.core.film import Film
+from bot.storage import merged_ratings, ratings
 from bot.storage.database import Sql
-
-Row = dict[str, Any]
+from bot.storage.merged_ratings import Row
 
 _LOOK_UPS = ("runtimes", "wanted_facts")  # true of the old film alone, and not worth keeping
+_GIVEN = ("ratings", "marks", "claimed_ratings", "imported_ratings", "imported_marks")
+# A film that was merged into one which was then merged itself waits for that one to be split off.
+_NOT_NESTED = """film_merges.old_id NOT IN (
+    SELECT json_extract(old_row, '$.old_id') FROM merged_rows WHERE table_name = 'film_merges')"""
 
 
 class Merge(NamedTuple):
     old: Film  # its title, year and ids, as it was listed
     film_id: int  # of the film that it is now part of
+
+
+class _Record(NamedTuple):
+    """What a merge did with one row of the old film."""
+
+    row: Row
+    moved: bool
+    displaced: Row | None  # the other film's row in the same place
+    outcome: Row  # what that film had there afterwards
 
 
 class _Table(NamedTuple):
@@ -50,7 +64,7 @@ async def merge(sql: Sql, pairs: Sequence[tuple[int, int]], by_admin: bool = Fal
     )
     await _show_nights_again(sql, old_ids)
     for table in await _tables_with_films(sql):
-        await _move_rows(sql, table, pairs)
+        await _move_rows(sql, table, pairs, by_admin)
     await sql.run_many("INSERT OR REPLACE INTO film_redirects SELECT id, ?2 FROM films WHERE id = ?1", pairs)
     await sql.run_many("DELETE FROM films WHERE id = ?", old_ids)
 
@@ -66,37 +80,72 @@ async def split(sql: Sql, old_id: int) -> None:
     film_id, old_film = found[0]
     await _show_nights_again(sql, [(film_id,)])
     await _insert(sql, await _table(sql, "films"), json.loads(old_film))
-    for table in await _tables_with_films(sql):
-        recorded = await sql.rows(
-            "SELECT old_row, moved, displaced, outcome FROM merged_rows WHERE old_id = ? AND table_name = ?",
-            old_id,
-            table.name,
-        )
-        for old_row, moved, displaced, outcome in recorded:
-            row = json.loads(old_row)
-            await _put_back(sql, table, film_id, row, moved)
-            if displaced and _is_unchanged(await _find(sql, table, film_id, row), json.loads(outcome)):
-                await _overwrite(sql, table, film_id, json.loads(displaced))
+    tables = await _tables_with_films(sql)
+    await _put_rows_back(sql, [table for table in tables if table.name != "ratings"], old_id, film_id)
+    await _follow_ballots(sql, old_id, film_id)
+    scores = await merged_ratings.take_later_scores(sql, old_id, film_id)
+    await _put_rows_back(sql, [table for table in tables if table.name == "ratings"], old_id, film_id)
+    for person_id, score in scores.items():
+        await ratings.put(sql, person_id, [score])
     await sql.run("DELETE FROM film_redirects WHERE old_id = ?", old_id)
     await sql.run("DELETE FROM film_merges WHERE old_id = ?", old_id)
 
 
+@asynccontextmanager
+async def set_apart(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = False) -> AsyncIterator[None]:
+    """Give people's ratings and marks back to their server's merged films during the block, then merge what it leaves.
+
+    This is for rewriting what happened before a merge, as undoing an import does. A rating that has changed since
+    the merge stays where it is. With `only_overlaps`, so does what someone had on just one of the two films.
+    """
+    recorded = await sql.rows(
+        f"""SELECT old_id, film_id, old_film, person_id FROM merged_rows JOIN film_merges USING (old_id)
+        WHERE person_id IN (SELECT value FROM json_each(?)) AND guild_id NOT NULL AND {_NOT_NESTED}
+        AND table_name IN {_GIVEN} GROUP BY old_id, person_id HAVING NOT (? AND min(moved))
+        ORDER BY max(merged_rows.rowid) DESC""",
+        json.dumps(list(person_ids)),
+        only_overlaps,
+    )
+    if not recorded:
+        yield
+        return
+    films = await _table(sql, "films")
+    tables = [await _table(sql, name) for name in _GIVEN]
+    opened: dict[int, int] = {}
+    for old_id, film_id, old_film, person_id in recorded:
+        if await merged_ratings.has_changed(sql, person_id, old_id):
+            continue
+        if old_id not in opened:
+            await _insert(sql, films, json.loads(old_film))
+            opened[old_id] = film_id
+        await _put_rows_back(sql, tables, old_id, film_id, person_id)
+        used = f"old_id = ? AND person_id = ? AND table_name IN {_GIVEN}"
+        await sql.run(f"DELETE FROM merged_rows WHERE {used}", old_id, person_id)
+    yield
+    for table in tables:
+        await _move_rows(sql, table, list(reversed(opened.items())))
+    await sql.run_many("DELETE FROM films WHERE id = ?", [(old_id,) for old_id in opened])
+
+
 async def automatic(sql: Sql, guild_id: int | None) -> list[Merge]:
     """List the merges that rest on a source's word: of one server's own films, or with None of shared ones."""
-    return await _merges(sql, "guild_id IS ? AND NOT by_admin", guild_id)
+    return await _merges(sql, f"guild_id IS ? AND NOT by_admin AND {_NOT_NESTED}", guild_id)
 
 
-async def into(sql: Sql, guild_id: int, film_id: int) -> list[Merge]:
-    """List a server's own films that are now part of this one, but for those that only hidden members had."""
+async def into(sql: Sql, guild_id: int, film_id: int, user_id: int) -> list[Merge]:
+    """List a server's own films that are now part of this one, but for those that are private to other members."""
     return await _merges(
         sql,
-        """guild_id = ? AND film_id = ? AND (
-            by_admin
-            OR NOT EXISTS (SELECT 1 FROM people WHERE id = json_extract(old_film, '$.added_by') AND hidden)
-            OR EXISTS (SELECT 1 FROM merged_rows JOIN people ON id = person_id
-                WHERE old_id = film_merges.old_id AND NOT hidden))""",
+        f"""guild_id = ?1 AND film_id = ?2 AND {_NOT_NESTED} AND (
+            NOT EXISTS (SELECT 1 FROM people WHERE id = json_extract(old_film, '$.added_by')
+                AND hidden AND user_id IS NOT ?3)
+            OR EXISTS (SELECT 1 FROM merged_rows LEFT JOIN people ON id = person_id
+                WHERE old_id = film_merges.old_id AND (
+                    merged_rows.table_name IN ('suggestions', 'ballot_entries', 'nights')
+                    OR merged_rows.table_name IN ('ratings', 'marks') AND (NOT hidden OR user_id = ?3))))""",
         guild_id,
         film_id,
+        user_id,
     )
 
 
@@ -107,14 +156,16 @@ async def guilds_with_merges(sql: Sql) -> list[int]:
 async def overlaps(sql: Sql, guild_id: int, old_id: int, film_id: int) -> list[tuple[str, float, float]]:
     """List who has openly rated both films: their name, the stars that a merge keeps, and those that it sets aside."""
     rows = await sql.rows(
-        """SELECT name, old.stars, other.stars, coalesce(old.rated_at, 0) > coalesce(other.rated_at, 0)
+        """SELECT name, old.stars, other.stars,
+            (old.source != 'table', coalesce(old.rated_at, 0)) >
+            (other.source != 'table', coalesce(other.rated_at, 0))
         FROM visible_ratings AS old JOIN ratings AS other USING (person_id) JOIN people ON id = person_id
         WHERE old.guild_id = ? AND old.film_id = ? AND other.film_id = ? ORDER BY id""",
         guild_id,
         old_id,
         film_id,
     )
-    return [(name, old, other) if old_is_newer else (name, other, old) for name, old, other, old_is_newer in rows]
+    return [(name, old, other) if old_stays else (name, other, old) for name, old, other, old_stays in rows]
 
 
 async def _merges(sql: Sql, condition: str, *values: object) -> list[Merge]:
@@ -127,15 +178,17 @@ def _film(row: Row) -> Film:
     return Film(**{column: row[column] for column in columns}, aliases=tuple(row["aliases"].splitlines()))
 
 
-async def _move_rows(sql: Sql, table: _Table, pairs: Sequence[tuple[int, int]]) -> None:
+async def _move_rows(sql: Sql, table: _Table, pairs: Sequence[tuple[int, int]], by_admin: bool = False) -> None:
     person = "person_id" if "person_id" in table.columns else "NULL"
     await sql.run_many(
         f"""INSERT INTO merged_rows (old_id, person_id, table_name, old_row)
         SELECT film_id, {person}, '{table.name}', {table.as_json} FROM {table.name} WHERE film_id = ?""",
         [(old_id,) for old_id, _ in pairs],
     )
-    # Of what was said about a server's own film, only its admins' corrections hold for the other film.
-    movable = "guild_id IS NULL OR origin = 'admin'" if table.name == "statements" else "1"
+    movable = "1"
+    if table.name == "statements":
+        # Corrections of a server's own film hold for the other only where an id shows that it is the same listing.
+        movable = "guild_id IS NULL" if by_admin else "guild_id IS NULL OR origin = 'admin'"
     await sql.run_many(f"UPDATE OR IGNORE {table.name} SET film_id = ?2 WHERE film_id = ?1 AND ({movable})", pairs)
 
     new_ids = dict(pairs)
@@ -148,8 +201,10 @@ async def _move_rows(sql: Sql, table: _Table, pairs: Sequence[tuple[int, int]]) 
         film_id = new_ids[row["film_id"]]
         displaced = outcome = None
         other = await _find(sql, table, film_id, row)
-        if other and (combined := _combined(table, row, other)) != other:
-            await _overwrite(sql, table, film_id, combined)
+        if other:
+            combined = _combined(table, row, other)
+            if combined != other:
+                await _overwrite(sql, table, film_id, combined)
             displaced, outcome = json.dumps(other), json.dumps(combined)
         await sql.run(
             """UPDATE merged_rows SET moved = 0, displaced = ?, outcome = ?
@@ -166,29 +221,59 @@ def _combined(table: _Table, old: Row, other: Row) -> Row:
     """Make one row of the two that both films have in one place."""
     if table.name == "ballot_entries" and other["state"] == "reserve":
         return old  # which keeps its place on the ballot
-    if table.name != "ratings":
-        return other
-    older, newer = sorted((old, other), key=lambda rating: rating["rated_at"] or 0)
-    if newer["review"]:
-        return newer
-    return newer | {"review": older["review"], "reviewed_at": older["reviewed_at"]}
+    return merged_ratings.combined(old, other) if table.name == "ratings" else other
 
 
-async def _put_back(sql: Sql, table: _Table, film_id: int, row: Row, moved: bool) -> None:
+async def _put_rows_back(
+    sql: Sql, tables: Sequence[_Table], old_id: int, film_id: int, person_id: int | None = None
+) -> None:
+    """Give a merged film its rows again, or only one person's."""
+    recorded = await sql.rows(
+        """SELECT table_name, old_row, moved, displaced, outcome FROM merged_rows
+        WHERE old_id = ?1 AND (?2 IS NULL OR person_id = ?2) ORDER BY rowid""",
+        old_id,
+        person_id,
+    )
+    by_name = {table.name: table for table in tables}
+    for name, old_row, moved, displaced, outcome in recorded:
+        if name in by_name:
+            record = _Record(
+                json.loads(old_row), moved, json.loads(displaced or "null"), json.loads(outcome or old_row)
+            )
+            await _put_back(sql, by_name[name], film_id, record)
+
+
+async def _put_back(sql: Sql, table: _Table, film_id: int, record: _Record) -> None:
+    row, moved, displaced, outcome = record
     current = await _find(sql, table, film_id, row)
-    if current is None and table.name != "statements":
-        return
-    rated_again = table.name == "ratings" and not _is_unchanged(current, row)
-    if current and moved and not rated_again:
+    if current is None:
+        if table.name == "statements":
+            await _insert(sql, table, row)
+    elif table.name == "ratings":
+        old, other = merged_ratings.parted(row, displaced, outcome, current)
+        await sql.run(f"DELETE FROM ratings WHERE {table.one_row}", *table.values_for(film_id, row))
+        await _insert(sql, table, old)
+        if other:
+            await _insert(sql, table, other | {"film_id": film_id})
+    elif moved:
         statement = f"UPDATE {table.name} SET film_id = ? WHERE {table.one_row}"
         await sql.run(statement, row["film_id"], *table.values_for(film_id, row))
     else:
         await _insert(sql, table, row)
+        if displaced and _is_unchanged(current, outcome):
+            await _overwrite(sql, table, film_id, displaced)
 
 
-def _is_unchanged(current: Row | None, recorded: Row) -> bool:
-    if current is None:
-        return False
+async def _follow_ballots(sql: Sql, old_id: int, film_id: int) -> None:
+    """Give a film that has its place on a ballot again the votes and the win which that place has had meanwhile."""
+    ballots = """SELECT night_id FROM ballot_entries WHERE film_id = ?1 AND state != 'reserve'
+        EXCEPT SELECT night_id FROM ballot_entries WHERE film_id = ?2 AND state != 'reserve'"""
+    for table, night in (("votes", "night_id"), ("nights", "id")):
+        statement = f"UPDATE OR REPLACE {table} SET film_id = ?1 WHERE film_id = ?2 AND {night} IN ({ballots})"
+        await sql.run(statement, old_id, film_id)
+
+
+def _is_unchanged(current: Row, recorded: Row) -> bool:
     return all(current.get(column, value) == value for column, value in recorded.items() if column != "film_id")
 
 

@@ -44,3 +44,9 @@ async def give_up(sql: Sql, person_id: int) -> None:
     others = f"SELECT id FROM ({_HOLDERS}) WHERE id != ?1"
     await sql.run(f"DELETE FROM films WHERE {theirs} AND NOT EXISTS ({others}) AND {NOT_IN_PUBLIC_USE}", person_id)
     await sql.run(f"UPDATE films SET added_by = ({others}) WHERE {theirs}", person_id)
+    await sql.run(
+        """UPDATE film_merges SET old_film = json_set(old_film, '$.added_by', coalesce(
+            (SELECT person_id FROM merged_rows WHERE old_id = film_merges.old_id AND person_id != ?1), ?1))
+        WHERE json_extract(old_film, '$.added_by') = ?1 AND (SELECT hidden FROM people WHERE id = ?1)""",
+        person_id,
+    )

@@ -81,7 +81,8 @@ def which_to_split(film: Film, olds: Sequence[Film]) -> Reply:
 
 
 def split(old: Film, film: Film) -> Reply:
-    return Reply(f"{text.title(old)} and {text.title(film)} are two films again, each with its own ratings.")
+    said = f"{text.title(old)} and {text.title(film)} are two films again, each with its own ratings."
+    return Reply(said, rows=[[button("Merge again", FilmAction.MERGE, old.id, film.id)]])
 
 
 def check_button(count: int) -> list[Button]:

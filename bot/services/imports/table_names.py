@@ -5,7 +5,7 @@ from bot.core.person import Person
 from bot.services import privacy
 from bot.services.context import Services
 from bot.services.imports.undoing import KEPT_FOR, release_name
-from bot.storage import people, personal, privacy_log, table_names
+from bot.storage import merges, people, personal, privacy_log, table_names
 from bot.storage.database import Sql
 from bot.storage.table_names import Claim
 
@@ -28,7 +28,8 @@ async def claim(services: Services, name_id: int, member: Person) -> Claim:
         named = await table_names.owners(sql, member.guild_id)
         if any(person.id == member.id for person in named.values()):
             raise UserError("That member already has a name in the table. Choose another, or delete this name.")
-        made = await table_names.claim(sql, name, member, services.clock())
+        async with merges.set_apart(sql, [name.id, member.id]):
+            made = await table_names.claim(sql, name, member, services.clock())
         if member.hidden or name.hidden:
             await privacy.log_hiding(services, sql, member.id, member.hidden)
         return made
@@ -44,7 +45,8 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
     async with services.db.write() as sql:
         for undone in await _undoable(sql, person, is_admin, now):
             if undone.id == claim_id:
-                await release_name(sql, undone, now)
+                async with merges.set_apart(sql, [undone.member.id]):
+                    await release_name(sql, undone, now)
                 return undone
     raise UserError("That match is undone already, or is over a week old. Run `/import` with no file to see the rest.")
 

@@ -12,7 +12,7 @@ from bot.core.person import Person
 from bot.core.rating import Rating, Source
 from bot.services import rating
 from bot.services.context import Services
-from bot.storage import imported_nights, imports, people, ratings, table_names
+from bot.storage import imported_nights, imports, merges, people, ratings, table_names
 from bot.storage.database import Sql
 from bot.storage.imports import Import
 from bot.storage.table_names import Claim
@@ -52,16 +52,18 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
             raise UserError("That import is undone already, or is over a week old. `/unrate` removes one rating.")
         scores = await imported_nights.take_back_scores(sql, import_id)
         nights = await imported_nights.take_back(sql, import_id, person.guild_id)
-        marks = await imports.remove_marks(sql, import_id)
-        written = changed_since = in_other_imports = 0
-        for person_id in await imports.raters(sql, import_id):
-            owner = await people.get(sql, person_id)
-            assert owner
-            await _take_back_claimed_ratings(sql, done, owner)
-            rewound = await _take_back_ratings(sql, done, owner, now)
-            written += len(rewound.written)
-            changed_since += len(rewound.changed_since)
-            in_other_imports += len(rewound.in_other_imports)
+        raters = await imports.raters(sql, import_id)
+        async with merges.set_apart(sql, [person.id, *raters], only_overlaps=True):
+            marks = await imports.remove_marks(sql, import_id)
+            written = changed_since = in_other_imports = 0
+            for person_id in raters:
+                owner = await people.get(sql, person_id)
+                assert owner
+                await _take_back_claimed_ratings(sql, done, owner)
+                rewound = await _take_back_ratings(sql, done, owner, now)
+                written += len(rewound.written)
+                changed_since += len(rewound.changed_since)
+                in_other_imports += len(rewound.in_other_imports)
         await imports.remove(sql, done, person.guild_id)
     return Undone(written - changed_since - in_other_imports, marks, nights, scores, changed_since, in_other_imports)
 

@@ -1,0 +1,90 @@
+"""One person's ratings of two films that are merged: making one of them, and two again."""
+
+import json
+from typing import Any
+
+from bot.core.rating import Rating, Source
+from bot.storage import ratings
+from bot.storage.database import Sql
+
+Row = dict[str, Any]
+
+_STARS = ("stars", "rated_at", "source")
+_IS_AS_MERGED = " AND ".join(
+    f"ratings.{column} IS json_extract(coalesce(outcome, old_row), '$.{column}')" for column in (*_STARS, "review")
+)
+_RECORDS = """merged_rows JOIN film_merges USING (old_id) LEFT JOIN ratings USING (person_id, film_id)
+    WHERE table_name = 'ratings' AND person_id = ?"""
+
+
+def combined(old: Row, other: Row) -> Row:
+    """Keep the newer stars, and the other review if they have none. A club's table gives way to a member's own."""
+    set_aside, kept = sorted((old, other), key=lambda each: (each["source"] != Source.TABLE, each["rated_at"] or 0))
+    return kept if kept["review"] else kept | _review(set_aside)
+
+
+def parted(old: Row, other: Row | None, outcome: Row, current: Row) -> tuple[Row, Row | None]:
+    """Return the ratings of the old film and of the other, given that the merge's `outcome` has become `current`.
+
+    New stars are the other film's, with any new review. Otherwise a review is edited or deleted where it came from.
+    """
+    is_rated_again = any(current[column] != outcome[column] for column in _STARS)
+    others_review = _review(other)
+    if current["review"] != outcome["review"]:
+        came_from_old = other is None or (old["review"] and old["review"] == outcome["review"])
+        if came_from_old and not (is_rated_again and current["review"]):
+            old = old | _review(current)
+        else:
+            others_review = _review(current)
+    if is_rated_again:
+        other = current
+    return old, other | others_review if other else None
+
+
+async def take_later_scores(sql: Sql, old_id: int, film_id: int) -> dict[int, Rating]:
+    """Take off a film the ratings from the old film's nights that were revealed after the merge.
+
+    What they had replaced comes back. Returns them by person, as ratings of the old film.
+    """
+    seats = await sql.rows(
+        """SELECT seats.person_id, night_id, replaced FROM nights JOIN seats ON night_id = nights.id
+        JOIN ratings ON (ratings.person_id, ratings.film_id, ratings.stars) = (seats.person_id, ?2, seats.stars)
+        WHERE nights.film_id = ?1 AND source = 'night' AND rated_at >= revealed_at AND nights.id NOT IN (
+            SELECT json_extract(old_row, '$.id') FROM merged_rows
+            WHERE old_id = ?1 AND table_name = 'nights' AND json_extract(old_row, '$.revealed_at') NOT NULL)
+        GROUP BY seats.person_id""",
+        old_id,
+        film_id,
+    )
+    scores = {}
+    for person_id, night_id, replaced in seats:
+        score = await ratings.get(sql, person_id, film_id)
+        assert score
+        if replaced:
+            earlier = Rating(*json.loads(replaced))._replace(film_id=film_id)
+            if score.review == earlier.review:
+                score = score._replace(review=None)  # it had only stayed
+            await ratings.remove(sql, person_id, [film_id])
+            await ratings.put(sql, person_id, [earlier])
+            await sql.run("UPDATE seats SET replaced = NULL WHERE night_id = ? AND person_id = ?", night_id, person_id)
+        elif not await has_changed(sql, person_id, old_id):  # or else the record has ratings to put back
+            await ratings.remove(sql, person_id, [film_id])
+        scores[person_id] = score._replace(film_id=old_id)
+    return scores
+
+
+async def has_changed(sql: Sql, person_id: int, old_id: int) -> bool:
+    """Say whether someone has changed or removed the rating that a film's merge left them."""
+    return bool(
+        await sql.value(f"SELECT 1 FROM {_RECORDS} AND old_id = ? AND NOT ({_IS_AS_MERGED})", person_id, old_id)
+    )
+
+
+async def stands_for_two(sql: Sql, person_id: int, film_id: int) -> bool:
+    """Say whether someone's rating of a film is what a merge made of two."""
+    statement = f"SELECT 1 FROM {_RECORDS} AND film_id = ? AND NOT moved AND {_IS_AS_MERGED}"
+    return bool(await sql.value(statement, person_id, film_id))
+
+
+def _review(rating: Row | None) -> Row:
+    return {column: rating[column] if rating else None for column in ("review", "reviewed_at")}
