@@ -32,7 +32,15 @@ class TableNameCommands(Feature):
         user_id, display_name = next(iter(call.chosen_users.items()))
         member = await members.meet(self.services, call.guild_id, user_id, display_name)
         claim = await table_names.claim(self.services, name_id, member)
-        await show_names(call, views.matched(claim), views.undo_button(claim))
+        if isinstance(claim, table_names.SecondName):
+            await call.answer(views.confirm_joining(*claim))
+        else:
+            await show_names(call, views.matched(claim), views.undo_button(claim))
+
+    @on(ImportAction.JOIN_NAMES)
+    async def join_names(self, call: Call, name_id: int, member_id: int) -> None:
+        call.require_admin()
+        await show_names(call, views.matched(await table_names.join(self.services, call.guild_id, name_id, member_id)))
 
     @on(ImportAction.RELEASE)
     async def release(self, call: Call, claim_id: int) -> None:

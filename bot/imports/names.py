@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
@@ -12,7 +13,17 @@ from bot.imports.roles import Role
 from bot.imports.upload import Question, Upload
 
 
-def unify(upload: Upload, known: Sequence[str], answers: Mapping[str, int]) -> Question | None:
+class KnownNames(NamedTuple):
+    """The names that a server has from earlier tables."""
+
+    spellings: Sequence[str] = ()
+    other_names: Mapping[str, str] = {}  # the name that each stands for, by that other name in lower case
+
+
+NO_NAMES = KnownNames()
+
+
+def unify(upload: Upload, known: KnownNames, answers: Mapping[str, int]) -> Question | None:
     """Give each person one spelling, and fill in `upload.people`. Returns a question if two names may be one person."""
     films = defaultdict(set)  # that each name has scored
     spellings: dict[str, str] = {}
@@ -24,16 +35,22 @@ def unify(upload: Upload, known: Sequence[str], answers: Mapping[str, int]) -> Q
     in_headings = [hints.name_in(column.name).casefold() for column in upload.columns if column.role == Role.MEMBER]
     in_order = [name for name in dict.fromkeys([*in_headings, *spellings]) if name in spellings]
 
-    settled = {name.casefold(): name for name in known}
+    settled = {name.casefold(): name for name in known.spellings}
     keys = {name: plain_key(name) for name in [*settled, *in_order]}
     doubts = []
     for name in in_order:
+        if name in known.other_names:
+            own_name = known.other_names[name]
+            spellings[name] = spellings.get(own_name.casefold(), own_name)
+            continue
         if name in settled:
             continue
         alike = (other for other in settled if _is_alike(keys[name], keys[other]))
         twin = next((other for other in alike if films[name].isdisjoint(films[other])), None)
         if twin and answers.get(spellings[name]):
-            spellings[name] = spellings.get(twin, settled[twin])
+            own_name = spellings.get(twin, settled[twin])
+            upload.other_names[spellings[name]] = own_name
+            spellings[name] = own_name
             continue
         if twin and spellings[name] not in answers:
             doubts.append([spellings[name], settled[twin]])

@@ -1,7 +1,7 @@
 """The one step from a draft's tabs to an upload, whatever their shape. It notes the first thing that is left open."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
@@ -19,8 +19,7 @@ _REVIEWS = "The zip's reviews aren't read. To add the short ones, import its rev
 _NO_FILMS = "I found no films in that. Give each film its own row or line, such as `Alien (1979) - 4`."
 
 
-def read(draft: Draft, catalog: Catalog, known_names: Sequence[str] = ()) -> Upload:
-    """Read a draft. `known_names` are those that the server has from earlier tables."""
+def read(draft: Draft, catalog: Catalog, known_names: names.KnownNames = names.NO_NAMES) -> Upload:
     if draft.source == Source.OWN_EXPORT:
         return own_reader.read(draft, catalog)
     upload = Upload(Source.SHEET)

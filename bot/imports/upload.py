@@ -82,6 +82,7 @@ class Upload:
     skipped: list[Skipped] = field(default_factory=list)
     columns: list[ColumnNote] = field(default_factory=list)  # of all its tables, each name once
     people: list[str] = field(default_factory=list)  # who give scores in it, even if only one is being imported
+    other_names: dict[str, str] = field(default_factory=dict)  # that the admin says are one of `people`, with which
     tabs: list[str] = field(default_factory=list)  # that were read
     passed_over: list[str] = field(default_factory=list)  # tabs and headings that hold no films
     notes: list[str] = field(default_factory=list)  # about what wasn't read, and what to do about that

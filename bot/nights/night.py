@@ -61,6 +61,7 @@ class State(StrEnum):
 class Sealed(NamedTuple):
     stars: float
     review: str | None = None
+    is_imported: bool = False
 
 
 @dataclass

@@ -67,8 +67,10 @@ def seal(night: Night, person: Person, rating: Rating, is_for_another_night: boo
     if _has_answered(night, person.id) and (rating.is_imported or not is_an_answer):
         return
     earlier = night.sealed.get(person.id)
+    if earlier and rating.is_imported and not earlier.is_imported:
+        return
     review = rating.review or (earlier.review if earlier else None)
-    night.sealed[person.id] = Sealed(scale.checked(rating.stars), review)
+    night.sealed[person.id] = Sealed(scale.checked(rating.stars), review, rating.is_imported)
     if is_an_answer:
         seat = night.seat(person.id)
         if seat.answered and rating.source == Source.NIGHT and seat.going is False:

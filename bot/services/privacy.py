@@ -27,9 +27,10 @@ async def forget(services: Services, user_id: int, guild_id: int | None) -> None
     """Delete all that is held about a Discord user in one server, or with None in every server."""
     async with services.db.write() as sql:
         guild_ids = [guild_id] if guild_id else await personal.guilds_of(sql, user_id)
-        names = [
-            privacy_log.table_name(place, name) for place, name in await table_names.of_user(sql, user_id, guild_id)
-        ]
+        names = []
+        for place in guild_ids:
+            if person := await people.find(sql, place, user_id):
+                names += [privacy_log.table_name(place, name) for name in await table_names.of_person(sql, person.id)]
         await outlast_restores(services, sql, [privacy_log.user(guild_id, user_id), *names])
         for place in guild_ids:
             if person := await people.find(sql, place, user_id):

@@ -28,7 +28,7 @@ async def write(services: Services, person: Person, film_id: int, typed: str) ->
         night = await rating.holding_night(sql, person, film_id)
         if night:
             async with changes.changing(sql, night, now):
-                night.sealed[person.id] = night.sealed[person.id]._replace(review=review)
+                night.sealed[person.id] = night.sealed[person.id]._replace(review=review, is_imported=False)
             return True
         if review and await _is_sealing(services, person, film_id):
             raise UserError(_NO_RATING)

@@ -96,6 +96,19 @@ async def history(
     return await asyncio.to_thread(_by_film, rows)
 
 
+async def scores_since(sql: Sql, person_id: int, film_id: int, moment: int) -> list[ImportedRating]:
+    """Return the scores of one film that were imported for a person, or for their name, since a moment."""
+    rows = await sql.rows(
+        f"""SELECT {_RATING_COLUMNS}, earlier, replaces, made_at, import_id
+        FROM imported_ratings JOIN imports ON imports.id = import_id
+        WHERE imported_ratings.person_id = ? AND film_id = ? AND made_at >= ? ORDER BY import_id""",
+        person_id,
+        film_id,
+        moment,
+    )
+    return _by_film(rows).get(film_id, [])
+
+
 def _by_film(rows: Iterable[Sequence[Any]]) -> dict[int, list[ImportedRating]]:
     by_film = defaultdict(list)
     for *cells, packed, replaces, made_at, import_id in rows:
@@ -103,17 +116,6 @@ def _by_film(rows: Iterable[Sequence[Any]]) -> dict[int, list[ImportedRating]]:
         earlier = Rating(offered.film_id, *json.loads(packed)[1:]) if packed else None  # a merge may change the id
         by_film[offered.film_id].append(ImportedRating(offered, earlier, bool(replaces), made_at, import_id))
     return dict(by_film)
-
-
-async def sealed_films(sql: Sql, import_id: int, person_id: int) -> list[int]:
-    """Return the films whose rating waits for a night's reveal with the stars that an import has."""
-    return await sql.column(
-        """SELECT film_id FROM sealed_ratings AS sealed JOIN nights ON nights.id = night_id
-        JOIN imported_ratings AS written USING (person_id, film_id, stars)
-        WHERE written.import_id = ? AND person_id = ?""",
-        import_id,
-        person_id,
-    )
 
 
 async def remove_marks(sql: Sql, import_id: int) -> int:
@@ -143,6 +145,7 @@ async def remove(sql: Sql, done: Import, guild_id: int) -> None:
     """Forget an import whose ratings are gone, with the names and films that it added and nothing else uses."""
     await sql.run("DELETE FROM imports WHERE id = ?", done.id)
     await sql.run("DELETE FROM title_answers WHERE person_id = ? AND import_id = ?", done.person_id, done.id)
+    await sql.run("DELETE FROM other_table_names WHERE import_id = ?", done.id)
     await _remove_names(sql, done.id, guild_id)
     await sql.run(
         f"""DELETE FROM films WHERE guild_id = ? AND import_id = ? AND {private_films.NOT_IN_PUBLIC_USE}
@@ -202,4 +205,5 @@ async def _remove_names(sql: Sql, import_id: int, guild_id: int) -> None:
     among = "IN (SELECT value FROM json_each(?))"
     await sql.run(f"DELETE FROM people WHERE user_id IS NULL AND id {among}", json.dumps(emptied))
     await sql.run(f"UPDATE people SET table_name = NULL, import_id = NULL WHERE id {among}", json.dumps(emptied))
-    await sql.run(f"DELETE FROM claims WHERE person_id {among}", json.dumps(emptied))
+    for table in ("claims", "other_table_names"):
+        await sql.run(f"DELETE FROM {table} WHERE person_id {among}", json.dumps(emptied))

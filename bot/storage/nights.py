@@ -155,15 +155,6 @@ async def holding(sql: Sql, person_id: int, film_id: int) -> int | None:
     )
 
 
-async def sealed_films(sql: Sql, person_id: int) -> set[int]:
-    """Return the films that a person has a sealed rating of."""
-    return set(
-        await sql.column(
-            "SELECT film_id FROM sealed_ratings JOIN nights ON id = night_id WHERE person_id = ?", person_id
-        )
-    )
-
-
 async def revealed_since(sql: Sql, guild_id: int, moment: int) -> dict[int, int]:
     """Return the films of the nights revealed since a moment, each with its latest night's id."""
     rows = await sql.rows(

@@ -56,7 +56,11 @@ def table_name(guild_id: int, name: str) -> str:
 async def names_of(sql: Sql, person_id: int) -> list[str]:
     """Return a person's digests: as a Discord user, and as a name in the club's table."""
     rows = await sql.rows("SELECT guild_id, user_id, table_name FROM people WHERE id = ?", person_id)
-    return [digest for row in rows for digest in _names(*row)]
+    digests = [digest for row in rows for digest in _names(*row)]
+    others = await sql.rows(
+        "SELECT guild_id, other_name FROM other_table_names JOIN people ON id = person_id WHERE id = ?", person_id
+    )
+    return digests + [table_name(*other) for other in others]
 
 
 async def add(sql: Sql, data: Path, request: Request, digests: Iterable[str], now: int) -> None:

@@ -1,6 +1,7 @@
 """The names in a club's table, and matching them to members.
 
 A member has one name at most, so all their ratings from a table, and their seats in its nights, came by that name.
+A second name that is matched to them becomes another spelling of the first.
 """
 
 import json
@@ -39,13 +40,21 @@ async def spellings(sql: Sql, guild_id: int) -> list[str]:
     return [name for (name,) in rows]
 
 
-async def of_user(sql: Sql, user_id: int, guild_id: int | None) -> list[tuple[int, str]]:
-    """Return a Discord user's name in one server's table, or with None in each, with the server."""
-    return await sql.rows(
-        """SELECT guild_id, table_name FROM people
-        WHERE user_id = ?1 AND table_name NOT NULL AND guild_id = coalesce(?2, guild_id)""",
-        user_id,
+async def other_names(sql: Sql, guild_id: int) -> dict[str, str]:
+    """Return the name that each second name stands for, by that second name in lower case."""
+    rows = await sql.rows(
+        "SELECT other_name, table_name FROM other_table_names JOIN people ON id = person_id WHERE guild_id = ?",
         guild_id,
+    )
+    return {other.casefold(): name for other, name in rows}
+
+
+async def of_person(sql: Sql, person_id: int) -> list[str]:
+    """List all that the club's table calls someone, their own name in it first."""
+    return await sql.column(
+        """SELECT table_name FROM people WHERE id = ?1 AND table_name NOT NULL
+        UNION ALL SELECT other_name FROM other_table_names WHERE person_id = ?1""",
+        person_id,
     )
 
 
@@ -56,21 +65,53 @@ async def add(sql: Sql, guild_id: int, name: str, import_id: int | None, now: in
     return person
 
 
+async def add_other_name(sql: Sql, person_id: int, other_name: str, import_id: int | None = None) -> None:
+    await sql.run("INSERT OR IGNORE INTO other_table_names VALUES (?, ?, ?)", person_id, other_name, import_id)
+
+
 async def claim(sql: Sql, name: Person, member: Person, now: int) -> Claim:
     """Give a name's ratings and nights to a member. Where both have a rating, the member's own stays."""
-    claim_id = await sql.value("INSERT INTO claims VALUES (NULL, ?, ?) RETURNING id", member.id, now)
-    await sql.run(
+    claim_id = await sql.value(
+        "INSERT INTO claims VALUES (NULL, ?1, ?2) ON CONFLICT DO UPDATE SET made_at = ?2 RETURNING id", member.id, now
+    )
+    claimed = await sql.rows(
         """INSERT INTO claimed_ratings SELECT ?1, film_id, stars, rated_at, source_value,
-            film_id IN (SELECT film_id FROM ratings WHERE person_id = ?1) FROM ratings WHERE person_id = ?2""",
+            film_id IN (SELECT film_id FROM ratings WHERE person_id = ?1) FROM ratings WHERE person_id = ?2
+        RETURNING film_id, is_set_aside""",
         member.id,
         name.id,
     )
-    await _claim_history(sql, name.id, member.id)
+    await sql.run(
+        "UPDATE OR IGNORE imported_ratings SET person_id = ?, is_claimed = 1 WHERE person_id = ?", member.id, name.id
+    )
+    await adopt_history(sql, member.id, [film_id for film_id, is_set_aside in claimed if not is_set_aside])
     for table in ("ratings", "sealed_ratings"):
         await sql.run(f"UPDATE OR IGNORE {table} SET person_id = ? WHERE person_id = ?", member.id, name.id)
     await _hand_over(sql, name.id, member.id)
     await sql.run("DELETE FROM people WHERE id = ?", name.id)
     return Claim(claim_id, name.name, member)
+
+
+async def shared_films(sql: Sql, name_id: int, member_id: int) -> list[int]:
+    """List the films that both a name and a member's own name in the table have scored."""
+    return await sql.column(
+        """SELECT film_id FROM ratings WHERE person_id = ?1 INTERSECT SELECT film_id FROM (
+            SELECT film_id FROM ratings WHERE person_id = ?2 AND source = 'table'
+            UNION SELECT film_id FROM claimed_ratings WHERE person_id = ?2)""",
+        name_id,
+        member_id,
+    )
+
+
+async def make_other_name(sql: Sql, name: Person, member: Person) -> None:
+    """Turn a name into a spelling of a member's own, to be claimed next. It loses the scores that both have."""
+    shared = json.dumps(await shared_films(sql, name.id, member.id))
+    for table in ("ratings", "imported_ratings"):
+        await sql.run(
+            f"DELETE FROM {table} WHERE person_id = ? AND film_id IN (SELECT value FROM json_each(?))", name.id, shared
+        )
+    await add_other_name(sql, name.id, name.name)
+    await _copy_name(sql, member.id, name.id)
 
 
 async def claims_since(sql: Sql, guild_id: int, moment: int) -> list[Claim]:
@@ -153,12 +194,6 @@ async def adopt_history(sql: Sql, member_id: int, film_ids: Iterable[int]) -> No
     )
 
 
-async def _claim_history(sql: Sql, name_id: int, member_id: int) -> None:
-    await sql.run("UPDATE imported_ratings SET person_id = ?, is_claimed = 1 WHERE person_id = ?", member_id, name_id)
-    taken = await sql.column("SELECT film_id FROM claimed_ratings WHERE person_id = ? AND NOT is_set_aside", member_id)
-    await adopt_history(sql, member_id, taken)
-
-
 async def _release_history(sql: Sql, member_id: int, name_id: int) -> None:
     """Give a name the tables' rows again, but for those that only met a rating of the member's own."""
     await sql.run(
@@ -179,10 +214,15 @@ async def _hand_over(sql: Sql, old_id: int, new_id: int) -> None:
     )
     await sql.run("UPDATE nights SET chooser_id = ? WHERE chooser_id = ? AND import_id NOT NULL", new_id, old_id)
     await sql.run("UPDATE OR IGNORE imported_scores SET person_id = ? WHERE person_id = ?", new_id, old_id)
+    await sql.run("UPDATE other_table_names SET person_id = ? WHERE person_id = ?", new_id, old_id)
+    await _copy_name(sql, old_id, new_id)
+    await sql.run("UPDATE people SET table_name = NULL, import_id = NULL WHERE id = ?", old_id)
+
+
+async def _copy_name(sql: Sql, from_id: int, to_id: int) -> None:
     await sql.run(
         """UPDATE people SET (table_name, import_id) = (SELECT table_name, import_id FROM people WHERE id = ?)
         WHERE id = ?""",
-        old_id,
-        new_id,
+        from_id,
+        to_id,
     )
-    await sql.run("UPDATE people SET table_name = NULL, import_id = NULL WHERE id = ?", old_id)

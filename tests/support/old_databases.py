@@ -48,6 +48,7 @@ ROWS = [
     """INSERT INTO imported_nights VALUES (1, 1);
     INSERT INTO imported_scores VALUES (1, 1, 1, 4, 3);""",
     "INSERT INTO replaced_messages VALUES (8, 7, 1);",
+    "INSERT INTO other_table_names VALUES (1, 'Robert', NULL);",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "active_at", "name"}

@@ -10,6 +10,7 @@ from bot.imports import club_log, reading
 from bot.imports.club_log import Evening
 from bot.imports.draft import SKIP, Answer, Choice, Choices, Draft, Topic
 from bot.imports.files import open_file
+from bot.imports.names import KnownNames
 from bot.imports.night_scores import KnownNights, rescore
 from bot.imports.plan import Holdings, ImportPlan, make_plan
 from bot.imports.preview import Preview, Understanding, preview_of, understanding_of
@@ -131,11 +132,15 @@ async def _work_out(bench: Workbench, person: Person, contents: str, now: int) -
         _latest.clear()
         draft = Draft.from_json(contents)
         catalog = (await bench.library.catalog(person.guild_id)).seen_by(person.user_id)
-        upload = reading.read(draft, catalog, await table_names.spellings(bench.db.read, person.guild_id))
+        upload = reading.read(draft, catalog, await _known_names(bench.db.read, person.guild_id))
         planned = None if upload.question else await _plan(bench, person, draft, upload, now)
         found = Review(understanding_of(upload, draft.choices), planned.preview if planned else None)
         _latest[key] = _Worked(upload, found, planned)
     return _latest[key]
+
+
+async def _known_names(sql: Sql, guild_id: int) -> KnownNames:
+    return KnownNames(await table_names.spellings(sql, guild_id), await table_names.other_names(sql, guild_id))
 
 
 async def _plan(bench: Workbench, person: Person, draft: Draft, upload: Upload, now: int) -> _Planned:

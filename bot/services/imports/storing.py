@@ -88,16 +88,16 @@ class _Store:
         await self._record_nights(writes, order.channel_id)
         answers = {key: film_id and self._real(film_id) for key, film_id in writes.answers.items()}
         await imports.remember(sql, self._import_id, member.id, answers)
+        for other_name, name in writes.other_names.items():
+            if owner := self._owners.get(name.casefold()):
+                await table_names.add_other_name(sql, owner.id, other_name, self._import_id)
         if writes.shares_private_films:
             await private_films.review(sql, member.guild_id)
 
     async def _rate(self, owner: Person, scores: list[ImportedRating]) -> None:
         rows, changed = await asyncio.to_thread(self._applied, scores)
-        sealed_before = await nights.sealed_films(self._sql, owner.id)  # those stay as they are
         await rating.record(self._sql, owner, changed, self._now)
-        await imports.note_ratings(
-            self._sql, owner.id, [row for row in rows if row.offered.film_id not in sealed_before]
-        )
+        await imports.note_ratings(self._sql, owner.id, rows)
         await table_names.end_setting_aside(
             self._sql, owner.id, [row.offered.film_id for row in rows if not row.earlier]
         )

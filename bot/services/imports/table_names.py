@@ -1,5 +1,7 @@
 """The names in a club's table: matching them to members, undoing that, or deleting them."""
 
+from typing import NamedTuple
+
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.services import privacy
@@ -8,6 +10,14 @@ from bot.services.imports.undoing import KEPT_FOR, release_name
 from bot.storage import merges, people, personal, privacy_log, table_names
 from bot.storage.database import Sql
 from bot.storage.table_names import Claim
+
+
+class SecondName(NamedTuple):
+    """A name that is about to go to a member who has one. The two can't be parted again, so an admin is asked."""
+
+    name: Person
+    member: Person
+    held_name: str
 
 
 async def unclaimed(services: Services, guild_id: int) -> list[Person]:
@@ -21,18 +31,23 @@ async def find(sql: Sql, guild_id: int, person_id: int) -> Person:
     return name
 
 
-async def claim(services: Services, name_id: int, member: Person) -> Claim:
-    """Give a name's ratings and nights to a member."""
+async def claim(services: Services, name_id: int, member: Person) -> Claim | SecondName:
+    """Give a name's ratings and nights to a member, unless they have a name already."""
     async with services.db.write() as sql:
         name = await find(sql, member.guild_id, name_id)
-        named = await table_names.owners(sql, member.guild_id)
-        if any(person.id == member.id for person in named.values()):
-            raise UserError("That member already has a name in the table. Choose another, or delete this name.")
-        async with merges.set_apart(sql, [name.id, member.id]):
-            made = await table_names.claim(sql, name, member, services.clock())
-        if member.hidden or name.hidden:
-            await privacy.log_hiding(services, sql, member.id, member.hidden)
-        return made
+        if held := await table_names.of_person(sql, member.id):
+            return SecondName(name, member, held[0])
+        return await _claim(services, sql, name, member)
+
+
+async def join(services: Services, guild_id: int, name_id: int, member_id: int) -> Claim:
+    """Give a member a second name, which later tables then read as their first."""
+    async with services.db.write() as sql:
+        name = await find(sql, guild_id, name_id)
+        member = await people.get(sql, member_id)
+        if member is None or member.guild_id != guild_id or not await table_names.of_person(sql, member_id):
+            raise UserError("That member no longer has a name in the table. Run `/import` with no file to go on.")
+        return await _claim(services, sql, name, member)
 
 
 async def undoable(services: Services, person: Person, is_admin: bool) -> list[Claim]:
@@ -54,9 +69,19 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
 async def delete(services: Services, guild_id: int, name_id: int) -> Person:
     async with services.db.write() as sql:
         name = await find(sql, guild_id, name_id)
-        await privacy.outlast_restores(services, sql, [privacy_log.table_name(guild_id, name.name)])
+        await privacy.outlast_restores(services, sql, await privacy_log.names_of(sql, name.id))
         await personal.forget(sql, name.id)
     return name
+
+
+async def _claim(services: Services, sql: Sql, name: Person, member: Person) -> Claim:
+    async with merges.set_apart(sql, [name.id, member.id]):
+        if await table_names.of_person(sql, member.id):
+            await table_names.make_other_name(sql, name, member)
+        made = await table_names.claim(sql, name, member, services.clock())
+    if member.hidden or name.hidden:
+        await privacy.log_hiding(services, sql, member.id, member.hidden)
+    return made
 
 
 async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[Claim]:

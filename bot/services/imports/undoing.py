@@ -12,6 +12,7 @@ from bot.core.person import Person
 from bot.core.rating import Rating, Source
 from bot.services import rating
 from bot.services.context import Services
+from bot.services.imports import sealed
 from bot.storage import imported_nights, imports, merges, people, ratings, table_names
 from bot.storage.database import Sql
 from bot.storage.imports import Import
@@ -94,10 +95,11 @@ async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[
 
 async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:
     history = await imports.history(sql, owner.id, done.id)
+    waiting = await sealed.waiting(sql, owner, now)
+    for film_id, _, rows in waiting:  # those are no part of the public rating's history
+        if public_rows := [row for row in history.pop(film_id, []) if row not in rows]:
+            history[film_id] = public_rows
     rewound = await asyncio.to_thread(_rewind, done, history, await _own_ratings(sql, owner))
-    for film_id in rewound.written.intersection(await imports.sealed_films(sql, done.id, owner.id)):
-        await rating.take_out_of_night(sql, owner, film_id, now)
-        rewound.changed_since.discard(film_id)
     await imports.note_ratings(sql, owner.id, rewound.later_rows)
 
     unrated = [film_id for film_id, left in rewound.ratings.items() if left is None]
@@ -105,7 +107,22 @@ async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) ->
     await table_names.adopt_history(sql, owner.id, from_table)
     await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != Source.TABLE)
     await imports.mark_as_seen(sql, owner.id, unrated)
+    for scores in waiting:
+        await _take_back_sealed(sql, done, owner, scores, rewound, now)
     return rewound
+
+
+async def _take_back_sealed(
+    sql: Sql, done: Import, owner: Person, scores: sealed.Waiting, rewound: _Rewound, now: int
+) -> None:
+    film_id, night, rows = scores
+    was_written = any(row.import_id == done.id and row.result != row.earlier for row in rows)
+    if was_written or film_id in rewound.ratings:
+        await sealed.seal_again(sql, owner, scores, done.id, now)
+    if was_written:
+        rewound.written.add(film_id)
+        if left := night.sealed.get(owner.id):
+            (rewound.in_other_imports if left.is_imported else rewound.changed_since).add(film_id)
 
 
 async def _take_back_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:

@@ -22,6 +22,7 @@ class Writes(NamedTuple):
     known_nights: KnownNights
     evenings: list[Evening]
     answers: dict[str, int | None]  # about titles, to remember
+    other_names: dict[str, str]  # likewise about people
     shares_private_films: bool
 
 
@@ -61,5 +62,14 @@ def writes_of(
     nights = [each._replace(film=each.film._replace(id=each.film.id or stand_ins[each.film])) for each in evenings]
     size = len(plan.changes)
     return Writes(
-        new_films, scores, listed, new_marks, size, known_nights, nights, answers, shares_private_films=bool(twins)
+        new_films,
+        scores,
+        listed,
+        new_marks,
+        size,
+        known_nights,
+        nights,
+        answers,
+        plan.upload.other_names,
+        shares_private_films=bool(twins),
     )

@@ -24,6 +24,7 @@ class ImportAction(Action):
     NAMES_PAGE = "claim_page"
     CHOOSE_NAME = "claim_name"
     CLAIM_NAME = "claim_member"
+    JOIN_NAMES = "claim_join"
     DELETE_NAME = "claim_delete"
     RELEASE = "claim_undo"
     RELEASE_CHOSEN = "claim_undo_chosen"

@@ -34,6 +34,19 @@ def which_member(person: Person) -> Reply:
     return Reply(f"Who is **{text.name(person.name)}**? They get its ratings, and keep their own.", rows=rows)
 
 
+def confirm_joining(name: Person, member: Person, held_name: str) -> Reply:
+    held = text.name(held_name)
+    question = (
+        f"**{text.name(member.name)}** already has the name **{held}**. Is **{text.name(name.name)}** the same person? "
+        f"Where both scored a film, {held}'s score stays. The two names can't be parted again."
+    )
+    buttons = [
+        button("Two people", ImportAction.NAMES_PAGE, 0),
+        button("The same person", ImportAction.JOIN_NAMES, name.id, member.id, style=DANGER),
+    ]
+    return Reply(question, rows=[buttons])
+
+
 def matched(claim: Claim) -> str:
     return f"**{text.name(claim.name)}** is now **{text.name(claim.member.name)}**."
 

@@ -6,7 +6,7 @@ from bot.core.clock import DAY
 from bot.picks.query import METHODS
 from bot.storage.personal import MEMBER_DATA
 from tests.support.club import SAMPLES
-from tests.support.importing import bring
+from tests.support.importing import bring, match_name
 
 FILMS = ["Heat", "Up", "Jaws", "Fargo", "Psycho", "Alien"]
 
@@ -21,6 +21,7 @@ async def leave_traces(club):
     await bring(club.admin, ("a.csv", log), "Import with 2 past nights")
     names = await bring(club.admin, ("a.csv", log + b"\n2020-03-05,Inception,2,2"))
     await club.admin.choose(await club.admin.choose(names, "name", "Member A"), "member", me)
+    await club.admin.press(await match_name(club, "Member B", me), "The same person")
     await me.run("import", file=("a.json", (SAMPLES / "trakt-ratings.json").read_bytes()))
     await me.fill(await me.run("rate", movie="Zq Slip", stars=4), "Add")
     asked = await club.admin.fill(await club.admin.run("movie", movie="Zq Slip"), "Edit", title="Up", year="2009")

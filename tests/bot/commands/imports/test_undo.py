@@ -71,19 +71,6 @@ async def test_matching_a_name_says_who_and_can_be_undone(club):
     assert "no longer" in await club.second.choose(await club.second.run("import"), "Undo a matched name", "Member A")
 
 
-async def test_a_rating_that_a_night_sealed_is_taken_back(club):
-    await club.first.run("night start")
-    await club.second.press(club.latest, "Going")
-    await club.first.press(club.latest, "Open the vote")
-    await club.first.press(club.latest, "Close the vote")
-    await club.first.press(club.latest, "Start film")
-    ((film,),) = await club.stored("SELECT title || ' (' || year || ')' FROM films JOIN nights ON film_id = films.id")
-    done = await bring(club.second, ("a.txt", f"{film} - 4/5".encode()))
-    assert await club.stored("SELECT stars FROM sealed_ratings") == [(4,)]
-    await club.second.press(done, "Undo import")
-    assert await club.stored("SELECT stars FROM sealed_ratings UNION SELECT stars FROM ratings") == []
-
-
 async def test_two_imports_can_be_undone_in_either_order(club):
     before = await everything(club)
     first = await bring(club.admin, ("a.csv", b"Date,Film,Kim,Lou\n2020-01-01,Sample Reel (2001),4,2"))
