@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.catalog import layers
-from bot.catalog.shelving import shelf_of
+from bot.catalog.film_features import shelf_of
 from bot.core.facts import Dossier, Origin
 from bot.core.film import Film, genres_in
 from recommender import History, Ratings, taste

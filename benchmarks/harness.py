@@ -17,8 +17,8 @@ import psutil
 
 from bot.app import create_bot
 from bot.cli.serve import tune_process
-from bot.core import sheets
 from bot.core.settings import Settings
+from bot.files import sheets
 from bot.sources.movielens.edition import read_edition
 
 ROOT = Path(__file__).parent.parent

@@ -18,7 +18,7 @@ from bot.catalog.library import Library
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.picks.query import METHODS
-from bot.services import shared_films
+from bot.services.catalog import shared_films
 from bot.sources.movielens.edition import read_edition
 from bot.storage import refresh
 from bot.storage.database import open_database

@@ -25,7 +25,7 @@ from harness import (
 )
 
 from bot.commands import film_option
-from bot.services import catalog_process, refreshing
+from bot.services.catalog import catalog_process, refreshing
 from bot.storage import refresh
 from bot.storage.reference import MODELS
 

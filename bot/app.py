@@ -41,9 +41,9 @@ from bot.core.clock import Clock
 from bot.core.errors import UserError
 from bot.core.settings import Settings
 from bot.interactions.router import Router
-from bot.services import housekeeping
 from bot.services.context import Services
 from bot.services.startup import open_services
+from bot.services.upkeep import housekeeping
 from bot.storage import meta
 
 log = logging.getLogger(__name__)
@@ -155,9 +155,9 @@ class MovieNight(commands.AutoShardedBot):
         try:
             if self._running:
                 self._running = False
-                await self.router.gate.close(SECONDS_TO_FINISH)
+                await self.router.rate_limiter.close(SECONDS_TO_FINISH)
                 await self.services.worker.aclose()  # while Discord can still be told that an upload was cut off
-                await self.router.gate.close(SECONDS_TO_APOLOGISE)
+                await self.router.rate_limiter.close(SECONDS_TO_APOLOGISE)
             await super().close()
         finally:
             await self.release()

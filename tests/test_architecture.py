@@ -21,7 +21,7 @@ def modules_that_mention(name):
 
 def test_hidden_tastes_choose_films_only_for_a_groups_pick_and_a_ballot():
     callers = modules_that_mention(".for_group_choice(")
-    assert callers == {"services/recommending.py", "services/nights/ballots.py"}
+    assert callers == {"services/picks/recommending.py", "services/nights/ballots.py"}
 
 
 def test_no_rule_or_view_can_ask_for_a_hidden_taste():

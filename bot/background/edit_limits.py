@@ -8,7 +8,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.core.clock import MINUTE, Clock
-from bot.core.token_bucket import TokenBucket
+from bot.runtime.token_bucket import TokenBucket
 
 # Discord allows about five edits in five seconds.
 EDITS_AT_ONCE = 4

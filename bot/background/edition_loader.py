@@ -6,9 +6,10 @@ import math
 from bot.catalog.catalog import SharedCatalog
 from bot.core.clock import DAY, MINUTE
 from bot.core.errors import UserError
-from bot.services import catalog_process, outages
+from bot.services.catalog import catalog_process
 from bot.services.context import Services
-from bot.services.outages import Source
+from bot.services.upkeep import outages
+from bot.services.upkeep.outages import Source
 from bot.sources.movielens import download
 
 log = logging.getLogger(__name__)

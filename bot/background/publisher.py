@@ -11,10 +11,10 @@ import discord
 from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
 from bot.core.film import Film
-from bot.core.locks import KeyedLocks
 from bot.interactions.call import Call
 from bot.nights.night import OPEN, Night, Phase
 from bot.nights.watching import review_window
+from bot.runtime.locks import KeyedLocks
 from bot.services.context import Services
 from bot.services.nights import changes
 from bot.storage import guilds, nights, ratings, replaced_messages
@@ -78,7 +78,7 @@ class Publisher:
             await self._record(night, shown)
         self._client.dispatch("night_shown", night)
         if night.phase == Phase.PICKED:
-            self._services.errands.start(self._add_poster(night))
+            self._services.background_tasks.start(self._add_poster(night))
 
     async def retire(self, night_id: int) -> None:
         """Have a night's replaced messages drop their buttons and point to the new one."""

@@ -9,9 +9,10 @@ from bot.background.alarm import LONGEST_SLEEP, Alarms
 from bot.background.edition_loader import EditionLoader
 from bot.core.clock import DAY, MINUTE
 from bot.core.errors import UserError
-from bot.services import facts, housekeeping
+from bot.services.catalog import facts
+from bot.services.catalog.refreshing import Refresher
 from bot.services.context import Services
-from bot.services.refreshing import Refresher
+from bot.services.upkeep import housekeeping
 from bot.storage.database import StorageError
 
 log = logging.getLogger(__name__)

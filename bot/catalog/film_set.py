@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from bot.catalog import television
+from bot.catalog.film_features import shelf_of
 from bot.catalog.index import TitleIndex
 from bot.catalog.names import Names
-from bot.catalog.shelving import shelf_of
 from bot.catalog.texts import Texts
 from bot.core.film import Film
 from recommender import Shelf

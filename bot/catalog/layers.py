@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bot.catalog import standing, titles
-from bot.catalog.twins import agree
+from bot.catalog import popularity, titles
+from bot.catalog.duplicates import agree
 from bot.core.facts import Dossier, Origin, Statement
 from bot.core.film import Film
 
@@ -24,9 +24,10 @@ _KEPT_WHEN_WITHDRAWN = frozenset(("title", "year", "released", "pornographic", "
 
 def films_of(dossiers: Sequence[Dossier]) -> list[Film]:
     believed = [_believed(dossier) for dossier in dossiers]
-    scale = standing.FameScale(believed)
+    scale = popularity.FameScale(believed)
     films = [
-        _layered(dossier)._replace(fame=scale.fame(dossier), acclaim=standing.acclaim(dossier)) for dossier in believed
+        _layered(dossier)._replace(fame=scale.fame(dossier), acclaim=popularity.acclaim(dossier))
+        for dossier in believed
     ]
     return _without_contested_ids(films, dossiers)
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from bot.catalog import layers, packs
+from bot.catalog import catalog_cache, layers
 from bot.catalog.catalog import NO_FILMS, Catalog, SharedCatalog
 from bot.catalog.film_set import FilmSet
 from bot.core.clock import Clock, date_of, system_clock
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
-from bot.core.locks import KeyedLocks
+from bot.runtime.locks import KeyedLocks
 from bot.storage import films, meta, private_films, statements
 from bot.storage.database import Database
 from bot.storage.reference import EditionInfo, Models, ReferenceFolder
@@ -103,7 +103,7 @@ class Library:
     async def _load_shared(self) -> SharedCatalog:
         sql = self._db.read
         publication = await meta.publication(sql)
-        packed = await asyncio.to_thread(packs.load, self._data, publication.pack) if publication else None
+        packed = await asyncio.to_thread(catalog_cache.load, self._data, publication.pack) if publication else None
         if publication and packed is not None:
             return await asyncio.to_thread(self._with_its_models, packed, publication.edition)
         # The pack has gone, or there is none yet. The next start writes one.

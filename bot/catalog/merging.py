@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.catalog import layers, titles
+from bot.catalog.duplicates import DuplicateFinder, agree, differ_in_length, share_a_name
 from bot.catalog.matches import OBSCURE
-from bot.catalog.twins import Twins, agree, differ_in_length, share_a_name
 from bot.core.errors import UserError
 from bot.core.facts import Dossier, Origin, Statement, statement_of
 from bot.core.film import Film
@@ -23,7 +23,7 @@ class Changes(NamedTuple):
 def changes_from(known: Sequence[Dossier], incoming: Sequence[Film], origin: Origin, new_figures: bool) -> Changes:
     """Merge an origin's list into the known films. With `new_figures`, its rating figures replace all the old ones."""
     known_films = layers.identities(known)
-    finder = Twins(known_films)
+    finder = DuplicateFinder(known_films)
     twins = finder.of(incoming)
     incoming_by_id = {twin.id: incoming[place] for place, twin in twins.items()}
     if origin == Origin.GUIDE or new_figures:  # each of an edition's rows has ratings of its own
@@ -58,7 +58,7 @@ def without_doubles(known: Sequence[Dossier], doubles: Sequence[tuple[int, int]]
     return list(by_id.values())
 
 
-def surely_new(incoming: Sequence[Film], known: Twins, twins: Mapping[int, Film]) -> list[Film]:
+def surely_new(incoming: Sequence[Film], known: DuplicateFinder, twins: Mapping[int, Film]) -> list[Film]:
     """Return the rows of a list of titles that are neither a known film, nor in doubt, nor an earlier row again."""
     rows_by_twin = {twin.id: incoming[place] for place, twin in twins.items()}
     new: dict[tuple[object, ...], Film] = {}
@@ -70,7 +70,9 @@ def surely_new(incoming: Sequence[Film], known: Twins, twins: Mapping[int, Film]
     return list(new.values())
 
 
-def duplicates_among(own: Sequence[Dossier], shared: Twins) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+def duplicates_among(
+    own: Sequence[Dossier], shared: DuplicateFinder
+) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
     """Pair the ids of a server's own films with those of shared films: those that they are, and that they may be."""
     films = layers.films_of(own)
     twins = shared.of(films)
@@ -105,7 +107,7 @@ def is_same_listing(film: Film, other: Film) -> bool:
     return bool(film.year) and film.year == other.year and titles.plain_key(film.title) == titles.plain_key(other.title)
 
 
-def guide_still_joins(old: Film, merged: Dossier, guide: Twins) -> bool:
+def guide_still_joins(old: Film, merged: Dossier, guide: DuplicateFinder) -> bool:
     """Say whether the guide's film that was merged into a listing still has a name in common with it."""
     (listing,) = layers.films_of([layers.without(merged, Origin.GUIDE)])
     versions = guide.resembling(old)
@@ -153,11 +155,13 @@ def _doubles(known: Sequence[Film], incoming: Sequence[Film], twins: dict[int, F
     matched = {twin.id for twin in twins.values()}
     unlinked = [f for f in known if f.premise and not (f.imdb_id or f.movielens_id) and f.id not in matched]
     places = [place for place, twin in twins.items() if not twin.premise and _share_an_id(incoming[place], twin)]
-    found = Twins(unlinked).of([incoming[place] for place in places]) if unlinked else {}
+    found = DuplicateFinder(unlinked).of([incoming[place] for place in places]) if unlinked else {}
     return [(double.id, twins[places[number]].id) for number, double in found.items()]
 
 
-def _doubles_by_the_guide(finder: Twins, known: Sequence[Film], guides: Mapping[int, Film]) -> list[tuple[int, int]]:
+def _doubles_by_the_guide(
+    finder: DuplicateFinder, known: Sequence[Film], guides: Mapping[int, Film]
+) -> list[tuple[int, int]]:
     """Find the listings that a new version of the guide shows to be its films. `guides` has those by their ids here."""
     unlinked = [film.id for film in known if film.id in guides and not (film.imdb_id or film.movielens_id)]
     not_free_listings = {film.id for film in known if film.premise or film.id in guides or not film.movielens_id}

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple, Self
 
 from bot.catalog import titles
-from bot.core import sheets
 from bot.core.errors import UserError
 from bot.core.film import YEARS, Film, genres_in
+from bot.files import sheets
 from recommender import GENRES
 
 MAX_RUNTIME = 1500

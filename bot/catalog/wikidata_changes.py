@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.catalog import layers
-from bot.catalog.twins import Twins, agree
+from bot.catalog.duplicates import DuplicateFinder, agree
 from bot.core.facts import Dossier, Origin, Statement, statement_of
 from bot.core.film import Film
 
@@ -90,7 +90,7 @@ class _KnownFilms:
     def __init__(self, known: Sequence[Dossier]) -> None:
         self._dossiers = {dossier.listing.id: dossier for dossier in known}
         films = layers.identities(known)
-        self._twins = Twins(films)
+        self._twins = DuplicateFinder(films)
         self._vouched_ids = {dossier.listing.imdb_id: dossier.listing.id for dossier in known}
         self._by_item: dict[int | None, list[Film]] = defaultdict(list)
         self.by_imdb_id: dict[int | None, list[Film]] = defaultdict(list)

@@ -9,9 +9,10 @@ from pathlib import Path
 import click
 
 from bot.core.errors import UserError
-from bot.core.locks import sole_use
 from bot.core.settings import BOT_LOCK, IMPORT_LOCK, Settings
-from bot.services import editions, housekeeping, restoring, shared_films
+from bot.runtime.locks import file_lock
+from bot.services.catalog import editions, shared_films
+from bot.services.upkeep import housekeeping, restoring
 from bot.sources.movielens import download
 from bot.storage import backups
 from bot.storage.database import open_database
@@ -71,8 +72,8 @@ def restore(file: Path | None) -> None:
     """Replace the database with FILE, or with the latest backup. The replaced one is kept."""
     settings = Settings.from_environment()
     with (
-        sole_use(settings.data / BOT_LOCK, "The bot is running. Stop it first."),
-        sole_use(settings.data / IMPORT_LOCK, "An import is running. Let it finish first."),
+        file_lock(settings.data / BOT_LOCK, "The bot is running. Stop it first."),
+        file_lock(settings.data / IMPORT_LOCK, "An import is running. Let it finish first."),
     ):
         file = file or backups.latest(settings.database, int(time.time()))
         kept = asyncio.run(restoring.restore(settings, file, int(time.time())))

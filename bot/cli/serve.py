@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_limits
 from bot.app import create_bot
 from bot.cli.doctor import discord_checks
 from bot.core.errors import UserError
-from bot.core.locks import sole_use
 from bot.core.settings import BOT_LOCK, Settings
+from bot.runtime.locks import file_lock
 
 _TOKEN_HELP = """\
 {problem}
@@ -50,7 +50,7 @@ def serve() -> None:
     _set_up_logging(settings)
     tune_process()
     try:
-        with sole_use(settings.data / BOT_LOCK, f"Movie Night is already running on {settings.data}. Stop it first."):
+        with file_lock(settings.data / BOT_LOCK, f"Movie Night is already running on {settings.data}. Stop it first."):
             asyncio.run(_run(settings))
     except discord.LoginFailure:
         raise UserError(_TOKEN_HELP.format(problem="Discord refused the DISCORD_TOKEN.")) from None

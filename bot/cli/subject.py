@@ -11,12 +11,12 @@ from bot.catalog.library import Library
 from bot.catalog.resolver import Resolver
 from bot.core.errors import UserError
 from bot.core.film import Film
-from bot.core.locks import once
 from bot.core.person import Person
 from bot.core.settings import Settings
 from bot.imports import club_table
 from bot.picks.snapshot import Member, Snapshot
-from bot.services import editions, shared_films
+from bot.runtime.locks import once
+from bot.services.catalog import editions, shared_films
 from bot.storage.database import open_database
 from bot.storage.reference import ReferenceFolder
 from bot.views.terminal import note, progress_bars

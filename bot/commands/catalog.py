@@ -12,13 +12,14 @@ from discord import app_commands
 
 from bot.background.edition_loader import EditionLoader
 from bot.commands import uploads
-from bot.core.archives import MB
 from bot.core.errors import UserError
+from bot.files.archives import MB
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.interactions.router import Router
-from bot.services import catalog_process, duplicates, editions, freshness, outages
-from bot.services.editions import EditionReport
+from bot.services.catalog import catalog_process, editions, freshness, own_duplicates
+from bot.services.catalog.editions import EditionReport
+from bot.services.upkeep import outages
 from bot.sources.movielens import download
 from bot.views import catalog as views
 from bot.views.reply import Reply
@@ -81,12 +82,12 @@ class CatalogCommands(Feature):
         fresh = await freshness.of_catalog(self.services.db.read)
         refreshes = self.services.settings.wikidata
         failing = await outages.lasting(self.services.db.read, self.services.settings)
-        questions = len(await duplicates.questions(self.services, call.guild_id))
+        questions = len(await own_duplicates.questions(self.services, call.guild_id))
         activity = self._loader.activity
         await call.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions))
 
     async def _import_file(self, call: Call, file: discord.Attachment, for_all: bool) -> None:
-        data = await uploads.read(call, self.router.gate, file, MAX_UPLOAD)
+        data = await uploads.read(call, self.router.rate_limiter, file, MAX_UPLOAD)
         safe_name = re.sub(r"[^\w.-]|^\.", "_", file.filename)[-80:]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, safe_name)

@@ -4,8 +4,8 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
-from bot.services import duplicates
-from bot.services.duplicates import Question
+from bot.services.catalog import own_duplicates
+from bot.services.catalog.own_duplicates import Question
 from bot.storage import merges
 from bot.views import duplicates as views
 from bot.views.actions.films import FilmAction
@@ -16,7 +16,7 @@ class DuplicateCommands(Feature):
     @on(FilmAction.DUPLICATES)
     async def ask_next(self, call: Call) -> None:
         call.require_admin()
-        questions = await duplicates.questions(self.services, call.guild_id)
+        questions = await own_duplicates.questions(self.services, call.guild_id)
         if not questions:
             await call.answer(views.nothing_to_check())
             return
@@ -32,18 +32,18 @@ class DuplicateCommands(Feature):
     async def merge(self, call: Call, own_id: int, other_id: int) -> None:
         call.require_admin()
         question = await as_asked(call, own_id, other_id)
-        await duplicates.merge(self.services, call.guild_id, [question])
+        await own_duplicates.merge(self.services, call.guild_id, [question])
         call.announce_nights()
         await call.answer(views.merged(*question, await self._left(call)))
 
     @on(FilmAction.MERGE_ALL)
     async def merge_all(self, call: Call, confirmed: bool) -> None:
         call.require_admin()
-        close = duplicates.exact_matches(await duplicates.questions(self.services, call.guild_id))
+        close = own_duplicates.exact_matches(await own_duplicates.questions(self.services, call.guild_id))
         if not confirmed:
             await call.answer(views.confirm_merging_all([each.own for each in close]))
             return
-        await duplicates.merge(self.services, call.guild_id, close)
+        await own_duplicates.merge(self.services, call.guild_id, close)
         call.announce_nights()
         await call.answer(views.merged_all(len(close), await self._left(call)))
 
@@ -51,7 +51,7 @@ class DuplicateCommands(Feature):
     async def keep_apart(self, call: Call, own_id: int, other_id: int) -> None:
         call.require_admin()
         question = await as_asked(call, own_id, other_id)
-        await duplicates.keep_apart(self.services, call.guild_id, question)
+        await own_duplicates.keep_apart(self.services, call.guild_id, question)
         await call.answer(views.kept_apart(await self._left(call)))
 
     @on(FilmAction.SPLIT_MENU)
@@ -65,12 +65,12 @@ class DuplicateCommands(Feature):
     async def split(self, call: Call, film_id: int, old_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        await duplicates.split(self.services, call.guild_id, film.id, old_id, call.user.id)
+        await own_duplicates.split(self.services, call.guild_id, film.id, old_id, call.user.id)
         call.announce_nights()
         await call.answer(views.split(await call.film(old_id), await call.film(film.id)))
 
     async def _left(self, call: Call) -> int:
-        return len(await duplicates.questions(self.services, call.guild_id))
+        return len(await own_duplicates.questions(self.services, call.guild_id))
 
 
 async def as_asked(call: Call, own_id: int, other_id: int) -> Question:
@@ -90,6 +90,6 @@ async def card_tools(call: Call, film: Film) -> Row:
     """Make the buttons that an admin has on a film's card while it may be a duplicate, or has had one merged in."""
     if not call.is_admin:
         return []
-    questions = await duplicates.questions(call.services, call.guild_id, about=film) if film.guild_id else []
+    questions = await own_duplicates.questions(call.services, call.guild_id, about=film) if film.guild_id else []
     merged = await merges.into(call.services.db.read, call.guild_id, film.id, call.user.id)
     return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

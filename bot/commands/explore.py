@@ -14,7 +14,7 @@ from bot.picks.predict import Prediction, predict
 from bot.picks.query import METHODS
 from bot.picks.similar import SimilarMethod, similar_films
 from bot.picks.snapshot import Snapshot
-from bot.services import artwork
+from bot.services.catalog import artwork
 from bot.storage import guilds, ratings
 from bot.views.actions.films import FilmAction
 from bot.views.controls import Next
@@ -64,7 +64,7 @@ class ExploreCommands(Feature):
             if await artwork.fetch(services, film, country):
                 await call.touch_up(card.reply(await artwork.cached(services, film, country)))
 
-        services.errands.start(add_artwork())
+        services.background_tasks.start(add_artwork())
 
     @slash(public=True)
     @app_commands.describe(movie=film_option.HINT, method="How to compare films")
@@ -77,10 +77,10 @@ class ExploreCommands(Feature):
     @on(FilmAction.SIMILAR)
     async def show_similar(self, call: Call, film_id: int, method: str) -> None:
         film = await call.film(film_id)
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         snapshot = Snapshot(await call.catalog(), [])  # no member's ratings come into it
         checked: SimilarMethod = "svd" if method == "svd" else "taste"
-        result = await self.services.desk.run(similar_films, snapshot, film, checked, SIMILAR_COUNT)
+        result = await self.services.compute_pool.run(similar_films, snapshot, film, checked, SIMILAR_COUNT)
         await call.send(similar_list(result, has_svd=bool(snapshot.catalog.shared.models)), public=True)
 
     @slash("predict")
@@ -113,7 +113,7 @@ class ExploreCommands(Feature):
     ) -> None:
         """Show the estimate, and with `classic` the other methods' too. A `rank` of 0 is the default one."""
         film = await call.film(film_id)
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         snapshot, member = await call.for_own_screen()
         tuning = Tuning(
             k=min(max(k, 1), MAX_K),
@@ -125,5 +125,5 @@ class ExploreCommands(Feature):
         def by_each_method() -> list[Prediction]:
             return [predict(snapshot, member, film, method, tuning) for method in (METHODS if classic else METHODS[:1])]
 
-        leading, *others = await self.services.desk.run(by_each_method)
+        leading, *others = await self.services.compute_pool.run(by_each_method)
         await call.answer(predictions(film, leading, others, member.history.get(film.id)))

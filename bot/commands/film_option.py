@@ -112,7 +112,7 @@ def require_text(typed: str) -> None:
 async def _unless_stale(interaction: discord.Interaction, search: Callable[[Catalog], Suggestions]) -> Suggestions:
     """Search the member's catalog, unless they have typed on by the time that its turn comes."""
     router = router_of(interaction)
-    with router.gate.admit_keystroke(interaction.user.id) as is_wanted:
+    with router.rate_limiter.admit_keystroke(interaction.user.id) as is_wanted:
         if not is_wanted():
             return []
         catalog = (await router.services.library.catalog(interaction.guild_id)).seen_by(interaction.user.id)

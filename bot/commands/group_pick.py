@@ -8,15 +8,16 @@ import discord
 
 from bot.commands import posters
 from bot.core.errors import UserError
-from bot.core.locks import KeyedLocks
 from bot.interactions import voice
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.interactions.router import Router
 from bot.picks.group import GroupPicks
 from bot.picks.group_request import GroupRequest
-from bot.services import recommending, seen_forms
-from bot.services.recommending import Watching
+from bot.runtime.locks import KeyedLocks
+from bot.services.picks import recommending
+from bot.services.picks.recommending import Watching
+from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
 from bot.views import seen_form, text
 from bot.views.actions.picks import GroupAction
@@ -59,7 +60,7 @@ class GroupPickCommands(Feature):
 
     @on(GroupAction.SEEN_FORM)
     async def ask_seen(self, call: Call) -> None:
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         request, watching = posted_pick(call, call.interaction.message)
         films = await recommending.questions(self.services, await call.person(), watching, request)
         await call.show_form(seen_form.form(films, GroupAction.SEEN))

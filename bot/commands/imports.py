@@ -13,9 +13,9 @@ from bot.imports.limits import MAX_BYTES
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.query import Query
-from bot.services import own_list
 from bot.services.imports import drafts, storing, table_names, undoing
 from bot.services.imports.drafts import Kept
+from bot.services.picks import own_list
 from bot.views.actions.imports import ImportAction
 from bot.views.imports import corrections, preview, questions, results, start
 from bot.views.own_list import News, my_picks
@@ -36,7 +36,7 @@ class ImportCommands(Feature):
             claims = await table_names.undoable(self.services, person, call.is_admin)
             await call.send(start.how_to(has_names, imports, claims))
             return
-        data = await uploads.read(call, self.router.gate, file, MAX_BYTES)
+        data = await uploads.read(call, self.router.rate_limiter, file, MAX_BYTES)
         await self._show(call, await drafts.start(self.services, person, file.filename, data))
 
     @on(ImportAction.PASTE_FORM)
@@ -45,7 +45,7 @@ class ImportCommands(Feature):
 
     @on(ImportAction.PASTE)
     async def import_pasted(self, call: Call) -> None:
-        self.router.gate.admit_upload(call.user.id)
+        self.router.rate_limiter.admit_upload(call.user.id)
         data = call.field(start.PASTED).encode("utf-8-sig", "replace")
         await self._show(call, await drafts.start(self.services, await call.person(), "Your paste", data))
 

@@ -12,8 +12,8 @@ from bot.core.errors import UserError
 from bot.core.rating import Mark
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
-from bot.services import film_lists, marking
-from bot.services.film_lists import MARKS, Listing, Order, Showing
+from bot.services.ratings import film_lists, marking
+from bot.services.ratings.film_lists import MARKS, Listing, Order, Showing
 from bot.storage import people
 from bot.views import lists as views
 from bot.views import text

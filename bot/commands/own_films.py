@@ -15,7 +15,7 @@ from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.interactions.router import Router
-from bot.services import duplicates, own_films
+from bot.services.catalog import own_duplicates, own_films
 from bot.sources.http import Unavailable
 from bot.views import films as views
 from bot.views import text
@@ -104,7 +104,7 @@ class OwnFilmCommands(Feature):
         old = await call.film(form.film_id)
         typed = form.typed.film()
         question = await as_asked(call, form.film_id, twin_id)
-        await duplicates.keep_apart(self.services, call.guild_id, question)
+        await own_duplicates.keep_apart(self.services, call.guild_id, question)
         twin = await own_films.correct(self.services, call.guild_id, old, typed, differs_from=question.other.id)
         if twin:
             await call.answer(await question_about(call, old, twin, ticket=ticket))

@@ -9,8 +9,9 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.picks.kept_list import Cursor
 from bot.picks.query import Query
-from bot.services import marking, own_list, rating, seen_forms
-from bot.services.own_list import ListExpired, ListPage
+from bot.services.picks import own_list
+from bot.services.picks.own_list import ListExpired, ListPage
+from bot.services.ratings import marking, rating, seen_forms
 from bot.views import own_list as views
 from bot.views import seen_form, text
 from bot.views.actions.picks import OwnListAction
@@ -22,12 +23,12 @@ from bot.views.reply import Reply
 class OwnListCommands(Feature):
     @on(OwnListAction.NEW)
     async def new(self, call: Call, query: Query) -> None:
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         await show_new_list(call, query)
 
     @on(OwnListAction.PAGE)
     async def turn(self, call: Call, cursor: Cursor) -> None:
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         await _show_page(call, cursor)
 
     @on(OwnListAction.SHARE)
@@ -71,7 +72,7 @@ class OwnListCommands(Feature):
 
     @on(OwnListAction.SEEN_FORM)
     async def ask_seen(self, call: Call, cursor: Cursor) -> None:
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         films = await own_list.questions(self.services, await call.person(), cursor, _on_screen(call))
         await call.show_form(seen_form.form(films, OwnListAction.SEEN, cursor))
 

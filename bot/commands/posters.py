@@ -22,7 +22,7 @@ async def show(call: Call, deliver: Deliver, reply: Reply, film: Film | None) ->
         if await wikipedia.fetch(film):
             await call.touch_up(await with_cached(call, reply, film))
 
-    call.services.errands.start(add_poster())
+    call.services.background_tasks.start(add_poster())
 
 
 async def with_cached(call: Call, reply: Reply, film: Film) -> Reply:

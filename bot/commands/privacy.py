@@ -7,7 +7,8 @@ from discord import app_commands
 
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
-from bot.services import exporting, privacy
+from bot.services.imports import exporting
+from bot.services.servers import privacy
 from bot.storage import people
 from bot.views import privacy as views
 from bot.views.actions.privacy import PrivacyAction

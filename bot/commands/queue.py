@@ -11,7 +11,8 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
-from bot.services import holding, suggesting
+from bot.services.nights import suggesting
+from bot.services.servers import button_state
 from bot.views import queue as views
 from bot.views import text
 from bot.views.actions.films import FilmAction
@@ -30,7 +31,7 @@ class QueueCommands(Feature):
     async def suggest(self, call: Call, movie: Typed, theme: TypedTheme | None = None) -> None:
         """Add a film to this server's queue"""
         wish = await theme_option.read(call, theme)
-        tag = await holding.hold(self.services, await call.person(), wish.code)
+        tag = await button_state.hold(self.services, await call.person(), wish.code)
         if found := await film_option.settle(call, movie, _suggesting(tag), strict=True):
             await self.suggest_pressed(call, found.film.id, even_if_watched=False, guessed=found.guessed, tag=tag)
         if wish.unknown:
@@ -43,7 +44,7 @@ class QueueCommands(Feature):
         """Queue a film or back it. `tag` is the number of a held theme."""
         film = await call.film(film_id)
         person = await call.person()
-        theme = await holding.recall(self.services, person, tag)
+        theme = await button_state.recall(self.services, person, tag)
         watched_at = await suggesting.watched_before(self.services, call.guild_id, film.id)
         if watched_at and not even_if_watched:
             await call.send(views.watched_already(film, watched_at, tag))
@@ -70,7 +71,7 @@ class QueueCommands(Feature):
     @slash("queue", public=True)
     async def show(self, call: Call) -> None:
         """List the suggested films, best fit first"""
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         await call.send(await self._page(call, 0), public=True)
 
     @on(QueueAction.PAGE)
@@ -101,7 +102,7 @@ class QueueCommands(Feature):
         film = await call.film(film_id)
         person = await call.person()
         await suggesting.suggest(
-            self.services, person, film.id, await holding.recall(self.services, person, tag), since
+            self.services, person, film.id, await button_state.recall(self.services, person, tag), since
         )
         await call.answer(Reply(f"Undone. You back {text.title(film)} again."))
 
@@ -116,7 +117,7 @@ class QueueCommands(Feature):
         backing = await suggesting.take_back(self.services, person, film.id)
         if backing is None:
             return Reply(f"You don't back {text.title(film)}. `/queue` shows the queue as it is now.")
-        tag = await holding.hold(self.services, person, backing.theme)
+        tag = await button_state.hold(self.services, person, backing.theme)
         others = await suggesting.backers(self.services, call.guild_id, film.id)
         return views.withdrawn(film, backing.suggested_at, tag, len(others), call.is_admin)
 

@@ -6,8 +6,8 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.query import Query
 from bot.picks.quiz import Tally
-from bot.services import quiz
-from bot.services.quiz import Favourites
+from bot.services.ratings import quiz
+from bot.services.ratings.quiz import Favourites
 from bot.views import quiz as views
 from bot.views.actions.quiz import QuizAction
 from bot.views.quiz import LastAnswer

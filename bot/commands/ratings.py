@@ -15,7 +15,8 @@ from bot.core.film import Film
 from bot.core.rating import LONGEST_REVIEW, Rating, checked_review
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
-from bot.services import holding, rated_films, rating
+from bot.services.ratings import rated_films, rating
+from bot.services.servers import button_state
 from bot.storage import people, ratings
 from bot.views import ratings as views
 from bot.views import text
@@ -44,7 +45,7 @@ class RatingCommands(Feature):
         elif first.found.favourite and len(readings) == 1:
             await self._rate_or_ask(call, first.found.favourite, first.stars, review, first.found.guessed)
         else:
-            held = await holding.hold(self.services, await call.person(), review) if review else 0
+            held = await button_state.hold(self.services, await call.person(), review) if review else 0
             may_be_a_sequel = readings[1:] and not first.found.named
             question = views.rating_or_sequel(readings[1].stars) if may_be_a_sequel else ""
             note = views.kept_for_the_film(first.stars, review)
@@ -134,12 +135,12 @@ class RatingCommands(Feature):
         person = await call.person()
         if sealed := await rating.unseal(self.services, person, film.id):
             call.announce_nights()
-            held_review = await holding.hold(self.services, person, sealed.review)
+            held_review = await button_state.hold(self.services, person, sealed.review)
             await call.answer(views.unsealed(film, sealed.stars, held_review))
             return
         change = await rating.remove(self.services, person, film.id)
         call.announce_nights()
-        held_review = await holding.hold(self.services, person, change.old.review if change.old else None)
+        held_review = await button_state.hold(self.services, person, change.old.review if change.old else None)
         await call.answer(views.unrated(film, change, held_review))
 
     async def _rate_or_ask(
@@ -149,7 +150,9 @@ class RatingCommands(Feature):
         if stars is None:
             person = await call.person()
             old = await ratings.get(self.services.db.read, person.id, film.id)
-            await call.answer(views.ask_stars(film, old, guessed, await holding.hold(self.services, person, review)))
+            await call.answer(
+                views.ask_stars(film, old, guessed, await button_state.hold(self.services, person, review))
+            )
         else:
             await call.answer(await rate_film(call, film, stars, review, guessed))
 
@@ -162,14 +165,14 @@ async def rate_film(call: Call, film: Film, stars: float, review: str | None = N
     if change.night or review:
         call.announce_nights()
     held = views.Held(
-        old=await holding.hold(services, person, change.old.review if change.old else None),
-        new=await holding.hold(services, person, review),
+        old=await button_state.hold(services, person, change.old.review if change.old else None),
+        new=await button_state.hold(services, person, review),
     )
     return views.rated(film, Rating(film.id, stars, None, review=review), change, held, person.hidden, guessed)
 
 
 async def _recall(call: Call, number: int) -> str | None:
-    return await holding.recall(call.services, await call.person(), number)
+    return await button_state.recall(call.services, await call.person(), number)
 
 
 def _choices(readings: list[Reading], held_review: int) -> list[Choice]:

@@ -16,8 +16,8 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.group_request import GroupRequest
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query
-from bot.services import recommending
-from bot.services.recommending import Watching
+from bot.services.picks import recommending
+from bot.services.picks.recommending import Watching
 from bot.views import group_picks
 from bot.views import picks as views
 from bot.views.actions.picks import PickAction
@@ -53,7 +53,7 @@ class RecommendCommands(Feature):
         method: MethodName = DEFAULT_METHOD,
     ) -> None:
         """Find a film for you, for each member, or for the group"""
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         call.expects_public = who != "me"
         wish = await theme_option.read(call, theme, genre, years)
         query = Query(method, wish.code)

@@ -3,7 +3,8 @@
 from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
-from bot.services import holding, reviewing
+from bot.services.ratings import reviewing
+from bot.services.servers import button_state
 from bot.storage import ratings
 from bot.views import ratings as views
 from bot.views.actions.ratings import RatingAction
@@ -24,7 +25,7 @@ class ReviewCommands(Feature):
 
     @on(RatingAction.RESTORE_REVIEW)
     async def restore(self, call: Call, film_id: int, held_review: int) -> None:
-        review = await holding.recall(self.services, await call.person(), held_review)
+        review = await button_state.recall(self.services, await call.person(), held_review)
         await self._replace(call, film_id, review or "")
 
     @on(RatingAction.REVIEWS_MENU)
@@ -63,5 +64,5 @@ class ReviewCommands(Feature):
         is_sealed = await reviewing.write(self.services, person, film.id, typed)
         call.announce_nights()
         new = await reviewing.current(self.services, person, film.id)
-        held_old = await holding.hold(self.services, person, old if old != new else None)
+        held_old = await button_state.hold(self.services, person, old if old != new else None)
         await call.answer(views.reviewed(film, new, is_sealed, held_old))

@@ -11,7 +11,7 @@ from bot.interactions import reach
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.nights.when import zones
-from bot.services import preferences
+from bot.services.servers import preferences
 from bot.storage.guilds import TURNS, Preferences
 from bot.views.controls import MOST_OPTIONS
 from bot.views.nights import setting_up

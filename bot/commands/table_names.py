@@ -3,8 +3,8 @@
 from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
-from bot.services import members
 from bot.services.imports import table_names
+from bot.services.servers import members
 from bot.storage import ratings
 from bot.views.actions.imports import ImportAction
 from bot.views.controls import MOST_OPTIONS, Button

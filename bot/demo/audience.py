@@ -8,8 +8,8 @@ from bot.nights import gathering, voting
 from bot.nights.night import UPCOMING, Night, Phase
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member
-from bot.services import rating
 from bot.services.nights import ballots, changes, choosing
+from bot.services.ratings import rating
 
 FILMS_TICKED = 2
 WHIMS = (-0.5, 0, 0.5)  # stars, so that the reveal doesn't just repeat the predictions

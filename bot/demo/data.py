@@ -10,7 +10,8 @@ from bot.catalog.library import Library
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.settings import Settings
-from bot.services import editions, housekeeping, shared_films
+from bot.services.catalog import editions, shared_films
+from bot.services.upkeep import housekeeping
 from bot.sources.movielens import download
 from bot.storage import films, guilds, meta
 from bot.storage.database import Database, open_database

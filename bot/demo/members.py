@@ -6,10 +6,12 @@ from bot.core.clock import DAY
 from bot.core.person import Person
 from bot.picks.group_request import GroupRequest
 from bot.picks.query import Query
-from bot.services import members, rating, recommending, reviewing, seen_forms
 from bot.services.context import Services
 from bot.services.nights import changes, logbook
-from bot.services.recommending import Watching
+from bot.services.picks import recommending
+from bot.services.picks.recommending import Watching
+from bot.services.ratings import rating, reviewing, seen_forms
+from bot.services.servers import members
 from bot.storage.nights import Shown
 
 SAMPLE_RATINGS = {

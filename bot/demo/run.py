@@ -15,11 +15,11 @@ import simcord
 
 from bot.app import MovieNight, create_bot
 from bot.core.errors import UserError
-from bot.core.locks import sole_use
 from bot.core.settings import Settings
 from bot.demo import data, members
 from bot.demo.audience import Audience
 from bot.demo.typed_commands import TypedCommands
+from bot.runtime.locks import file_lock
 from bot.views import text
 from bot.views.help import welcome
 
@@ -48,7 +48,7 @@ async def run_demo(settings: Settings, serve: bool, port: int) -> None:
     """Print the first replies, then with `serve` keep the page open. Port 0 is any free one."""
     if serve and port:
         _require_free(port)
-    with sole_use(settings.data / "demo.lock", "The demo is already running. Use its page, or stop it first."):
+    with file_lock(settings.data / "demo.lock", "The demo is already running. Use its page, or stop it first."):
         async with open_club(settings) as club:
             await _print_opening(club)
             if serve:

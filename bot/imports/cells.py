@@ -9,10 +9,10 @@ from typing import NamedTuple
 from dateutil import parser
 
 from bot.catalog import links
-from bot.core import sheets
 from bot.core.clock import DAY
 from bot.core.film import YEARS
 from bot.core.rating import Mark
+from bot.files import sheets
 
 LONGEST_VALUE = 40  # characters; anything longer is words
 HIGHEST_SCORE = 100

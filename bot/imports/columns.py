@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 
-from bot.core import sheets
 from bot.core.film import genres_in
 from bot.core.rating import Mark
+from bot.files import sheets
 from bot.imports import cells, hints, scores
 from bot.imports.hints import Hint
 from bot.imports.recognising import SAMPLE, Recogniser

@@ -6,9 +6,9 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
-from bot.core import archives, sheets
 from bot.core.errors import UserError
 from bot.core.rating import Source
+from bot.files import archives, sheets
 from bot.imports import json_exports, limits, own_reader, xlsx
 from bot.imports.draft import Draft, Tab
 

@@ -5,7 +5,7 @@ import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
-from bot.core import sheets
+from bot.files import sheets
 
 LONGEST_HEADING = 120
 

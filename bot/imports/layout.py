@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from bot.core import sheets
 from bot.core.errors import UserError
-from bot.core.sheets import Row
+from bot.files import sheets
+from bot.files.sheets import Row
 from bot.imports import cells, hints, limits, lines, sections
 from bot.imports.draft import Tab
 from bot.imports.hints import Hint

@@ -1,7 +1,7 @@
 """How large a member's file may be."""
 
-from bot.core.archives import MB
 from bot.core.errors import UserError
+from bot.files.archives import MB
 
 MAX_BYTES = 20 * MB  # of the file, and of its text
 MAX_UNPACKED = 60 * MB

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.core.film import MAX_TITLE
-from bot.core.sheets import Row
+from bot.files.sheets import Row
 from bot.imports import cells, line
 from bot.imports.line import NUMBER, PLAINLY_A_SCORE, Line
 from bot.imports.recognising import Recogniser

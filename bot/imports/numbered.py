@@ -1,7 +1,7 @@
 """A table without titles: lines of a one-word name and numbers. Only the command line takes it."""
 
-from bot.core import sheets
 from bot.core.errors import UserError
+from bot.files import sheets
 from bot.imports import limits
 
 _FEWEST_FILMS = 2

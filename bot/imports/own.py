@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.core import sheets
 from bot.core.film import Film
 from bot.core.rating import Rating
+from bot.files import sheets
 
 HEADER = ("Title", "Year", "imdbID", "tmdbID", "Rating", "RatedAt", "Review")
 LETTERBOXD_BYTES = 1_000_000  # the most that it takes in one file

@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 from bot.catalog.catalog import Catalog
 from bot.catalog.titles import Text
-from bot.core import sheets
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE
 from bot.core.rating import Mark, Source
+from bot.files import sheets
 from bot.imports import limits, own
 from bot.imports.draft import NEW_FILM, Draft, Tab, split_line
 from bot.imports.upload import Item, Named, Skipped, Upload

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.core import sheets
 from bot.core.film import Film
 from bot.core.rating import Source
+from bot.files import sheets
 from bot.imports import hints
 from bot.imports.draft import Choices, Topic
 from bot.imports.hints import Hint

@@ -8,12 +8,12 @@ from functools import cached_property
 
 from bot.catalog import titles, typed_film
 from bot.catalog.titles import Text
-from bot.core import sheets
 from bot.core.clock import date_of
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE
 from bot.core.rating import Mark, Source
-from bot.core.sheets import Row
+from bot.files import sheets
+from bot.files.sheets import Row
 from bot.imports import cells, hints, scores, sections
 from bot.imports.cells import Score
 from bot.imports.hints import Hint

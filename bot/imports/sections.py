@@ -2,8 +2,8 @@
 
 import re
 
-from bot.core import sheets
-from bot.core.sheets import Row
+from bot.files import sheets
+from bot.files.sheets import Row
 from bot.imports import cells, hints
 from bot.imports.hints import Hint
 from bot.imports.table import Table

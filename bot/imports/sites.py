@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.core import sheets
 from bot.core.errors import UserError
 from bot.core.rating import Mark, Source
+from bot.files import sheets
 
 
 class Site(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from bot.core.sheets import Row
+from bot.files.sheets import Row
 
 
 @dataclass

@@ -11,8 +11,8 @@ from bot.core.person import Person
 from bot.interactions.responder import Responder
 from bot.nights.night import Night
 from bot.picks.snapshot import Member, Snapshot
-from bot.services import members
 from bot.services.context import Services
+from bot.services.servers import members
 from bot.storage.database import if_writable
 from bot.views.controls import controls_of
 

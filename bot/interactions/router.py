@@ -11,8 +11,8 @@ from discord import app_commands
 
 from bot.core.errors import UserError
 from bot.interactions.call import Call
-from bot.interactions.gate import Gate
 from bot.interactions.responder import Responder
+from bot.runtime.rate_limiter import RateLimiter
 from bot.services.context import Services
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class Router(app_commands.CommandTree[discord.Client]):
 
     def __init__(self, client: discord.Client, **options: Any) -> None:
         super().__init__(client, **options)
-        self.gate = Gate()
+        self.rate_limiter = RateLimiter()
         self.handlers: dict[str, Handler] = {}
 
     def add_handler(self, action: str, handler: Handler) -> None:
@@ -48,7 +48,7 @@ class Router(app_commands.CommandTree[discord.Client]):
         call = Call(interaction, self.services, public)
         with ExitStack() as admitted:  # the answer to a failure is part of the work that a shutdown waits for
             try:
-                admitted.enter_context(self.gate.admit(call.user.id))
+                admitted.enter_context(self.rate_limiter.admit(call.user.id))
                 await work(call)
                 await call.finish()
             except Exception as error:

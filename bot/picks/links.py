@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.catalog import series
-from bot.catalog.shelving import cinema_of, name_key
+from bot.catalog.film_features import cinema_of, name_key
 from bot.core.film import Film
 
 # From the most telling to the least.

@@ -13,7 +13,7 @@ from bot.picks.kept_list import KeptList
 from bot.picks.methods import BY_NAME, DEFAULTS, Method, TasteMethod, Tuning
 from bot.picks.query import Query
 from bot.picks.reasons import Reason
-from bot.picks.similar import films_like, not_all_of_one_hand
+from bot.picks.similar import films_like, limit_repeats
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.wishes import Aspect
 from recommender import Shelf
@@ -132,7 +132,7 @@ class Search:
             return method.ranked(self.member, alike, self._wish)
         stars = method.estimates([self.member], alike.films)[0]
         ranked = alike.films[best_first(similarity + STAR_IN_SIMILARITY * stars)]
-        return [film.id for film in not_all_of_one_hand(map(self._snapshot.catalog.__getitem__, ranked), 1)]
+        return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
     def _offered(self, method: Method, test: Test) -> Shelf:
         wanted = self.member.marked(Mark.WATCHLIST)

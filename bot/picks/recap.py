@@ -10,9 +10,9 @@ from typing import NamedTuple
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.nights.diary import Past
-from bot.picks import twins, watched
+from bot.picks import taste_matches, watched
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.twins import Alike
+from bot.picks.taste_matches import Alike
 from bot.picks.watched import LEAST_RATINGS, Picker, ScreenTime, Watched
 
 _MOST_PAIRED = 50  # members, the most regular first; the pairs grow as the square
@@ -118,7 +118,7 @@ def club_recap(snapshot: Snapshot, year: Year) -> ClubRecap:
         worst=worst,
         divisive=next(iter(watched.by_division(nights)), None),
         picker=watched.best_picker(watched.pickers(snapshot, nights)),
-        alike=twins.closest_pair(comparable[:_MOST_PAIRED]),
+        alike=taste_matches.closest_pair(comparable[:_MOST_PAIRED]),
     )
 
 
@@ -144,7 +144,7 @@ def member_recap(snapshot: Snapshot, year: Year, member: Member) -> MemberRecap:
         worst=worst,
         dissent=_dissent(opinions),
         picker=Picker(member, picks) if picks else None,
-        alike=twins.closest_to(member, _regulars(snapshot, year)),
+        alike=taste_matches.closest_to(member, _regulars(snapshot, year)),
     )
 
 

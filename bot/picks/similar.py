@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from bot.catalog.shelving import name_key
+from bot.catalog.film_features import name_key
 from bot.core.film import Film
 from bot.picks.methods import SvdMethod
 from bot.picks.snapshot import Snapshot
@@ -44,7 +44,7 @@ def similar_films(
         basis = f"The SVD has too few ratings of it. {basis}"
     alike, scores = films_like(snapshot, film, snapshot.catalog.offered(), 10 * count)
     similarity = dict(_listed(snapshot, alike.films, scores.clip(0, 1)))
-    kept = islice(not_all_of_one_hand(similarity, MOST_OF_A_SERIES), count)
+    kept = islice(limit_repeats(similarity, MOST_OF_A_SERIES), count)
     return Similar(film, [(other, similarity[other]) for other in kept], "taste", basis)
 
 
@@ -64,7 +64,7 @@ def _basis(snapshot: Snapshot, film: Film) -> str:
     return f"By {facts}"
 
 
-def not_all_of_one_hand(films: Iterable[Film], most_of_a_series: int) -> Iterator[Film]:
+def limit_repeats(films: Iterable[Film], most_of_a_series: int) -> Iterator[Film]:
     """Leave out a film once its series or its director has had a fair share."""
     series: Counter[str] = Counter()
     directors: Counter[str] = Counter()

@@ -7,9 +7,9 @@ import numpy as np
 
 from bot.catalog.catalog import Catalog
 from bot.core.clock import DAY
-from bot.core.locks import once
 from bot.core.person import Person
 from bot.core.rating import Mark
+from bot.runtime.locks import once
 from recommender import History, Ratings, Svd
 from recommender.arrays import Ints
 from recommender.taste import Circle

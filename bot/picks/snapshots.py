@@ -11,11 +11,11 @@ from cachetools import LRUCache
 
 from bot.catalog.catalog import SharedCatalog
 from bot.catalog.library import Library
-from bot.core.locks import KeyedLocks
 from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.picks.group import LEAST_FOR_HIDDEN, Group
 from bot.picks.snapshot import NOTHING, Member, Snapshot
+from bot.runtime.locks import KeyedLocks
 from bot.storage import people, tastes
 from bot.storage.database import Database
 from bot.storage.tastes import PackedTaste

@@ -9,8 +9,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.catalog import themes, titles
+from bot.catalog.film_features import CINEMAS
 from bot.catalog.names import Names
-from bot.catalog.shelving import CINEMAS
 from bot.catalog.typed_film import minutes_in
 from bot.core.film import YEARS, genres_in
 from bot.picks import wishes, years

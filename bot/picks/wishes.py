@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.catalog import titles
-from bot.catalog.shelving import LEAST_AGES, name_key
+from bot.catalog.film_features import LEAST_AGES, name_key
 from bot.core.film import YEARS, Audience
 from recommender import Shelf
 from recommender.arrays import F32, Floats, Mask

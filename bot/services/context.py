@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.catalog.library import Library
-from bot.core.batches import Batches
 from bot.core.clock import Clock
-from bot.core.desk import Desk
-from bot.core.errands import Errands
 from bot.core.settings import Settings
 from bot.nights.night import Night
 from bot.picks.snapshots import Snapshots
+from bot.runtime.background_tasks import BackgroundTasks
+from bot.runtime.batches import Batches
+from bot.runtime.compute_pool import ComputePool
 from bot.services.worker import Worker
 from bot.sources.tmdb import Tmdb
 from bot.sources.wikidata.lookup import Wikidata
@@ -29,6 +29,6 @@ class Services:
     wikipedia: Wikipedia
     tmdb: Tmdb
     worker: Worker
-    errands: Errands
-    desk: Desk
+    background_tasks: BackgroundTasks
+    compute_pool: ComputePool
     night_changes: Batches[tuple[int, int], Callable[[Night], object], Night]  # by server and night

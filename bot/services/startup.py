@@ -5,17 +5,19 @@ from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
 from bot.catalog.library import Library
-from bot.core.batches import Batches
 from bot.core.clock import Clock
-from bot.core.desk import Desk
-from bot.core.errands import Errands
 from bot.core.settings import Settings
 from bot.picks.snapshots import Snapshots
-from bot.services import outages, privacy, shared_films
+from bot.runtime.background_tasks import BackgroundTasks
+from bot.runtime.batches import Batches
+from bot.runtime.compute_pool import ComputePool
+from bot.services.catalog import shared_films
+from bot.services.catalog.lookup_cache import LookupCache
 from bot.services.context import Services
-from bot.services.lookup_cache import LookupCache
 from bot.services.nights import changes
-from bot.services.outages import Source
+from bot.services.servers import privacy
+from bot.services.upkeep import outages
+from bot.services.upkeep.outages import Source
 from bot.services.worker import Worker
 from bot.sources.http import Monitor, wikimedia_allowance
 from bot.sources.tmdb import Tmdb
@@ -29,8 +31,8 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
     async with (
         open_database(settings.database) as db,
         aclosing(Worker(settings.data)) as worker,
-        aclosing(Errands()) as errands,
-        aclosing(Desk(lambda: db.queued_writes)) as desk,
+        aclosing(BackgroundTasks()) as background_tasks,
+        aclosing(ComputePool(lambda: db.queued_writes)) as compute_pool,
         aclosing(Batches(partial(changes.apply_batch, db, clock))) as night_changes,
     ):
         await privacy.catch_up(db, settings.data, clock())
@@ -52,7 +54,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
             wikipedia=Wikipedia(settings, cache, wikimedia, monitor(Source.WIKIPEDIA)),
             tmdb=Tmdb(settings, monitor(Source.TMDB)),
             worker=worker,
-            errands=errands,
-            desk=desk,
+            background_tasks=background_tasks,
+            compute_pool=compute_pool,
             night_changes=night_changes,
         )

@@ -21,8 +21,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.catalog.library import Library
 from bot.core.errors import UserError
-from bot.core.locks import KeyedLocks
 from bot.core.settings import Settings
+from bot.runtime.locks import KeyedLocks
 from bot.storage.database import Database, StorageError, open_database
 
 Result = TypeVar("Result")

@@ -10,8 +10,8 @@ from typing import Any, Protocol
 
 import aiohttp
 
-from bot.core.archives import MB
-from bot.core.token_bucket import TokenBucket
+from bot.files.archives import MB
+from bot.runtime.token_bucket import TokenBucket
 
 TIMEOUT = 4.0
 DEFAULT_PAUSE = 60.0

@@ -10,7 +10,7 @@ from bot.catalog import titles
 from bot.catalog.matches import WELL_KNOWN
 from bot.core.film import Film
 from bot.core.settings import Settings
-from bot.core.token_bucket import TokenBucket
+from bot.runtime.token_bucket import TokenBucket
 from bot.sources.http import (
     Allowance,
     Monitor,

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from bot.catalog.catalog import Catalog
-from bot.services.editions import EditionReport
-from bot.services.freshness import Freshness
-from bot.services.outages import Outage, Source
+from bot.services.catalog.editions import EditionReport
+from bot.services.catalog.freshness import Freshness
+from bot.services.upkeep.outages import Outage, Source
 from bot.views import text
 from bot.views.duplicates import check_button
 from bot.views.reply import Reply, card

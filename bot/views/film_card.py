@@ -10,7 +10,7 @@ from discord import Embed
 
 from bot.core.film import Audience, Film
 from bot.core.rating import Rater
-from bot.services.artwork import Artwork
+from bot.services.catalog.artwork import Artwork
 from bot.sources.tmdb import NOTICE, Details
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text

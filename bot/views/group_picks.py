@@ -10,7 +10,7 @@ from bot.picks.query import Query
 from bot.picks.seen import Novelty
 from bot.picks.snapshot import Member
 from bot.picks.wishes import Aspect
-from bot.services.seen_forms import Answered
+from bot.services.ratings.seen_forms import Answered
 from bot.views import film_links, seen_form, text
 from bot.views.actions.picks import GroupAction, PickAction
 from bot.views.controls import GOOD, FilmIds, button, member_menu, page_buttons

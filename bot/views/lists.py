@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.rating import Mark
-from bot.services.film_lists import Listed, Listing, Order, Showing, Wanted
+from bot.services.ratings.film_lists import Listed, Listing, Order, Showing, Wanted
 from bot.views import film_links, text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.lists import ListAction

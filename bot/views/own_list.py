@@ -10,9 +10,9 @@ from bot.core.rating import Mark
 from bot.picks import seen
 from bot.picks.kept_list import Cursor
 from bot.picks.personal import Pick
-from bot.services.own_list import ListPage
-from bot.services.rating import Change
-from bot.services.seen_forms import MOST_TO_RATE, Answered
+from bot.services.picks.own_list import ListPage
+from bot.services.ratings.rating import Change
+from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions.picks import OwnListAction
 from bot.views.actions.ratings import RatingAction

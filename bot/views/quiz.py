@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.picks.query import Query
 from bot.picks.quiz import KINDS, RATINGS_WANTED, Tally
-from bot.services.quiz import Favourites
+from bot.services.ratings.quiz import Favourites
 from bot.views import text
 from bot.views.actions.picks import OwnListAction
 from bot.views.actions.quiz import QuizAction

@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.core.rating import LONGEST_REVIEW, Rating
 from bot.core.stars import SCALE
 from bot.picks.snapshot import Snapshot
-from bot.services.rating import Change
+from bot.services.ratings.rating import Change
 from bot.views import text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.ratings import RatingAction

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.core.film import Film
 from bot.picks.recap import ClubRecap, MemberRecap, Opinion, Year
-from bot.picks.twins import Alike
+from bot.picks.taste_matches import Alike
 from bot.picks.watched import LEAST_RATINGS, Picker, ScreenTime, Watched
 from bot.views import text, watched
 

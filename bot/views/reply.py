@@ -8,7 +8,7 @@ from typing import Any, Self
 import discord
 from discord import ui
 
-from bot.core import archives
+from bot.files import archives
 from bot.views.text import length, shorten
 
 Row = Sequence[ui.Item[Any]]

@@ -8,7 +8,7 @@ from discord import ui
 
 from bot.core.errors import UserError
 from bot.core.film import Film
-from bot.services.seen_forms import Answered
+from bot.services.ratings.seen_forms import Answered
 from bot.views import text
 from bot.views.controls import LONGEST_OPTION, PLAIN, PRIMARY, Action, Button, FilmIds, button, control_id
 

@@ -11,7 +11,7 @@ from rich.progress import Progress as Bars
 from rich.table import Table
 from rich.text import Text
 
-from bot.core.progress import Progress
+from bot.runtime.progress import Progress
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -1,8 +1,8 @@
 import asyncio
 
 from bot.catalog.library import Library
-from bot.core.desk import Desk
 from bot.interactions import responder
+from bot.runtime.compute_pool import ComputePool
 
 
 async def test_commands_are_synced_only_when_they_change(club):
@@ -40,7 +40,7 @@ async def test_slow_work_is_deferred_and_an_error_stays_private(club, monkeypatc
 
 async def test_an_unexpected_failure_is_logged_and_apologised_for(club, monkeypatch, caplog):
     card = await club.first.run("movie", movie="Alien")
-    monkeypatch.setattr(Desk, "run", None)
+    monkeypatch.setattr(ComputePool, "run", None)
     for reply in (await club.first.run("recommend"), await club.first.press(card, "Similar")):
         assert reply.private and "Sorry" in reply
     assert len(caplog.records) == 2

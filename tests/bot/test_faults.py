@@ -7,10 +7,10 @@ import pytest
 from cachetools import LRUCache
 
 from bot.cli.serve import Redacting
-from bot.core.desk import MOST_QUEUED_WRITES
 from bot.core.errors import Overloaded, UserError
 from bot.core.settings import Settings
-from bot.interactions import gate
+from bot.runtime import rate_limiter
+from bot.runtime.compute_pool import MOST_QUEUED_WRITES
 from bot.storage import ratings
 
 BIG_IMPORT = ("a.csv", b"Title,Rating /5\n" + b"".join(b"Sample reel %d (2020),4\n" % n for n in range(3000)))
@@ -67,8 +67,8 @@ async def test_a_commit_is_synced_to_the_disk(services):
 
 
 async def test_one_members_flood_slows_only_them(club, monkeypatch):
-    monkeypatch.setattr(gate, "ACTIONS_IN_A_BURST", 5)
-    monkeypatch.setattr(gate, "UPLOADS_IN_A_BURST", 1)
+    monkeypatch.setattr(rate_limiter, "ACTIONS_IN_A_BURST", 5)
+    monkeypatch.setattr(rate_limiter, "UPLOADS_IN_A_BURST", 1)
     replies = [await club.first.run("help") for _ in range(6)]
     assert ["Try again in 1 s" in reply for reply in replies] == [False] * 5 + [True]
     assert ["lot of files" in await club.second.run("import", file=BIG_IMPORT) for _ in range(2)] == [False, True]
@@ -77,9 +77,9 @@ async def test_one_members_flood_slows_only_them(club, monkeypatch):
 
 
 def test_one_member_cannot_fill_every_worker():
-    door = gate.Gate()
+    door = rate_limiter.RateLimiter()
     with ExitStack() as under_way:
-        for _ in range(gate.ACTIONS_AT_ONCE):
+        for _ in range(rate_limiter.ACTIONS_AT_ONCE):
             under_way.enter_context(door.admit(1))
         with pytest.raises(UserError, match="still working"):
             under_way.enter_context(door.admit(1))
@@ -101,14 +101,14 @@ async def test_a_bad_statement_is_no_storage_trouble(club, caplog, monkeypatch):
 
 
 async def test_a_long_queue_gets_a_quick_busy_and_then_clears(club, monkeypatch):
-    desk = club.services.desk
-    monkeypatch.setattr(desk, "_waiting", 500)
-    monkeypatch.setattr(desk, "_usual_seconds", 0.01)
+    compute_pool = club.services.compute_pool
+    monkeypatch.setattr(compute_pool, "_waiting", 500)
+    monkeypatch.setattr(compute_pool, "_usual_seconds", 0.01)
     busy = await club.first.run("recommend")
     assert busy.private and "very busy" in busy
     await club.first.rate({"Heat": 4})
     assert "Imported 1" in await club.first.press(await club.first.run("import", file=("a.txt", b"Up 3/5")), "Import")
-    monkeypatch.setattr(desk, "_waiting", 0)
+    monkeypatch.setattr(compute_pool, "_waiting", 0)
     assert (await club.first.run("recommend")).films
 
 
@@ -121,15 +121,15 @@ async def test_picks_give_way_to_a_long_queue_of_writes(services):
         writes = [asyncio.create_task(write()) for _ in range(MOST_QUEUED_WRITES)]
         await asyncio.sleep(0)
         with pytest.raises(Overloaded):
-            services.desk.require_room()
+            services.compute_pool.require_room()
     await asyncio.gather(*writes)
-    services.desk.require_room()
+    services.compute_pool.require_room()
 
 
 def test_all_members_together_have_a_limit_too():
-    door = gate.Gate()
+    door = rate_limiter.RateLimiter()
     with ExitStack() as under_way:
-        for user_id in range(gate.ALL_ACTIONS_AT_ONCE):
+        for user_id in range(rate_limiter.ALL_ACTIONS_AT_ONCE):
             under_way.enter_context(door.admit(user_id))
         with pytest.raises(UserError, match="very busy"):
             under_way.enter_context(door.admit(-1))
@@ -138,11 +138,11 @@ def test_all_members_together_have_a_limit_too():
 
 
 def test_an_autocomplete_is_stale_once_its_member_types_on():
-    door = gate.Gate()
+    door = rate_limiter.RateLimiter()
     with door.admit_keystroke(1) as first, door.admit_keystroke(2) as others, door.admit_keystroke(1) as second:
         assert (first(), others(), second()) == (False, True, True)
     with ExitStack() as typing:
-        wanted = [typing.enter_context(door.admit_keystroke(n))() for n in range(gate.SUGGESTIONS_AT_ONCE + 1)]
+        wanted = [typing.enter_context(door.admit_keystroke(n))() for n in range(rate_limiter.SUGGESTIONS_AT_ONCE + 1)]
     assert wanted.count(False) == 1
 
 

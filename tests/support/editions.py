@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from bot.core.settings import Settings
-from bot.services import editions, shared_films
+from bot.services.catalog import editions, shared_films
 from bot.storage.database import open_database
 
 SPACE = [

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.catalog import guide, titles
-from bot.catalog.twins import Twins
+from bot.catalog.duplicates import DuplicateFinder
 from bot.core.film import Film
 from bot.sources.movielens.edition import read_edition
 
@@ -106,7 +106,7 @@ class Evidence:
 
     def _twins(self, theirs):
         numbered = [film._replace(id=place) for place, film in enumerate(theirs)]
-        return {self.films[place]: twin.id for place, twin in Twins(numbered).of(self.films).items()}
+        return {self.films[place]: twin.id for place, twin in DuplicateFinder(numbered).of(self.films).items()}
 
 
 def _film(title, date):

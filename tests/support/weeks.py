@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.core.clock import DAY
 from bot.core.film import imdb_tag
-from bot.services import catalog_process, refreshing, shared_films
+from bot.services.catalog import catalog_process, refreshing, shared_films
 from tests.support.query_service import Graph
 
 

@@ -7,12 +7,13 @@ import time
 from bot.catalog.catalog import SharedCatalog
 from bot.catalog.library import Library
 from bot.cli.doctor.finding import Finding
-from bot.core.archives import MB
 from bot.core.clock import DAY, date_of
 from bot.core.errors import UserError
 from bot.core.settings import Settings
-from bot.services import freshness, outages, refreshing
-from bot.services.freshness import Freshness
+from bot.files.archives import MB
+from bot.services.catalog import freshness, refreshing
+from bot.services.catalog.freshness import Freshness
+from bot.services.upkeep import outages
 from bot.storage import backups, copies
 from bot.storage.backup_record import Record
 from bot.storage.database import open_database

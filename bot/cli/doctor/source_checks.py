@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from bot.cli.doctor.finding import Check, Finding
-from bot.core.archives import MB
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.settings import Settings
-from bot.services import outages, refreshing
-from bot.services.outages import Source
+from bot.files.archives import MB
+from bot.services.catalog import refreshing
+from bot.services.upkeep import outages
+from bot.services.upkeep.outages import Source
 from bot.sources.http import Unavailable, wikimedia_allowance
 from bot.sources.movielens import download
 from bot.sources.tmdb import Tmdb

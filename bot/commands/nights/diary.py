@@ -12,8 +12,8 @@ from bot.nights import corrections
 from bot.nights.diary import Past
 from bot.nights.night import Night
 from bot.nights.when import times
-from bot.services import holding, members
 from bot.services.nights import changes, logbook
+from bot.services.servers import button_state, members
 from bot.storage import diary, guilds
 from bot.views import text
 from bot.views.actions.nights import DiaryAction, NightAction
@@ -91,7 +91,7 @@ class DiaryCommands(NightFeature):
         came = [*await _chosen_people(call), *not_in_menu]
         absent = [person_id for person_id in past.came if person_id not in came]
         if absent:
-            held = await holding.hold(self.services, await call.person(), json.dumps([came, absent]))
+            held = await button_state.hold(self.services, await call.person(), json.dumps([came, absent]))
             await call.answer(questions.drop_scores(night, [known[person_id].name for person_id in absent], held))
             return
         await self._correct(call, night_id, lambda night: corrections.change_company(night, came, []))
@@ -99,7 +99,7 @@ class DiaryCommands(NightFeature):
     @on(DiaryAction.COMPANY_CONFIRMED)
     async def set_held_company(self, call: Call, night_id: int, held_company: int) -> None:
         """Take off those whom the question named, and nobody who has joined since."""
-        held = await holding.recall(self.services, await call.person(), held_company)
+        held = await button_state.recall(self.services, await call.person(), held_company)
         known = (await call.snapshot()).members
         came, absent = (known.keys() & person_ids for person_ids in json.loads(held or "[[], []]"))
         await self._correct(call, night_id, lambda night: corrections.change_company(night, came, absent))

@@ -13,9 +13,10 @@ from bot.nights import gathering, hosting
 from bot.nights.night import OPEN, Night
 from bot.nights.request import NightRequest
 from bot.nights.when import times, zones
-from bot.services import preferences, recommending
 from bot.services.nights import ballots, changes, planning
 from bot.services.nights.planning import Decided
+from bot.services.picks import recommending
+from bot.services.servers import preferences
 from bot.storage import guilds
 from bot.views import text
 from bot.views.actions.nights import NightAction

@@ -6,8 +6,8 @@ from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import gathering
 from bot.nights.night import Phase
-from bot.services import seen_forms
 from bot.services.nights import ballots, choosing
+from bot.services.ratings import seen_forms
 from bot.views import seen_form
 from bot.views.actions.nights import NightAction
 from bot.views.controls import button
@@ -17,7 +17,7 @@ from bot.views.reply import Reply
 class SeenCommands(NightFeature):
     @on(NightAction.SEEN_FORM)
     async def ask_seen(self, call: Call, night_id: int) -> None:
-        self.services.desk.require_room()
+        self.services.compute_pool.require_room()
         night = await self.night(call, night_id)
         person = await call.person()
         gathering.require(night, Phase.GATHERING, Phase.VOTING)

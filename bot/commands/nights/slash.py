@@ -22,8 +22,8 @@ from bot.interactions.router import Router
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import OPEN, UPCOMING, Phase
 from bot.nights.request import NightRequest
-from bot.services import members
 from bot.services.nights import logbook, planning
+from bot.services.servers import members
 from bot.storage import guilds, nights
 from bot.views.actions.nights import DiaryAction, NightAction
 from bot.views.controls import MOST_OPTIONS, Action, FreeText, Next

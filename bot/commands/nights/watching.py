@@ -5,7 +5,7 @@ from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import deciding, gathering, hosting, watching
 from bot.nights.night import Phase
-from bot.services import rating
+from bot.services.ratings import rating
 from bot.views import text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import star_rows

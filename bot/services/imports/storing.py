@@ -11,12 +11,13 @@ from bot.core.person import Person
 from bot.core.rating import Rating
 from bot.nights import corrections
 from bot.nights.night import Entry
-from bot.services import privacy, rating
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
 from bot.services.imports.jobs import Review
 from bot.services.imports.writes import Writes
+from bot.services.ratings import rating
+from bot.services.servers import privacy
 from bot.storage import drafts, films, imported_nights, imports, lookups, nights, people, private_films, table_names
 from bot.storage.database import Sql
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.services import privacy
 from bot.services.context import Services
 from bot.services.imports.undoing import KEPT_FOR, release_name
+from bot.services.servers import privacy
 from bot.storage import merges, people, personal, privacy_log, table_names
 from bot.storage.database import Sql
 from bot.storage.table_names import Claim

@@ -10,9 +10,9 @@ from bot.core.errors import UserError
 from bot.core.import_history import ImportedRating, replay
 from bot.core.person import Person
 from bot.core.rating import Rating, Source
-from bot.services import rating
 from bot.services.context import Services
 from bot.services.imports import sealed
+from bot.services.ratings import rating
 from bot.storage import imported_nights, imports, merges, people, ratings, table_names
 from bot.storage.database import Sql
 from bot.storage.imports import Import

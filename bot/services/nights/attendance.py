@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from bot.nights import gathering
 from bot.nights.night import Night
-from bot.services import members
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.servers import members
 
 
 async def seat_voice(services: Services, night: Night, users: Mapping[int, str]) -> Night:

@@ -14,7 +14,7 @@ from bot.picks.ballot import Brief, ballot_entries, entry_for, scored
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
-from bot.services import facts
+from bot.services.catalog import facts
 from bot.services.context import Services
 from bot.storage import diary, lookups, nights, offers, queue
 
@@ -65,7 +65,7 @@ async def questions(services: Services, night: Night, person: Person) -> list[Fi
     group = await _group(services, snapshot, night)
     listed = [entry.film_id for entry in night.ballot]
     _, member = await services.snapshots.for_own_screen(person)
-    return await services.desk.run(ballot.questions, snapshot, group, brief, member, listed)
+    return await services.compute_pool.run(ballot.questions, snapshot, group, brief, member, listed)
 
 
 async def is_spoilt(services: Services, night: Night) -> bool:

@@ -9,9 +9,9 @@ from bot.nights import corrections, turns, watching
 from bot.nights.diary import Past
 from bot.nights.night import Entry, Night
 from bot.picks.snapshot import Member
-from bot.services import rating
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.ratings import rating
 from bot.storage import diary, guilds, nights, people, queue, ratings
 from bot.storage.database import Sql
 

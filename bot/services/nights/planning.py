@@ -10,9 +10,9 @@ from bot.core.person import Person
 from bot.nights import deciding, gathering, hosting, series
 from bot.nights.night import OPEN, Entry, Night, Phase
 from bot.nights.request import NightRequest
-from bot.services import holding
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.servers import button_state
 from bot.storage import guilds, nights
 from bot.storage.guilds import DEFAULT_VOTE_MINUTES
 
@@ -110,14 +110,14 @@ async def open_nights(services: Services, guild_id: int, *phases: Phase) -> list
 
 async def hold(services: Services, person: Person, request: NightRequest) -> int:
     """Keep a request while the time zone is asked for."""
-    return await holding.hold(services, person, request.to_json())
+    return await button_state.hold(services, person, request.to_json())
 
 
 async def recall(services: Services, person: Person, ticket: str) -> NightRequest:
     """Return the request that a button stands for, by its number or as it was packed into the button."""
     try:
         if ticket.isdecimal() and len(ticket) < 19:
-            return NightRequest.from_json(await holding.recall(services, person, int(ticket)) or "")
+            return NightRequest.from_json(await button_state.recall(services, person, int(ticket)) or "")
         return NightRequest.from_button(ticket)
     except (ValueError, TypeError):
         raise UserError("That button no longer works. Run the command again.") from None

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import aiohttp
 
-from bot.core.archives import MB, SIGNATURE
 from bot.core.errors import UserError
-from bot.core.progress import Progress
 from bot.core.settings import GROUPLENS
+from bot.files.archives import MB, SIGNATURE
+from bot.runtime.progress import Progress
 
 MAX_BYTES = 1024 * MB
 ROOM_PER_BYTE = 2.5  # the zip, and then the ratings and models that are made from it

@@ -10,14 +10,14 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from bot.catalog import titles
-from bot.core import archives, sheets
-from bot.core.archives import MB
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE, Film, genres_in
-from bot.core.sheets import Row
+from bot.files import archives, sheets
+from bot.files.archives import MB
+from bot.files.sheets import Row
 from bot.sources.movielens.ratings_file import MAX_ID, read_ratings
+from bot.sources.movielens.ratings_sampler import RatingsSampler
 from bot.sources.movielens.report import Report
-from bot.sources.movielens.sieve import Sieve
 from bot.sources.movielens.tags import read_themes
 from recommender import GENRES, Ratings
 from recommender.arrays import divide
@@ -35,7 +35,7 @@ Files = dict[str, Callable[[], IO[bytes]]]
 
 @dataclass
 class Edition:
-    """Each film's `reference_id` is its id in this edition's own files. `ratings` are those that `Sieve` kept."""
+    """Each film's `reference_id` is its id in this edition's own files. `ratings` are the sampled ones."""
 
     name: str
     films: list[Film]
@@ -180,12 +180,12 @@ def _add_themes(films: dict[int, Film], themes: dict[int, tuple[str, ...]]) -> N
         films[film_id] = films[film_id]._replace(themes=themes[film_id])
 
 
-def _add_figures(films: dict[int, Film], sieve: Sieve) -> Ratings:
+def _add_figures(films: dict[int, Film], sampler: RatingsSampler) -> Ratings:
     """Give each film its count and mean over the whole file, and return the ratings that were kept."""
-    ratings, recent_counts = sieve.finish()
+    ratings, recent_counts = sampler.finish()
     recent = dict(zip(ratings.films.tolist(), recent_counts.tolist(), strict=True))
-    if sieve.dropped_any:
-        figures = sieve.film_ids, sieve.counts, divide(sieve.sums, sieve.counts)
+    if sampler.dropped_any:
+        figures = sampler.film_ids, sampler.counts, divide(sampler.sums, sampler.counts)
     else:
         figures = ratings.films, ratings.film_counts, ratings.film_means  # a repeated rating counts once
     for film_id, count, mean in zip(*(column.tolist() for column in figures), strict=True):

@@ -6,12 +6,12 @@ from typing import IO
 
 import numpy as np
 
-from bot.core import sheets
-from bot.core.archives import MB
 from bot.core.errors import UserError
-from bot.core.sheets import Row
+from bot.files import sheets
+from bot.files.archives import MB
+from bot.files.sheets import Row
+from bot.sources.movielens.ratings_sampler import RatingsSampler
 from bot.sources.movielens.report import Report
-from bot.sources.movielens.sieve import Sieve
 from recommender.arrays import Floats, Ints, Mask
 
 MAX_ID = 2**31 - 1
@@ -19,9 +19,9 @@ _HEADINGS = ("userid", "movieid", "rating", "timestamp")
 _SLOW_STRETCH = 2000  # lines that are read one by one for the sake of an odd one among them
 
 
-def read_ratings(name: str, file: IO[str], film_ids: Collection[int], report: Report) -> Sieve:
+def read_ratings(name: str, file: IO[str], film_ids: Collection[int], report: Report) -> RatingsSampler:
     known = np.fromiter(film_ids, int)
-    sieve = Sieve(known)
+    sampler = RatingsSampler(known)
     first_line = 1
     separator = ""
     columns: list[int] = []
@@ -37,11 +37,11 @@ def read_ratings(name: str, file: IO[str], film_ids: Collection[int], report: Re
             if not _is_blank_or_header(lines[place], separator):
                 why = next(why for why, found in problems.items() if found[place])
                 report.skip(name, first_line + place, why)
-        sieve.add(*table[~bad].T)
+        sampler.add(*table[~bad].T)
         first_line += len(lines)
-    if not sieve.counts.any():
+    if not sampler.counts.any():
         raise UserError(f"{name} has no ratings that I can read. Each line needs a user, a film and a rating.")
-    return sieve
+    return sampler
 
 
 def _problems(table: Floats, known_films: Ints) -> dict[str, Mask]:

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import IO
 
 from bot.catalog import themes
-from bot.core import sheets
-from bot.core.sheets import Row
+from bot.files import sheets
+from bot.files.sheets import Row
 
 LEAST_PEOPLE = 2
 LEAST_SHARE = 0.15  # of the people behind the film's commonest theme

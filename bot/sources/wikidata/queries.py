@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from bot.core import sheets
 from bot.core.film import Film
 from bot.core.settings import Settings
-from bot.core.token_bucket import TokenBucket
+from bot.files import sheets
+from bot.runtime.token_bucket import TokenBucket
 from bot.sources.http import Allowance, Busy, RateLimited, Service, TooSlow, Unavailable, dig, dig_text, user_agent
 from bot.sources.wikidata.reading import CLASSES, Claims, film_of
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from bot.catalog import standing, themes, titles
-from bot.core import sheets
+from bot.catalog import popularity, themes, titles
 from bot.core.film import MAX_TITLE, YEARS, Audience, Film, genres_in
+from bot.files import sheets
 
 # The kinds of film, with the label of each that also names a genre. Wikidata's match on class is exact.
 CLASSES = {
@@ -99,7 +99,7 @@ def film_of(claims: Claims) -> Film | None:
         imdb_id=_first_number(tag.removeprefix("tt") for tag in claims.imdb_ids if tag.startswith("tt")),
         tmdb_id=_first_number(claims.tmdb_ids),
         article=claims.article[:MAX_TITLE] or None,
-        fame=standing.fame_of_articles(claims.articles) if claims.articles else 0,
+        fame=popularity.fame_of_articles(claims.articles) if claims.articles else 0,
         pornographic=any(item in PORNOGRAPHY or "pornograph" in label.lower() for item, label in claims.kinds),
         television=any(item in TELEVISION for item, _ in claims.kinds),
     )

@@ -3,12 +3,13 @@
 import pytest
 
 from bot.catalog import guide, television
-from bot.catalog.twins import Twins
+from bot.catalog.duplicates import DuplicateFinder
 from bot.catalog.wikidata_changes import Refresh
 from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.core.rating import Rating
-from bot.services import members, shared_films
+from bot.services.catalog import shared_films
+from bot.services.servers import members
 from bot.sources.wikidata.reading import Claims, film_of
 from bot.storage import meta, ratings
 
@@ -67,7 +68,7 @@ async def test_a_name_that_the_guide_gains_joins_the_twins_at_start_with_their_r
 def test_a_listing_with_no_year_is_a_twin_unless_something_disagrees(title, year, genres, is_twin):
     latest = Film(title="Other", year=2023, movielens_id=8)
     listing = Film(title=title, year=year, genres=genres, movielens_id=7)
-    assert bool(Twins([IN_THE_GUIDE]).of([listing, latest])) == is_twin
+    assert bool(DuplicateFinder([IN_THE_GUIDE]).of([listing, latest])) == is_twin
 
 
 @pytest.mark.parametrize(

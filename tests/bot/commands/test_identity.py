@@ -10,7 +10,8 @@ from bot.catalog import guide
 from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.core.settings import Settings
-from bot.services import editions, members, own_films
+from bot.services.catalog import editions, own_films
+from bot.services.servers import members
 from bot.storage.migrate import migrate
 from tests.support import editions as sample
 from tests.support import old_databases

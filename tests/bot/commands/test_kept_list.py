@@ -6,7 +6,7 @@ import pytest
 
 from bot.picks.kept_list import Cursor
 from bot.picks.methods import TasteMethod
-from bot.storage import held_texts, merges
+from bot.storage import button_texts, merges
 from tests.support import fans, nights
 from tests.support.fans import films_in, loving
 
@@ -103,14 +103,14 @@ async def test_a_list_is_shown_when_it_cannot_be_kept(club, reply, monkeypatch):
         error.sqlite_errorname = "SQLITE_FULL"
         raise error
 
-    monkeypatch.setattr(held_texts, "add", full)
+    monkeypatch.setattr(button_texts, "add", full)
     unkept = await club.first.run("recommend")
     assert unkept.films == reply.films and "can't save" in unkept and "More" not in unkept.buttons
 
 
 async def test_an_expired_list_says_so_and_marks_nothing(club, reply):
     async with club.services.db.write() as sql:
-        await held_texts.remove_before(sql, 2**40)
+        await button_texts.remove_before(sql, 2**40)
     assert "expired" in await club.first.choose(reply, "Seen it", reply.films[0])
     assert await club.stored("SELECT * FROM marks") == []
 

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.core.errors import UserError
-from bot.services import holding, members
+from bot.services.servers import button_state, members
 from tests.support import nights
 
 RATINGS = "SELECT stars, review FROM ratings"
@@ -53,10 +53,10 @@ async def test_held_text_is_only_its_owners(club):
     owner, other = [
         await members.meet(club.services, club.guild.id, each.id, "name") for each in (club.first, club.second)
     ]
-    number = await holding.hold(club.services, owner, "Teeth")
-    assert await holding.recall(club.services, owner, number) == "Teeth"
+    number = await button_state.hold(club.services, owner, "Teeth")
+    assert await button_state.recall(club.services, owner, number) == "Teeth"
     with pytest.raises(UserError, match="expired"):
-        await holding.recall(club.services, other, number)
+        await button_state.recall(club.services, other, number)
 
 
 async def test_the_watchlist_keeps_what_was_on_it(club):

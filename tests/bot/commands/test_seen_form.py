@@ -3,8 +3,8 @@
 import pytest
 
 from bot.core.errors import UserError
-from bot.services import seen_forms
-from bot.storage import held_texts, people, personal
+from bot.services.ratings import seen_forms
+from bot.storage import button_texts, people, personal
 from bot.views import seen_form
 from tests.support import fans, nights
 from tests.support.fans import loving
@@ -153,7 +153,7 @@ async def test_a_form_that_was_opened_twice_can_be_rated_and_undone_from_its_las
 async def test_answers_are_kept_and_undone_though_the_list_has_expired(club, reply):
     form = await club.first.open_seen_form(reply)
     async with club.services.db.write() as sql:
-        await held_texts.remove_before(sql, 2**40)
+        await button_texts.remove_before(sql, 2**40)
     said = await form.submit(reply.films[0])
     assert "seen 1 of 40" in said and "expired" in said and await marks(club) == {"seen": 1, "unseen": 39}
     assert "Undone" in await club.first.press(said, "Undo") and await marks(club) == {}

@@ -4,10 +4,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.core import sheets
 from bot.core.clock import date_of
 from bot.core.errors import UserError
 from bot.core.film import Film
+from bot.files import sheets
 from bot.imports import club_log
 from bot.imports.draft import Topic
 from bot.imports.plan import Effect

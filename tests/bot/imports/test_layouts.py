@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.core import sheets
 from bot.core.errors import UserError
+from bot.files import sheets
 from tests.support import editions
 from tests.support.club import SAMPLES
 from tests.support.uploads import guide_catalog, plan_of, workbook

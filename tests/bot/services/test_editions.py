@@ -8,11 +8,12 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.background.edition_loader import EditionLoader
-from bot.catalog.twins import Twins
+from bot.catalog.duplicates import DuplicateFinder
 from bot.catalog.typed_film import TypedFilm
 from bot.core.film import Film
 from bot.core.rating import Rating
-from bot.services import duplicates, editions, freshness, members, own_films, training
+from bot.services.catalog import editions, freshness, own_duplicates, own_films, training
+from bot.services.servers import members
 from bot.storage import ratings, reference
 from tests.support import editions as sample
 
@@ -41,7 +42,7 @@ async def test_an_edition_joins_the_guides_films_and_asks_about_added_ones(servi
     await rate(services, "The Matrix", 5)
     await load(services, sample.write(tmp_path))
     assert await rated(services) == {"Roxanne (1986)": 3, "The Matrix (1999)": 5}
-    await duplicates.merge(services, 1, await duplicates.questions(services, 1))
+    await own_duplicates.merge(services, 1, await own_duplicates.questions(services, 1))
     assert await rated(services) == {"Roxanne (1987)": 3, "The Matrix (1999)": 5}
     assert (await services.library.film(1, added.id)).title == "Roxanne"
     matrix = (await services.library.catalog()).resolve("matrix").sure
@@ -63,7 +64,7 @@ async def test_a_merge_keeps_the_newer_rating(services, own_time, kept):
     await rate(services, "Alein", 2, own_time)
     await rate(services, "Alien", 5, 5)
     alien = await own_films.correct(services, 1, slip, Film(title="Alien", year=1979))
-    await duplicates.merge(services, 1, [duplicates.Question(slip, alien)])
+    await own_duplicates.merge(services, 1, [own_duplicates.Question(slip, alien)])
     assert await rated(services) == {"Alien (1979)": kept}
 
 
@@ -105,8 +106,8 @@ async def test_ratings_survive_a_change_of_edition(services, real_data):
 
 def test_namesakes_that_nothing_tells_apart_are_not_merged():
     known = [Film(1, title="Emma", year=1996, movielens_id=1), Film(2, title="Emma", year=1996, movielens_id=2)]
-    assert Twins(known).of([Film(title="Emma", year=1996)]) == {}
-    assert Twins(known).of([Film(title="Emma", year=1996, movielens_id=2)]) == {0: known[1]}
+    assert DuplicateFinder(known).of([Film(title="Emma", year=1996)]) == {}
+    assert DuplicateFinder(known).of([Film(title="Emma", year=1996, movielens_id=2)]) == {0: known[1]}
 
 
 async def test_a_failed_download_is_said_once_and_tried_again(services, caplog):

@@ -6,11 +6,13 @@ import sqlite3
 import numpy as np
 import pytest
 
-from bot.catalog import packs
-from bot.core.archives import MB
+from bot.catalog import catalog_cache
 from bot.core.facts import Origin
 from bot.core.film import Film
-from bot.services import members, rating, shared_films
+from bot.files.archives import MB
+from bot.services.catalog import shared_films
+from bot.services.ratings import rating
+from bot.services.servers import members
 from bot.services.startup import open_services
 from bot.storage import meta
 
@@ -37,10 +39,10 @@ async def add_film(services):
 @pytest.mark.parametrize("shortage", [nearly_full, fills_midway])
 async def test_a_failed_merge_leaves_no_pack_and_the_bot_still_starts(services, settings, caplog, shortage):
     before = list(settings.data.glob("catalog/*"))
-    shutil.copytree(before[0], settings.data / "catalog" / f"{packs.FORMAT}-left-by-a-crash")
+    shutil.copytree(before[0], settings.data / "catalog" / f"{catalog_cache.FORMAT}-left-by-a-crash")
     with pytest.MonkeyPatch.context() as monkeypatch:
         shortage(monkeypatch)
-        with pytest.raises(packs.NotSaved, match=r"disk .*room"):
+        with pytest.raises(catalog_cache.NotSaved, match=r"disk .*room"):
             await add_film(services)
         async with open_services(settings, services.clock) as restarted:
             alien = (await restarted.library.catalog()).resolve("Alien").sure

@@ -8,8 +8,11 @@ import pytest
 from bot.core.clock import DAY
 from bot.core.film import Film
 from bot.core.settings import NEXT_QUERY_SERVICE, Settings
-from bot.services import editions, freshness, members, outages, own_films, rating, refreshing
-from bot.services.refreshing import Refresher
+from bot.services.catalog import editions, freshness, own_films, refreshing
+from bot.services.catalog.refreshing import Refresher
+from bot.services.ratings import rating
+from bot.services.servers import members
+from bot.services.upkeep import outages
 from tests.support import editions as sample
 from tests.support.query_service import Graph, query_service, real_graph
 

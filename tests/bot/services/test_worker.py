@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from bot.core.errors import UserError
-from bot.services import members, worker
+from bot.services import worker
+from bot.services.servers import members
 from tests.support import jobs
 
 

@@ -10,7 +10,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from bot.core.errors import UserError
-from bot.services import editions, training
+from bot.services.catalog import editions, training
 from bot.sources.movielens import download
 from tests.support import editions as sample
 

@@ -6,7 +6,7 @@ from bot.catalog.titles import parse_listing
 from bot.core.clock import DAY
 from bot.core.errors import UserError
 from bot.sources.movielens import edition as movielens
-from bot.sources.movielens import ratings_file, sieve
+from bot.sources.movielens import ratings_file, ratings_sampler
 from bot.sources.movielens.edition import read_edition
 from tests.support import editions
 
@@ -65,7 +65,7 @@ def test_a_large_edition_keeps_every_films_figures_and_the_latest_people(tmp_pat
         random.Random(0).shuffle(rows)
     path = editions.write(tmp_path, editions.files() | {"ratings.csv": editions.as_csv(["userId"], rows)})
     whole = read_edition(path)
-    monkeypatch.setattr(sieve, "MOST_RATINGS", 500)
+    monkeypatch.setattr(ratings_sampler, "MOST_RATINGS", 500)
     monkeypatch.setattr(ratings_file, "MB", 500)
     sifted = read_edition(path)
     assert 450 < len(sifted.ratings) <= 500 and sifted.ratings.people[-20:].tolist() == list(range(101, 121))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services import facts
+from bot.services.catalog import facts
 from tests.support.importing import bring
 
 FILE = ("a.txt", b"Sample Reel (2020) - 5/5")

@@ -8,7 +8,7 @@ import pytest
 from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.imports import own
-from bot.services import exporting
+from bot.services.imports import exporting
 from tests.support.importing import bring, holdings
 
 

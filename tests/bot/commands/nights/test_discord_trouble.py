@@ -7,10 +7,10 @@ import pytest
 
 from bot.background import edit_limits
 from bot.core.clock import DAY, HOUR
-from bot.interactions import gate
 from bot.nights import voting
-from bot.services import members, privacy
+from bot.runtime import rate_limiter
 from bot.services.nights import changes
+from bot.services.servers import members, privacy
 from bot.storage import nights
 from bot.storage.database import is_missing_reference
 from tests.support.nights import ballot, pinged, scheduled
@@ -33,11 +33,11 @@ def break_events(club):
 
 
 async def test_a_rate_limited_message_lags_alone(club, monkeypatch):
-    monkeypatch.setattr(gate, "ALL_ACTIONS_AT_ONCE", 3)
+    monkeypatch.setattr(rate_limiter, "ALL_ACTIONS_AT_ONCE", 3)
     await club.first.run("night start")
     lobby = club.latest
     before_edits(club, monkeypatch, lambda: asyncio.sleep(60))  # as discord.py does on a 429
-    for label in ("Going", "Not going") * gate.ACTIONS_AT_ONCE + ("Going",):
+    for label in ("Going", "Not going") * rate_limiter.ACTIONS_AT_ONCE + ("Going",):
         await club.second.press(lobby, label)
     await club.second.rate({"Heat": 4})
     assert club.again(lobby).text == lobby.text

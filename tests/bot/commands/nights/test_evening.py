@@ -6,8 +6,8 @@ import pytest
 from bot.background import publisher
 from bot.core.clock import DAY, HOUR
 from bot.nights import voting
-from bot.services import members
 from bot.services.nights import changes
+from bot.services.servers import members
 from bot.storage import nights
 from tests.support.nights import ballot, rating_card, scheduled
 

@@ -15,8 +15,8 @@ from bot.picks.group_request import GroupRequest, keeping_good_films
 from bot.picks.personal import Picks, Search
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
-from bot.services import members
 from bot.services.context import Services
+from bot.services.servers import members
 from bot.storage import nights, offers, people
 from bot.storage.database import if_writable
 
@@ -38,7 +38,7 @@ async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Memb
     def tops() -> list[Picks]:
         return [Search(snapshot, member, query).page(count=1, explained=False) for member in listed]
 
-    return await services.desk.run(tops)
+    return await services.compute_pool.run(tops)
 
 
 async def for_group(
@@ -61,7 +61,7 @@ async def for_group(
         picks = described(method, group, [pick.film.id for pick in chosen.picks])
         return GroupPicks(group.members, picks, method, chosen.note)
 
-    result = await services.desk.run(pick)
+    result = await services.compute_pool.run(pick)
     person_ids = [member.id for member in group.members if member.id]
     with if_writable():
         async with services.db.write() as sql:
@@ -76,7 +76,9 @@ async def questions(services: Services, person: Person, watching: Watching, requ
     if all(member.id != person.id for member in (*group.members, *group.others)):
         raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
     _, member = await services.snapshots.for_own_screen(person)
-    return await services.desk.run(seen.questions_for_group, snapshot, group, member, request.query, watching.on_screen)
+    return await services.compute_pool.run(
+        seen.questions_for_group, snapshot, group, member, request.query, watching.on_screen
+    )
 
 
 async def gather(

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.catalog import matches, titles
-from bot.catalog.twins import agree, differ_in_length
+from bot.catalog.duplicates import agree, differ_in_length
 from bot.core.film import Film
-from bot.services import own_films
+from bot.services.catalog import own_films
 from bot.services.context import Services
 from bot.sources.http import Unavailable
 from bot.sources.wikidata.lookup import MOST_IDS, Wikidata

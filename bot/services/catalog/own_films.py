@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.catalog import layers, merging
 from bot.catalog.catalog import Catalog
-from bot.catalog.twins import agree, differ_in_length
+from bot.catalog.duplicates import agree, differ_in_length
 from bot.catalog.wikidata_changes import claim_of
 from bot.core.errors import UserError
 from bot.core.facts import Origin

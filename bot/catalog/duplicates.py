@@ -47,7 +47,7 @@ def differ_in_length(film: Film, other: Film) -> bool:
     return longer > LONGEST_CUT * shorter
 
 
-class Twins:
+class DuplicateFinder:
     """Finds incoming films among known ones: by MovieLens id, then IMDb id, then title and year."""
 
     def __init__(self, known: Iterable[Film]) -> None:

@@ -17,11 +17,11 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from bot.catalog import packs
+from bot.catalog import catalog_cache
 from bot.core.errors import UserError
 from bot.core.settings import Settings
-from bot.services import editions, shared_films
-from bot.services.editions import EditionReport
+from bot.services.catalog import editions, shared_films
+from bot.services.catalog.editions import EditionReport
 from bot.storage.database import StorageError, open_database
 
 OnProgress = Callable[[str, float], Awaitable[None]]
@@ -110,7 +110,7 @@ async def _work(job: dict[str, Any]) -> dict[str, Any] | None:
             case "refit":
                 await editions.refit(db, settings, _say_progress)
             case "merge":
-                packs.require_room(settings.data)  # before the database grows
+                catalog_cache.require_room(settings.data)  # before the database grows
                 await shared_films.add_refreshed(db, settings.data)
     return None
 

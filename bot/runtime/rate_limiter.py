@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from cachetools import LRUCache
 
 from bot.core.errors import Overloaded, UserError
-from bot.core.token_bucket import TokenBucket
+from bot.runtime.token_bucket import TokenBucket
 
 ALL_ACTIONS_AT_ONCE = 1000
 SUGGESTIONS_AT_ONCE = 50
@@ -21,7 +21,7 @@ UPLOADS_A_SECOND = 1 / 60
 _MEMBERS_REMEMBERED = 10_000
 
 
-class Gate:
+class RateLimiter:
     def __init__(self) -> None:
         self._actions: LRUCache[int, TokenBucket] = LRUCache(_MEMBERS_REMEMBERED)
         self._uploads: LRUCache[int, TokenBucket] = LRUCache(_MEMBERS_REMEMBERED)

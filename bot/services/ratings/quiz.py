@@ -11,9 +11,9 @@ from bot.core.stars import SCALE
 from bot.nights.night import Night, Phase
 from bot.picks import quiz
 from bot.picks.quiz import Tally
-from bot.services import marking, rating
 from bot.services.context import Services
-from bot.services.rating import Change
+from bot.services.ratings import marking, rating
+from bot.services.ratings.rating import Change
 from bot.storage import kinds, ratings
 
 CANDIDATES_A_TITLE = 4

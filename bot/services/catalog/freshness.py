@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from bot.services import outages
-from bot.services.outages import Source
+from bot.services.upkeep import outages
+from bot.services.upkeep.outages import Source
 from bot.storage import refresh
 from bot.storage.database import Sql
 

@@ -14,9 +14,10 @@ import numpy as np
 
 from bot.core.clock import DAY, HOUR, MINUTE, date_of
 from bot.core.errors import UserError
-from bot.services import catalog_process, outages
+from bot.services.catalog import catalog_process
 from bot.services.context import Services
-from bot.services.outages import Source
+from bot.services.upkeep import outages
+from bot.services.upkeep.outages import Source
 from bot.sources.http import Busy, TooSlow, Unavailable
 from bot.sources.wikidata.queries import KNOWN_FILM, QueryService
 from bot.storage import refresh

@@ -48,7 +48,7 @@ class once(Generic[Value]):
 
 
 @contextmanager
-def sole_use(path: Path, otherwise: str) -> Iterator[None]:
+def file_lock(path: Path, otherwise: str) -> Iterator[None]:
     """Hold a lock across processes, or refuse with the message `otherwise`. The system frees it if its holder dies."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     lock = FileLock(path, timeout=0)

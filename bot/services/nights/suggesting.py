@@ -79,6 +79,6 @@ async def ranked(services: Services, guild_id: int) -> tuple[list[GroupPick], di
         return [], queued, Snapshot(await services.library.catalog(guild_id), [])
     snapshot = await services.snapshots.get(guild_id)
     members = snapshot.everyone(services.clock())[:MAX_GROUP] or [snapshot.stranger(guild_id)]
-    picks = await services.desk.run(scored, snapshot, Group(members), queued)
+    picks = await services.compute_pool.run(scored, snapshot, Group(members), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
     return picks, queued, snapshot

@@ -3,9 +3,9 @@
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.core.rating import checked_review
-from bot.services import rating
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.ratings import rating
 from bot.storage import diary, nights, people, ratings
 
 _NO_RATING = "Give it stars first. Then you can add a line about it."

@@ -10,16 +10,16 @@ log = logging.getLogger(__name__)
 MOST_AT_ONCE = 200
 
 
-class Errands:
+class BackgroundTasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
 
-    def start(self, errand: Coroutine[Any, Any, None]) -> None:
+    def start(self, job: Coroutine[Any, Any, None]) -> None:
         """Run an errand in the background, or drop it if there are too many. A crash is logged."""
         if len(self._running) >= MOST_AT_ONCE:
-            errand.close()
+            job.close()
             return
-        task = asyncio.create_task(errand)
+        task = asyncio.create_task(job)
         self._running.add(task)
         task.add_done_callback(self._forget)
 

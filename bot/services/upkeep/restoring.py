@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.core.errors import UserError
 from bot.core.settings import Settings
-from bot.services import privacy
+from bot.services.servers import privacy
 from bot.storage import backups, copies, people
 from bot.storage.database import open_database
 

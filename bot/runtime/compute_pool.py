@@ -18,10 +18,10 @@ MOST_QUEUED_WRITES = 30  # past this, the sums are taking the core that members'
 _MEMORY = 0.95  # of the usual time, with each job
 
 
-class Desk:
+class ComputePool:
     def __init__(self, queued_writes: Callable[[], int]) -> None:
         self._queued_writes = queued_writes
-        self._threads = ThreadPoolExecutor(THREADS, "desk")
+        self._threads = ThreadPoolExecutor(THREADS, "compute")
         self._waiting = 0
         self._usual_seconds = 0.0
 

@@ -35,7 +35,7 @@ class _Activity(NamedTuple):
         return cls(distinct, np.bincount(rows, counts).astype(np.int64), last_days)
 
 
-class Sieve:
+class RatingsSampler:
     def __init__(self, film_ids: Ints) -> None:
         self.film_ids = film_ids
         self.counts: Ints = np.zeros(len(film_ids), np.int64)  # in the order of `film_ids`, as are the sums

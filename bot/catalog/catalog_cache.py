@@ -8,8 +8,8 @@ import shutil
 from pathlib import Path
 
 from bot.catalog.film_set import FilmSet
-from bot.core.archives import MB
 from bot.core.errors import UserError
+from bot.files.archives import MB
 from recommender import store
 
 FORMAT = "films-4"  # changes when `FilmSet`, or the code that fills it, does

@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from bot.core.progress import Progress
-from bot.sources.movielens import sieve
+from bot.runtime.progress import Progress
+from bot.sources.movielens import ratings_sampler
 from bot.storage.reference import Models, ReferenceFolder, TrainingData
 from recommender import Ratings, Svd, taste
 from recommender.arrays import best_first, row_counts
@@ -36,9 +36,9 @@ def complete(folder: ReferenceFolder, data: TrainingData, progress: Progress) ->
 
 def _within_memory(ratings: Ratings) -> Ratings:
     """Keep an even share of the people, if a stored edition has more ratings than can be fitted."""
-    if len(ratings) <= sieve.MOST_RATINGS:
+    if len(ratings) <= ratings_sampler.MOST_RATINGS:
         return ratings
-    count = len(ratings.people) * sieve.MOST_RATINGS // len(ratings)
+    count = len(ratings.people) * ratings_sampler.MOST_RATINGS // len(ratings)
     rows = np.linspace(0, len(ratings.people) - 1, count).astype(int)
     return Ratings(ratings.people[rows], ratings.films, ratings.matrix[rows])
 

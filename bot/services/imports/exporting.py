@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.catalog.catalog import Catalog
-from bot.core import archives, sheets
 from bot.core.person import Person
+from bot.files import archives, sheets
 from bot.imports import own
 from bot.nights.diary import Past
 from bot.picks.snapshot import Snapshot

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.catalog import merging
-from bot.catalog.twins import Twins, agree, differ_in_length
+from bot.catalog.duplicates import DuplicateFinder, agree, differ_in_length
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.services.context import Services
@@ -27,7 +27,7 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
     guild_ids = {*await films.guilds_with_own_films(db.read), *await merges.guilds_with_merges(db.read)}
     if not guild_ids:
         return
-    shared = await asyncio.to_thread(Twins, listed)
+    shared = await asyncio.to_thread(DuplicateFinder, listed)
     by_id = {film.id: film for film in listed}
     for guild_id in guild_ids:
         for merge in await merges.automatic(db.read, guild_id):

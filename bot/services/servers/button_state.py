@@ -4,7 +4,7 @@ from bot.core.clock import DAY
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.services.context import Services
-from bot.storage import held_texts
+from bot.storage import button_texts
 
 KEPT_FOR = DAY
 
@@ -13,13 +13,13 @@ async def hold(services: Services, person: Person, text: str | None) -> int:
     if not text:
         return 0
     async with services.db.write() as sql:
-        return await held_texts.add(sql, person.id, text, services.clock())
+        return await button_texts.add(sql, person.id, text, services.clock())
 
 
 async def recall(services: Services, person: Person, number: int) -> str | None:
     if not number:
         return None
-    text = await held_texts.get(services.db.read, person.id, number)
+    text = await button_texts.get(services.db.read, person.id, number)
     if text is None:
         raise UserError("That button has expired. Run the command again.")
     return text

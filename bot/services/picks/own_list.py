@@ -12,9 +12,9 @@ from bot.picks.kept_list import Cursor, KeptList
 from bot.picks.personal import Picks, Search
 from bot.picks.query import Query
 from bot.picks.snapshot import Member
-from bot.services import holding
 from bot.services.context import Services
-from bot.storage import held_texts
+from bot.services.servers import button_state
+from bot.storage import button_texts
 from bot.storage.database import if_writable
 
 PAGE_LENGTH = 5
@@ -42,7 +42,7 @@ async def start(services: Services, person: Person, query: Query, count: int = P
         kept = search.work_out(AT_A_TIME)
         return kept, search.describe(kept, list(kept.stars)[:count])
 
-    kept, picks = await services.desk.run(work_out)
+    kept, picks = await services.compute_pool.run(work_out)
     list_id = await _keep(services, person, kept) if kept.stars and person.id else 0
     return _page(search, kept, picks, Cursor(list_id))
 
@@ -58,12 +58,12 @@ async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPag
     kept = await recall(services, person, cursor)
     search = await _search(services, person, kept.query)
     if not kept.is_complete and len(search.still_on(kept, cursor.start)) <= PAGE_LENGTH:
-        kept = await services.desk.run(search.continued, kept, AT_A_TIME)
+        kept = await services.compute_pool.run(search.continued, kept, AT_A_TIME)
         cursor = cursor._replace(list_id=await _keep(services, person, kept))
     film_ids = search.still_on(kept, cursor.start)[:PAGE_LENGTH]
     if not film_ids and cursor.number == 1:  # a new search says why there is nothing
         return await start(services, person, kept.query)
-    return _page(search, kept, await services.desk.run(search.describe, kept, film_ids), cursor)
+    return _page(search, kept, await services.compute_pool.run(search.describe, kept, film_ids), cursor)
 
 
 async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
@@ -71,18 +71,18 @@ async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen
     kept = await recall(services, person, cursor)
     search = await _search(services, person, kept.query)
     film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in kept.stars)
-    return ListPage(search.member, kept.query, await services.desk.run(search.describe, kept, film_ids), cursor)
+    return ListPage(search.member, kept.query, await services.compute_pool.run(search.describe, kept, film_ids), cursor)
 
 
 async def questions(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
     """Choose the films for a list's "Seen any?" form."""
     kept = await recall(services, person, cursor)
     snapshot, member = await services.snapshots.for_own_screen(person)
-    return await services.desk.run(seen.questions_for_list, snapshot, member, kept.query, on_screen)
+    return await services.compute_pool.run(seen.questions_for_list, snapshot, member, kept.query, on_screen)
 
 
 async def recall(services: Services, person: Person, cursor: Cursor) -> KeptList:
-    text = await held_texts.get(services.db.read, person.id, cursor.list_id)
+    text = await button_texts.get(services.db.read, person.id, cursor.list_id)
     try:
         return KeptList.from_json(text or "")
     except (ValueError, KeyError, TypeError):
@@ -97,7 +97,7 @@ async def _search(services: Services, person: Person, query: Query) -> Search:
 async def _keep(services: Services, person: Person, kept: KeptList) -> int:
     """Store a list and return its id, or 0 if the database can't be written, which needn't stop it being shown."""
     with if_writable():
-        return await holding.hold(services, person, kept.to_json())
+        return await button_state.hold(services, person, kept.to_json())
     return 0
 
 

@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from bot.catalog import guide, layers, merging, packs, wikidata_changes
+from bot.catalog import catalog_cache, guide, layers, merging, wikidata_changes
+from bot.catalog.duplicates import DuplicateFinder
 from bot.catalog.film_set import FilmSet
-from bot.catalog.twins import Twins
 from bot.catalog.wikidata_changes import Refresh
 from bot.core.clock import date_of, system_clock
 from bot.core.facts import Origin, Statement
 from bot.core.film import Film
-from bot.services import duplicates
+from bot.services.catalog import own_duplicates
 from bot.storage import films, merges, meta, refresh, statements
 from bot.storage.database import Database, Sql
 from bot.storage.meta import Publication
@@ -42,7 +42,7 @@ async def prepare(db: Database, data: Path) -> None:
     """See that the catalog has this version of the guide, and that all of it is published. Run at every start."""
     try:
         await _bring_up_to_date(db, data)
-    except packs.NotSaved as error:
+    except catalog_cache.NotSaved as error:
         log.warning("Carrying on with the catalog as it was. %s", error)
 
 
@@ -132,7 +132,7 @@ async def _split_what_the_guide_has_parted(db: Database, data: Path) -> None:
         if not merged:
             return
         known = {dossier.listing.id: dossier for dossier in await films.load(db.read, None)}
-        guides = Twins(film._replace(id=place) for place, film in enumerate(guide.films()))
+        guides = DuplicateFinder(film._replace(id=place) for place, film in enumerate(guide.films()))
         for merge in merged:
             if not merging.guide_still_joins(merge.old, known[merge.film_id], guides):
                 async with db.write() as sql:
@@ -152,14 +152,14 @@ async def _sole_writer(db: Database, data: Path) -> AsyncIterator[None]:
 
 async def _remove_unused_packs(sql: Sql, data: Path) -> None:
     last = await meta.publication(sql)
-    await asyncio.to_thread(packs.remove_others, data, last.pack if last else None)
+    await asyncio.to_thread(catalog_cache.remove_others, data, last.pack if last else None)
 
 
 async def _is_published(sql: Sql, data: Path) -> bool:
     last = await meta.publication(sql)
     if last is None or last.revision != await films.shared_revision(sql) or last.edition != await meta.edition(sql):
         return False
-    return await asyncio.to_thread(packs.load, data, last.pack) is not None
+    return await asyncio.to_thread(catalog_cache.load, data, last.pack) is not None
 
 
 async def _publish(db: Database, data: Path, doubles: Sequence[tuple[int, int]] = ()) -> None:
@@ -167,8 +167,8 @@ async def _publish(db: Database, data: Path, doubles: Sequence[tuple[int, int]] 
     dossiers = merging.without_doubles(await films.load(db.read, None), doubles)
     listed = await asyncio.to_thread(layers.films_of, dossiers)
     del dossiers
-    pack = await asyncio.to_thread(lambda: packs.save(data, FilmSet.of(listed, date_of(system_clock()))))
+    pack = await asyncio.to_thread(lambda: catalog_cache.save(data, FilmSet.of(listed, date_of(system_clock()))))
     async with db.write() as sql:
         await merges.merge(sql, doubles)
         await meta.put(sql, "publication", Publication(pack, await films.shared_revision(sql), await meta.edition(sql)))
-    await duplicates.reconcile(db, listed)
+    await own_duplicates.reconcile(db, listed)

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.catalog import merging
-from bot.catalog.twins import Twins
+from bot.catalog.duplicates import DuplicateFinder
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
-from bot.core.locks import sole_use
-from bot.core.progress import Progress
 from bot.core.settings import IMPORT_LOCK, Settings
-from bot.services import shared_films, training
-from bot.services.shared_films import Merged
+from bot.runtime.locks import file_lock
+from bot.runtime.progress import Progress
+from bot.services.catalog import shared_films, training
+from bot.services.catalog.shared_films import Merged
 from bot.services.worker import Workbench
 from bot.sources.movielens import download
 from bot.sources.movielens.edition import Edition, read_edition
@@ -77,7 +77,7 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
         revisions = await films.revisions(bench.db.read, guild_id)
         catalog = await bench.library.catalog(guild_id)
         own = [film for film in catalog.own if film.id not in catalog.private]
-        known = Twins([*catalog.shared.films, *own])
+        known = DuplicateFinder([*catalog.shared.films, *own])
         twins = known.of(incoming)
         adopted = [twin.id for twin in twins.values() if twin.guild_id]
         unknown = merging.surely_new(incoming, known, twins)
@@ -154,7 +154,9 @@ async def _switch_to(db: Database, settings: Settings, edition: Edition, progres
 
 
 def _sole_importer(settings: Settings) -> AbstractContextManager[None]:
-    return sole_use(settings.data / IMPORT_LOCK, "Another MovieLens import is running. Try again when it has finished.")
+    return file_lock(
+        settings.data / IMPORT_LOCK, "Another MovieLens import is running. Try again when it has finished."
+    )
 
 
 def _titles_only(edition: Edition) -> list[Film]:

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterable
 
 from bot.core.clock import DAY, Doubt, jump_between
 from bot.core.errors import UserError
-from bot.services import editions, holding, lookup_cache
+from bot.services.catalog import editions, lookup_cache
 from bot.services.context import Services
 from bot.services.imports import undoing
 from bot.services.nights import changes
-from bot.storage import backups, drafts, guilds, held_texts, imports, lookups, meta, offers, table_names
+from bot.services.servers import button_state
+from bot.storage import backups, button_texts, drafts, guilds, imports, lookups, meta, offers, table_names
 from bot.storage.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -73,7 +74,7 @@ async def tidy(services: Services, present: Collection[int]) -> None:
         await drafts.remove_before(sql, at_least - DRAFTS_KEPT)
         await imports.remove_before(sql, at_least - undoing.KEPT_FOR)
         await table_names.remove_claims_before(sql, at_least - undoing.KEPT_FOR)
-        await held_texts.remove_before(sql, at_least - holding.KEPT_FOR)
+        await button_texts.remove_before(sql, at_least - button_state.KEPT_FOR)
         await offers.remove_expired(sql, at_least)
         await lookups.remove_before(sql, at_least - lookup_cache.KEPT_FOR)
     long_gone = set(await guilds.left_before(services.db.read, at_least - KEPT_AFTER_LEAVING)).difference(present)

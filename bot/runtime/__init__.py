@@ -1,0 +1,1 @@
+"""Threads, child processes, locks, batches and rate limits."""

@@ -1,0 +1,1 @@
+"""Use cases that find films for a member or a group."""

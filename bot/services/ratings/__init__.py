@@ -1,0 +1,1 @@
+"""Use cases for what a member says about films: ratings, reviews, marks and the quiz."""

@@ -1,0 +1,1 @@
+"""Use cases for a server's members, their privacy, and its settings."""

@@ -1,0 +1,1 @@
+"""Use cases that keep an installation healthy: expiry, outages and restores."""
