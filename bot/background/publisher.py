@@ -17,6 +17,7 @@ from bot.nights.watching import review_window
 from bot.runtime.locks import KeyedLocks
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.picks import stored_filters
 from bot.storage import guilds, nights, ratings, replaced_messages
 from bot.storage.nights import Shown
 from bot.views.film_card import with_poster
@@ -161,7 +162,8 @@ class Publisher:
             reviews = await ratings.visible_reviews(
                 services.db.read, night.guild_id, night.film_id, review_window(night)
             )
-        scene = Scene(night, snapshot, services.clock(), reviews)
+        film_filter = await stored_filters.load(services.db.read, night.filter_id)
+        scene = Scene(night, snapshot, services.clock(), film_filter, reviews)
         reply = await asyncio.to_thread(stages.stage, scene, preferences.ping_role_id)
         film = await self._chosen_film(night)
         return with_poster(reply, await services.wikipedia.cached(film)) if film else reply

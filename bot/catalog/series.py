@@ -4,11 +4,17 @@ import re
 from functools import lru_cache
 from itertools import takewhile
 
+import numpy as np
+
 from bot.catalog import matches, titles
+from bot.catalog.film_features import name_key
+from bot.catalog.film_set import FilmSet
 from bot.catalog.resolver import Resolution, Resolver
 from bot.catalog.titles import Text
 from bot.core.film import Film
 from bot.core.stars import SCALE
+from recommender.arrays import Ints
+from recommender.vocabulary import NO_TRAIT, SERIES, THEMES
 
 _SEQUEL_NUMBERS = set("23456789")
 
@@ -24,6 +30,26 @@ def same_series(first: Film, second: Film) -> bool:
     # One word is too common a start (Up, Up in the Air), unless the two agree in most genres.
     shared_genres = len(set(first.genres) & set(second.genres))
     return 2 * shared_genres > max(len(first.genres), len(second.genres))
+
+
+def franchise(films: FilmSet, name: str) -> Ints:
+    """Find the films that people mean by a series' name beyond its own: for Batman, The Dark Knight's too.
+
+    They have the series' main theme, and the name in their title or in that of another film of their series.
+    """
+    shelf = films.shelf
+    leading_themes = shelf.traits[shelf.has(SERIES, name_key(name)), THEMES][:, :2]
+    counts = np.bincount(leading_themes[leading_themes != NO_TRAIT], minlength=1)
+    if not counts.any():
+        return np.empty(0, np.int64)
+    has_main_theme = (shelf.traits[:, THEMES] == counts.argmax()).any(axis=1)
+
+    named = Text(name)
+    places = [hit.place for hit in films.index.containing(named, None) if has_main_theme[hit.place]]
+    titled = [place for place in places if set(named.words) <= set(Text(films.at(place).title).words)]
+    series_ids = shelf.traits[:, SERIES.start]
+    in_their_series = np.isin(series_ids, series_ids[titled]) & (series_ids != NO_TRAIT)
+    return np.union1d(shelf.films[titled], shelf.films[in_their_series & has_main_theme])
 
 
 def earlier_parts(catalog: Resolver, film: Film) -> list[Film]:

@@ -20,7 +20,7 @@ class DuplicateCommands(Feature):
         if not questions:
             await call.answer(views.nothing_to_check())
             return
-        await call.answer(await question_about(call, *questions[0], close=len(duplicates.exact_matches(questions))))
+        await call.answer(await question_about(call, *questions[0], close=len(own_duplicates.exact_matches(questions))))
 
     @on(FilmAction.ASK_IF_SAME)
     async def ask(self, call: Call, own_id: int, other_id: int) -> None:

@@ -7,15 +7,16 @@ from typing import NamedTuple
 import discord
 
 from bot.commands import posters
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, UserError
 from bot.interactions import voice
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.interactions.router import Router
 from bot.picks.group import GroupPicks
 from bot.picks.group_request import GroupRequest
+from bot.picks.query import QueryId
 from bot.runtime.locks import KeyedLocks
-from bot.services.picks import recommending
+from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import Watching
 from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
@@ -37,15 +38,16 @@ class GroupPickCommands(Feature):
         self._redoing = KeyedLocks()  # by message, so that answers which arrive together build on each other
 
     @on(GroupAction.CHOOSE)
-    async def choose_people(self, call: Call, request: GroupRequest) -> None:
+    async def choose_people(self, call: Call, query_id: QueryId, _chosen: bool, rewatches: bool) -> None:
         if not call.chosen_users:
             raise UserError("Bots don't watch films. Choose at least one person.")
         watching = Watching(call.chosen_users, on_screen=films_with_cards(call.interaction.message))
-        await show_pick(call, call.update, replace(request, chosen=True), watching)
+        query = await stored_filters.load_query(self.services.db.read, query_id)
+        await show_pick(call, call.update, GroupRequest(query, chosen=True, rewatches=rewatches), watching)
 
     @on(GroupAction.ANOTHER)
     async def another(self, call: Call) -> None:
-        request, watching = posted_pick(call, call.interaction.message)
+        request, watching = await posted_pick(call, call.interaction.message)
         turned_down = watching._replace(on_screen=())
         result = await recommending.for_group(self.services, await call.person(), turned_down, request)
         if result.picks:
@@ -55,13 +57,13 @@ class GroupPickCommands(Feature):
 
     @on(GroupAction.SWITCH)
     async def switch(self, call: Call, rewatches: bool) -> None:
-        request, watching = posted_pick(call, call.interaction.message)
+        request, watching = await posted_pick(call, call.interaction.message)
         await show_pick(call, call.update, replace(request, rewatches=rewatches), watching._replace(again=False))
 
     @on(GroupAction.SEEN_FORM)
     async def ask_seen(self, call: Call) -> None:
         self.services.compute_pool.require_room()
-        request, watching = posted_pick(call, call.interaction.message)
+        request, watching = await posted_pick(call, call.interaction.message)
         films = await recommending.questions(self.services, await call.person(), watching, request)
         await call.show_form(seen_form.form(films, GroupAction.SEEN))
 
@@ -76,7 +78,7 @@ class GroupPickCommands(Feature):
         after: list[int] = []
         async with self._redoing(message.id):
             with suppress(discord.NotFound):  # it was deleted while the form was open
-                request, watching = posted_pick(call, await call.interaction.original_response())
+                request, watching = await posted_pick(call, await call.interaction.original_response())
                 before = after = list(watching.on_screen)
                 if not request.rewatches:
                     result = await recommending.for_group(self.services, await call.person(), watching, request, before)
@@ -94,26 +96,28 @@ class GroupPickCommands(Feature):
         async with self._redoing(message_id):
             with suppress(discord.NotFound, discord.Forbidden):  # the pick then catches up at its next press
                 message = await channel.fetch_message(message_id)
-                request, watching = posted_pick(call, message)
+                request, watching = await posted_pick(call, message)
                 if not request.rewatches:
                     keeping = before if leader in watching.on_screen[:1] else watching.on_screen
                     result = await recommending.for_group(self.services, person, watching, request, keeping)
                     await message.edit(**(await _with_poster(call, result, request)).for_editing())
 
 
-def posted_pick(call: Call, message: discord.Message | None) -> PostedPick:
+async def posted_pick(call: Call, message: discord.Message | None) -> PostedPick:
     """Read a pick back from its message. A group that is too large for the menu is gathered again."""
     for control in controls_of(message):
-        action, _, packed = (control.custom_id or "").partition(":")
+        action, *arguments = (control.custom_id or "").split(":")
         if action == GroupAction.CHOOSE and isinstance(control, discord.SelectMenu):
             with suppress(ValueError, KeyError):
-                request = GroupRequest.parse(packed)
+                query_id, chosen, rewatches = arguments
+                query = await stored_filters.load_query(call.services.db.read, QueryId.parse(query_id))
+                request = GroupRequest(query, chosen == "1", rewatches == "1")
                 users = dict.fromkeys(user.id for user in control.default_values)
                 watching = Watching(users, again=True, on_screen=films_with_cards(message))
                 if not request.chosen and len(watching.users) >= MOST_OPTIONS:
                     watching = watching._replace(users=voice.company(call.interaction.guild, call.user.id))
                 return PostedPick(request, watching)
-    raise UserError("That pick no longer works. Use `/recommend who:group` for a new one.")
+    raise OutOfDate
 
 
 async def show_pick(

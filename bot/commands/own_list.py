@@ -8,8 +8,8 @@ from bot.core.rating import Mark, Source
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.picks.kept_list import Cursor
-from bot.picks.query import Query
-from bot.services.picks import own_list
+from bot.picks.query import Query, QueryId
+from bot.services.picks import own_list, stored_filters
 from bot.services.picks.own_list import ListExpired, ListPage
 from bot.services.ratings import marking, rating, seen_forms
 from bot.views import own_list as views
@@ -22,9 +22,9 @@ from bot.views.reply import Reply
 
 class OwnListCommands(Feature):
     @on(OwnListAction.NEW)
-    async def new(self, call: Call, query: Query) -> None:
+    async def new(self, call: Call, query_id: QueryId) -> None:
         self.services.compute_pool.require_room()
-        await show_new_list(call, query)
+        await show_new_list(call, await stored_filters.load_query(self.services.db.read, query_id))
 
     @on(OwnListAction.PAGE)
     async def turn(self, call: Call, cursor: Cursor) -> None:

@@ -12,15 +12,13 @@ from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.services.nights import suggesting
-from bot.services.servers import button_state
+from bot.services.picks import stored_filters
 from bot.views import queue as views
 from bot.views import text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.queue import QueueAction
 from bot.views.controls import Next
 from bot.views.films import not_this_one
-from bot.views.paging import Page
-from bot.views.picks import passed_over
 from bot.views.reply import Reply
 
 
@@ -30,43 +28,43 @@ class QueueCommands(Feature):
     @app_commands.autocomplete(movie=film_option.suggest, theme=theme_option.suggest)
     async def suggest(self, call: Call, movie: Typed, theme: TypedTheme | None = None) -> None:
         """Add a film to this server's queue"""
-        wish = await theme_option.read(call, theme)
-        tag = await button_state.hold(self.services, await call.person(), wish.code)
-        if found := await film_option.settle(call, movie, _suggesting(tag), strict=True):
-            await self.suggest_pressed(call, found.film.id, even_if_watched=False, guessed=found.guessed, tag=tag)
-        if wish.unknown:
-            await call.send(Reply(passed_over(wish.unknown)))
+        tags, left_out = await theme_option.read_tags(call, theme)
+        if found := await film_option.settle(call, movie, _suggesting(tags.id), strict=True):
+            await self.suggest_pressed(
+                call, found.film.id, even_if_watched=False, guessed=found.guessed, filter_id=tags.id
+            )
+        await theme_option.report_left_out(call, left_out)
 
     @on(QueueAction.SUGGEST)
     async def suggest_pressed(
-        self, call: Call, film_id: int, even_if_watched: bool, guessed: bool = False, tag: int = 0
+        self, call: Call, film_id: int, even_if_watched: bool, guessed: bool = False, filter_id: int = 0
     ) -> None:
-        """Queue a film or back it. `tag` is the number of a held theme."""
+        """Queue a film or back it. The filter is what to tag it with."""
         film = await call.film(film_id)
         person = await call.person()
-        theme = await button_state.recall(self.services, person, tag)
+        theme = await stored_filters.load(self.services.db.read, filter_id)
         watched_at = await suggesting.watched_before(self.services, call.guild_id, film.id)
         if watched_at and not even_if_watched:
-            await call.send(views.watched_already(film, watched_at, tag))
+            await call.send(views.watched_already(film, watched_at, filter_id))
             return
         backers = await suggesting.suggest(self.services, person, film.id, theme)
         reply = views.suggested(film, person, backers, theme)
         if guessed:
-            way_back = not_this_one(QueueAction.NOT_THIS, film.id, call.user.id, tag)
+            way_back = not_this_one(QueueAction.NOT_THIS, film.id, call.user.id, filter_id)
             if person.id in backers:  # they only tagged it, so their earlier backing must stay
-                way_back = not_this_one(FilmAction.NAMESAKES, film.id, _suggesting(tag))
+                way_back = not_this_one(FilmAction.NAMESAKES, film.id, _suggesting(filter_id))
             reply = replace(reply, rows=[*reply.rows, [way_back]])
         await call.send(reply, public=True)
 
     @on(QueueAction.NOT_THIS)
-    async def not_this(self, call: Call, film_id: int, user_id: int, tag: int = 0) -> None:
+    async def not_this(self, call: Call, film_id: int, user_id: int, filter_id: int = 0) -> None:
         """Take back a suggestion that went to the wrong film, and offer its namesakes."""
         if user_id != call.user.id:
             raise UserError("That button is for whoever suggested it. Use `/suggest` to add another film.")
         film = await call.film(film_id)
         await suggesting.take_back(self.services, await call.person(), film.id)
         await call.update(Reply(f"-# The suggestion of {text.title(film)} was taken back."))
-        await film_option.ask_among_namesakes(call, film, _suggesting(tag))
+        await film_option.ask_among_namesakes(call, film, _suggesting(filter_id))
 
     @slash("queue", public=True)
     async def show(self, call: Call) -> None:
@@ -98,12 +96,11 @@ class QueueCommands(Feature):
         await call.answer(await self._withdraw_own(call, await call.film(film_id)))
 
     @on(QueueAction.BACK_AGAIN)
-    async def back_again(self, call: Call, film_id: int, since: int, tag: int) -> None:
+    async def back_again(self, call: Call, film_id: int, since: int, filter_id: int) -> None:
         film = await call.film(film_id)
         person = await call.person()
-        await suggesting.suggest(
-            self.services, person, film.id, await button_state.recall(self.services, person, tag), since
-        )
+        theme = await stored_filters.load(self.services.db.read, filter_id)
+        await suggesting.suggest(self.services, person, film.id, theme, since)
         await call.answer(Reply(f"Undone. You back {text.title(film)} again."))
 
     @on(QueueAction.REMOVE)
@@ -117,16 +114,12 @@ class QueueCommands(Feature):
         backing = await suggesting.take_back(self.services, person, film.id)
         if backing is None:
             return Reply(f"You don't back {text.title(film)}. `/queue` shows the queue as it is now.")
-        tag = await button_state.hold(self.services, person, backing.theme)
         others = await suggesting.backers(self.services, call.guild_id, film.id)
-        return views.withdrawn(film, backing.suggested_at, tag, len(others), call.is_admin)
+        return views.withdrawn(film, backing.suggested_at, backing.filter_id, len(others), call.is_admin)
 
     async def _page(self, call: Call, number: int) -> Reply:
-        picks, queued, snapshot = await suggesting.ranked(self.services, call.guild_id)
-        return views.queue(
-            Page(picks, number), queued, await suggesting.resting(self.services, call.guild_id), snapshot
-        )
+        return views.queue(await suggesting.ranked(self.services, call.guild_id), number)
 
 
-def _suggesting(tag: int) -> Next:
-    return Next(QueueAction.SUGGEST, (False, False, tag))
+def _suggesting(filter_id: int) -> Next:
+    return Next(QueueAction.SUGGEST, (False, False, filter_id))

@@ -15,11 +15,10 @@ from bot.interactions import voice
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.group_request import GroupRequest
-from bot.picks.query import DEFAULT_METHOD, MethodName, Query
-from bot.services.picks import recommending
+from bot.picks.query import DEFAULT_METHOD, MethodName, Query, QueryId
+from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import Watching
-from bot.views import group_picks
-from bot.views import picks as views
+from bot.views import filters, group_picks
 from bot.views.actions.picks import PickAction
 from bot.views.controls import Next
 from bot.views.own_list import News
@@ -55,22 +54,25 @@ class RecommendCommands(Feature):
         """Find a film for you, for each member, or for the group"""
         self.services.compute_pool.require_room()
         call.expects_public = who != "me"
-        wish = await theme_option.read(call, theme, genre, years)
-        query = Query(method, wish.code)
+        film_filter, left_out = await theme_option.read(call, theme, genre, years)
+        await stored_filters.store_if_writable(self.services.db, film_filter)
+        query = Query(method, film_filter)
         if like is not None:
-            found = await film_option.settle(call, like, Next(PickAction.LIKE, (who, query)))
+            found = await film_option.settle(call, like, Next(PickAction.LIKE, (who, query.id)))
             if found is None:
                 return
             query = replace(query, like=found.film.id)
-        await self._recommend(call, who, query, views.passed_over(wish.unknown))
+        await self._recommend(call, who, query, filters.left_out(left_out))
 
     @on(PickAction.LIKE)
-    async def picks_like(self, call: Call, film_id: int, who: str, query: Query) -> None:
+    async def picks_like(self, call: Call, film_id: int, who: str, query_id: QueryId) -> None:
         film = await call.film(film_id)
+        query = await stored_filters.load_query(self.services.db.read, query_id)
         await self._recommend(call, who, replace(query, like=film.id))
 
     @on(PickAction.EACH_PAGE)
-    async def each_page(self, call: Call, query: Query, page: int) -> None:
+    async def each_page(self, call: Call, query_id: QueryId, page: int) -> None:
+        query = await stored_filters.load_query(self.services.db.read, query_id)
         await call.update(await self._each(call, query, page))
 
     async def _recommend(self, call: Call, who: str, query: Query, news: str | None = None) -> None:

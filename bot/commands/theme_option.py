@@ -6,29 +6,60 @@ from itertools import islice
 import discord
 from discord import app_commands
 
+from bot.catalog.names import Names
 from bot.commands.film_option import Suggestions
 from bot.core.clock import date_of
+from bot.filters import options
+from bot.filters.completions import completions
+from bot.filters.film_filter import NO_FILTER
+from bot.filters.parsing import Parsed
 from bot.interactions.call import Call
 from bot.interactions.router import router_of
-from bot.picks import wish_reading
-from bot.picks.query import wish_from_options
-from bot.picks.wishes import Wish
+from bot.services.context import Services
+from bot.services.picks import stored_filters
+from bot.views import filters
 from bot.views.controls import LONGEST_OPTION, MOST_OPTIONS
+from bot.views.reply import Reply
 
 TypedTheme = app_commands.Range[str, 1, LONGEST_OPTION]
 HINT = "Such as christmas, korean thriller, Florence Pugh, for kids, or feel-good under 100 minutes"
 
 
 async def suggest(interaction: discord.Interaction, typed: str) -> Suggestions:
-    services = router_of(interaction).services
-    names = (await services.library.catalog()).shared.films.names
-    found = wish_reading.completions(typed[:LONGEST_OPTION], names, date_of(services.clock()).year)
+    names, this_year = await _vocabulary(router_of(interaction).services)
+    found = completions(typed[:LONGEST_OPTION], names, this_year)
     texts = dict.fromkeys(await asyncio.to_thread(lambda: list(islice(found, MOST_OPTIONS))))
     return [app_commands.Choice(name=text, value=text) for text in texts if len(text.encode("utf-16-le")) <= 200]
 
 
-async def read(call: Call, theme: str | None, genre: str | None = None, years: str | None = None) -> Wish:
+async def read(call: Call, theme: str | None, genre: str | None = None, years: str | None = None) -> Parsed:
+    """Read the options of a request for films as one filter. It is not stored yet."""
     if not (theme or genre or years):
-        return Wish()
-    this_year = date_of(call.services.clock()).year
-    return await asyncio.to_thread(wish_from_options, await call.catalog(), this_year, theme, genre, years)
+        return Parsed(NO_FILTER)
+    names, this_year = await _vocabulary(call.services)
+    return await asyncio.to_thread(options.from_options, names, this_year, theme or "", genre, years or "")
+
+
+async def read_and_store(call: Call, theme: str | None, genre: str | None = None) -> Parsed:
+    parsed = await read(call, theme, genre)
+    await stored_filters.store(call.services.db, parsed.film_filter)
+    return parsed
+
+
+async def read_tags(call: Call, theme: str | None) -> Parsed:
+    """Read and store what a member says that a film is."""
+    names, this_year = await _vocabulary(call.services)
+    parsed = await asyncio.to_thread(options.from_theme, names, this_year, theme or "")
+    await stored_filters.store(call.services.db, parsed.film_filter)
+    return parsed
+
+
+async def report_left_out(call: Call, words: tuple[str, ...]) -> None:
+    if words:
+        await call.send(Reply(filters.left_out(words)))
+
+
+async def _vocabulary(services: Services) -> tuple[Names, int]:
+    """Return what words are read by: the catalog's names, and this year, for `new`."""
+    catalog = await services.library.catalog()
+    return catalog.shared.films.names, date_of(services.clock()).year

@@ -1,8 +1,15 @@
-"""The one kind of failure that members are told about in its own words."""
+"""The failures that members are told about in their own words."""
 
 
 class UserError(Exception):
     """A failure worded for the person who asked: it names the cause and what to do next."""
+
+
+class OutOfDate(UserError):
+    """A control that this release can't act on: an earlier one posted it, or what it stood for is gone."""
+
+    def __init__(self) -> None:
+        super().__init__("That button is out of date. Run its command again, or see `/help`.")
 
 
 class Overloaded(UserError):

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, UserError
 from bot.interactions.call import Call
 from bot.interactions.responder import Responder
 from bot.runtime.rate_limiter import RateLimiter
@@ -79,7 +79,7 @@ class Router(app_commands.CommandTree[discord.Client]):
             arguments = [_convert(p.annotation, part) for p, part in zip(parameters, parts, strict=False)]
             inspect.signature(handler).bind(call, *arguments)  # an id may leave out those with a default
         except (KeyError, ValueError, TypeError):
-            raise UserError("That button no longer works. Run the command again.") from None
+            raise OutOfDate from None
         await handler(call, *arguments)
 
 

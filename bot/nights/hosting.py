@@ -15,7 +15,7 @@ LONGEST_NAME = 60
 
 class Limits(NamedTuple):
     name: str | None
-    theme: str | None
+    filter_id: int
     max_runtime: int | None
 
 
@@ -85,7 +85,7 @@ def call_off(night: Night, person_id: int, end_series: bool, now: int) -> None:
 def set_limits(night: Night, limits: Limits, entries: Sequence[Entry] | None, now: int) -> None:
     """Change this night alone. `entries` replace the films of a ballot that is already up."""
     ballot.require_open_to_change(night)
-    night.name, night.theme, night.max_runtime = limits
+    night.name, night.filter_id, night.max_runtime = limits
     if night.phase == Phase.GATHERING:
         if night.outcome and night.scheduled:  # nothing was left under the old limits, so let the vote open again
             gathering.set_timers(night, now)

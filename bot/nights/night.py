@@ -123,14 +123,14 @@ class Night:
     scheduled: bool = False
     vote_seconds: int = 10 * MINUTE
     name: str | None = None
-    theme: str | None = None  # as `Wish.code`
+    filter_id: int = 0  # its theme's, or 0 for none
     max_runtime: int | None = None
 
     repeat_weeks: int = 0  # only a series' latest night has any
     series_id: int | None = None  # the id of the series' first night, unless this is it
     series_time: str | None = None  # this night's place in its series, as an ISO wall-clock time
     series_name: str | None = None  # this and the next two are what the following nights start with
-    series_theme: str | None = None
+    series_filter_id: int = 0
     series_max_runtime: int | None = None
 
     phase: Phase = Phase.GATHERING

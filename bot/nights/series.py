@@ -20,13 +20,13 @@ def id_of(night: Night) -> int:
 def make_standing(night: Night) -> None:
     """Give the series' later nights this one's name, theme and longest runtime."""
     night.series_name = night.name
-    night.series_theme = night.theme
+    night.series_filter_id = night.filter_id
     night.series_max_runtime = night.max_runtime
 
 
 def is_standing(night: Night) -> bool:
-    ours = night.name, night.theme, night.max_runtime
-    return ours == (night.series_name, night.series_theme, night.series_max_runtime)
+    ours = night.name, night.filter_id, night.max_runtime
+    return ours == (night.series_name, night.series_filter_id, night.series_max_runtime)
 
 
 def needs_successor(night: Night, following: Night) -> bool:
@@ -84,7 +84,7 @@ def successor(night: Night, zone: ZoneInfo, now: int) -> Night:
         scheduled=True,
         vote_seconds=night.vote_seconds,
         name=night.series_name,
-        theme=night.series_theme,
+        filter_id=night.series_filter_id,
         max_runtime=night.series_max_runtime,
         repeat_weeks=night.repeat_weeks,
         series_id=id_of(night),

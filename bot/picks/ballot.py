@@ -8,15 +8,15 @@ import numpy as np
 
 from bot.core.clock import DAY
 from bot.core.film import Film
+from bot.filters.film_filter import NO_FILTER, FilmFilter
+from bot.filters.masks import FilterMask
 from bot.nights import places
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import Entry
 from bot.picks import reasons, seen
 from bot.picks.group import Group, GroupPick, Scores, best_for, described, offered_to, worth_asking
 from bot.picks.methods import TasteMethod
-from bot.picks.query import read_code
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.wishes import Wish
 from bot.storage.queue import Queued
 from recommender import Shelf
 from recommender.arrays import Ints, Mask, best_first
@@ -39,7 +39,8 @@ class Brief:
 
     queue: Mapping[int, Queued]
     now: int
-    theme: str | None = None
+    film_filter: FilmFilter = NO_FILTER
+    tags: Mapping[int, FilmFilter] = field(default_factory=dict)  # what members say that queued films are, by film
     max_runtime: int | None = None  # which a film of unknown length passes
     runtimes: Mapping[int, int] = field(default_factory=dict)  # those that the catalog lacks
     ruled_out: Collection[int] = ()
@@ -66,11 +67,11 @@ def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, brief: Bri
     `choosers` is the group as `Snapshots.for_group_choice` gives it. It decides which films, and nothing else.
     """
     method = TasteMethod(snapshot)
-    wish = read_code(brief.theme or "", snapshot.catalog)
-    picks = _from_the_queue(method, choosers, brief, wish)
+    mask = FilterMask(brief.film_filter, snapshot.catalog)
+    picks = _from_the_queue(method, choosers, brief, mask)
     if len(picks) < ENTRIES:
-        others, allowed = _beyond_the_queue(method, choosers, brief, wish)
-        picks += best_for(method, others, allowed, ENTRIES - len(picks), wish)
+        others, allowed = _beyond_the_queue(method, choosers, brief, mask)
+        picks += best_for(method, others, allowed, ENTRIES - len(picks), mask)
     if choosers is not group:
         picks = described(method, group, [pick.film.id for pick in picks])
 
@@ -85,10 +86,10 @@ def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, brief: Bri
 def questions(snapshot: Snapshot, group: Group, brief: Brief, member: Member, listed: Sequence[int]) -> list[Film]:
     """Choose the films for a member's "Seen any?" form: those `listed` already, the queue's, then the bot's own."""
     method = TasteMethod(snapshot)
-    wish = read_code(brief.theme or "", snapshot.catalog)
-    queued = [pick.film.id for pick in _from_the_queue(method, group, brief, wish)]
-    others, allowed = _beyond_the_queue(method, group, brief, wish)
-    own = worth_asking(method, others, member, allowed, wish) if len(allowed) else []
+    mask = FilterMask(brief.film_filter, snapshot.catalog)
+    queued = [pick.film.id for pick in _from_the_queue(method, group, brief, mask)]
+    others, allowed = _beyond_the_queue(method, group, brief, mask)
+    own = worth_asking(method, others, member, allowed, mask) if len(allowed) else []
     return seen.unanswered(snapshot, member, [*listed, *queued, *own])
 
 
@@ -105,26 +106,26 @@ def scored(snapshot: Snapshot, group: Group, films: Collection[int]) -> list[Gro
     return described(TasteMethod(snapshot), group, list(films))
 
 
-def _from_the_queue(method: TasteMethod, group: Group, brief: Brief, wish: Wish) -> list[GroupPick]:
+def _from_the_queue(method: TasteMethod, group: Group, brief: Brief, mask: FilterMask) -> list[GroupPick]:
     snapshot = method.snapshot
     left_out = brief.left_out
     queued = snapshot.catalog.shelf.only([film_id for film_id in brief.queue if film_id not in left_out])
-    fitting = queued.offered & brief.is_short_enough(queued) & _fit_with_tags(snapshot, wish, queued, brief)
+    fitting = queued.offered & brief.is_short_enough(queued) & _fit_with_tags(snapshot, mask, queued, brief)
     return _shared_out(method, group, queued.films[fitting], brief)
 
 
-def _beyond_the_queue(method: TasteMethod, group: Group, brief: Brief, wish: Wish) -> tuple[Group, Shelf]:
+def _beyond_the_queue(method: TasteMethod, group: Group, brief: Brief, mask: FilterMask) -> tuple[Group, Shelf]:
     """Return the group as the bot's own picks see it, and the films that those may be."""
     others = replace(group, excluded=[*brief.queue, *brief.watched, *brief.left_out])
-    return others, offered_to(others, method, lambda shelf: wish.passes(shelf) & brief.is_short_enough(shelf))
+    return others, offered_to(others, method, lambda shelf: mask.passes(shelf) & brief.is_short_enough(shelf))
 
 
-def _fit_with_tags(snapshot: Snapshot, wish: Wish, queued: Shelf, brief: Brief) -> Mask:
+def _fit_with_tags(snapshot: Snapshot, mask: FilterMask, queued: Shelf, brief: Brief) -> Mask:
     """Say which queued films fit the theme, taking their suggesters' word for what they are tagged with."""
-    fitting = wish.passes(queued)
+    fitting = mask.passes(queued)
     for row in np.flatnonzero(~fitting):
-        if tags := brief.queue[int(queued.films[row])].themes:
-            rest = wish.granting(read_code(", ".join(tags), snapshot.catalog))
+        if tags := brief.tags.get(int(queued.films[row])):
+            rest = FilterMask(brief.film_filter.without_clauses_met_by(tags.terms), snapshot.catalog)
             fitting[row] = rest.passes(queued.rows(slice(row, row + 1)))[0]
     return fitting
 

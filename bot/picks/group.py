@@ -9,12 +9,12 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.masks import FilterMask
 from bot.picks import variety
 from bot.picks.methods import BY_NAME, Method, SvdMethod, TasteMethod
 from bot.picks.query import Query
 from bot.picks.similar import films_like
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.wishes import Wish
 from recommender import Shelf
 from recommender.arrays import F32, Floats, Ints, Lookup, Mask, among, best_first
 from recommender.group import group_stars
@@ -194,16 +194,16 @@ def described(method: Method, group: Group, film_ids: Sequence[int]) -> list[Gro
 
 def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> GroupPicks:
     """Pick films for a group by the query's method, or by taste if that method finds none."""
-    wish = query.wish(snapshot.catalog)
+    mask = FilterMask(query.film_filter, snapshot.catalog)
     mood = snapshot.catalog.get(query.like)
 
     def picks_by(method: Method) -> list[GroupPick]:
         picks: list[GroupPick] = []
-        for test in wish.tests:
+        for test in mask.tests:
             allowed = offered_to(group, method, test)
             if mood:
                 allowed, _ = films_like(snapshot, mood, allowed, CLOSEST_TO_THE_MOOD)
-            picks += best_for(method, group, allowed, count - len(picks), wish)
+            picks += best_for(method, group, allowed, count - len(picks), mask)
             if len(picks) == count:
                 break
         return picks
@@ -217,7 +217,7 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
         note = f"`{method.name}` has nothing new for this group in {method.source}, so this is by `taste`."
         method = TasteMethod(snapshot)
         picks = picks_by(method)
-    if not picks and not len(method.offered(wish.passes)):
+    if not picks and not len(method.offered(mask.passes)):
         note = "No film fits those filters. Try wider ones."
     elif not picks and group.rewatches:
         note = "I know of nothing more to rewatch. `/rate` the films that you'd see again."
@@ -235,24 +235,24 @@ def offered_to(group: Group, method: Method, test: Test) -> Shelf:
     return method.well_rated(allowed) if isinstance(method, SvdMethod) else allowed
 
 
-def best_for(method: Method, group: Group, allowed: Shelf, count: int, wish: Wish) -> list[GroupPick]:
+def best_for(method: Method, group: Group, allowed: Shelf, count: int, mask: FilterMask) -> list[GroupPick]:
     """Return the best `count` of the allowed films for a group, by one method."""
     if not len(allowed):
         return []
     if isinstance(method, TasteMethod):
-        return _best_by_taste(method, group, allowed, count, wish)
+        return _best_by_taste(method, group, allowed, count, mask)
     table = Scores(method, group, allowed.films)
     return [table.pick(column) for column in best_first(table.scores)[:count]]
 
 
-def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, wish: Wish) -> list[int]:
+def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, mask: FilterMask) -> list[int]:
     """List the group's candidates that a member hasn't answered for, those whose answer matters most first."""
     answered = np.append(member.seen, member.marked(Mark.UNSEEN))
-    picks = best_for(method, group, allowed.rows(~among(allowed.films, answered)), MOST_ASKED, wish)
+    picks = best_for(method, group, allowed.rows(~among(allowed.films, answered)), MOST_ASKED, mask)
     return [pick.film.id for pick in picks]
 
 
-def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int, wish: Wish) -> list[GroupPick]:
+def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int, mask: FilterMask) -> list[GroupPick]:
     """Score what draws these people, each counting the same, and what they would make of it. Then mix the kinds."""
     tastes = method.tastes(group.members)
     habits = Habits(method.snapshot.circle, [(taste.history, taste.hints) for taste in tastes])
@@ -265,7 +265,7 @@ def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int
     films, scores = scorer.shortlist(fresh if len(fresh) >= SHORTLIST else allowed, SHORTLIST, wanted_by_several)
 
     table = Scores(method, group, films.films)
-    scores = scores + ranking.PER_STAR * table.scores + wish.fit(films)
+    scores = scores + ranking.PER_STAR * table.scores + mask.relevance(films)
     columns = np.flatnonzero(~np.isnan(scores))
     column_by_film = dict(zip(films.films[columns].tolist(), columns.tolist(), strict=True))
     seen = np.concatenate([member.seen for member in group.members])

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 
@@ -16,14 +15,6 @@ class GroupRequest:
     query: Query
     chosen: bool = False  # whether the people were chosen by hand, rather than found in a voice channel
     rewatches: bool = False
-
-    def __str__(self) -> str:
-        """Pack it as one argument of a control's id."""
-        return f"{self.chosen:d}{self.rewatches:d}{self.query}"
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        return cls(Query.parse(text[2:]), chosen=bool(int(text[:1])), rewatches=bool(int(text[1:2])))
 
 
 def keeping_good_films(fresh: GroupPicks, group: Group, earlier: Sequence[int], count: int) -> GroupPicks:

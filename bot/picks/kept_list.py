@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.core.numbers import whole_numbers
-from bot.picks.query import METHODS, MethodName, Query
+from bot.filters.film_filter import FilmFilter
+from bot.picks.query import MethodName, Query
 
 
 @dataclass(frozen=True)
@@ -22,15 +23,17 @@ class KeptList:
         return list(self.stars).index(film_id) + 1
 
     def to_json(self) -> str:
-        return json.dumps([str(self.query), self.method, self.stars, self.is_complete, self.note])
+        query = [self.query.method, self.query.film_filter.to_json(), self.query.like]
+        return json.dumps([query, self.method, self.stars, self.is_complete, self.note])
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         """Read one back. Raises ValueError for any other text."""
         match json.loads(text):
-            case [str(query), method, dict(stars), bool(is_complete), str() | None as note] if method in METHODS:
+            case [[asked_method, str(film_filter), int(like)], method, dict(stars), bool(is_complete), note]:
+                query = Query(asked_method, FilmFilter.from_json(film_filter), like)
                 by_film = {int(film_id): float(estimate) for film_id, estimate in stars.items()}
-                return cls(Query.parse(query), method, by_film, is_complete, note)
+                return cls(query, method, by_film, is_complete, note)
         raise ValueError(text)
 
 

@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 
 from bot.core.rating import Mark
+from bot.filters.masks import FilterMask
 from bot.picks import variety
-from bot.picks.query import MethodName, read_code
+from bot.picks.query import MethodName
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.wishes import Wish
 from recommender import Baseline, Neighbors, Shelf
 from recommender.arrays import Floats, Ids, Ints, among, best_first, gather
 from recommender.neighbors import Distance
@@ -60,7 +60,7 @@ class Method(ABC):
         known = self.snapshot.catalog.shelf.only(self.known())
         return known.rows(known.offered & test(known))
 
-    def ranked(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
+    def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Give the allowed films' ids, best first."""
         return allowed.films[best_first(self.estimates([member], allowed.films)[0])].tolist()
 
@@ -107,7 +107,7 @@ class SvdMethod(Method):
         ratings = self.snapshot.svd.ratings
         return films.rows(gather(ratings.film_counts, ratings.columns(films.films), 0) >= self.least_ratings)
 
-    def ranked(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
+    def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         own_row = member.id if self.snapshot.members_are_in_svd else None
         return self.snapshot.svd.recommend(member.history, self.tuning.rank, own_row, allowed.films)
 
@@ -139,22 +139,22 @@ class TasteMethod(Method):
     def offered(self, test: Test, wanted: Ids = ()) -> Shelf:
         return self.snapshot.catalog.offered(test, also=np.append(self.snapshot.circle.ratings.films, wanted))
 
-    def ranked(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
+    def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Give the ids a page at a time, each in the order of its estimates, which are what the member sees."""
-        film_ids = iter(self._in_order(member, allowed, wish, ranking.WHEN_OFFERING))
+        film_ids = iter(self._in_order(member, allowed, mask, ranking.WHEN_OFFERING))
         while page := list(islice(film_ids, variety.PAGE)):
             yield from (page[place] for place in best_first(self.taste(member).stars(page)))
 
-    def worth_asking(self, member: Member, allowed: Shelf, wish: Wish) -> Iterable[int]:
+    def worth_asking(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Give the ids of the allowed films that it matters most to know whether they have seen, best first."""
         unanswered = allowed.rows(~among(allowed.films, member.marked(Mark.UNSEEN)))
-        return self._in_order(member, unanswered, wish, ranking.WHEN_ASKING)
+        return self._in_order(member, unanswered, mask, ranking.WHEN_ASKING)
 
-    def _in_order(self, member: Member, allowed: Shelf, wish: Wish, seen_weight: float) -> Iterable[int]:
+    def _in_order(self, member: Member, allowed: Shelf, mask: FilterMask, seen_weight: float) -> Iterable[int]:
         if not len(allowed):
             return []
         taste = self.taste(member)
-        films, scores = ranking.ranked(taste, allowed, wish.fit, seen_weight)
+        films, scores = ranking.ranked(taste, allowed, mask.relevance, seen_weight)
         return variety.in_order(self.snapshot.catalog, taste.habits, films, scores, member.seen)
 
     def _hints(self, member: Member) -> Hints:
@@ -162,7 +162,7 @@ class TasteMethod(Method):
             wanted=member.marks.get(Mark.WATCHLIST, ()),
             seen=member.marks.get(Mark.SEEN, ()),
             dismissed=member.marks.get(Mark.DISMISSED, ()),
-            kinds=[read_code(kind, self.snapshot.catalog).passes for kind in member.kinds],
+            kinds=[FilterMask(kind, self.snapshot.catalog).passes for kind in member.kinds],
             ticked=member.ticked,
             unseen=member.marks.get(Mark.UNSEEN, ()),
         )

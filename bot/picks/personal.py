@@ -8,6 +8,8 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.film_filter import Aspect
+from bot.filters.masks import FilterMask
 from bot.picks import reasons
 from bot.picks.kept_list import KeptList
 from bot.picks.methods import BY_NAME, DEFAULTS, Method, TasteMethod, Tuning
@@ -15,7 +17,6 @@ from bot.picks.query import Query
 from bot.picks.reasons import Reason
 from bot.picks.similar import films_like, limit_repeats
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.wishes import Aspect
 from recommender import Shelf
 from recommender.arrays import Ids, Mask, among, best_first
 from recommender.shelf import Test
@@ -56,7 +57,7 @@ class Search:
         self.member = member
         self._query = query
         self._only = only
-        self._wish = query.wish(snapshot.catalog)
+        self._mask = FilterMask(query.film_filter, snapshot.catalog)
         self._mood = snapshot.catalog.get(query.like)
         self._method = BY_NAME[query.method](snapshot, tuning)
         self._taste = TasteMethod(snapshot)
@@ -118,7 +119,7 @@ class Search:
     def _top(self, method: Method, count: int, but_not: Sequence[int] = ()) -> list[int]:
         """Find films that are known to fit, and only if those run out, films that might."""
         left_out = np.append(self._ruled_out, np.array(but_not, np.int64))
-        films = chain.from_iterable(self._ranked(method, test, left_out) for test in self._wish.tests)
+        films = chain.from_iterable(self._ranked(method, test, left_out) for test in self._mask.tests)
         return [int(film_id) for film_id in islice(films, count)]
 
     def _ranked(self, method: Method, test: Test, left_out: Ids) -> Iterable[int]:
@@ -126,10 +127,10 @@ class Search:
         if not len(allowed):
             return []
         if self._mood is None:
-            return method.ranked(self.member, allowed, self._wish)
+            return method.ranked(self.member, allowed, self._mask)
         alike, similarity = films_like(self._snapshot, self._mood, allowed, MOOD_FILMS)
         if not isinstance(method, TasteMethod):
-            return method.ranked(self.member, alike, self._wish)
+            return method.ranked(self.member, alike, self._mask)
         stars = method.estimates([self.member], alike.films)[0]
         ranked = alike.films[best_first(similarity + STAR_IN_SIMILARITY * stars)]
         return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
@@ -149,7 +150,7 @@ class Search:
         wanted = set(self.member.marks.get(Mark.WATCHLIST, ()))
         picks = []
         for film_id, stars in estimates.items():
-            unknown = self._wish.unknown_of(catalog.shelf.only([film_id])) if self._wish else []
+            unknown = self._mask.unknown_aspects(film_id)
             picks.append(Pick(catalog[film_id], stars, film_id in wanted, unknown))
         if not (explained and isinstance(method, TasteMethod)):
             return picks
@@ -166,7 +167,7 @@ class Search:
         instead = "so this list is by `taste`"
         if not len(self.member.history):
             return f"`{method.name}` needs some ratings of yours, {instead}."
-        known = self._offered(method, self._wish.passes)
+        known = self._offered(method, self._mask.passes)
         if not len(known):
             return f"`{method.name}` goes by {method.source}, where no such film is rated, {instead}."
         if among(known.films, self.member.history.films).all():
@@ -174,7 +175,7 @@ class Search:
         return f"`{method.name}` can't find you anything new from your ratings so far, {instead}."
 
     def _why_empty(self) -> str:
-        fitting = self._offered(self._taste, self._wish.passes)
+        fitting = self._offered(self._taste, self._mask.passes)
         if self._mood:
             fitting, _ = films_like(self._snapshot, self._mood, fitting, MOOD_FILMS)
             if not len(fitting):

@@ -1,11 +1,14 @@
 """The quiz: the kinds of film that it opens with, and its next question."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.film_filter import Aspect, FilmFilter, Term, Viewers
+from bot.filters.phrases import CLASSIC
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
 from recommender.taste import quiz
@@ -13,33 +16,41 @@ from recommender.taste import quiz
 RATINGS_WANTED = 10
 MOST_QUESTIONS = 20
 
-# What a member can say that they like: a wish's code, which is stored, and its label.
+_genre = partial(FilmFilter.any_of, Aspect.GENRE)
+_theme = partial(FilmFilter.any_of, Aspect.THEME)
+_language = partial(FilmFilter.any_of, Aspect.LANGUAGE)
+_WAR_OR_HISTORY = (Term(Aspect.GENRE, "War"), Term(Aspect.THEME, "history"))
+_EAST_ASIAN = (Term(Aspect.LANGUAGE, "Japanese"), Term(Aspect.CINEMA, "Chinese"))
+_NOT_ANIMATED = (Term(Aspect.GENRE, "Animation", negated=True),)
+_EUROPEAN = (*_language("French", "Italian", "German").terms, Term(Aspect.CINEMA, "Nordic"))
+
+# What a member can say that they like, with its label.
 KINDS = {
-    "Action": "Action",
-    "Comedy": "Comedy",
-    "Horror": "Horror",
-    "Sci-Fi": "Science fiction",
-    "Fantasy": "Fantasy",
-    "Thriller": "Thrillers",
-    "Crime": "Crime",
-    "Mystery": "Mysteries",
-    "Drama": "Drama",
-    "Romance": "Romance",
-    "rom-com": "Rom-coms",
-    "superhero": "Superheroes",
-    "for kids": "Family films",
-    "Animation": "Animation",
-    "anime": "Anime",
-    "Musical": "Musicals",
-    "Documentary": "Documentaries",
-    "War or history": "War and history",
-    "indie or arthouse": "Indie and arthouse",
-    "up to 1979": "Classics",
-    "Korean": "Korean cinema",
-    "Indian": "Indian cinema",
-    "Japanese or Chinese, no Animation": "Japanese and Chinese cinema",
-    "French or Italian or German or Nordic": "European cinema",
-    "Spanish or Portuguese": "Spanish and Latin American cinema",
+    _genre("Action"): "Action",
+    _genre("Comedy"): "Comedy",
+    _genre("Horror"): "Horror",
+    _genre("Sci-Fi"): "Science fiction",
+    _genre("Fantasy"): "Fantasy",
+    _genre("Thriller"): "Thrillers",
+    _genre("Crime"): "Crime",
+    _genre("Mystery"): "Mysteries",
+    _genre("Drama"): "Drama",
+    _genre("Romance"): "Romance",
+    _theme("rom-com"): "Rom-coms",
+    _theme("superhero"): "Superheroes",
+    FilmFilter.any_of(Aspect.AUDIENCE, Viewers.KIDS): "Family films",
+    _genre("Animation"): "Animation",
+    _theme("anime"): "Anime",
+    _genre("Musical"): "Musicals",
+    _genre("Documentary"): "Documentaries",
+    FilmFilter((_WAR_OR_HISTORY,)): "War and history",
+    _theme("indie", "arthouse"): "Indie and arthouse",
+    FilmFilter.of(CLASSIC): "Classics",
+    _language("Korean"): "Korean cinema",
+    FilmFilter.any_of(Aspect.CINEMA, "Indian"): "Indian cinema",
+    FilmFilter((_EAST_ASIAN, _NOT_ANIMATED)): "Japanese and Chinese cinema",
+    FilmFilter((_EUROPEAN,)): "European cinema",
+    _language("Spanish", "Portuguese"): "Spanish and Latin American cinema",
 }
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.film_filter import FilmFilter
+from bot.filters.masks import FilterMask
 from bot.picks import agreement
-from bot.picks.query import read_code
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
 from recommender.arrays import Floats, Ids, among
@@ -46,7 +47,7 @@ class LikeMood:
 
 @dataclass(frozen=True)
 class NamedKind:
-    kind: str
+    kind: FilmFilter
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,6 @@ def _friend(snapshot: Snapshot, member: Member, film_id: int) -> FriendLiked | N
 
 def _named_kind(snapshot: Snapshot, member: Member, shelf: Shelf, column: int) -> NamedKind | None:
     for kind in member.kinds:
-        if read_code(kind, snapshot.catalog).passes(shelf)[column]:
+        if FilterMask(kind, snapshot.catalog).passes(shelf)[column]:
             return NamedKind(kind)
     return None

@@ -8,6 +8,7 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.masks import FilterMask
 from bot.picks import group as groups
 from bot.picks.group import Group
 from bot.picks.methods import TasteMethod
@@ -68,15 +69,15 @@ def is_little_known(member: Member) -> bool:
 def questions_for_list(snapshot: Snapshot, member: Member, query: Query, on_screen: Sequence[int]) -> list[Film]:
     """Choose the form's films for a member's own list."""
     method = TasteMethod(snapshot)
-    wish = query.wish(snapshot.catalog)
+    mask = FilterMask(query.film_filter, snapshot.catalog)
     ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
 
     def candidates() -> Iterator[int]:
-        for test in wish.tests:
+        for test in mask.tests:
             offered = method.offered(test, member.marked(Mark.WATCHLIST))
             allowed = _in_the_mood(snapshot, query, offered.rows(~among(offered.films, ruled_out)))
             if len(allowed):
-                yield from method.worth_asking(member, allowed, wish)
+                yield from method.worth_asking(member, allowed, mask)
 
     return unanswered(snapshot, member, chain(on_screen, candidates()))
 
@@ -86,13 +87,13 @@ def questions_for_group(
 ) -> list[Film]:
     """Choose the form's films for one member of a group."""
     method = TasteMethod(snapshot)
-    wish = query.wish(snapshot.catalog)
+    mask = FilterMask(query.film_filter, snapshot.catalog)
 
     def candidates() -> Iterator[int]:
-        for test in wish.tests:
+        for test in mask.tests:
             allowed = _in_the_mood(snapshot, query, groups.offered_to(group, method, test))
             if len(allowed):
-                yield from groups.worth_asking(method, group, member, allowed, wish)
+                yield from groups.worth_asking(method, group, member, allowed, mask)
 
     return unanswered(snapshot, member, chain(on_screen, candidates()))
 

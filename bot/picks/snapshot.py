@@ -9,6 +9,7 @@ from bot.catalog.catalog import Catalog
 from bot.core.clock import DAY
 from bot.core.person import Person
 from bot.core.rating import Mark
+from bot.filters.film_filter import FilmFilter
 from bot.runtime.locks import once
 from recommender import History, Ratings, Svd
 from recommender.arrays import Ints
@@ -29,7 +30,7 @@ class Member:
     person: Person
     history: History = NOTHING
     marks: Mapping[Mark, Sequence[int]] = field(default_factory=dict)
-    kinds: Sequence[str] = ()  # of film that they said they like, as wishes' codes
+    kinds: Sequence[FilmFilter] = ()  # of film that they said they like
     ticked: Sequence[int] = ()  # those of their SEEN marks that are answers to the "Seen any?" form
     left_blank: Sequence[int] = ()  # likewise of their UNSEEN marks; the rest are the quiz's
 

@@ -13,6 +13,7 @@ from bot.catalog.catalog import SharedCatalog
 from bot.catalog.library import Library
 from bot.core.person import Person
 from bot.core.rating import Mark
+from bot.filters.film_filter import FilmFilter
 from bot.picks.group import LEAST_FOR_HIDDEN, Group
 from bot.picks.snapshot import NOTHING, Member, Snapshot
 from bot.runtime.locks import KeyedLocks
@@ -131,7 +132,8 @@ def _member(person: Person, taste: PackedTaste | None) -> Member:
             answers[kind].append(film_id)
     if taste.is_hidden:  # they may have hidden since `person` was read
         person = person._replace(hidden=True)
-    return Member(person, history, marked, json.loads(taste.kinds), answers[Mark.SEEN], answers[Mark.UNSEEN])
+    kinds = [FilmFilter.from_json(kind) for kind in json.loads(taste.kinds)]
+    return Member(person, history, marked, kinds, answers[Mark.SEEN], answers[Mark.UNSEEN])
 
 
 def _with_person(member: Member, person: Person) -> Member:

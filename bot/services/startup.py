@@ -15,6 +15,7 @@ from bot.services.catalog import shared_films
 from bot.services.catalog.lookup_cache import LookupCache
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.picks import stored_filters
 from bot.services.servers import privacy
 from bot.services.upkeep import outages
 from bot.services.upkeep.outages import Source
@@ -38,6 +39,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         await privacy.catch_up(db, settings.data, clock())
         await shared_films.prepare(db, settings.data)
         library = Library(db, settings.data, clock)
+        await stored_filters.finish_migration(db, library, clock())
         cache = LookupCache(db, clock)
         wikimedia = wikimedia_allowance(settings.has_contact)
 

@@ -10,9 +10,9 @@ from bot.storage.database import Sql
 MEMBER_DATA = {
     ("ratings", "person_id"): "film_id, stars, rated_at, source, source_value, review, reviewed_at",
     ("marks", "person_id"): "film_id, kind, answered_at",
-    ("liked_kinds", "person_id"): "kind",
+    ("liked_kinds", "person_id"): "filter_id",
     ("offers", "person_id"): "film_id, offered_at",
-    ("suggestions", "person_id"): "film_id, suggested_at, theme, night_id",
+    ("suggestions", "person_id"): "film_id, suggested_at, filter_id, night_id",
     (
         "seats",
         "person_id",

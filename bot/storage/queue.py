@@ -11,7 +11,7 @@ class Backing(NamedTuple):
     """One person's suggestion of a film, or support for it."""
 
     suggested_at: int
-    theme: str | None
+    filter_id: int  # of what they tagged it with, or 0
 
 
 class Queued(NamedTuple):
@@ -20,39 +20,47 @@ class Queued(NamedTuple):
     film_id: int
     suggested_at: int
     people: list[int]
-    themes: list[str]  # that any of them tagged it with
+    filter_ids: list[int]  # of what any of them tagged it with
 
 
 async def of_guild(sql: Sql, guild_id: int) -> dict[int, Queued]:
     """Return a server's queue by film, longest waiting first."""
     rows = await sql.rows(
-        """SELECT film_id, suggested_at, person_id, theme FROM people JOIN suggestions ON person_id = people.id
+        """SELECT film_id, suggested_at, person_id, filter_id FROM people JOIN suggestions ON person_id = people.id
         WHERE guild_id = ? AND night_id IS NULL ORDER BY suggestions.id""",
         guild_id,
     )
     queue: dict[int, Queued] = {}
-    for film_id, suggested_at, person_id, theme in rows:
+    for film_id, suggested_at, person_id, filter_id in rows:
         if film_id not in queue:
-            queue[film_id] = Queued(film_id, suggested_at, people=[], themes=[])
+            queue[film_id] = Queued(film_id, suggested_at, people=[], filter_ids=[])
         queue[film_id].people.append(person_id)
-        if theme:
-            queue[film_id].themes.append(theme)
+        if filter_id:
+            queue[film_id].filter_ids.append(filter_id)
     return queue
 
 
-async def add(sql: Sql, person_id: int, film_id: int, now: int, theme: str | None = None) -> None:
-    """Store someone's suggestion or support, or if they have given it already add its tag."""
+async def add(sql: Sql, person_id: int, film_id: int, now: int, filter_id: int = 0) -> None:
+    """Store someone's suggestion or support, or if they have given it already replace its tags."""
     await sql.run(
         "DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id NOT NULL", person_id, film_id
     )
     await sql.run(
-        """INSERT INTO suggestions (person_id, film_id, suggested_at, theme) VALUES (?, ?, ?, ?)
-        ON CONFLICT (person_id, film_id) DO UPDATE
-        SET theme = substr(coalesce(excluded.theme || ', ' || theme, excluded.theme, theme), 1, 200)""",
+        """INSERT INTO suggestions (person_id, film_id, suggested_at, filter_id) VALUES (?, ?, ?, ?)
+        ON CONFLICT (person_id, film_id) DO UPDATE SET filter_id = excluded.filter_id""",
         person_id,
         film_id,
         now,
-        theme,
+        filter_id,
+    )
+
+
+async def own_filter_id(sql: Sql, person_id: int, film_id: int) -> int:
+    """Return the id of what a person has tagged a queued film with, or 0."""
+    return await sql.value(
+        "SELECT coalesce(max(filter_id), 0) FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id IS NULL",
+        person_id,
+        film_id,
     )
 
 
@@ -60,7 +68,7 @@ async def withdraw(sql: Sql, person_id: int, film_id: int) -> Backing | None:
     """Take back one person's support for a film, and return it if there was any."""
     rows = await sql.rows(
         """DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id IS NULL
-        RETURNING suggested_at, theme""",
+        RETURNING suggested_at, filter_id""",
         person_id,
         film_id,
     )

@@ -14,7 +14,7 @@ class PackedTaste(NamedTuple):
     is_hidden: bool  # as of this very reading
     ratings: str  # three arrays: films, stars, and the films that they rated in the quiz
     marks: str  # for each its kind, its film, and whether a form gave it
-    kinds: str
+    kinds: str  # each one's filter
 
 
 async def of_people(sql: Sql, person_ids: Iterable[int]) -> list[PackedTaste]:
@@ -24,7 +24,8 @@ async def of_people(sql: Sql, person_ids: Iterable[int]) -> list[PackedTaste]:
                 json_group_array(film_id) FILTER (WHERE source = 'quiz')) FROM ratings WHERE person_id = people.id),
             (SELECT json_group_array(json_array(kind, film_id, answered_at NOT NULL))
                 FROM marks WHERE person_id = people.id),
-            (SELECT json_group_array(kind) FROM liked_kinds WHERE person_id = people.id)
+            (SELECT json_group_array(clauses) FROM liked_kinds JOIN filters ON filters.id = filter_id
+                WHERE person_id = people.id)
         FROM people WHERE id IN (SELECT value FROM json_each(?))""",
         json.dumps(list(person_ids)),
     )

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from bot.filters.film_filter import Aspect
+from bot.filters.masks import FilterMask
 from bot.picks import seen
 from bot.picks.group import LEAST_FOR_HIDDEN, GroupPick, GroupPicks
 from bot.picks.group_request import GroupRequest
@@ -9,13 +11,13 @@ from bot.picks.personal import Picks
 from bot.picks.query import Query
 from bot.picks.seen import Novelty
 from bot.picks.snapshot import Member
-from bot.picks.wishes import Aspect
 from bot.services.ratings.seen_forms import Answered
 from bot.views import film_links, seen_form, text
 from bot.views.actions.picks import GroupAction, PickAction
 from bot.views.controls import GOOD, FilmIds, button, member_menu, page_buttons
+from bot.views.filters import unknowns
 from bot.views.paging import Page
-from bot.views.picks import footer, how_read, unknowns
+from bot.views.picks import footer, how_read
 from bot.views.reply import Reply, card
 
 MOST_ESTIMATES = 12  # which leaves room for the runners-up
@@ -28,14 +30,15 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     if any(line.endswith("†") for line in lines):
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
     body = text.lines([how_read(tops[0].method, query), text.lines(lines)], "\n\n")
-    turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query)
+    turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query.id)
     return Reply(embed=card("A film for each of you", body, text.lines(notes)), rows=[turning])
 
 
 def group(result: GroupPicks, request: GroupRequest) -> Reply:
     """Show a group's pick. `commands.group_pick.posted_pick` reads it back from its menu and its films' buttons."""
     user_ids = [member.person.user_id for member in result.members if member.person.user_id]
-    chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, request)]
+    state = (request.query.id, request.chosen, request.rewatches)  # which every control on the message reads back
+    chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, *state)]
     switch = button("New films" if request.rewatches else "Rewatches", GroupAction.SWITCH, not request.rewatches)
     looking_for = how_read(result.method, request.query)
     if not result.picks:
@@ -43,8 +46,8 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
 
     best, *runners_up = result.picks
     catalog = result.method.snapshot.catalog
-    wish = request.query.wish(catalog)
-    unknown = {pick.film.id: wish.unknown_of(catalog.shelf.only([pick.film.id])) for pick in result.picks}
+    mask = FilterMask(request.query.film_filter, catalog)
+    unknown = {pick.film.id: mask.unknown_aspects(pick.film.id) for pick in result.picks}
     known = seen.novelty(result.members, best.film.id)
     asks = not request.rewatches and bool(known.unknown)
 
@@ -55,7 +58,7 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
     lead = [
         film_links.linked_title(best.film),
         film_links.blurb(best.film),
-        *(f"Its {aspect.name.lower()} is unknown." for aspect in unknown[best.film.id]),
+        *(f"Its {aspect} is unknown." for aspect in unknown[best.film.id]),
         _novelty_line(known),
     ]
     others = [_runner_up(pick, result.members, unknown[pick.film.id]) for pick in runners_up]

@@ -17,7 +17,8 @@ from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions.picks import OwnListAction
 from bot.views.actions.ratings import RatingAction
 from bot.views.controls import GOOD, Button, button, film_options, menu, star_rows, whole_stars
-from bot.views.picks import footer, how_read, quiz_button, unknowns
+from bot.views.filters import unknowns
+from bot.views.picks import footer, how_read, quiz_button
 from bot.views.ratings import packed, review_button
 from bot.views.reply import Reply, Row, card
 

@@ -1,13 +1,13 @@
 """Suggestions, and the queue."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.filters.film_filter import FilmFilter
 from bot.picks.group import GroupPick
-from bot.picks.snapshot import Snapshot
-from bot.storage.queue import Queued
-from bot.views import text
+from bot.services.nights.suggesting import RankedQueue
+from bot.views import filters, text
 from bot.views.actions.films import FilmAction
 from bot.views.actions.queue import QueueAction
 from bot.views.confirming import decline_button
@@ -16,7 +16,7 @@ from bot.views.paging import Page
 from bot.views.reply import Reply, Row, card
 
 
-def suggested(film: Film, person: Person, backers: Sequence[int], theme: str | None) -> Reply:
+def suggested(film: Film, person: Person, backers: Sequence[int], theme: FilmFilter) -> Reply:
     """Announce a suggestion, that one more member backs it, or a tag. `backers` are those from before."""
     name = text.name(person.name)
     if not backers:
@@ -26,19 +26,19 @@ def suggested(film: Film, person: Person, backers: Sequence[int], theme: str | N
     else:
         news = f"{name} backs {text.title(film)}. That makes {len(backers) + 1}."
     if theme:
-        news += f" It counts as {text.plain(theme)} on themed nights."
+        news += f" It counts as {filters.shown(theme)} on themed nights."
     buttons = [button("Me too", QueueAction.SUGGEST, film.id, False), button("About", FilmAction.CARD, film.id)]
     return Reply(news, rows=[buttons])
 
 
-def watched_already(film: Film, when: int, tag: int) -> Reply:
-    again = button("Suggest it anyway", QueueAction.SUGGEST, film.id, True, False, tag)
+def watched_already(film: Film, when: int, filter_id: int) -> Reply:
+    again = button("Suggest it anyway", QueueAction.SUGGEST, film.id, True, False, filter_id)
     return Reply(f"This server watched {text.title(film)} on {text.moment(when, 'D')}.", rows=[[again]])
 
 
-def withdrawn(film: Film, since: int, tag: int, others: int, is_admin: bool) -> Reply:
+def withdrawn(film: Film, since: int, filter_id: int, others: int, is_admin: bool) -> Reply:
     """Confirm that a member no longer backs a film, which `others` still do."""
-    buttons = [button("Undo", QueueAction.BACK_AGAIN, film.id, since, tag)]
+    buttons = [button("Undo", QueueAction.BACK_AGAIN, film.id, since, filter_id)]
     if not others:
         return Reply(f"{text.title(film)} is off the queue.", rows=[buttons])
     if is_admin:
@@ -54,14 +54,11 @@ def confirm_removal(film: Film, others: int, backs_it: bool) -> Reply:
     return Reply(question, rows=[buttons])
 
 
-def queue(page: Page[GroupPick], queued: Mapping[int, Queued], resting: Collection[int], snapshot: Snapshot) -> Reply:
-    """Show a page of the queue. `queued` has each film's suggestion, by film id."""
+def queue(ranked: RankedQueue, page_number: int) -> Reply:
+    page = Page(ranked.picks, page_number)
     if not page.total:
         return Reply("The queue is empty. Add a film with `/suggest`, or just `/night start` and I'll find some.")
-    entries = [
-        _entry(place, pick, queued[pick.film.id], pick.film.id in resting, snapshot)
-        for place, pick in enumerate(page.items, page.start + 1)
-    ]
+    entries = [_entry(place, pick, ranked) for place, pick in enumerate(page.items, page.start + 1)]
     footer = text.lines([text.count(page.total, "film"), "best fit for this server first", page.caption], " · ")
 
     films = [pick.film for pick in page.items]
@@ -73,14 +70,15 @@ def queue(page: Page[GroupPick], queued: Mapping[int, Queued], resting: Collecti
     return Reply(embed=card("The queue", text.lines(entries), footer), rows=rows)
 
 
-def _entry(place: int, pick: GroupPick, suggestion: Queued, is_resting: bool, snapshot: Snapshot) -> str:
+def _entry(place: int, pick: GroupPick, ranked: RankedQueue) -> str:
+    suggestion = ranked.suggestions[pick.film.id]
     heading = f"{place}. {text.title(pick.film)}"
     if pick.shown_stars:
         heading += f" · about {text.estimate(pick.shown_stars)}"
-    if suggestion.themes:
-        heading += f" · {text.plain(', '.join(dict.fromkeys(suggestion.themes)), 60)}"
-    if is_resting:
+    if tags := ranked.tags[pick.film.id]:
+        heading += f" · {text.plain(filters.wording(tags), 60)}"
+    if pick.film.id in ranked.resting:
         heading += " · resting after two lost votes"
-    members = snapshot.members
+    members = ranked.snapshot.members
     backers = [members[person_id].name for person_id in suggestion.people if person_id in members]
     return f"{heading}\nSuggested by {text.names(backers, most=1)} {text.moment(suggestion.suggested_at, 'R')}"

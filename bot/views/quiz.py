@@ -7,6 +7,7 @@ from discord import ui
 
 from bot.core.film import Film
 from bot.core.rating import Rating
+from bot.filters.film_filter import FilmFilter
 from bot.picks.query import Query
 from bot.picks.quiz import KINDS, RATINGS_WANTED, Tally
 from bot.services.ratings.quiz import Favourites
@@ -29,7 +30,7 @@ class LastAnswer(NamedTuple):
     replaced: Rating | None = None
 
 
-def opening(kinds: Sequence[str], favourites: Favourites | None = None) -> Reply:
+def opening(kinds: Sequence[FilmFilter], favourites: Favourites | None = None) -> Reply:
     """Ask for the kinds of film that they like, and offer to take their favourites."""
     options = [option(label, number, chosen=kind in kinds) for number, (kind, label) in enumerate(KINDS.items())]
     rows = [[menu("Kinds of film that I like…", options, QuizAction.KINDS, many=True)]]
@@ -64,7 +65,7 @@ def question(film: Film, tally: Tally, last: LastAnswer | None, news: str | None
     others = [
         button("Haven't seen", QuizAction.ANSWER, *tally, film.id, 0),
         button("Back", QuizAction.BACK, *tally, back.film_id, back.stars, *packed(back.replaced), disabled=not last),
-        button("Stop", OwnListAction.NEW, Query()),
+        button("Stop", OwnListAction.NEW, Query().id),
     ]
     if last is None:
         others.append(button("My kinds", QuizAction.OPENING))

@@ -5,7 +5,7 @@ from bot.core.film import Film
 from bot.picks import links, quiz
 from bot.picks.links import Kind, Link
 from bot.picks.reasons import DISLIKED, FriendLiked, Impersonal, LikeMood, LikeYours, NamedKind, Reason
-from bot.views import text
+from bot.views import filters, text
 
 ACCLAIMED = 3.9  # stars
 POORLY_RATED = 2.9
@@ -47,7 +47,7 @@ def because(reason: Reason, film: Film, owner: str | None = None) -> str:
         case LikeMood(mood):
             return shared(links.between(film, mood))
         case NamedKind(kind):
-            chosen = f"{text.name(owner) if owner else 'you'} chose {quiz.KINDS.get(kind, kind)}"
+            chosen = f"{text.name(owner) if owner else 'you'} chose {quiz.KINDS.get(kind) or filters.shown(kind)}"
             return f"{described(film)}; {chosen}"
         case Impersonal(favourable=False):
             if film.acclaim and film.acclaim <= POORLY_RATED:

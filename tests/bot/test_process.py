@@ -110,7 +110,7 @@ async def test_forged_and_replayed_ids_get_nothing(discord, settings):
             (2, "night_going:1:1", "no longer here"),
             (2, "ratings_page:1:0", "no longer here"),
             *(
-                (1, junk, "no longer works")
+                (1, junk, "out of date")
                 for junk in ("rate:1:nan", f"movie:{10**30}", "my_picks:x:0", "nothing", "rate")
             ),
         ):

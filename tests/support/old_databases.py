@@ -49,10 +49,14 @@ ROWS = [
     INSERT INTO imported_scores VALUES (1, 1, 1, 4, 3);""",
     "INSERT INTO replaced_messages VALUES (8, 7, 1);",
     "INSERT INTO other_table_names VALUES (1, 'Robert', NULL);",
+    """INSERT INTO filters VALUES (1, '[[{"aspect": "genre", "name": "War"}]]');
+    UPDATE liked_kinds SET filter_id = 1;
+    DELETE FROM worded_filters;""",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
-_MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "active_at", "name"}
-_REPLACED = {"renown", "genre", "turn_id", "contents"}  # by other columns or formats, which have tests of their own
+_MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "worded_filters", "active_at", "name"}
+# By other columns or formats, which have tests of their own.
+_REPLACED = {"renown", "genre", "turn_id", "contents", "theme", "series_theme", "liked_kinds.kind"}
 
 
 def create(path, version):
@@ -66,7 +70,7 @@ def create(path, version):
             columns = [
                 name
                 for _, name, *_ in db.execute(f"PRAGMA table_info({table})")
-                if name not in _MOVES_BY_ITSELF | _REPLACED
+                if (_MOVES_BY_ITSELF | _REPLACED).isdisjoint([name, f"{table}.{name}"])
             ]
             if table not in _MOVES_BY_ITSELF:
                 query = f"SELECT {', '.join(columns)} FROM {table}"

@@ -9,6 +9,7 @@ from bot.interactions.feature import on
 from bot.nights import ballot, gathering, turns, voting
 from bot.nights.night import Night, Phase
 from bot.services.nights import ballots, changes, choosing
+from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import Next
@@ -68,7 +69,8 @@ class ChoosingCommands(NightFeature):
     async def shortlist(self, call: Call, night_id: int) -> None:
         night = await self._their_turn(call, night_id)
         entries = await ballots.shortlist(self.services, night, (await call.person()).id)
-        scene = Scene(night, await call.snapshot(), self.services.clock())
+        film_filter = await stored_filters.load(self.services.db.read, night.filter_id)
+        scene = Scene(night, await call.snapshot(), self.services.clock(), film_filter)
         await call.send(await asyncio.to_thread(private.shortlist, scene, entries))
 
     @on(NightAction.PASS)

@@ -5,17 +5,18 @@ from bot.catalog.typed_film import minutes_in
 from bot.commands import film_option, theme_option
 from bot.commands.nights.base import NightFeature
 from bot.core.errors import UserError
+from bot.filters.film_filter import FilmFilter
 from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import ballot, gathering, series, voting
 from bot.nights.hosting import LONGEST_NAME, RUNTIME_LIMITS, Limits
-from bot.nights.night import OPEN, Phase
+from bot.nights.night import OPEN, Night, Phase
 from bot.services.nights import choosing
+from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import Next
 from bot.views.nights import host_tools, private, questions
-from bot.views.picks import passed_over
 
 
 class HostingCommands(NightFeature):
@@ -91,16 +92,19 @@ class HostingCommands(NightFeature):
     async def ask_limits(self, call: Call, night_id: int) -> None:
         night = await self.host_or_take_over(call, night_id)
         ballot.require_open_to_change(night)
-        await call.show_form(host_tools.limits_form(night))
+        await call.show_form(host_tools.limits_form(night, await self._theme(night)))
 
     @on(NightAction.LIMITS)
     async def set_limits(self, call: Call, night_id: int) -> None:
         night = await self.host_or_take_over(call, night_id)
-        wish = await theme_option.read(call, call.field("theme"))
+        theme = await self._theme(night)
+        left_out: tuple[str, ...] = ()
+        if call.field("theme").strip() != host_tools.theme_field(theme).value:
+            theme, left_out = await theme_option.read_and_store(call, call.field("theme"))
         name = tidy(call.field("name"))[:LONGEST_NAME]
-        limits = Limits(name or None, wish.code or None, _longest_runtime(call.field("runtime")))
+        limits = Limits(name or None, theme.id, _longest_runtime(call.field("runtime")))
         night = await choosing.set_limits(self.services, night, limits)
-        await self.show_change(call, night, host_tools.limits_set(night, passed_over(wish.unknown)))
+        await self.show_change(call, night, host_tools.limits_set(night, theme, left_out))
 
     @on(NightAction.MAKE_STANDING)
     async def make_standing(self, call: Call, night_id: int) -> None:
@@ -108,6 +112,9 @@ class HostingCommands(NightFeature):
         if not night.repeat_weeks:
             raise UserError("The series has moved on. Set the theme under the next night's Host tools.")
         await self.apply(call, night, series.make_standing, "The series' next nights will have it too.")
+
+    async def _theme(self, night: Night) -> FilmFilter:
+        return await stored_filters.load(self.services.db.read, night.filter_id)
 
 
 def _longest_runtime(typed: str) -> int | None:

@@ -57,12 +57,12 @@ class PlanningCommands(NightFeature):
         """Start a night with a group's pick as its film, the runners-up in reserve, and its people going."""
         await self.require_host_role(call)
         film = await call.film(film_id)
-        request, watching = posted_pick(call, call.interaction.message)
+        request, watching = await posted_pick(call, call.interaction.message)
         snapshot, group = await recommending.gather(self.services, await call.person(), watching, request)
         runners_up = [other for other in watching.on_screen if other != film.id and snapshot.catalog.get(other)]
         entries = await ballots.entries_for(self.services, call.guild_id, snapshot, group, [film.id, *runners_up])
         decided = Decided([member.id for member in group.members], entries)
-        await self.create(call, NightRequest(theme=request.query.wish_code or None), None, decided)
+        await self.create(call, NightRequest(filter_id=request.query.film_filter.id), None, decided)
 
     @on(NightAction.SHOW)
     async def show_here(self, call: Call, night_id: int) -> None:
@@ -105,11 +105,11 @@ class PlanningCommands(NightFeature):
         await self.show_change(call, result.night, host_tools.called_off(result))
 
     @on(NightAction.ZONE_FORM)
-    async def ask_city(self, call: Call, ticket: str) -> None:
+    async def ask_city(self, call: Call, ticket: int) -> None:
         await call.show_form(setting_up.zone_form(ticket))
 
     @on(NightAction.ZONE_CHOSEN)
-    async def zone_chosen(self, call: Call, ticket: str) -> None:
+    async def zone_chosen(self, call: Call, ticket: int) -> None:
         """Take the server's first time zone from anyone who may host, and carry on with their request."""
         await self.require_host_role(call)
         request = await planning.recall(self.services, await call.person(), ticket)

@@ -28,8 +28,6 @@ from bot.storage import guilds, nights
 from bot.views.actions.nights import DiaryAction, NightAction
 from bot.views.controls import MOST_OPTIONS, Action, FreeText, Next
 from bot.views.nights import history, host_tools
-from bot.views.picks import passed_over
-from bot.views.reply import Reply
 
 When = app_commands.Range[str, 1, 40]
 Minutes = app_commands.Range[int, 30, 600]
@@ -66,10 +64,10 @@ class NightCommands(NightFeature):
         max_runtime: Minutes | None = None,
     ) -> None:
         """Start a movie night now"""
-        wish = await theme_option.read(call, theme, genre)
-        request = NightRequest(theme=wish.code or None, max_runtime=max_runtime, name=tidy(name or "") or None)
+        film_filter, left_out = await theme_option.read_and_store(call, theme, genre)
+        request = NightRequest(filter_id=film_filter.id, max_runtime=max_runtime, name=tidy(name or "") or None)
         await self._planning.create(call, request, starts_at=None)
-        await _name_unknown(call, wish.unknown)
+        await theme_option.report_left_out(call, left_out)
 
     @slash(group=group, public=True)
     @app_commands.describe(when="Such as friday 8pm, or tomorrow 20:30", repeat="Keep it going", **_ABOUT)
@@ -86,12 +84,10 @@ class NightCommands(NightFeature):
         max_runtime: Minutes | None = None,
     ) -> None:
         """Plan a movie night for later"""
-        wish = await theme_option.read(call, theme, genre)
-        request = NightRequest(
-            when, 0, _WEEKS_BETWEEN[repeat], wish.code or None, max_runtime, tidy(name or "") or None
-        )
+        film_filter, left_out = await theme_option.read_and_store(call, theme, genre)
+        request = NightRequest(when, 0, _WEEKS_BETWEEN[repeat], film_filter.id, max_runtime, tidy(name or "") or None)
         await self._planning.schedule(call, request)
-        await _name_unknown(call, wish.unknown)
+        await theme_option.report_left_out(call, left_out)
 
     @slash(group=group)
     @app_commands.describe(when="Such as saturday 9pm", night=_WHICH)
@@ -170,8 +166,3 @@ class NightCommands(NightFeature):
         zone = await guilds.zone(self.services.db.read, call.guild_id)
         await call.send(host_tools.which_night(found[:10], zone, action, *arguments))
         return None
-
-
-async def _name_unknown(call: Call, words: tuple[str, ...]) -> None:
-    if words:
-        await call.send(Reply(passed_over(words)))

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bot.catalog.catalog import Catalog
@@ -14,10 +14,12 @@ from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.worker import Workbench
-from bot.storage import diary, personal, queue, ratings
+from bot.storage import diary, filters, personal, queue, ratings
+from bot.storage.database import Sql
 from bot.storage.queue import Queued
 
 _FILM_COLUMNS = ("Date", "Title", "Year", "imdbID", "Suggested by")
+_WITH_FILTERS = ("liked_kinds", "suggestions")
 _READ_BY_IMPORT = ("people", "ratings", "marks")
 _MOST_JSON_BYTES = 16 * archives.MB
 
@@ -48,8 +50,18 @@ async def _write_member_files(bench: Workbench, person: Person) -> dict[str, byt
             rated.append((film, rating))
     sections = {}
     async for name, rows in personal.everything(bench.db.read, person.id):
+        if name in _WITH_FILTERS:
+            rows = await _with_filters(bench.db.read, list(rows))
         sections[name] = _json_section(name, rows, catalog)
     return {"ratings.csv": own.write(rated)} | _json_files(sections) | _letterboxd_files(own.for_letterboxd(rated))
+
+
+async def _with_filters(sql: Sql, rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Put each row's filter in place of its id, which means nothing outside the database."""
+    stored = await filters.get(sql, [row["filter_id"] for row in rows])
+    for row in rows:
+        row["filter"] = json.loads(stored.get(row.pop("filter_id"), "[]"))
+    return iter(rows)
 
 
 def _json_section(name: str, rows: Iterable[dict[str, Any]], catalog: Catalog) -> bytes:

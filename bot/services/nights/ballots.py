@@ -16,6 +16,8 @@ from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
 from bot.services.catalog import facts
 from bot.services.context import Services
+from bot.services.nights import suggesting
+from bot.services.picks import stored_filters
 from bot.storage import diary, lookups, nights, offers, queue
 
 MOST_OWN_ON_SHORTLIST = 4
@@ -114,7 +116,8 @@ async def _brief(services: Services, night: Night) -> Brief:
     return Brief(
         queue=queued,
         now=now,
-        theme=night.theme,
+        film_filter=await stored_filters.load(sql, night.filter_id),
+        tags=await suggesting.tags(sql, queued.values()),
         max_runtime=night.max_runtime,
         runtimes=await lookups.runtimes(sql),
         ruled_out=taken | struck,

@@ -41,8 +41,9 @@ async def set_limits(services: Services, night: Night, limits: Limits) -> Night:
     """Change a night's name, theme and longest runtime. A ballot that is already up is made again."""
     ballot.require_open_to_change(night)
     entries = None
-    if night.phase != Phase.GATHERING and (limits.theme, limits.max_runtime) != (night.theme, night.max_runtime):
-        entries = await ballots.make(services, replace(night, theme=limits.theme, max_runtime=limits.max_runtime))
+    changed = replace(night, filter_id=limits.filter_id, max_runtime=limits.max_runtime)
+    if night.phase != Phase.GATHERING and changed != night:
+        entries = await ballots.make(services, changed)
         if not entries:
             raise UserError("No film fits that, so nothing was changed. Try something wider.")
     now = services.clock()

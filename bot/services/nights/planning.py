@@ -5,7 +5,7 @@ from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from bot.core.clock import MINUTE
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, UserError
 from bot.core.person import Person
 from bot.nights import deciding, gathering, hosting, series
 from bot.nights.night import OPEN, Entry, Night, Phase
@@ -50,7 +50,7 @@ async def create(
             scheduled=starts_at is not None,
             vote_seconds=(chosen.vote_minutes or DEFAULT_VOTE_MINUTES) * MINUTE,
             name=request.name,
-            theme=request.theme,
+            filter_id=request.filter_id,
             max_runtime=request.max_runtime,
             repeat_weeks=request.weeks,
             by_turns=chosen.choosing == guilds.TURNS,
@@ -113,11 +113,9 @@ async def hold(services: Services, person: Person, request: NightRequest) -> int
     return await button_state.hold(services, person, request.to_json())
 
 
-async def recall(services: Services, person: Person, ticket: str) -> NightRequest:
-    """Return the request that a button stands for, by its number or as it was packed into the button."""
+async def recall(services: Services, person: Person, ticket: int) -> NightRequest:
+    """Return the request that a button stands for."""
     try:
-        if ticket.isdecimal() and len(ticket) < 19:
-            return NightRequest.from_json(await button_state.recall(services, person, int(ticket)) or "")
-        return NightRequest.from_button(ticket)
+        return NightRequest.from_json(await button_state.recall(services, person, ticket) or "")
     except (ValueError, TypeError):
-        raise UserError("That button no longer works. Run the command again.") from None
+        raise OutOfDate from None

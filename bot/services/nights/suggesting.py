@@ -1,22 +1,37 @@
 """A server's queue: adding to it, taking back, and ranking it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import reduce
+from operator import and_
+from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.person import Person
+from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.nights import places
 from bot.picks.ballot import scored
 from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
+from bot.services.picks import stored_filters
 from bot.storage import diary, nights, queue
+from bot.storage.database import Sql
 from bot.storage.queue import Backing, Queued
 
 MOST_QUEUED = 1000
+MOST_TAGS = 30  # of one member for one film; the latest are kept
+
+
+class RankedQueue(NamedTuple):
+    picks: list[GroupPick]  # best fit first
+    suggestions: dict[int, Queued]  # by film, as are the tags
+    tags: dict[int, FilmFilter]
+    resting: set[int]  # the films that sit out the next ballot
+    snapshot: Snapshot
 
 
 async def suggest(
-    services: Services, person: Person, film_id: int, theme: str | None = None, since: int = 0
+    services: Services, person: Person, film_id: int, theme: FilmFilter = NO_FILTER, since: int = 0
 ) -> list[int]:
     """Queue a film, back one that is queued, or tag one with a theme. Returns who backed it before.
 
@@ -30,8 +45,17 @@ async def suggest(
             raise UserError("You already back that film. See it in `/queue`.")
         if not backers and len(queued) >= MOST_QUEUED:
             raise UserError(f"The queue holds {MOST_QUEUED:,} films, which is the limit. Remove some in `/queue`.")
-        await queue.add(sql, person.id, film_id, min(since or now, now), theme)
+        earlier = await stored_filters.load(sql, await queue.own_filter_id(sql, person.id, film_id))
+        all_tags = FilmFilter((theme & earlier).clauses[:MOST_TAGS])
+        await stored_filters.add(sql, all_tags)
+        await queue.add(sql, person.id, film_id, min(since or now, now), all_tags.id)
     return backers
+
+
+async def tags(sql: Sql, queued: Collection[Queued]) -> dict[int, FilmFilter]:
+    """Return all that each queued film has been tagged with, by film."""
+    by_id = await stored_filters.load_many(sql, [filter_id for item in queued for filter_id in item.filter_ids])
+    return {item.film_id: reduce(and_, map(by_id.__getitem__, item.filter_ids), NO_FILTER) for item in queued}
 
 
 async def backers(services: Services, guild_id: int, film_id: int) -> list[int]:
@@ -68,17 +92,14 @@ async def watched_before(services: Services, guild_id: int, film_id: int) -> int
     return None
 
 
-async def resting(services: Services, guild_id: int) -> set[int]:
-    return places.resting(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))
-
-
-async def ranked(services: Services, guild_id: int) -> tuple[list[GroupPick], dict[int, Queued], Snapshot]:
+async def ranked(services: Services, guild_id: int) -> RankedQueue:
     """Rank the queue by how well each film suits the whole server."""
     queued = await queue.of_guild(services.db.read, guild_id)
     if not queued:
-        return [], queued, Snapshot(await services.library.catalog(guild_id), [])
+        return RankedQueue([], {}, {}, set(), Snapshot(await services.library.catalog(guild_id), []))
     snapshot = await services.snapshots.get(guild_id)
     members = snapshot.everyone(services.clock())[:MAX_GROUP] or [snapshot.stranger(guild_id)]
     picks = await services.compute_pool.run(scored, snapshot, Group(members), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
-    return picks, queued, snapshot
+    resting = places.resting(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))
+    return RankedQueue(picks, queued, await tags(services.db.read, queued.values()), resting, snapshot)

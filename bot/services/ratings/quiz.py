@@ -12,6 +12,7 @@ from bot.nights.night import Night, Phase
 from bot.picks import quiz
 from bot.picks.quiz import Tally
 from bot.services.context import Services
+from bot.services.picks import stored_filters
 from bot.services.ratings import marking, rating
 from bot.services.ratings.rating import Change
 from bot.storage import kinds, ratings
@@ -39,7 +40,9 @@ async def choose_kinds(services: Services, person: Person, numbers: Iterable[int
     """Store the kinds of film that someone likes, given their places in `quiz.KINDS`."""
     chosen = [kind for number, kind in enumerate(quiz.KINDS) if number in numbers]
     async with services.db.write() as sql:
-        await kinds.put(sql, person.id, chosen)
+        for kind in chosen:
+            await stored_filters.add(sql, kind)
+        await kinds.put(sql, person.id, [kind.id for kind in chosen])
 
 
 async def take_favourites(services: Services, person: Person, typed: Iterable[str]) -> Favourites:

@@ -1,7 +1,7 @@
 """Keeping text for a member's button, which carries only its number. 0 stands for no text."""
 
 from bot.core.clock import DAY
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate
 from bot.core.person import Person
 from bot.services.context import Services
 from bot.storage import button_texts
@@ -21,5 +21,5 @@ async def recall(services: Services, person: Person, number: int) -> str | None:
         return None
     text = await button_texts.get(services.db.read, person.id, number)
     if text is None:
-        raise UserError("That button has expired. Run the command again.")
+        raise OutOfDate
     return text

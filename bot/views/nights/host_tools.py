@@ -7,13 +7,14 @@ from zoneinfo import ZoneInfo
 from discord import ui
 
 from bot.core.film import Film
+from bot.filters.film_filter import FilmFilter
 from bot.nights import ballot, series
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import UNDECIDED, UPCOMING, Night, Phase
 from bot.services.nights.planning import CalledOff
-from bot.views import text
+from bot.views import filters, text
 from bot.views.actions.nights import NightAction
-from bot.views.controls import DANGER, PRIMARY, Action, Button, Field, button, film_options, form, menu
+from bot.views.controls import DANGER, LONGEST_OPTION, PRIMARY, Action, Button, Field, button, film_options, form, menu
 from bot.views.reply import Reply, Row
 
 
@@ -62,23 +63,28 @@ def label(night: Night, zone: ZoneInfo) -> str:
     return text.shorten(text.lines([start, stage, night.name], " · "), 80)
 
 
-def limits_set(night: Night, passed_over: str | None) -> Reply:
+def limits_set(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Reply:
     """Show how the theme was read. In a series, offer to keep it for the nights to come."""
-    theme = f"The theme is {text.plain(night.theme)}." if night.theme else "Any film will do."
+    said = f"The theme is {filters.shown(theme)}." if theme else "Any film will do."
     if not night.repeat_weeks or series.is_standing(night):
-        return Reply(text.lines([passed_over, theme]))
+        return Reply(text.lines([filters.left_out(left_out), said]))
     keep = button("Keep it for the whole series", NightAction.MAKE_STANDING, night.id)
-    return Reply(text.lines([passed_over, f"{theme} That is for this night only."]), rows=[[keep]])
+    return Reply(text.lines([filters.left_out(left_out), f"{said} That is for this night only."]), rows=[[keep]])
 
 
 def title_form(heading: str, action: Action, night: Night) -> ui.Modal:
     return form(heading, [Field("title", "Title", hint="Alien 1979", required=True)], action, night.id)
 
 
-def limits_form(night: Night) -> ui.Modal:
+def theme_field(theme: FilmFilter) -> Field:
+    wording = filters.wording(theme)[:LONGEST_OPTION].strip()
+    return Field("theme", "Theme, or empty for any", value=wording, hint="christmas, or korean thriller")
+
+
+def limits_form(night: Night, theme: FilmFilter) -> ui.Modal:
     runtime = str(night.max_runtime) if night.max_runtime else ""
     fields = [
-        Field("theme", "Theme, or empty for any", value=night.theme or "", hint="christmas, or korean thriller"),
+        theme_field(theme),
         Field("runtime", "Longest runtime in minutes, or empty", value=runtime, hint="120", limit=10),
         Field("name", "A name for the night, or empty", value=night.name or "", limit=LONGEST_NAME),
     ]

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from discord import ButtonStyle
 
 from bot.core.film import Film
+from bot.filters.film_filter import FilmFilter
 from bot.nights.night import Entry, Night, Outcome, Phase
 from bot.picks.snapshot import Member, Snapshot
-from bot.views import text
+from bot.views import filters, text
 from bot.views.actions.nights import NightAction
 from bot.views.controls import GOOD, PLAIN, Button, button
 
@@ -45,6 +46,7 @@ class Scene:
     night: Night
     snapshot: Snapshot
     now: int
+    film_filter: FilmFilter  # the one that the night has the id of
     reviews: Mapping[int, str] = field(default_factory=dict)  # the visible ones of its film, by person
 
     def __post_init__(self) -> None:
@@ -94,7 +96,7 @@ class Scene:
 
     @property
     def theme(self) -> str | None:
-        return f"Theme: {text.plain(self.night.theme)}" if self.night.theme else None
+        return f"Theme: {filters.shown(self.film_filter)}" if self.film_filter else None
 
     @property
     def outcome(self) -> str:

@@ -54,7 +54,7 @@ def ask_zone(ticket: int) -> Reply:
     return Reply(prompt, rows=rows)
 
 
-def zone_form(ticket: str) -> ui.Modal:
+def zone_form(ticket: int) -> ui.Modal:
     city = Field("zone", "A big city with your time", hint="Toronto", required=True, limit=50)
     return form("Time zone", [city], NightAction.ZONE_CHOSEN, FreeText(ticket))
 

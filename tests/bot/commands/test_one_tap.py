@@ -7,7 +7,7 @@ from bot.services.servers import button_state, members
 from tests.support import nights
 
 RATINGS = "SELECT stars, review FROM ratings"
-QUEUE = "SELECT id, person_id, film_id, suggested_at, theme FROM suggestions WHERE night_id IS NULL"
+QUEUE = "SELECT id, person_id, film_id, suggested_at, filter_id FROM suggestions WHERE night_id IS NULL"
 
 
 async def test_deleting_a_tables_name_asks(club):
@@ -55,7 +55,7 @@ async def test_held_text_is_only_its_owners(club):
     ]
     number = await button_state.hold(club.services, owner, "Teeth")
     assert await button_state.recall(club.services, owner, number) == "Teeth"
-    with pytest.raises(UserError, match="expired"):
+    with pytest.raises(UserError, match="out of date"):
         await button_state.recall(club.services, other, number)
 
 

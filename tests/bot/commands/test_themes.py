@@ -47,4 +47,48 @@ async def test_the_longest_theme_fits_every_button(club):
     reply = await club.first.run("recommend", theme=theme, like="Tenet")
     reply = await club.first.press(await club.first.choose(reply, "Seen it", reply.films[0]), "Rate it")
     assert "You rated" in await club.first.press(reply, "4.5★")
-    assert "more than I can look for" in await club.first.run("recommend", theme=f"{theme}, mind-bending, no horror")
+
+
+@pytest.mark.parametrize("who", ["me", "each", "group"])
+async def test_a_long_request_is_read_whole(club, who):
+    theme = "feel-good or twisty korean or english under 200 minutes Florence Pugh or Song Kang-ho, no horror"
+    reply = await club.first.run("recommend", theme=theme, genre="Drama", years="1990s or 2010-2025", who=who)
+    assert "Song Kang-ho, Drama, 1990s or 2010–2025, not Horror" in reply.text.replace("\\", "") and reply.films
+
+
+async def test_a_groups_buttons_keep_its_filter_through_a_restart(club):
+    reply = await club.first.run("recommend", theme="western, no comedy", years="1960s or 1990s", who="group")
+    await club.restart()
+    reply = await club.first.press(reply, "Something else")
+    assert "Looking for: Western, 1960s or 1990s, not Comedy" in reply
+    assert all("Western" in film.genres for film in await films_in(club, reply)) and reply.films
+
+
+@pytest.mark.parametrize(("theme", "years"), [("classic", "2015+"), ("80s", "1990s")])
+async def test_the_options_bind_even_if_nothing_fits(club, theme, years):
+    reply = await club.first.run("recommend", theme=theme, years=years)
+    assert reply.films == [] and "No film fits" in reply and "Looking for" in reply
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        ({"theme": "Batman", "years": "2005-2012"}, {"Batman Begins (2005)", "The Dark Knight (2008)"}),
+        ({"theme": "Spider-Man", "years": "2018"}, {"Spider-Man: Into the Spider-Verse (2018)"}),
+        ({"theme": "for kids pixar", "years": "2016"}, {"Finding Dory (2016)"}),
+        ({"theme": "halloween", "years": "1980"}, {"The Shining (1980)"}),
+    ],
+)
+async def test_a_theme_has_the_films_that_people_mean(club, options, wanted):
+    assert wanted <= set((await club.first.run("recommend", **options)).films)
+
+
+async def test_a_series_takes_in_no_mere_namesake(club):
+    assert (await club.first.run("recommend", theme="Rocky", years="1975")).films == []
+
+
+async def test_saving_a_nights_form_keeps_a_theme_that_is_too_long_for_its_box(club):
+    theme = "ww2 or ww1 or vietnam or medieval or holocaust or biopic or whodunit or dystopia or spy, no gore"
+    await club.first.run("night start", theme=theme, genre="Drama")
+    tools = await club.first.press(club.latest, "Host tools")
+    assert "spies, Drama, not gory" in await club.first.fill(tools, "Theme", name="History")

@@ -6,14 +6,26 @@ from contextlib import closing
 import pytest
 
 from bot.core.settings import Settings
+from bot.filters.film_filter import Aspect, FilmFilter
+from bot.picks import quiz
 from bot.services.imports import storing
-from bot.services.nights import choosing
+from bot.services.nights import choosing, suggesting
+from bot.services.picks import stored_filters
 from bot.services.startup import open_services
 from bot.storage import backups, nights, people
 from bot.storage.schema import scripts
+from bot.views.filters import wording
 from tests.support import old_databases
 
-RELEASED = ["88d3f9e7720e", "40799f602d64", "81cd782c47d3", "73fe5e31180f"]
+WORDED_KINDS = (
+    "Action;Comedy;Horror;Sci-Fi;Fantasy;Thriller;Crime;Mystery;Drama;Romance;rom-com;superhero;for kids;Animation;"
+    "anime;Musical;Documentary;War or history;indie or arthouse;up to 1979;Korean;Indian;"
+    "Japanese or Chinese, no Animation;French or Italian or German or Nordic;Spanish or Portuguese"
+)
+RELEASED = [
+    "88d3f9e7720e", "40799f602d64", "81cd782c47d3", "73fe5e31180f",
+    "070d8c04a2aa", "93af642ffbbd", "318ff9e27193", "b11bd73a39a5",
+]  # fmt: skip
 
 
 def test_released_migrations_never_change():
@@ -71,7 +83,28 @@ async def test_nights_that_were_open_carry_on(tmp_path):
             await choosing.advance(services, night, 30) for night in await nights.open_in(services.db.read, 10)
         ]
     assert (rated.phase, rated.seats[1].stars, rated.entries[0].votes, rated.chooser_id) == ("revealed", 3, 1, None)
-    assert (voted.phase, voted.outcome, voted.theme, voted.series_theme) == ("picked", "most_votes", "War", "War")
+    war = FilmFilter.any_of(Aspect.GENRE, "War").id
+    assert (voted.phase, voted.outcome, voted.filter_id, voted.series_filter_id) == ("picked", "most_votes", war, war)
+
+
+async def test_filters_that_were_stored_as_words_mean_the_same(tmp_path):
+    settings = Settings(data=tmp_path / "old")
+    old_databases.create(settings.database, 8)
+    with closing(sqlite3.connect(settings.database)) as db, db:
+        db.execute("UPDATE nights SET theme = 'not Comedy, gory, Florence Pugh or Korean, under 100 min'")
+        db.execute("UPDATE nights SET series_theme = 'for kids, 1990s or from 2015'")
+        db.execute("UPDATE suggestions SET theme = 'christmas, Mission Impossible, christmas'")
+        db.executemany("INSERT OR IGNORE INTO liked_kinds VALUES (1, ?)", [(kind,) for kind in WORDED_KINDS.split(";")])
+    for _ in range(2):
+        async with open_services(settings, lambda: 10) as services:
+            night = await nights.get(services.db.read, 1)
+            ids = [night.filter_id, night.series_filter_id]
+            theme, series_theme = [await stored_filters.load(services.db.read, filter_id) for filter_id in ids]
+            queue = await suggesting.ranked(services, 10)
+        assert wording(theme) == "gory, Florence Pugh or Korean, under 100 min, not Comedy"
+        assert wording(series_theme) == "for kids, 1990s or from 2015"
+        assert wording(queue.tags[1]) == "christmas, Mission: Impossible"
+        assert set(queue.snapshot.members[1].kinds) == set(quiz.KINDS)
 
 
 async def test_a_draft_that_was_waiting_can_be_confirmed(tmp_path):

@@ -1,21 +1,44 @@
-"""Reads a span of years as people type it: `1994`, `90s`, `80s-90s`, `1990-99`, `2010-present`, `before 1980`."""
+"""Reads years as people type it: `1994`, `90s`, `80s-90s`, `1990-99`, `2010-present`, `before 1980`."""
 
 import re
 
 from bot.core.film import YEARS
-
-Span = tuple[int, int]  # the first year and the last
+from bot.filters.film_filter import Span
 
 _DECADE = re.compile(r"(?:the )?['’]?(\d\d)?(\d0)['’]?s")
 _SPELLED = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
-_OPEN_ENDS = ("present", "now", "today", "date", "current", "on", "onward", "onwards", "later", "newer", "up", "")
-_RANGE = re.compile(
-    r"(?:from |between )?(.+?)\s*(?:-|–|—|\.\.|,|/|\+| to | through | until | and | or | (?=\d|on))\s*(.*)"
+_OPEN_ENDS = (
+    "present",
+    "now",
+    "today",
+    "date",
+    "current",
+    "on",
+    "onward",
+    "onwards",
+    "later",
+    "newer",
+    "up",
+    "after",
+    "",
 )
+_RANGE = re.compile(r"(?:from )?(.+?)\s*(?:-|–|—|\.\.|/(?=\d\d$)|\+$| to | through | until | (?=\d{4}$|on))\s*(.*)")
+_BETWEEN = re.compile(r"between (.+?) ?(?:and|-|–|to) ?(.+)")
+_AND_BEYOND = re.compile(r"(.+) (?:and|or) (on|onwards?|later|newer|up|after|earlier|older|before)")
+_LIST_JOINT = re.compile(r"\s*(?:,? (?:or|and) |[,;/&]| (?=\S+s$))\s*")
 _BOUND = re.compile(r"(since|from|after|post|until|up to|to|before|pre|[<>]=?|-)[\s-]*(.+)")
 
 
-def read(typed: str) -> Span | None:
+def spans_of(typed: str) -> list[Span]:
+    """Read one span, or a list of alternatives such as `80s or 2000s`. Returns none unless all can be read."""
+    if span := span_of(typed):
+        return [span]
+    parts = _LIST_JOINT.split(" ".join(typed.lower().split()))
+    spans = [span for part in parts if (span := span_of(part))]
+    return list(dict.fromkeys(spans)) if len(spans) == len(parts) else []
+
+
+def span_of(typed: str) -> Span | None:
     text = " ".join(typed.lower().split())
     span = _period(text) or _bounded(text) or _range(text)
     return span if span and all(year in YEARS for year in span) else None
@@ -54,7 +77,7 @@ def _bounded(text: str) -> Span | None:
 
 
 def _range(text: str) -> Span | None:
-    found = _RANGE.fullmatch(text)
+    found = _BETWEEN.fullmatch(text) or _AND_BEYOND.fullmatch(text) or _RANGE.fullmatch(text)
     start = _period(found[1]) if found else None
     if not (found and start):
         return None

@@ -1,0 +1,1 @@
+"""Which films a member asked for: `parsing` reads text into a `FilmFilter`, and `masks` applies one to films."""

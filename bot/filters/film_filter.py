@@ -1,0 +1,108 @@
+"""A filter as plain data. It is parsed once, and from then on is passed around or stored under its id."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cached_property
+from typing import NamedTuple, Self
+
+Span = tuple[int, int]  # both ends are included
+
+ANY_LENGTH = 9999  # minutes: the end of a span that has no upper limit
+_ID_BYTES = 7  # which SQLite and a control's id both hold with room to spare
+
+
+class Aspect(StrEnum):
+    GENRE = auto()
+    THEME = auto()
+    PERSON = auto()
+    SERIES = auto()
+    LANGUAGE = auto()
+    CINEMA = auto()
+    SUBTITLED = auto()
+    YEARS = auto()
+    AUDIENCE = auto()
+    LENGTH = auto()
+
+
+class Viewers(StrEnum):
+    """The names of `Aspect.AUDIENCE`."""
+
+    KIDS = auto()
+    ALL_AGES = auto()
+    TEENS = auto()
+    ADULTS = auto()
+
+
+class Term(NamedTuple):
+    """One thing asked for. Years and lengths have a `span`, and most others a `name`."""
+
+    aspect: Aspect
+    name: str = ""
+    span: Span = (0, 0)
+    negated: bool = False
+
+    def opposite(self) -> "Term":
+        return self._replace(negated=not self.negated)
+
+
+Clause = tuple[Term, ...]  # alternatives, of which a film must pass one
+
+
+@dataclass(frozen=True)
+class FilmFilter:
+    """A film must pass every clause. The empty filter passes all films, and its id is 0."""
+
+    clauses: tuple[Clause, ...] = ()
+
+    @classmethod
+    def any_of(cls, aspect: Aspect, *names: str) -> Self:
+        return cls((tuple(Term(aspect, name) for name in names),))
+
+    @classmethod
+    def of(cls, term: Term) -> Self:
+        return cls(((term,),))
+
+    def __bool__(self) -> bool:
+        return bool(self.clauses)
+
+    def __and__(self, other: "FilmFilter") -> "FilmFilter":
+        return FilmFilter(tuple(dict.fromkeys(self.clauses + other.clauses)))
+
+    @property
+    def terms(self) -> list[Term]:
+        return [term for clause in self.clauses for term in clause]
+
+    def without_clauses_met_by(self, terms: Iterable[Term]) -> "FilmFilter":
+        """Remove the clauses that a film already passes, if these terms are true of it."""
+        true_terms = set(terms)
+        return FilmFilter(tuple(clause for clause in self.clauses if true_terms.isdisjoint(clause)))
+
+    @cached_property
+    def id(self) -> int:
+        """A digest of the contents, so that an id can't be guessed and means the same after a restore."""
+        if not self:
+            return 0
+        return int.from_bytes(hashlib.blake2b(self.to_json().encode(), digest_size=_ID_BYTES).digest())
+
+    def to_json(self) -> str:
+        return json.dumps([[_given_fields(term) for term in clause] for clause in self.clauses])
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(tuple(tuple(_term_from(**fields) for fields in clause) for clause in json.loads(text)))
+
+
+NO_FILTER = FilmFilter()
+
+
+def _given_fields(term: Term) -> dict[str, object]:
+    """Leave out the defaults, so that a new field changes no stored filter's id."""
+    return {field: value for field, value in term._asdict().items() if value != Term._field_defaults.get(field)}
+
+
+def _term_from(aspect: str, name: str = "", span: Span = (0, 0), negated: bool = False) -> Term:
+    first, last = span
+    return Term(Aspect(aspect), name, (first, last), negated)

@@ -1,0 +1,57 @@
+"""Reads a command's `theme`, `genre` and `years` options as one filter, in which each of them binds."""
+
+from bot.catalog.names import Names
+from bot.core.errors import UserError
+from bot.filters import parsing, years
+from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Term, Viewers
+from bot.filters.parsing import Parsed
+
+_HALLOWEEN = Term(Aspect.THEME, "halloween")
+_HORROR = Term(Aspect.GENRE, "Horror")
+
+
+def from_options(names: Names, this_year: int, theme: str, genre: str | None = None, span: str = "") -> Parsed:
+    """Make the filter of a request for films, or say what can't be read."""
+    film_filter, left_out = from_theme(names, this_year, theme)
+    film_filter = _with_horror_for_halloween(film_filter)
+    if genre:
+        film_filter &= _of_genre(genre)
+    if span.strip():
+        film_filter &= _of_years(span)
+    return Parsed(film_filter, left_out)
+
+
+def from_theme(names: Names, this_year: int, theme: str) -> Parsed:
+    """Read a theme word for word, and refuse one of which nothing is understood."""
+    if not theme.strip():
+        return Parsed(NO_FILTER)
+    parsed = parsing.parse(theme, names, this_year)
+    if not parsed.film_filter:
+        problem = "That names no theme."
+        if parsed.left_out:
+            problem = f"I don't know “{' '.join(parsed.left_out)[:60]}” as a theme."
+        raise UserError(
+            f"{problem} Try a genre, a mood, a person, a language, a decade or a length: `korean thriller`."
+        )
+    return parsed
+
+
+def _with_horror_for_halloween(film_filter: FilmFilter) -> FilmFilter:
+    """Widen `halloween`, since few films are set on the day and people mostly mean something frightening."""
+    if {_HORROR, _HORROR.opposite()}.isdisjoint(film_filter.terms):
+        widened = [(*clause, _HORROR) if _HALLOWEEN in clause else clause for clause in film_filter.clauses]
+        return FilmFilter(tuple(widened))
+    return film_filter
+
+
+def _of_genre(genre: str) -> FilmFilter:
+    if genre == "Children":  # MovieLens doesn't call Frozen that
+        return FilmFilter.any_of(Aspect.AUDIENCE, Viewers.KIDS)
+    return FilmFilter.any_of(Aspect.GENRE, genre)
+
+
+def _of_years(typed: str) -> FilmFilter:
+    spans = years.spans_of(typed)
+    if not spans:
+        raise UserError("I can't read those years. Try `1994`, `1990s`, `80s-90s`, `1990-2005` or `2015+`.")
+    return FilmFilter((tuple(Term(Aspect.YEARS, span=span) for span in spans),))

@@ -1,0 +1,173 @@
+"""Parses what a member typed into a filter: `korean thriller`, `feel-good under 100 minutes, no horror or gore`.
+
+Where a word that isn't understood could turn a term round, the term is left out with it and both are reported.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from bot.catalog.names import Names
+from bot.filters import tokens
+from bot.filters.film_filter import Aspect, FilmFilter, Term
+from bot.filters.tokens import Role, Token
+
+_NEGATIONS = (Role.NO, Role.NOT)
+_SEPARATORS = (Role.OR, Role.AND, Role.SLASH, Role.COMMA, Role.TURN)
+_KINDS_OF_FILM = {Aspect.GENRE, Aspect.THEME}
+_ORIGINS = {Aspect.LANGUAGE, Aspect.CINEMA}
+# Themes that nobody asks for straight after ruling something out, so `no horror, gore` means neither.
+_USUALLY_UNWANTED = ("gory", "disturbing", "erotic")
+
+
+class Parsed(NamedTuple):
+    film_filter: FilmFilter
+    left_out: tuple[str, ...] = ()  # the words that weren't understood
+
+
+class _Item(NamedTuple):
+    """A term, with the small words since the term before it."""
+
+    lead_in: list[Token]
+    term: Term
+
+    @property
+    def roles(self) -> list[Role]:
+        return [token.role for token in self.lead_in]
+
+
+def parse(typed: str, names: Names, this_year: int) -> Parsed:
+    found = _without_doubtful_terms(tokens.split(typed, names, this_year))
+    items = list(_items(found))
+    clauses: list[list[Term]] = []
+    negation = None
+    for place, item in enumerate(items):
+        negation = _own_negation(item) or _carried_negation(negation, items, place)
+        if negation:
+            _add(clauses, item.term.opposite(), is_alternative=False)
+        else:
+            _add(clauses, item.term, is_alternative=Role.OR in item.roles)
+    left_out = tuple(token.text for token in found if token.role == Role.UNKNOWN)
+    return Parsed(FilmFilter(tuple(map(tuple, clauses))), left_out)
+
+
+def _without_doubtful_terms(found: Sequence[Token]) -> list[Token]:
+    """Mark as unknown the terms whose sense hangs on an unknown word, and the negations that have no term."""
+    checked: list[Token] = []
+    for run in _runs(found):
+        start = _first_doubt(run)
+        checked += run[:start]
+        checked += [token if token.role in _SEPARATORS else Token(Role.UNKNOWN, token.text) for token in run[start:]]
+    return checked
+
+
+def _runs(found: Sequence[Token]) -> Iterator[list[Token]]:
+    """Cut the tokens after each comma and `but`."""
+    run = []
+    for token in found:
+        run.append(token)
+        if token.role in (Role.COMMA, Role.TURN):
+            yield run
+            run = []
+    yield run
+
+
+def _first_doubt(run: list[Token]) -> int:
+    """Return the position from which a run can't be trusted, or its length."""
+    for place, token in enumerate(run):
+        rest = run[place + 1 :]
+        gap = list(takewhile(lambda later: later.role != Role.TERM, rest))
+        has_unknown = any(later.role == Role.UNKNOWN for later in gap)
+        has_term = len(gap) < len(rest)
+        if token.role in _NEGATIONS and not has_term:
+            return _subject_of(run, place)  # the dog doesn't die
+        if token.role in _NEGATIONS and has_unknown and gap[-1].role != Role.OR:
+            return place  # no cheap horror; no clowns comedy
+        if token.role == Role.SPEAKER and has_unknown and has_term:
+            return place  # I abhor horror
+    return len(run)
+
+
+def _subject_of(run: list[Token], negation: int) -> int:
+    """Return the position of the term that a trailing negation may be about, or else its own."""
+    is_followed = any(token.role == Role.UNKNOWN for token in run[negation + 1 :])
+    if run[negation].role == Role.NO and is_followed:  # comedy no clowns
+        return negation
+    for place in reversed(range(negation)):
+        if run[place].role == Role.TERM:
+            return place
+        if run[place].text not in ("is", "are", "do"):
+            break
+    return negation
+
+
+def _items(found: Sequence[Token]) -> Iterator[_Item]:
+    lead_in: list[Token] = []
+    for token in found:
+        if token.term:
+            yield _Item(lead_in, token.term)
+            lead_in = []
+        else:
+            lead_in.append(token)
+
+
+def _own_negation(item: _Item) -> Role | None:
+    return next((role for role in item.roles if role in _NEGATIONS), None)
+
+
+def _carried_negation(negation: Role | None, items: Sequence[_Item], place: int) -> Role | None:
+    """Return the negation of the item before, if this one goes on with its list."""
+    if negation is None:
+        return None
+    item = items[place]
+    joints = [role for role in item.roles if role in _SEPARATORS]
+    if Role.TURN in joints:
+        return None
+    if joints and joints[-1] in (Role.OR, Role.SLASH):
+        return negation
+    if Role.FILLER in item.roles or Role.SPEAKER in item.roles:  # no horror and something funny
+        return None
+    if item.term.aspect == Aspect.THEME and item.term.name in _USUALLY_UNWANTED:
+        return negation
+    if negation == Role.NO and _is_in_a_closed_list(items, place):
+        return negation
+    return None
+
+
+def _is_in_a_closed_list(items: Sequence[_Item], place: int) -> bool:
+    """Say whether like items run on from the one before to an `and` or an `or`: `horror, romance or war`."""
+    for before, item in zip(items[place - 1 :], items[place:], strict=False):
+        if not _are_alike(before.term, item.term):
+            return False
+        joints = [role for role in item.roles if role != Role.UNKNOWN]
+        if joints[-1:] in ([Role.AND], [Role.OR]):
+            return True
+        if set(joints) != {Role.COMMA}:
+            return False
+    return False
+
+
+def _are_alike(first: Term, second: Term) -> bool:
+    aspects = {first.aspect, second.aspect}
+    return len(aspects) == 1 or aspects in (_KINDS_OF_FILM, _ORIGINS)
+
+
+def _add(clauses: list[list[Term]], term: Term, is_alternative: bool) -> None:
+    if any(term in clause for clause in clauses):
+        return
+    rivals = [clause for clause in clauses if _exclude_each_other(clause[0], term)]
+    if rivals:
+        rivals[-1].append(term)
+    elif is_alternative and clauses:
+        clauses[-1].append(term)
+    else:
+        clauses.append([term])
+
+
+def _exclude_each_other(first: Term, second: Term) -> bool:
+    """Say whether no film could pass both, so that naming both must mean either: `french italian`, `80s 90s`."""
+    if first.negated or second.negated:
+        return False
+    if first.aspect == second.aspect == Aspect.YEARS:
+        return max(first.span[0], second.span[0]) > min(first.span[1], second.span[1])
+    return {first.aspect, second.aspect} <= _ORIGINS

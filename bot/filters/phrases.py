@@ -1,0 +1,132 @@
+"""The phrases that a filter can be made of, and the terms that each one means."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.catalog import themes, titles
+from bot.catalog.film_features import CINEMAS
+from bot.catalog.names import Names
+from bot.catalog.typed_film import minutes_in
+from bot.core.film import YEARS, genres_in
+from bot.filters import years
+from bot.filters.film_filter import ANY_LENGTH, Aspect, Span, Term, Viewers
+from recommender import GENRES
+
+NEW_FOR = 2  # years
+OLDEST_CHILD = 12
+SHORTEST_MISSPELT_WORD = 6  # letters
+SHORTEST_MISSPELT_NAME = 8
+
+_AT_MOST = r"under|less than|shorter than|no longer than|no more than|at most|up to|max(?:imum)?|below|within|<=?"
+_AT_LEAST = r"over|more than|longer than|at least|above|>=?"
+_AGE = re.compile(r"(?P<years>1[0-7]|\d)[ -]?(?:years?|yrs?|y)[ -]?o(?:lds?)?|(?:under|aged?) (?P<under>1[0-7]|\d)s?")
+_SPELLED_LENGTHS = {"an hour and a half": "90 min", "an hour": "1 h", "two hours": "2 h", "three hours": "3 h"}
+_NEW = ("new", "recent", "latest")
+
+CLASSIC = Term(Aspect.YEARS, span=(YEARS[0], 1979))
+_OTHER_SPELLINGS = {
+    Term(Aspect.GENRE, "Horror"): "scary;spooky;creepy",
+    Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs",
+    Term(Aspect.GENRE, "Romance"): "love;love story;date night",
+    Term(Aspect.GENRE, "Animation"): "cartoon",
+    Term(Aspect.GENRE, "Animation", negated=True): "live action",
+    Term(Aspect.GENRE, "Documentary"): "doc;documentaries",
+    Term(Aspect.GENRE, "Mystery"): "mysteries",
+    Term(Aspect.GENRE, "Western"): "cowboy",
+    Term(
+        Aspect.AUDIENCE, Viewers.KIDS
+    ): "for kids;kids;kid;children;childrens;for children;kid friendly;child friendly",
+    Term(
+        Aspect.AUDIENCE, Viewers.ALL_AGES
+    ): "for all ages;family;family friendly;all ages;for families;whole family;pg",
+    Term(Aspect.AUDIENCE, Viewers.TEENS): "for teens;for teenagers;pg 13",
+    Term(Aspect.AUDIENCE, Viewers.ADULTS): "for adults;adults;adult;grown ups;r rated;rated r;mature",
+    Term(Aspect.SUBTITLED): "subtitled;foreign;subtitles;international;world cinema",
+    Term(Aspect.CINEMA, "Nordic"): "scandinavian;scandi",
+    Term(Aspect.CINEMA, "Indian"): "india;desi",
+    Term(Aspect.LANGUAGE, "Hindi"): "bollywood",
+    Term(Aspect.LANGUAGE, "Korean"): "korea;south korean",
+    Term(Aspect.LANGUAGE, "Japanese"): "japan",
+    Term(Aspect.LANGUAGE, "Persian"): "iranian;farsi",
+    Term(Aspect.LANGUAGE, "Cantonese"): "hong kong",
+    Term(Aspect.LENGTH, span=(0, 95)): "short;quick",
+    Term(Aspect.LENGTH, span=(150, ANY_LENGTH)): "long",
+    CLASSIC: "old;classic;oldies;old school",
+}
+
+
+def term_for(phrase: str, names: Names, this_year: int) -> Term | None:
+    """Return what a phrase means, if it is spelt right. The phrase is in lower case."""
+    key = titles.plain_key(phrase)
+    if key in _NEW:
+        return Term(Aspect.YEARS, span=(this_year - NEW_FOR, YEARS[-1]))
+    if age := _AGE.fullmatch(phrase):
+        is_child = int(age["years"] or age["under"]) <= OLDEST_CHILD
+        return Term(Aspect.AUDIENCE, Viewers.KIDS if is_child else Viewers.TEENS)
+    if span := _length(phrase):
+        return Term(Aspect.LENGTH, span=span)
+    is_one_decade = re.fullmatch(r"from (the )?\S+s", phrase)  # `from` is then only a filler
+    if (span := years.span_of(phrase)) and not is_one_decade:
+        return Term(Aspect.YEARS, span=span)
+    if term := _fixed_terms().get(key) or _fixed_terms().get(key.removesuffix("s")):
+        return term
+    if phrase.title() in names.languages.listed:
+        return Term(Aspect.LANGUAGE, phrase.title())
+    if not key.isdecimal() and (series := names.series_by_key.get(titles.loose_key(phrase))):
+        return Term(Aspect.SERIES, series)
+    if person := names.person_by_key.get(key):
+        return Term(Aspect.PERSON, person)
+    return None
+
+
+def term_for_misspelling(phrase: str, names: Names) -> Term | None:
+    """Return what a phrase means if it is one slip away from a known one. The first letter must be right."""
+    key = titles.plain_key(phrase)
+    if len(key) < SHORTEST_MISSPELT_WORD:
+        return None
+    terms = {language.lower(): Term(Aspect.LANGUAGE, language) for language in names.languages.listed} | _fixed_terms()
+    if close := _one_slip_from(key, terms):
+        return terms[close]
+    if len(key) >= SHORTEST_MISSPELT_NAME and (close := _one_slip_from(key, names.person_by_key)):
+        return Term(Aspect.PERSON, names.person_by_key[close])
+    return None
+
+
+def _one_slip_from(key: str, known: Mapping[str, object]) -> str | None:
+    found = process.extract(key, known.keys(), scorer=OSA.distance, score_cutoff=1)
+    return next((other for other, _, _ in found if other[0] == key[0]), None)
+
+
+def _length(phrase: str) -> Span | None:
+    for spelled, figures in _SPELLED_LENGTHS.items():
+        phrase = phrase.replace(spelled, figures)
+    if found := re.fullmatch(r"(\d{2,3}) ?(?:-|–|to) ?(\d{2,3}) ?min(?:ute)?s?", phrase):
+        return int(found[1]), int(found[2])
+    found = re.fullmatch(rf"(?:({_AT_LEAST})|({_AT_MOST}))? ?(\d.*?)(?: long| or less| or under| max)?", phrase)
+    minutes = minutes_in(found[3]) if found else None
+    if not (found and minutes and 20 <= minutes <= 600):
+        return None
+    if found[1]:
+        return minutes, ANY_LENGTH
+    return (0, minutes) if found[2] or not found[3].isdecimal() else None
+
+
+@cache
+def _fixed_terms() -> dict[str, Term]:
+    """Map each phrase that doesn't depend on the catalog to its term. Later ones win."""
+    spellings: list[tuple[str, Term]] = [(genre, Term(Aspect.GENRE, genre)) for genre in GENRES]
+    for other in ("animated", "noir", "romantic", "science fiction"):
+        spellings.append((other, Term(Aspect.GENRE, genres_in(other)[0])))
+    for theme in themes.vocabulary().values():
+        shortened = (theme.name.removeprefix("the "), theme.name.removesuffix("s"))
+        spellings += [(name, Term(Aspect.THEME, theme.name)) for name in shortened]
+    for theme in themes.vocabulary().values():
+        spellings += [(name, Term(Aspect.THEME, theme.name)) for name in (*theme.synonyms, theme.name)]
+    spellings += [(cinema, Term(Aspect.CINEMA, cinema)) for cinema in CINEMAS]
+    for term, phrases in _OTHER_SPELLINGS.items():
+        spellings += [(phrase, term) for phrase in phrases.split(";")]
+    return {titles.plain_key(spelling): term for spelling, term in spellings}

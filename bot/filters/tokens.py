@@ -1,0 +1,135 @@
+"""Splits typed text into tokens: known phrases, the small words that join or negate them, and unknown words."""
+
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.catalog import titles
+from bot.catalog.names import Names
+from bot.filters import phrases
+from bot.filters.film_filter import Aspect, Term
+
+LONGEST_PHRASE = 8  # words
+
+
+class Role(Enum):
+    TERM = auto()
+    NO = auto()  # negates a whole list: `no horror and gore`
+    NOT = auto()  # negates one thing, and its alternatives: `not scary and funny`
+    OR = auto()
+    AND = auto()
+    SLASH = auto()
+    COMMA = auto()
+    TURN = auto()  # ends a negation: `but`
+    SPEAKER = auto()  # is followed by a verb: `I`
+    FILLER = auto()
+    UNKNOWN = auto()
+
+
+class Token(NamedTuple):
+    role: Role
+    text: str
+    term: Term | None = None
+
+
+_WORDS = {
+    Role.NO: """no neither without except excluding exclude avoid skip minus sans zero nothing none ban
+        hate hates dislike dislikes detest loathe despise""",
+    Role.NOT: "not non never less dont doesnt didnt isnt arent wasnt wont cant cannot shouldnt aint",
+    Role.OR: "or nor",
+    Role.AND: "and",
+    Role.TURN: "but just only instead",
+    Role.SPEAKER: "i im we he she they everyone",
+    Role.FILLER: """a an the some something anything any movie movies film films flick flicks cinema with by from about
+        starring directed director featuring in of for set good great night please want like fancy feel need enjoy me
+        my our us do am are is that thats which on to watch language made style kind vibes vibe really very too either
+        lots plenty full much more be have id would tonight""",
+}
+_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
+_SIGNS = {",": Role.COMMA, ";": Role.TURN, "/": Role.SLASH, "&": Role.AND, "+": Role.AND}
+
+_REWRITES = (
+    (r"\b(anything|everything|all) but\b|\b(other|rather) than\b|\b(apart|aside) from\b|\binstead of\b|\bw/o\b", "no"),
+    (r"\b(sick|tired|bored|scared|afraid|enough) (of|with)\b|\bfed up (of|with)\b|\bcan['’]?t (stand|bear)\b", "no"),
+    (r"\bnothing but\b", "only"),
+    (r"\b(i|we)( would|['’]d)? love\b", r"\1 like"),
+    (r"(?<!\S)[-–!](?=[a-z])|\bnon-", "not "),
+    (r"\b([a-z]+)-free\b", r"not \1"),
+    (r"\bk-?(?=drama|horror|thriller|movie|film)", "korean "),
+    (r"\bj-?(?=drama|horror|thriller|movie|film)", "japanese "),
+    (r"(?<=[a-z]{3})([/+])(?=[a-z])|(?<=\ds)(/)(?=\d)", r" \1\2 "),
+)
+# Words with a meaning of their own that are also parts of names: New York, Martin Short, Courtney Love.
+_ALSO_NAMES = ("new", "old", "short", "long", "love")
+_BEFORE_A_SURNAME = ("early", "late", "later", "young", "vintage", "peak", "best", "underrated", "obscure")
+
+
+def split(typed: str, names: Names, this_year: int) -> list[Token]:
+    text = typed.lower()
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    words = re.findall(r"[<>]=?|[,;]|[^\s<>,;]+", text)
+    tokens = []
+    while words:
+        token = _first_token(words, names, this_year)
+        tokens.append(token)
+        words = words[len(token.text.split()) :]
+    return _without_half_names(tokens, names)
+
+
+def _first_token(words: Sequence[str], names: Names, this_year: int) -> Token:
+    if words[0] in _SIGNS:
+        return Token(_SIGNS[words[0]], words[0])
+    role = _ROLES.get(titles.plain_key(words[0]))
+    candidates = _opening_phrases(words)
+    if role:
+        candidates.pop()  # a small word may open a phrase, but is never a name by itself
+    for phrase in candidates:
+        if term := phrases.term_for(phrase, names, this_year):
+            return Token(Role.TERM, phrase, term)
+    if role:
+        return Token(role, words[0])
+    for phrase in candidates[-2:]:
+        if min(map(len, phrase.split())) >= 3 and (term := phrases.term_for_misspelling(phrase, names)):
+            return Token(Role.TERM, phrase, term)
+    return Token(Role.UNKNOWN if titles.plain_key(words[0]).isalnum() else Role.FILLER, words[0])
+
+
+def _opening_phrases(words: Sequence[str]) -> list[str]:
+    """List the runs of words that may be a phrase, longest first. None crosses a comma or ends in a sign."""
+    found = []
+    for count, word in enumerate(words[:LONGEST_PHRASE], 1):
+        if word in (",", ";"):
+            break
+        if word not in _SIGNS:
+            found.append(" ".join(words[:count]))
+    return found[::-1]
+
+
+def _without_half_names(tokens: list[Token], names: Names) -> list[Token]:
+    """Mark as unknown each word that is only part of something else: `stephen king`, `the rock`, `new york`."""
+    edge = Token(Role.COMMA, "")
+    padded = [edge, *tokens, edge]
+    return [
+        Token(Role.UNKNOWN, token.text) if _is_half_a_name(before, token, after, names) else token
+        for before, token, after in zip(padded, tokens, padded[2:], strict=False)
+    ]
+
+
+def _is_half_a_name(before: Token, token: Token, after: Token, names: Names) -> bool:
+    if _is_surname(token):
+        follows_unknown = before.role == Role.UNKNOWN and before.text not in _BEFORE_A_SURNAME
+        follows_name = follows_unknown or before.text == "the" or _is_surname(before)
+        return follows_name or after.role == Role.UNKNOWN or _is_surname(after)
+    if token.text in _ALSO_NAMES:
+        follows_first_name = before.role == Role.UNKNOWN and before.text in names.first_names
+        opens_a_name = token.text in ("new", "old") and (after.role == Role.UNKNOWN or _is_surname(after))
+        return follows_first_name or opens_a_name
+    return False
+
+
+def _is_surname(token: Token) -> bool:
+    if token.term is None or token.term.aspect != Aspect.PERSON:
+        return False
+    return len(titles.plain_words(token.text)) == 1 < len(titles.plain_words(token.term.name))

@@ -1,0 +1,161 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.catalog import guide, themes
+from bot.catalog.film_set import FilmSet
+from bot.filters import parsing
+from bot.filters.completions import completions
+from bot.filters.film_filter import FilmFilter
+from bot.picks.query import METHODS, Query, QueryId
+from bot.views.filters import wording
+from recommender import GENRES
+
+NAMES = FilmSet.of([film._replace(id=number) for number, film in enumerate(guide.films(), 1)]).names
+KINDS = [*GENRES, *themes.vocabulary()]
+PHRASES = [*KINDS, "korean", "subtitled", "90s", "2015+", "under 2 hours", "for kids", "Tom Hanks"]
+REQUESTS = st.lists(st.sampled_from(PHRASES) | st.sampled_from(["or", "no", "and", ",", "but"]), max_size=6)
+
+
+def parse(typed):
+    return parsing.parse(typed, NAMES, 2026)
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as"),
+    [
+        ("XMAS movies", "christmas"),
+        ("something scary but not too long", "Horror, not over 150 min"),
+        ("french or italian", "French or Italian"),
+        ("60s or 90s", "1960s or 1990s"),
+        ("60s 90s", "1960s or 1990s"),
+        ("1994, 1999", "1994 or 1999"),
+        ("between 1990 and 2005 thriller", "1990–2005, Thriller"),
+        ("less than an hour and a half", "under 90 min"),
+        ("new bollywood", "from 2024, Hindi"),
+        ("florance pugh", "Florence Pugh"),
+        ("nolan", "Christopher Nolan"),
+        ("something for my 5 year old", "for kids"),
+        ("kids under 10", "for kids"),
+        ("comedies from the 90s", "Comedy, 1990s"),
+        ("cult classic", "cult"),
+        ("action/comedy", "Action, Comedy"),
+        ("I love horror", "Horror"),
+        ("nothing but horror", "Horror"),
+        ("fast & furious", "Fast & Furious"),
+        ("live action disney", "disney, not Animation"),
+        ("k-drama", "Korean, Drama"),
+        ("j-horror", "Japanese, Horror"),
+        ("no horror, comedy", "Comedy, not Horror"),
+        ("no horror and something funny", "Comedy, not Horror"),
+        ("no horror and under 2 hours", "under 120 min, not Horror"),
+        ("no horror, french or italian", "French or Italian, not Horror"),
+        ("not scary and funny", "Comedy, not Horror"),
+        ("no horror but romance or war", "Romance or War, not Horror"),
+    ],
+)
+def test_reading(typed, read_as):
+    film_filter, left_out = parse(typed)
+    assert (wording(film_filter), left_out) == (read_as, ())
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "-horror",
+        "non-horror",
+        "horror-free",
+        "isn't scary",
+        "I hate horror",
+        "I don't want horror",
+        "we can't stand horror",
+        "sick of horror",
+        "anything but horror",
+        "anything other than horror",
+    ],
+)
+def test_ways_to_say_no(typed):
+    assert wording(parse(typed).film_filter) == "not Horror"
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as"),
+    [
+        ("no horror or war", "not Horror, not War"),
+        ("no horror and gore", "not Horror, not gory"),
+        ("no horror/gore", "not Horror, not gory"),
+        ("no horror, gore", "not Horror, not gory"),
+        ("no horror & romance", "not Horror, not Romance"),
+        ("neither horror nor romance", "not Horror, not Romance"),
+        ("no horror, romance or war", "not Horror, not Romance, not War"),
+        ("without horror, romance, and war", "not Horror, not Romance, not War"),
+        ("no clowns or horror", "not Horror"),
+        ("no horror or clowns or war", "not Horror, not War"),
+        ("no horror and clowns and war", "not Horror, not War"),
+    ],
+)
+def test_no_carries_across_a_list(typed, read_as):
+    assert wording(parse(typed).film_filter) == read_as
+
+
+@pytest.mark.parametrize(
+    ("typed", "read_as", "left_out"),
+    [
+        ("Stephen King", "", "stephen king"),
+        ("The Rock", "", "rock"),
+        ("Agatha Christie mystery", "Mystery", "agatha christie"),
+        ("early spielberg", "Steven Spielberg", "early"),
+        ("strong female lead", "", "strong female lead"),
+        ("new york", "", "new york"),
+        ("the dog doesn't die", "", "dog doesn't die"),
+        ("horror isn't my thing", "", "horror isn't my thing"),
+        ("I abhor horror", "", "i abhor horror"),
+        ("no cheap horror", "", "no cheap horror"),
+        ("no clowns, comedy", "Comedy", "no clowns"),
+        ("comedy with no clowns", "Comedy", "no clowns"),
+        ("comedy that isn't cringe", "Comedy", "isn't cringe"),
+        ("ahorror", "", "ahorror"),
+    ],
+)
+def test_what_is_in_doubt_is_left_out_and_named(typed, read_as, left_out):
+    parsed = parse(typed)
+    assert (wording(parsed.film_filter), " ".join(parsed.left_out)) == (read_as, left_out)
+
+
+@given(st.sampled_from(KINDS), st.sampled_from(["no", "not", "without", "I hate"]), st.integers(0, 3))
+def test_an_unknown_word_never_makes_a_request_of_a_refusal(kind, negation, place):
+    words = [negation, "very", kind]
+    words.insert(place, "wibbly")
+    assert all(term.negated for term in parse(" ".join(words)).film_filter.terms)
+
+
+@given(REQUESTS)
+def test_a_filter_reads_back_from_its_wording(phrases):
+    film_filter = parse(" ".join(phrases)).film_filter
+    assert set(parse(wording(film_filter)).film_filter.clauses) == set(film_filter.clauses)
+
+
+@given(REQUESTS, st.sampled_from(METHODS), st.integers(0, 10**7))
+def test_a_filter_survives_storage_and_its_id_a_button(phrases, method, like):
+    query = Query(method, parse(" ".join(phrases)).film_filter, like)
+    assert FilmFilter.from_json(query.film_filter.to_json()) == query.film_filter
+    assert QueryId.parse(str(query.id)) == query.id
+
+
+def test_a_stored_filters_id_and_format_stay_as_released():
+    film_filter = parse("korean or 90s, no horror").film_filter
+    assert film_filter.to_json() == (
+        '[[{"aspect": "language", "name": "Korean"}, {"aspect": "years", "span": [1990, 1999]}], '
+        '[{"aspect": "genre", "name": "Horror", "negated": true}]]'
+    )
+    assert film_filter.id == 27834887529278887
+
+
+@given(st.text(max_size=100))
+def test_any_text_is_read_and_completed_without_failing(typed):
+    assert all(word.strip() for word in parse(typed).left_out)
+    assert all(text.strip() for text in completions(typed, NAMES, 2026))
+
+
+def test_a_negation_is_completed():
+    assert "comedy, no horror" in completions("comedy, no hor", NAMES, 2026)
