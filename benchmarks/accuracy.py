@@ -1,13 +1,15 @@
 """Error against fitting time on ml-1m, ours beside the peers in one run. Draws docs/images/accuracy.png."""
 
+import sys
 from pathlib import Path
 
-import exam
-import exam_adapter
 import numpy as np
 import peers
 from harness import report
 from matplotlib.figure import Figure
+
+sys.path.append(str(Path(__file__).parent.parent))
+from testkit import exam, exam_adapter
 
 RIVALS = {
     "Movie Night": exam_adapter.fit,

@@ -3,13 +3,15 @@
 import argparse
 import asyncio
 import random
+import sys
 import tempfile
 from pathlib import Path
 
 from harness import report
 
-from tests.support.crashes import KINDS, Crashes
-from tests.support.loopback_discord import LoopbackDiscord
+sys.path.append(str(Path(__file__).parent.parent))
+from testkit.crashes import KINDS, Crashes
+from testkit.loopback_discord import LoopbackDiscord
 
 
 async def main(kills, folder):

@@ -8,12 +8,15 @@ import random
 import re
 import sqlite3
 import statistics
+import sys
 import time
 from contextlib import closing
+from pathlib import Path
 
 from harness import imported, percentile_ms, populate, report, running_bot, stopwatch
 
-from tests.support.loopback_discord import LoopbackDiscord
+sys.path.append(str(Path(__file__).parent.parent))
+from testkit.loopback_discord import LoopbackDiscord
 
 ROUNDS = 30
 VOTERS = 300

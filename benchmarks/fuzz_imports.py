@@ -13,8 +13,8 @@ from harness import report
 from bot.core.errors import UserError
 
 sys.path.append(str(Path(__file__).parent.parent))
-from tests.support.fuzzing import mangled
-from tests.support.uploads import guide_catalog, plan_of
+from testkit.fuzzing import mangled
+from testkit.uploads import guide_catalog, plan_of
 
 MOST_BYTES = 600 << 20
 SHAPES = {

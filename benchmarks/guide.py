@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import edition_path, report
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from tests.support.guide_rates import Evidence
+from testkit.guide_rates import Evidence
 
 
 def main():

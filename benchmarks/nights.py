@@ -20,7 +20,7 @@ from bot.app import create_bot
 from bot.core.settings import Settings
 
 sys.path.append(str(Path(__file__).parent.parent))
-from tests.support.club import Club
+from testkit.club import Club
 
 WEEKS = 13
 HOUR = 3600

@@ -1,11 +1,14 @@
 """What the exam doesn't measure, on its newcomers: how many hidden ratings fall within the 80% range."""
 
 import argparse
+import sys
+from pathlib import Path
 
-import exam
-import exam_adapter
 import numpy as np
 from harness import report
+
+sys.path.append(str(Path(__file__).parent.parent))
+from testkit import exam, exam_adapter
 
 
 def main():

@@ -11,9 +11,10 @@ from bot.app import create_bot
 from bot.background import edit_limits
 from bot.core.settings import Settings
 from bot.services.startup import open_services
-from tests.support import discord_rules, editions
-from tests.support.club import Club
-from tests.support.offline.sitecustomize import child_environment
+from testkit import editions
+from testkit.club import Club
+from testkit.offline.sitecustomize import child_environment
+from tests.support import discord_rules
 from tests.support.outside import serving
 
 os.environ.update(child_environment())

@@ -3,7 +3,32 @@
 import ast
 from pathlib import Path
 
-BOT = Path(__file__).parent.parent / "bot"
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BOT = ROOT / "bot"
+
+
+def packages_imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module.partition(".")[0]
+
+
+@pytest.mark.parametrize(
+    ("folder", "forbidden"),
+    [
+        ("tests", {"benchmarks"}),
+        ("benchmarks", {"tests"}),
+        ("testkit", {"tests", "benchmarks"}),
+        ("bot", {"tests", "benchmarks", "testkit"}),
+        ("recommender", {"tests", "benchmarks", "testkit"}),
+    ],
+)
+def test_tests_and_benchmarks_share_only_the_testkit(folder, forbidden):
+    assert [path for path in (ROOT / folder).rglob("*.py") if forbidden & set(packages_imported_by(path))] == []
 
 
 def starts_a_transaction(path):

@@ -8,7 +8,7 @@ import urllib.request
 import aiohttp
 import pytest
 
-from tests.support.offline import sitecustomize as guard
+from testkit.offline import sitecustomize as guard
 from tests.support.outside import serving
 
 ANNOUNCE_A_LOOK_UP = "import sys; sys.audit('socket.getaddrinfo', 'host.invalid', 443, 0, 0, 0)"  # it makes none

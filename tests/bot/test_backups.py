@@ -9,7 +9,7 @@ from bot.core.clock import DAY
 from bot.core.errors import UserError
 from bot.services.upkeep import housekeeping
 from bot.storage import backups, copies
-from tests.support import editions, old_databases
+from testkit import editions, old_databases
 from tests.support.cli import run
 
 

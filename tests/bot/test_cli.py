@@ -2,9 +2,10 @@ import socket
 
 import pytest
 
-from tests.support import browser, editions
+from testkit import editions
+from testkit.club import SAMPLES
+from tests.support import browser
 from tests.support.cli import run
-from tests.support.club import SAMPLES
 
 
 def test_no_token_gets_three_lines(settings):

@@ -11,9 +11,10 @@ import pytest
 from bot.cli.doctor import discord_checks
 from bot.core.settings import Settings
 from bot.sources.movielens import download
-from tests.support import editions, outside
+from testkit import editions
+from testkit.loopback_discord import TOKEN, LoopbackDiscord
+from tests.support import outside
 from tests.support.cli import run
-from tests.support.loopback_discord import TOKEN, LoopbackDiscord
 from tests.support.query_service import Graph, query_service
 
 ZIP = editions.zipped(editions.files())

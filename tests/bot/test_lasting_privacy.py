@@ -11,7 +11,7 @@ from bot.app import create_bot
 from bot.core.clock import DAY
 from bot.services.startup import open_services
 from bot.storage import backups, privacy_log
-from tests.support import old_databases
+from testkit import old_databases
 from tests.support.cli import run
 from tests.support.importing import bring
 

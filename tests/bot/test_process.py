@@ -10,9 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import editions, old_databases
-from tests.support.crashes import KINDS, Crashes
-from tests.support.loopback_discord import TOKEN, LoopbackDiscord
+from testkit import editions, old_databases
+from testkit.crashes import KINDS, Crashes
+from testkit.loopback_discord import TOKEN, LoopbackDiscord
 
 
 @pytest.fixture

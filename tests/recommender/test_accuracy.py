@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks import exam, exam_adapter
+from testkit import exam, exam_adapter
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bot.sources.movielens.edition import read_edition
 from recommender import Baseline, History, Neighbors, Ratings, Svd, svd
-from tests.support.club import SAMPLES
+from testkit.club import SAMPLES
 
 STARS = st.sampled_from([1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5])
 TABLES = st.dictionaries(st.integers(1, 9), st.dictionaries(st.integers(1, 7), STARS, min_size=1), min_size=1)

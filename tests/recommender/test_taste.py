@@ -9,7 +9,7 @@ from recommender.arrays import ones, pattern_times
 from recommender.shelf import Facts, Shelves
 from recommender.taste import Circle, Taste, TasteModel, WithoutReference, quiz, ranking, triangles
 from recommender.vocabulary import THEMES
-from tests.support import editions
+from testkit import editions
 
 NEW_RELEASE = 999
 SHELF = Shelf.of({film: (1990, [genre]) for film, _, genre in editions.FILMS} | {NEW_RELEASE: (2025, [])})

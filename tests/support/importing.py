@@ -1,7 +1,7 @@
 """Importing through the bot."""
 
-from tests.support import editions
-from tests.support.club import SAMPLES
+from testkit import editions
+from testkit.club import SAMPLES
 
 
 def letterboxd_zip():

@@ -6,7 +6,7 @@ from collections import Counter
 
 import simcord
 
-from tests.support.club import Club, Shown, shown
+from testkit.club import Club, Shown, shown
 
 FILMS = [
     "Alien 1979", "Jaws 1975", "Heat 1995", "Fargo 1996", "Up 2009", "Inception 2010", "Parasite 2019",

@@ -5,7 +5,7 @@ import pytest
 from bot.catalog import guide, themes, titles
 from bot.core.film import YEARS, Audience
 from recommender import GENRES
-from tests.support.guide_rates import Evidence
+from testkit.guide_rates import Evidence
 
 HEADER = "title|year|also|genres|runtime|language|directors|leads|series|part|themes|audience|fame|acclaim|premise"
 

@@ -11,7 +11,7 @@ from bot.catalog.resolver import Resolver
 from bot.catalog.titles import parse_listing
 from bot.core.film import Film
 from bot.views import text
-from tests.support.club import SAMPLES
+from testkit.club import SAMPLES
 
 LISTINGS = {
     "Her (2013)": 20, "Hercules (1997)": 90, "Up (2009)": 20, "Up in the Air (2009)": 90, "M (1931)": 5, "It (2017)": 9,

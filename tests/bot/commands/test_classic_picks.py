@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.support.club import SAMPLES
+from testkit.club import SAMPLES
 
 STAND_INS = ["Iron Man", "Deadpool", "Frozen", "The Jungle Book 1967", "Grease", "Star Wars"]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import editions
+from testkit import editions
 
 MOVIES = ("movies.csv", b'movieId,title,genres\n900,Club Reel (2020),Comedy\n901\n2571,"Matrix, The (1999)",Sci-Fi\n')
 

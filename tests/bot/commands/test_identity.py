@@ -13,8 +13,8 @@ from bot.core.settings import Settings
 from bot.services.catalog import editions, own_films
 from bot.services.servers import members
 from bot.storage.migrate import migrate
-from tests.support import editions as sample
-from tests.support import old_databases
+from testkit import editions as sample
+from testkit import old_databases
 from tests.support.importing import bring
 from tests.support.query_service import Graph, query_service
 from tests.support.weeks import Item, Weeks

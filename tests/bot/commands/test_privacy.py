@@ -5,7 +5,7 @@ import pytest
 from bot.core.clock import DAY
 from bot.picks.query import METHODS
 from bot.storage.personal import MEMBER_DATA
-from tests.support.club import SAMPLES
+from testkit.club import SAMPLES
 from tests.support.importing import bring, match_name
 
 FILMS = ["Heat", "Up", "Jaws", "Fargo", "Psycho", "Alien"]

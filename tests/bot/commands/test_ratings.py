@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.club import shown
+from testkit.club import shown
 
 
 async def test_stars_typed_after_the_title(club):

@@ -6,9 +6,9 @@ from contextlib import suppress
 import pytest
 
 from bot.core.errors import UserError
-from tests.support import editions
-from tests.support.fuzzing import mangled
-from tests.support.uploads import plan_of, stored_by, workbook
+from testkit import editions
+from testkit.fuzzing import mangled
+from testkit.uploads import plan_of, stored_by, workbook
 
 
 @pytest.mark.parametrize("seed", range(6))

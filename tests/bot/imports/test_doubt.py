@@ -12,8 +12,8 @@ from bot.imports import club_log
 from bot.imports.draft import Topic
 from bot.imports.plan import Effect
 from bot.imports.rows import NOT_A_FILM
-from tests.support import editions
-from tests.support.uploads import catalog_of, plan_of, sample, stored_by, workbook
+from testkit import editions
+from testkit.uploads import catalog_of, plan_of, sample, stored_by, workbook
 
 NAMESAKES = catalog_of(
     [

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from bot.core.errors import UserError
 from bot.files import sheets
-from tests.support import editions
-from tests.support.club import SAMPLES
-from tests.support.uploads import guide_catalog, plan_of, workbook
+from testkit import editions
+from testkit.club import SAMPLES
+from testkit.uploads import guide_catalog, plan_of, workbook
 
 NAMES = ["Member A", "Member B", "Carol", "Paul", "Mark", "Max", "Amy", "xX_reel_Xx", "Zoë", "Ted", "JJ", "Dad"]
 HEADINGS = {

@@ -6,7 +6,7 @@ from bot.imports.draft import Choices
 from bot.imports.matcher import Matcher
 from bot.imports.plan import Effect, Holdings, make_plan
 from bot.imports.upload import Item, Named, Upload
-from tests.support.uploads import catalog_of
+from testkit.uploads import catalog_of
 
 CATALOG = catalog_of(
     [

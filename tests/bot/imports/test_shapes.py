@@ -4,7 +4,7 @@ import pytest
 
 from bot.imports.draft import Topic
 from bot.imports.roles import Role
-from tests.support.uploads import plan_of, stored_by, workbook
+from testkit.uploads import plan_of, stored_by, workbook
 
 CLUB = ["Kim: Alien 4", "Kim: Jaws 5", "Lou: Alien 2", "Lou: Jaws 3"]
 MINE = ["Alien 4", "Jaws 5"]

@@ -15,7 +15,7 @@ from bot.core.rating import Rating
 from bot.services.catalog import editions, freshness, own_duplicates, own_films, training
 from bot.services.servers import members
 from bot.storage import ratings, reference
-from tests.support import editions as sample
+from testkit import editions as sample
 
 
 async def load(services, source):

@@ -13,7 +13,7 @@ from bot.services.catalog.refreshing import Refresher
 from bot.services.ratings import rating
 from bot.services.servers import members
 from bot.services.upkeep import outages
-from tests.support import editions as sample
+from testkit import editions as sample
 from tests.support.query_service import Graph, query_service, real_graph
 
 PORNOGRAPHY = "Q185529"

@@ -12,7 +12,7 @@ from aiohttp.test_utils import TestServer
 from bot.core.errors import UserError
 from bot.services.catalog import editions, training
 from bot.sources.movielens import download
-from tests.support import editions as sample
+from testkit import editions as sample
 
 ZIP = sample.zipped(sample.files())
 

@@ -8,7 +8,7 @@ from bot.core.errors import UserError
 from bot.sources.movielens import edition as movielens
 from bot.sources.movielens import ratings_file, ratings_sampler
 from bot.sources.movielens.edition import read_edition
-from tests.support import editions
+from testkit import editions
 
 AMELIE = "Amélie (Fabuleux destin d'Amélie Poulain, Le) (2001)"
 

@@ -15,7 +15,7 @@ from bot.services.startup import open_services
 from bot.storage import backups, nights, people
 from bot.storage.schema import scripts
 from bot.views.filters import wording
-from tests.support import old_databases
+from testkit import old_databases
 
 WORDED_KINDS = (
     "Action;Comedy;Horror;Sci-Fi;Fantasy;Thriller;Crime;Mystery;Drama;Romance;rom-com;superhero;for kids;Animation;"

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.storage import imports
+from testkit.uploads import sample, workbook
 from tests.support.importing import bring, holdings, letterboxd_zip
-from tests.support.uploads import sample, workbook
 
 LETTERBOXD = {
     "Inception 2010": 4.5, "Amélie 2001": 5, "Seven 1995": 4, "Ghostbusters 2016": 1, "Casablanca 1942": 4,

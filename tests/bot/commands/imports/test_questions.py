@@ -1,8 +1,8 @@
 """The questions that keep an import from guessing, through the bot."""
 
-from tests.support import editions
+from testkit import editions
+from testkit.uploads import sample, workbook
 from tests.support.importing import bring, by_person, holdings
-from tests.support.uploads import sample, workbook
 
 
 async def test_an_unscored_row_is_seen_only_if_the_member_says(club):

@@ -1,8 +1,8 @@
 """One member whom a club's table calls by two names."""
 
 from bot.storage import privacy_log
+from testkit.uploads import workbook
 from tests.support.importing import bring, by_person, match_name
-from tests.support.uploads import workbook
 
 TABS = workbook(
     _2020=[["Date", "Film", "Bob", "Lou"], ["2020-01-05", "Alien (1979)", 4, 2], ["2020-02-05", "Up (2009)", 3, 2]],

@@ -3,8 +3,8 @@ import io
 
 import pytest
 
+from testkit.uploads import sample, workbook
 from tests.support.importing import bring, by_person, holdings, match_name
-from tests.support.uploads import sample, workbook
 
 LOG = sample("sheets/club-log.csv")
 

@@ -2,8 +2,8 @@ import re
 from collections import Counter
 
 from bot.core.clock import DAY
+from testkit.uploads import sample
 from tests.support.importing import bring, by_person, holdings, letterboxd_zip, match_name
-from tests.support.uploads import sample
 
 LOG = sample("sheets/club-log.csv")
 

@@ -10,7 +10,7 @@ import simcord
 from bot.core.clock import DAY, HOUR
 from bot.nights.night import OPEN
 from bot.storage import nights
-from tests.support.club import Shown, shown
+from testkit.club import Shown, shown
 
 STEPS = 110
 FILMS = ("Alien 1979", "Jaws 1975", "Heat 1995")

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.test_utils import TestServer
 
-from tests.support.offline.sitecustomize import child_environment
+from testkit.offline.sitecustomize import child_environment
 
 TOKEN = "sample.token.for-tests"
 BOT = {"id": "1", "username": "Movie Night", "discriminator": "0", "avatar": None, "bot": True}

@@ -10,7 +10,7 @@ from contextlib import closing
 from bot.core.film import Film
 from bot.storage import refresh
 from bot.storage.database import open_database
-from tests.support import editions, old_databases
+from testkit import editions, old_databases
 
 KINDS = ("ratings", "votes", "imports", "undos", "logs", "refits", "refreshes", "migrations")
 KILLED_WITHIN = {"refits": (0, 1.5), "refreshes": (2, 5)}  # seconds; a refresh starts once the servers are known

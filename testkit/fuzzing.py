@@ -1,6 +1,6 @@
 """Sample files with long, repetitive and malformed cells put into them."""
 
-from tests.support.club import SAMPLES
+from testkit.club import SAMPLES
 
 FILES = [(path.name, path.read_bytes()) for path in sorted(SAMPLES.rglob("*")) if path.is_file()]
 PIECES = [

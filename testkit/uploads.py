@@ -13,7 +13,7 @@ from bot.imports import reading
 from bot.imports.draft import Choice
 from bot.imports.files import open_file
 from bot.imports.plan import make_plan
-from tests.support.club import SAMPLES
+from testkit.club import SAMPLES
 
 
 def catalog_of(films):

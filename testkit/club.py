@@ -9,7 +9,7 @@ import simcord
 
 from bot.app import create_bot
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLES = Path(__file__).parent.parent / "tests" / "samples"
 
 
 class Shown:
