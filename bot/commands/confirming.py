@@ -2,7 +2,7 @@
 
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
-from bot.views.actions.confirming import ConfirmAction
+from bot.views.actions import ConfirmAction
 from bot.views.reply import Reply
 
 

@@ -8,7 +8,7 @@ from bot.services.catalog import own_duplicates
 from bot.services.catalog.own_duplicates import Question
 from bot.storage import merges
 from bot.views import duplicates as views
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.reply import Reply, Row
 
 

@@ -16,7 +16,7 @@ from bot.picks.similar import SimilarMethod, similar_films
 from bot.picks.snapshot import Snapshot
 from bot.services.catalog import artwork
 from bot.storage import guilds, ratings
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import Next
 from bot.views.film_card import FilmCard
 from bot.views.films import not_this_one

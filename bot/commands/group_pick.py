@@ -21,7 +21,7 @@ from bot.services.picks.recommending import Watching
 from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
 from bot.views import seen_form, text
-from bot.views.actions.picks import GroupAction
+from bot.views.actions import GroupAction
 from bot.views.controls import MOST_OPTIONS, FilmIds, controls_of
 from bot.views.film_links import films_with_cards
 from bot.views.reply import Reply

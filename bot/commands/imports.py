@@ -16,7 +16,7 @@ from bot.picks.query import Query
 from bot.services.imports import drafts, storing, table_names, undoing
 from bot.services.imports.drafts import Kept
 from bot.services.picks import own_list
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.imports import corrections, preview, questions, results, start
 from bot.views.own_list import News, my_picks
 from bot.views.reply import Reply

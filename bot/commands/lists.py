@@ -17,7 +17,7 @@ from bot.services.ratings.film_lists import MARKS, Listing, Order, Showing
 from bot.storage import people
 from bot.views import lists as views
 from bot.views import text
-from bot.views.actions.lists import ListAction
+from bot.views.actions import ListAction
 from bot.views.controls import Button, Next
 from bot.views.films import Choice, choice_rows
 from bot.views.paging import Page

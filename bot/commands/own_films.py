@@ -19,8 +19,7 @@ from bot.services.catalog import own_duplicates, own_films
 from bot.sources.http import Unavailable
 from bot.views import films as views
 from bot.views import text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import FilmAction, RatingAction
 from bot.views.controls import Next
 from bot.views.reply import Reply
 

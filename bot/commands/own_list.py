@@ -14,7 +14,7 @@ from bot.services.picks.own_list import ListExpired, ListPage
 from bot.services.ratings import marking, rating, seen_forms
 from bot.views import own_list as views
 from bot.views import seen_form, text
-from bot.views.actions.picks import OwnListAction
+from bot.views.actions import OwnListAction
 from bot.views.film_links import films_with_cards
 from bot.views.own_list import NO_NEWS, News, RatingRound
 from bot.views.reply import Reply

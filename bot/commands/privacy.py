@@ -11,7 +11,7 @@ from bot.services.imports import exporting
 from bot.services.servers import privacy
 from bot.storage import people
 from bot.views import privacy as views
-from bot.views.actions.privacy import PrivacyAction
+from bot.views.actions import PrivacyAction
 from bot.views.reply import Attachment, Reply
 
 

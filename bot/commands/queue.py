@@ -15,8 +15,7 @@ from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
 from bot.views import queue as views
 from bot.views import text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.queue import QueueAction
+from bot.views.actions import FilmAction, QueueAction
 from bot.views.controls import Next
 from bot.views.films import not_this_one
 from bot.views.reply import Reply

@@ -9,7 +9,7 @@ from bot.picks.quiz import Tally
 from bot.services.ratings import quiz
 from bot.services.ratings.quiz import Favourites
 from bot.views import quiz as views
-from bot.views.actions.quiz import QuizAction
+from bot.views.actions import QuizAction
 from bot.views.quiz import LastAnswer
 from bot.views.ratings import unpacked
 

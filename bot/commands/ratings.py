@@ -20,7 +20,7 @@ from bot.services.servers import button_state
 from bot.storage import people, ratings
 from bot.views import ratings as views
 from bot.views import text
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import RatingAction
 from bot.views.films import MAX_CHOICES, Choice
 from bot.views.reply import Reply
 

@@ -19,7 +19,7 @@ from bot.picks.query import DEFAULT_METHOD, MethodName, Query, QueryId
 from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import Watching
 from bot.views import filters, group_picks
-from bot.views.actions.picks import PickAction
+from bot.views.actions import PickAction
 from bot.views.controls import Next
 from bot.views.own_list import News
 from bot.views.paging import Page

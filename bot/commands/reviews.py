@@ -7,7 +7,7 @@ from bot.services.ratings import reviewing
 from bot.services.servers import button_state
 from bot.storage import ratings
 from bot.views import ratings as views
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import RatingAction
 from bot.views.reply import Reply
 
 

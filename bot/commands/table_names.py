@@ -6,7 +6,7 @@ from bot.interactions.feature import Feature, on
 from bot.services.imports import table_names
 from bot.services.servers import members
 from bot.storage import ratings
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import MOST_OPTIONS, Button
 from bot.views.imports import names as views
 from bot.views.paging import Page

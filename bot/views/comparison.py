@@ -4,7 +4,7 @@ from bot.picks.agreement import CLOSE_GAP, LEAST_IN_COMMON, TWIN_GAP
 from bot.picks.comparison import Comparison, Pair
 from bot.picks.snapshot import Member
 from bot.views import text
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import button
 from bot.views.reply import Reply, card
 

@@ -1,6 +1,6 @@
 """The question before a press that deletes or overwrites what people gave."""
 
-from bot.views.actions.confirming import ConfirmAction
+from bot.views.actions import ConfirmAction
 from bot.views.controls import DANGER, Action, Button, button
 from bot.views.reply import Reply
 

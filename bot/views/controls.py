@@ -30,7 +30,7 @@ _LONGEST_LINE = 1000  # a box that takes more has several lines
 
 
 class Action(StrEnum):
-    """What a control does. Each feature lists its own in `bot/views/actions/`."""
+    """What a control does. Each feature lists its own in `bot/views/actions.py`."""
 
 
 class FreeText(str):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.core.film import Film
 from bot.views import text
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import PRIMARY, Button, button
 from bot.views.film_card import short_facts
 from bot.views.reply import Reply, Row

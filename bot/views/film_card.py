@@ -14,10 +14,7 @@ from bot.services.catalog.artwork import Artwork
 from bot.sources.tmdb import NOTICE, Details
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.lists import ListAction
-from bot.views.actions.queue import QueueAction
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import FilmAction, ListAction, QueueAction, RatingAction
 from bot.views.controls import GOOD, button, link
 from bot.views.reply import Reply, Row, card
 

@@ -8,7 +8,7 @@ import discord
 from bot.core.film import Film
 from bot.sources.wikipedia import article_url
 from bot.views import text
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import button, controls_of
 from bot.views.reply import Row
 

@@ -10,7 +10,7 @@ from bot.catalog import links, titles
 from bot.catalog.typed_film import TypedFilm
 from bot.core.film import MAX_TITLE, Film, imdb_tag
 from bot.views import text
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import DANGER, PRIMARY, Action, Button, Field, FreeText, Next, button, form, menu, option
 from bot.views.film_card import short_facts
 from bot.views.reply import Reply, Row

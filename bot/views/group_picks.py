@@ -13,7 +13,7 @@ from bot.picks.seen import Novelty
 from bot.picks.snapshot import Member
 from bot.services.ratings.seen_forms import Answered
 from bot.views import film_links, seen_form, text
-from bot.views.actions.picks import GroupAction, PickAction
+from bot.views.actions import GroupAction, PickAction
 from bot.views.controls import GOOD, FilmIds, button, member_menu, page_buttons
 from bot.views.filters import unknowns
 from bot.views.paging import Page

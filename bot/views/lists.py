@@ -8,8 +8,7 @@ from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.services.ratings.film_lists import Listed, Listing, Order, Showing, Wanted
 from bot.views import film_links, text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.lists import ListAction
+from bot.views.actions import FilmAction, ListAction
 from bot.views.controls import (
     Action,
     Button,

@@ -14,8 +14,7 @@ from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import Change
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
 from bot.views import film_links, reasons, seen_form, text
-from bot.views.actions.picks import OwnListAction
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import OwnListAction, RatingAction
 from bot.views.controls import GOOD, Button, button, film_options, menu, star_rows, whole_stars
 from bot.views.filters import unknowns
 from bot.views.picks import footer, how_read, quiz_button

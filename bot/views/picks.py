@@ -3,7 +3,7 @@
 from bot.picks.methods import Method
 from bot.picks.query import Query
 from bot.views import filters, text
-from bot.views.actions.quiz import QuizAction
+from bot.views.actions import QuizAction
 from bot.views.controls import GOOD, Button, button
 
 

@@ -6,7 +6,7 @@ from bot.core.film import Film
 from bot.core.stars import clamped
 from bot.picks.predict import Prediction
 from bot.views import reasons, text
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import button
 from bot.views.reply import Reply, card
 

@@ -1,7 +1,7 @@
 """What is stored, and the way out."""
 
 from bot.storage.backups import KEPT_DAYS
-from bot.views.actions.privacy import PrivacyAction
+from bot.views.actions import PrivacyAction
 from bot.views.controls import DANGER, PRIMARY, button
 from bot.views.reply import Reply, card
 

@@ -8,8 +8,7 @@ from bot.filters.film_filter import FilmFilter
 from bot.picks.group import GroupPick
 from bot.services.nights.suggesting import RankedQueue
 from bot.views import filters, text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.queue import QueueAction
+from bot.views.actions import FilmAction, QueueAction
 from bot.views.confirming import decline_button
 from bot.views.controls import DANGER, button, film_options, menu, page_buttons
 from bot.views.paging import Page

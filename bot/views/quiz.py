@@ -12,8 +12,7 @@ from bot.picks.query import Query
 from bot.picks.quiz import KINDS, RATINGS_WANTED, Tally
 from bot.services.ratings.quiz import Favourites
 from bot.views import text
-from bot.views.actions.picks import OwnListAction
-from bot.views.actions.quiz import QuizAction
+from bot.views.actions import OwnListAction, QuizAction
 from bot.views.controls import PRIMARY, Field, button, film_options, form, menu, option, whole_stars
 from bot.views.own_list import News
 from bot.views.ratings import packed

@@ -11,8 +11,7 @@ from bot.core.stars import SCALE
 from bot.picks.snapshot import Snapshot
 from bot.services.ratings.rating import Change
 from bot.views import text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import FilmAction, RatingAction
 from bot.views.confirming import confirm
 from bot.views.controls import Button, Field, Next, button, form, menu, option, star_rows
 from bot.views.films import MAX_CHOICES, Choice, choice_rows, not_this_one

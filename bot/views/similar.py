@@ -4,7 +4,7 @@ from bot.core.film import Film
 from bot.picks import links
 from bot.picks.similar import Similar
 from bot.views import film_links, reasons, text
-from bot.views.actions.films import FilmAction
+from bot.views.actions import FilmAction
 from bot.views.controls import button
 from bot.views.reply import Reply, card
 

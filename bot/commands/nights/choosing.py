@@ -11,7 +11,7 @@ from bot.nights.night import Night, Phase
 from bot.services.nights import ballots, changes, choosing
 from bot.services.picks import stored_filters
 from bot.views import text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import Next
 from bot.views.nights import host_tools, private
 from bot.views.nights.scene import Scene

@@ -16,7 +16,7 @@ from bot.services.nights import changes, logbook
 from bot.services.servers import button_state, members
 from bot.storage import diary, guilds
 from bot.views import text
-from bot.views.actions.nights import DiaryAction, NightAction
+from bot.views.actions import DiaryAction, NightAction
 from bot.views.controls import Next
 from bot.views.nights import history, questions
 from bot.views.paging import Page

@@ -14,7 +14,7 @@ from bot.nights.night import OPEN, Night, Phase
 from bot.services.nights import choosing
 from bot.services.picks import stored_filters
 from bot.views import text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import Next
 from bot.views.nights import host_tools, private, questions
 

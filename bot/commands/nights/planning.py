@@ -19,8 +19,7 @@ from bot.services.picks import recommending
 from bot.services.servers import preferences
 from bot.storage import guilds
 from bot.views import text
-from bot.views.actions.nights import NightAction
-from bot.views.actions.picks import GroupAction
+from bot.views.actions import GroupAction, NightAction
 from bot.views.confirming import decline_button
 from bot.views.nights import host_tools, setting_up
 from bot.views.reply import Reply

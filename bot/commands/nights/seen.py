@@ -9,7 +9,7 @@ from bot.nights.night import Phase
 from bot.services.nights import ballots, choosing
 from bot.services.ratings import seen_forms
 from bot.views import seen_form
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import button
 from bot.views.reply import Reply
 

@@ -25,7 +25,7 @@ from bot.nights.request import NightRequest
 from bot.services.nights import logbook, planning
 from bot.services.servers import members
 from bot.storage import guilds, nights
-from bot.views.actions.nights import DiaryAction, NightAction
+from bot.views.actions import DiaryAction, NightAction
 from bot.views.controls import MOST_OPTIONS, Action, FreeText, Next
 from bot.views.nights import history, host_tools
 

@@ -7,7 +7,7 @@ from bot.nights import deciding, gathering, hosting, watching
 from bot.nights.night import Phase
 from bot.services.ratings import rating
 from bot.views import text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import star_rows
 from bot.views.nights import private, questions
 from bot.views.reply import Reply

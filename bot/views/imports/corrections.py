@@ -4,7 +4,7 @@ from bot.imports.draft import ASK, Topic
 from bot.imports.preview import Preview, Understanding
 from bot.imports.roles import Role
 from bot.views import text
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import MOST_OPTIONS, PLAIN, Button, button, menu, option, page_buttons
 from bot.views.imports.questions import answer, meanings_of_unrated, which_is_you
 from bot.views.paging import Page

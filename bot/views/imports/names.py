@@ -3,7 +3,7 @@
 from bot.core.person import Person
 from bot.storage.table_names import Claim
 from bot.views import text
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import DANGER, Button, button, member_menu, menu, option, page_buttons
 from bot.views.paging import Page
 from bot.views.reply import Reply, Row

@@ -10,7 +10,7 @@ from bot.imports.preview import Doubt, LeftOut, Preview, Understanding
 from bot.imports.roles import PASSED_OVER, Role
 from bot.imports.rows import NOT_SHOWN_SEEN
 from bot.views import text
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import GOOD, MOST_OPTIONS, PLAIN, Button, button, film_options, menu, option
 from bot.views.imports.questions import answer, meanings_of_unrated, ways_back
 from bot.views.reply import Attachment, Reply, Row, card

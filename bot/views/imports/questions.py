@@ -9,7 +9,7 @@ from bot.imports.preview import Understanding
 from bot.imports.roles import Role
 from bot.imports.upload import Question
 from bot.views import text
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import PLAIN, PRIMARY, Button, button, menu, option
 from bot.views.reply import Reply, Row
 

@@ -4,7 +4,7 @@ from bot.imports.plan import MARK_EFFECTS, RATING_EFFECTS, Effect
 from bot.imports.preview import Preview
 from bot.services.imports.undoing import Undone
 from bot.views import text
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import Button, button
 from bot.views.imports.preview import left_out
 from bot.views.reply import Reply

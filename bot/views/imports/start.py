@@ -9,7 +9,7 @@ from bot.core.rating import Source
 from bot.storage.imports import Import
 from bot.storage.table_names import Claim
 from bot.views import text
-from bot.views.actions.imports import ImportAction
+from bot.views.actions import ImportAction
 from bot.views.controls import PRIMARY, Field, button, form, menu, option
 from bot.views.reply import Reply, Row, card
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core.stars import in_tenths
 from bot.nights.night import Outcome
 from bot.views import text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY, star_rows
 from bot.views.nights.scene import Scene
 from bot.views.ratings import review_button

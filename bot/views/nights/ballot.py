@@ -6,7 +6,7 @@ from bot.nights import voting
 from bot.nights.night import Entry, State
 from bot.picks.snapshot import Member
 from bot.views import film_links, reasons, seen_form, text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY
 from bot.views.nights.scene import Scene
 from bot.views.reply import Reply, card

@@ -3,8 +3,7 @@
 from bot.nights import turns, voting
 from bot.nights.night import Outcome
 from bot.views import film_links, seen_form, text
-from bot.views.actions.films import FilmAction
-from bot.views.actions.nights import NightAction
+from bot.views.actions import FilmAction, NightAction
 from bot.views.controls import PRIMARY, button
 from bot.views.nights.ballot import length_and_estimate
 from bot.views.nights.scene import Scene

@@ -10,7 +10,7 @@ from bot.nights.diary import Past
 from bot.nights.night import Outcome
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import text
-from bot.views.actions.nights import DiaryAction, NightAction
+from bot.views.actions import DiaryAction, NightAction
 from bot.views.controls import DANGER, MOST_OPTIONS, Field, button, form, member_menu, menu, option, page_buttons
 from bot.views.paging import Page
 from bot.views.reply import Reply, Row, card

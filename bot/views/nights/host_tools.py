@@ -13,7 +13,7 @@ from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import UNDECIDED, UPCOMING, Night, Phase
 from bot.services.nights.planning import CalledOff
 from bot.views import filters, text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import DANGER, LONGEST_OPTION, PRIMARY, Action, Button, Field, button, film_options, form, menu
 from bot.views.reply import Reply, Row
 

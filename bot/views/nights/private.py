@@ -4,7 +4,7 @@ from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.nights.night import Entry, Night, Phase
 from bot.views import film_links, text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import button, film_options, menu
 from bot.views.nights import ballot
 from bot.views.nights.scene import Scene

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.core.film import Film
 from bot.nights.night import Night
 from bot.views import text
-from bot.views.actions.nights import DiaryAction, NightAction
+from bot.views.actions import DiaryAction, NightAction
 from bot.views.confirming import confirm
 from bot.views.reply import Reply
 

@@ -10,7 +10,7 @@ from bot.filters.film_filter import FilmFilter
 from bot.nights.night import Entry, Night, Outcome, Phase
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import filters, text
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import GOOD, PLAIN, Button, button
 
 _REPEATS = {1: ", every week", 2: ", every two weeks"}

@@ -3,7 +3,7 @@
 from discord import ui
 
 from bot.nights.night import Night
-from bot.views.actions.nights import NightAction
+from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY, Field, FreeText, button, form, menu, option
 from bot.views.reply import Reply, Row
 

@@ -2,7 +2,7 @@ import pytest
 
 from bot.interactions.feature import Feature, on
 from bot.views import actions
-from bot.views.actions.ratings import RatingAction
+from bot.views.actions import RatingAction
 from bot.views.controls import Action, FreeText, control_id
 
 RELEASED = """
