@@ -26,7 +26,7 @@ async def commands(data):
     """Each command is timed just after a /rate, so that no cache is fresh."""
     rng, times = random.Random(0), defaultdict(list)
     async with running_bot(data) as driver:
-        catalog = await driver.bot.services.library.catalog()
+        catalog = await driver.bot.services.catalogs.catalog()
         films = [f"film:{film.id}" for film in catalog.shared.films if film.rating_count]
         for movie in rng.sample(films, 200):
             await driver.run(1, rng.randint(1, 50), "suggest", movie=movie)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from harness import edition_path, imported, report
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.catalog.titles import plain_key
 from bot.imports.matcher import Matcher
 from bot.imports.upload import Named
@@ -15,7 +15,7 @@ from bot.storage.database import open_database
 
 async def catalog_in(folder):
     async with open_database(folder / "movienight.db") as db:
-        return await Library(db, folder).catalog()
+        return await CatalogProvider(db, folder).catalog()
 
 
 def measure(source, target):

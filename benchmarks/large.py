@@ -14,7 +14,7 @@ import numpy as np
 from harness import edition_path, measured, report, running_bot
 
 from bot.catalog import themes
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.picks.query import METHODS
@@ -65,7 +65,7 @@ async def add_facts():
     """Give as many films as a refresh does made-up facts, by the refresh's own merge."""
     settings = Settings.from_environment()
     async with open_database(settings.database) as db:
-        listed = [film for film in (await Library(db, settings.data).catalog()).shared.films if film.imdb_id]
+        listed = [film for film in (await CatalogProvider(db, settings.data).catalog()).shared.films if film.imdb_id]
         found = {
             n: Film(
                 title=film.title, year=film.year, genres=film.genres, imdb_id=film.imdb_id, article=film.label,

@@ -79,7 +79,7 @@ class Load:
             shutil.rmtree(next(settings.data.glob(f"reference/*/{MODELS}")))
             await catalog_process.refit(settings, ignore)
             self.refits += 1
-            await self.driver.bot.services.library.catalog()
+            await self.driver.bot.services.catalogs.catalog()
             await asyncio.sleep(2)
 
     async def keep_refreshing(self):
@@ -88,7 +88,7 @@ class Load:
         while True:
             await catalog_process.merge_refresh(services.settings)
             self.refits += 1
-            await services.library.catalog()
+            await services.catalogs.catalog()
             for _ in range(12):
                 batch = {film.id: film for film in self.rng.sample(self.films, refreshing.BATCH)}
                 async with services.db.write() as sql:
@@ -143,7 +143,7 @@ class Load:
 
 async def measure(data, options):
     async with running_bot(data) as driver:
-        films = [film for film in (await driver.bot.services.library.catalog()).shared.films if film.rating_count]
+        films = [film for film in (await driver.bot.services.catalogs.catalog()).shared.films if film.rating_count]
         return await Load(driver, films, options).run(options.rate)
 
 

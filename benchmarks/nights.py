@@ -99,7 +99,7 @@ async def main(by_turns):
         bot = create_bot(Settings(data=Path(folder), movielens="none", wikidata=False))
         async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
             club = await Club.create(env)
-            catalog = await bot.services.library.catalog()
+            catalog = await bot.services.catalogs.catalog()
             season = Season(club, sorted(catalog.shared.films, key=lambda film: film.id)[:400])
             await club.admin.run("settings", timezone="London", **({"choosing": "turns"} if by_turns else {}))
             await season.members["keen"].run("night schedule", when="2026-01-08 00:00", repeat="weekly")

@@ -28,9 +28,9 @@ from bot.cli.subject import load_catalog
 from bot.core.settings import Settings
 from bot.picks import variety
 from recommender import History, Ratings, taste
-from recommender.taste import Circle, Prior, Taste, WithoutReference, mixing, ranking, seen
-from recommender.taste.habits import NO_HINTS, Hints
-from recommender.taste.signals import Weights, acclaim, signals
+from recommender.taste import Circle, Prior, Taste, WithoutReference, diversity, ranking, seen
+from recommender.taste.habits import NO_FEEDBACK, ImplicitFeedback
+from recommender.taste.signals import SignalWeights, acclaim, signals
 
 SPLITS = (0.5, 0.7, 0.85)  # of a history
 FIRST_YEAR = 2012
@@ -62,8 +62,8 @@ class Split:
         films = rng.permutation(list(self.earlier))[: count or None].tolist()
         return History.of({film: self.earlier[film] for film in films})
 
-    def taste(self, history, hints=NO_HINTS, prior=None):
-        return Taste.of(Circle(prior or self.prior, self.catalog.shelf, {}), [history], [hints])[0]
+    def taste(self, history, feedback=NO_FEEDBACK, prior=None):
+        return Taste.of(Circle(prior or self.prior, self.catalog.shelf, {}), [history], [feedback])[0]
 
     def offered(self, *left_out):
         known = np.concatenate(left_out)
@@ -127,7 +127,7 @@ def learn_ranking(splits, rng):
         return shares @ (logsumexp(scores, axis=1) - hits @ weights), shares @ (expected - hits)
 
     found = minimize(loss, np.zeros(hits.shape[1]), jac=True, method="L-BFGS-B").x
-    return dict(zip([*Weights._fields, "stars"], found.round(2).tolist(), strict=True))
+    return dict(zip([*SignalWeights._fields, "stars"], found.round(2).tolist(), strict=True))
 
 
 def learn_seen(splits, rng):
@@ -140,7 +140,7 @@ def learn_seen(splits, rng):
         answers.append(np.isin(films.films, list(split.earlier)))
         is_whole.append(len(split.earlier) >= seen.WHOLE_HISTORY)
     inputs, answers = np.array(inputs, float), np.array(answers)
-    width = len(Weights._fields)
+    width = len(SignalWeights._fields)
 
     def loss(unknowns):
         weights, levels = unknowns[:width], unknowns[width:]
@@ -153,23 +153,23 @@ def learn_seen(splits, rng):
     found = minimize(loss, np.zeros(width + len(inputs)), jac=True, method="L-BFGS-B").x
     levels = found[width:]
     values = [*found[:width], levels[is_whole].mean(), levels.std()]
-    return dict(zip([*Weights._fields, "usual_level", "level_spread"], np.round(values, 2).tolist(), strict=True))
+    return dict(zip([*SignalWeights._fields, "usual_level", "level_spread"], np.round(values, 2).tolist(), strict=True))
 
 
-def top(split, history, hints, count, seen_weight):
-    person = split.taste(history, hints)
-    known = np.append(history.films, hints.seen)
+def top(split, history, feedback, count, seen_weight):
+    person = split.taste(history, feedback)
+    known = np.append(history.films, feedback.seen)
     films, scores = ranking.ranked(person, split.offered(known), seen_weight=seen_weight)
     return list(islice(variety.in_order(split.catalog, person.habits, films, scores, known), count))
 
 
 def picks(split, history, form):
-    hints = NO_HINTS
+    feedback = NO_FEEDBACK
     if form:
-        asked = top(split, history, hints, FORM, ranking.WHEN_ASKING)
+        asked = top(split, history, feedback, FORM, ranking.SEEN_WEIGHT_WHEN_ASKING)
         ticked = [film for film in asked if film in split.earlier]
-        hints = Hints(seen=ticked, ticked=ticked, unseen=[film for film in asked if film not in ticked])
-    return top(split, history, hints, PICKS, ranking.WHEN_OFFERING)
+        feedback = ImplicitFeedback(seen=ticked, ticked=ticked, unseen=[film for film in asked if film not in ticked])
+    return top(split, history, feedback, PICKS, ranking.SEEN_WEIGHT)
 
 
 def fixed_list(split, history, form):
@@ -197,8 +197,8 @@ def check(splits):
     found = {"the model": figures(splits, picks), "one fixed list": figures(splits, fixed_list)}
     without = {
         "the estimate's weight as learned": (ranking, "PER_STAR", ranking.PER_STAR / 1.5),
-        "no seen model": (ranking, "WHEN_OFFERING", 0),
-        "no mixing": (mixing, "mixed", lambda habits, films, scores, *_: range(len(films))),
+        "no seen model": (ranking, "SEEN_WEIGHT", 0),
+        "no mixing": (diversity, "diversified", lambda habits, films, scores, *_: range(len(films))),
     }
     for name, change in without.items():
         with patch.object(*change):

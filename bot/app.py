@@ -127,7 +127,7 @@ class MovieNight(commands.AutoShardedBot):
     async def prepare(self) -> None:
         """Do all of starting up that needs no connection to Discord."""
         services = await self._resources.enter_async_context(open_services(self._settings, self._clock))
-        await services.library.catalog()
+        await services.catalogs.catalog()
 
         router = self.router
         router.services = services

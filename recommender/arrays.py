@@ -21,7 +21,7 @@ _BLAS_SPEEDUP = 20  # BLAS does some twenty cells in the time that scipy's spars
 _MIN_DENSE_ROWS = 32
 
 
-class Lookup:
+class IdIndex:
     """Finds ids in an array of distinct ids, whatever its order."""
 
     def __init__(self, ids: Ints) -> None:
@@ -51,7 +51,7 @@ class Lookup:
         return self._table.item(wanted + 1) if 0 <= wanted < len(self._table) - 1 else -1
 
 
-def among(ids: Ints, wanted: Ids) -> Mask:
+def is_in(ids: Ints, wanted: Ids) -> Mask:
     """Do `np.isin` for ids, which is several times quicker at our sizes. The result has the shape of `ids`."""
     wanted = np.asarray(wanted, np.int64)
     if not len(wanted):

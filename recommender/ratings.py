@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
-from recommender.arrays import F32, Floats, Ids, Ints, Lookup, Sparse, chunks, column_sums, divide, row_cells
+from recommender.arrays import F32, Floats, IdIndex, Ids, Ints, Sparse, chunks, column_sums, divide, row_cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,9 +98,9 @@ class Ratings:
         return self.matrix.nnz
 
     @cached_property
-    def columns(self) -> Lookup:
+    def columns(self) -> IdIndex:
         """Finds each film's column."""
-        return Lookup(self.films)
+        return IdIndex(self.films)
 
     @cached_property
     def film_counts(self) -> Ints:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import F32, Floats, Ids, Ints, Lookup, Mask, chunks, gather
+from recommender.arrays import F32, Floats, IdIndex, Ids, Ints, Mask, chunks, gather
 from recommender.vocabulary import (
     CINEMA,
     DIRECTORS,
@@ -30,14 +30,14 @@ from recommender.vocabulary import (
 
 _DERIVED_AT_ONCE = 4096  # films, which bounds the memory that it takes
 
-Test = Callable[["Shelf"], Mask]
+FilmPredicate = Callable[["Shelf"], Mask]
 """Says which of a shelf's films pass."""
 
 Derivation = Callable[["Shelf"], NDArray[Any]]
 """Works out a row for each film, from that film alone."""
 
 
-class Facts(NamedTuple):
+class FilmFacts(NamedTuple):
     """One film. Only the first two are needed."""
 
     year: int | None
@@ -71,9 +71,9 @@ class Shelf:
     vocabulary: Vocabulary
 
     @classmethod
-    def of(cls, facts: Mapping[int, Facts | tuple[int | None, Iterable[str]]]) -> Self:
+    def of(cls, facts: Mapping[int, FilmFacts | tuple[int | None, Iterable[str]]]) -> Self:
         """Build a shelf from `{film: Facts}`, or just `{film: (year, genres)}`."""
-        rows = [Facts(*given) for given in facts.values()]
+        rows = [FilmFacts(*given) for given in facts.values()]
         hashes = np.array([_trait_hashes(row) for row in rows], np.int64).reshape(-1, TRAIT_COLUMNS)
         known, ids = np.unique(np.append(NO_TRAIT, hashes), return_inverse=True)
         traits = ids[1:].reshape(hashes.shape).astype(np.int32)
@@ -100,7 +100,7 @@ class Shelf:
     def places(self, films: Ids) -> Ints:
         """Return each film's position, or -1 for one that is not on the shelf."""
         if "_lookup" not in vars(self):
-            vars(self)["_lookup"] = Lookup(self.films)
+            vars(self)["_lookup"] = IdIndex(self.films)
         return vars(self)["_lookup"](films)
 
     def derived(self, derive: Derivation) -> NDArray[Any]:
@@ -116,13 +116,13 @@ class Shelf:
         if places.min(initial=0) >= 0:
             return self.rows(places)
         columns = {name: gather(column, places, 0) for name, column in self._columns().items()}
-        return self.but(**columns | {"films": np.asarray(films, np.int64)})
+        return self.replace(**columns | {"films": np.asarray(films, np.int64)})
 
     def rows(self, places: Ints | Mask | slice) -> "Shelf":
         """Take the films at these positions."""
         return _Part(self, _positions(places, len(self)))
 
-    def where(self, test: Test) -> "Shelf":
+    def where(self, test: FilmPredicate) -> "Shelf":
         return self.rows(test(self))
 
     def has(self, columns: slice, name: str) -> Mask:
@@ -146,16 +146,16 @@ class Shelf:
         if self.vocabulary is other.vocabulary:
             return self
         ids = other.vocabulary.ids_of(self.vocabulary.hashes)
-        return self.but(traits=ids[self.traits], vocabulary=other.vocabulary)
+        return self.replace(traits=ids[self.traits], vocabulary=other.vocabulary)
 
-    def but(self, **changes: Any) -> "Shelf":
+    def replace(self, **changes: Any) -> "Shelf":
         """Make a shelf of its own with these columns, or this vocabulary, changed."""
         return Shelf(**{**self._columns(), "vocabulary": self.vocabulary, **changes})
 
     def __add__(self, other: "Shelf") -> "Shelf":
         """Join two shelves of one vocabulary."""
         theirs = other._columns()
-        return self.but(**{name: np.concatenate([ours, theirs[name]]) for name, ours in self._columns().items()})
+        return self.replace(**{name: np.concatenate([ours, theirs[name]]) for name, ours in self._columns().items()})
 
     def _columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _COLUMNS}
@@ -163,7 +163,7 @@ class Shelf:
     def _derive(self, derive: Derivation) -> NDArray[Any]:
         if len(self) <= _DERIVED_AT_ONCE:
             return derive(self)
-        return np.concatenate([derive(self.rows(rows).but()) for rows in chunks(len(self), _DERIVED_AT_ONCE)])
+        return np.concatenate([derive(self.rows(rows).replace()) for rows in chunks(len(self), _DERIVED_AT_ONCE)])
 
     def _take(self, array_of: Derivation, places: Ints) -> NDArray[Any]:
         return array_of(self).take(places, axis=0)
@@ -172,7 +172,7 @@ class Shelf:
 _COLUMNS = [field.name for field in fields(Shelf) if field.name != "vocabulary"]
 
 
-class Shelves:
+class StackedShelf:
     """A few films on top of many, without copying the many. A film that is on both counts as the top has it.
 
     Its positions are those of the base, and then those of the top.
@@ -199,7 +199,7 @@ class Shelves:
             return self.base.rows(places)
         return _Part(self, places)
 
-    def where(self, test: Test) -> Shelf:
+    def where(self, test: FilmPredicate) -> Shelf:
         in_base = np.flatnonzero(test(self.base) & (self.top.places(self.base.films) < 0))
         return self.rows(np.append(np.flatnonzero(test(self.top)) + len(self.base), in_base))
 
@@ -215,10 +215,10 @@ class Shelves:
 class _Part(Shelf):
     """Some rows of a larger shelf."""
 
-    _whole: Shelf | Shelves
+    _whole: Shelf | StackedShelf
     _places: Ints
 
-    def __init__(self, whole: Shelf | Shelves, places: Ints) -> None:
+    def __init__(self, whole: Shelf | StackedShelf, places: Ints) -> None:
         vars(self).update(_whole=whole, _places=places, vocabulary=whole.vocabulary)
 
     def __getattr__(self, name: str) -> Any:
@@ -253,7 +253,7 @@ def _has_traits(shelf: Shelf) -> Mask:
     return np.asarray(shelf.traits.any(axis=1))
 
 
-def _trait_hashes(facts: Facts) -> list[int]:
+def _trait_hashes(facts: FilmFacts) -> list[int]:
     row = [NO_TRAIT] * TRAIT_COLUMNS
     named: list[tuple[slice, Sequence[str | None]]] = [
         (THEMES, facts.themes),

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bot.catalog import layers
+from bot.catalog import precedence
 from bot.catalog.film_features import shelf_of
-from bot.core.facts import Dossier, Origin
+from bot.core.facts import Origin, StoredFilm
 from bot.core.film import Film, genres_in
 from recommender import History, Ratings, taste
 from recommender.group import group_stars
@@ -16,12 +16,12 @@ class Model:
     def __init__(self, ratings, catalog):
         reference = Ratings.from_columns(*ratings)
         figures = dict(zip(reference.films, zip(reference.film_counts, reference.film_means, strict=True), strict=True))
-        dossiers = []
+        stored_films = []
         for movie, (year, genres) in catalog.items():
             count, mean = figures.get(movie, (0, None))
             film = Film(movie, year=year, genres=genres_in("|".join(genres)), rating_count=count, rating_mean=mean)
-            dossiers.append(Dossier(film, Origin.MOVIELENS, {}))
-        self.shelf = shelf_of(layers.films_of(dossiers))
+            stored_films.append(StoredFilm(film, Origin.MOVIELENS, {}))
+        self.shelf = shelf_of(precedence.films_of(stored_films))
         self.prior = taste.fit(reference, self.shelf).with_facts(self.shelf) if len(reference) else WithoutReference()
 
     def server(self, members):

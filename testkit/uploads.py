@@ -5,10 +5,10 @@ from functools import cache
 
 import openpyxl
 
-from bot.catalog import guide, layers
+from bot.catalog import guide, precedence
 from bot.catalog.catalog import Catalog, SharedCatalog
 from bot.catalog.film_set import FilmSet
-from bot.core.facts import Dossier, Origin, statement_of
+from bot.core.facts import Origin, StoredFilm, statement_of
 from bot.imports import reading
 from bot.imports.draft import Choice
 from bot.imports.files import open_file
@@ -24,7 +24,7 @@ def catalog_of(films):
 def guide_catalog():
     films = [film._replace(id=number) for number, film in enumerate(guide.films(), 1)]
     return catalog_of(
-        layers.films_of([Dossier(film, Origin.GUIDE, {Origin.GUIDE: statement_of(film)}) for film in films])
+        precedence.films_of([StoredFilm(film, Origin.GUIDE, {Origin.GUIDE: statement_of(film)}) for film in films])
     )
 
 

@@ -77,4 +77,4 @@ class EditionLoader:
         self.activity = f"{stage}… {done:.0%}"
 
     async def _shared(self) -> SharedCatalog:
-        return (await self._services.library.catalog()).shared
+        return (await self._services.catalogs.catalog()).shared

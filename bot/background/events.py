@@ -82,7 +82,7 @@ async def _wanted_state(services: Services, night: Night, last: _EventState) -> 
     was_held_at_another_time = night.phase not in UPCOMING and night.starts_at != last.starts_at
     if night.phase == Phase.CANCELLED or was_held_at_another_time:
         return _EventState(cancelled=True)
-    catalog = await services.library.catalog(night.guild_id)
+    catalog = await services.catalogs.catalog(night.guild_id)
     film = catalog.get(night.film_id) if night.film_id else None
     name = text.lines([night.name or "Movie night", text.label(film) if film else None], ": ")
     return _EventState(night.starts_at, text.shorten(name, _LONGEST_NAME))

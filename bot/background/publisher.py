@@ -107,7 +107,7 @@ class Publisher:
     async def _chosen_film(self, night: Night) -> Film | None:
         if night.phase != Phase.PICKED or night.film_id is None:
             return None
-        return (await self._services.library.catalog(night.guild_id)).get(night.film_id)
+        return (await self._services.catalogs.catalog(night.guild_id)).get(night.film_id)
 
     async def _edit(self, night: Night, shown: Shown) -> Night | None:
         """Bring the night's message up to date. Returns the night as shown, or None if it needs a new message."""

@@ -9,7 +9,7 @@ from bot.background.alarm import LONGEST_SLEEP, Alarms
 from bot.background.edition_loader import EditionLoader
 from bot.core.clock import DAY, MINUTE
 from bot.core.errors import UserError
-from bot.services.catalog import facts
+from bot.services.catalog import fact_lookups
 from bot.services.catalog.refreshing import Refresher
 from bot.services.context import Services
 from bot.services.upkeep import housekeeping
@@ -27,7 +27,7 @@ class Upkeep(commands.Cog):
         self._tidied_at = 0
         self._tidying = alarms.create(self._tidy_daily)
         self._scrubbing = alarms.create(self._empty_log)
-        self._filling = alarms.create(lambda: facts.fill_imported(services))
+        self._filling = alarms.create(lambda: fact_lookups.look_up_imported(services))
         self._refreshing = alarms.create(self._refresh)
         self._refresher = Refresher(services)
         self._loader = loader

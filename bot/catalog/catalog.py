@@ -13,10 +13,10 @@ from bot.catalog.resolver import Resolver
 from bot.core.film import Film
 from bot.storage.reference import EditionInfo, Models
 from recommender import Shelf
-from recommender.arrays import Ids, Lookup, Mask, among
-from recommender.shelf import Shelves, Test
+from recommender.arrays import IdIndex, Ids, Mask, is_in
+from recommender.shelf import FilmPredicate, StackedShelf
 from recommender.taste import Prior, WithoutReference
-from recommender.taste.similar import Audiences
+from recommender.taste.similar import RatingSimilarity
 
 NO_FILMS = FilmSet.of([])
 BEST_KNOWN = 7000
@@ -30,16 +30,16 @@ class SharedCatalog:
         self.films = films
         self.edition = edition
         self.models = models
-        self.unconfirmed = Lookup(films.unconfirmed_ids)
+        self.unconfirmed = IdIndex(films.unconfirmed_ids)
         by_fame = np.argsort(-films.shelf.fame, kind="stable")
         confirmed = by_fame[self.unconfirmed(films.shelf.films[by_fame]) < 0]
         self.best_known = np.sort(confirmed[:BEST_KNOWN])  # positions on the shelf
-        self.is_best_known = among(np.arange(len(films) + 1), self.best_known)  # the spare last is for any other film
+        self.is_best_known = is_in(np.arange(len(films) + 1), self.best_known)  # the spare last is for any other film
         self.prior: Prior = WithoutReference()
-        self.audiences: Audiences | None = None
+        self.rating_similarity: RatingSimilarity | None = None
         if models:
             self.prior = models.taste.with_facts(films.shelf)
-            self.audiences = Audiences(models.svd)
+            self.rating_similarity = RatingSimilarity(models.svd)
             films.shelf.derived(self.prior.film_means)  # now, and not during a member's command
 
     def without_models(self) -> "SharedCatalog":
@@ -47,7 +47,7 @@ class SharedCatalog:
         alone = copy.copy(self)
         alone.edition = None
         alone.models = None
-        alone.audiences = None
+        alone.rating_similarity = None
         alone.prior = WithoutReference()
         return alone
 
@@ -94,7 +94,7 @@ class Catalog(Resolver):
         theirs.withheld = _OthersFilms(self.private, user_id)
         return theirs
 
-    def private_twin(self, film: Film) -> Film | None:
+    def private_duplicate(self, film: Film) -> Film | None:
         """Find the private film that one about to be added already is."""
         if not self.private:
             return None
@@ -111,13 +111,15 @@ class Catalog(Resolver):
         return film
 
     @cached_property
-    def shelf(self) -> Shelf | Shelves:
+    def shelf(self) -> Shelf | StackedShelf:
         shared = self.shared.films.shelf
         if not self.corrected:
-            return Shelves(shared, self.own.shelf) if self.own else shared
-        return Shelves(shared, self.own.shelf.in_vocabulary_of(shared) + self.corrected.shelf.in_vocabulary_of(shared))
+            return StackedShelf(shared, self.own.shelf) if self.own else shared
+        return StackedShelf(
+            shared, self.own.shelf.in_vocabulary_of(shared) + self.corrected.shelf.in_vocabulary_of(shared)
+        )
 
-    def offered(self, test: Test | None = None, also: Ids = ()) -> Shelf:
+    def offered(self, test: FilmPredicate | None = None, also: Ids = ()) -> Shelf:
         """Return the films that may be offered and pass a test.
 
         While there are plenty of well-known ones, obscure shared films are left out, and listings that may be
@@ -133,9 +135,9 @@ class Catalog(Resolver):
         extra = shelf.places(extra_ids)
         extra = extra[(extra >= 0) & ~self.shared.is_best_known.take(extra, mode="clip")]
         if self.corrected:
-            places = places[~among(self.shared.films.ids[places], self.corrected.ids)]
+            places = places[~is_in(self.shared.films.ids[places], self.corrected.ids)]
         found = shelf.rows(np.append(np.unique(extra), places)).where(passes)
         if len(found) >= PLENTY or len(self.shared.best_known) == len(self.shared.films):
             return found
         found = shelf.where(passes)
-        return found.rows((self.shared.unconfirmed(found.films) < 0) | among(found.films, extra_ids))
+        return found.rows((self.shared.unconfirmed(found.films) < 0) | is_in(found.films, extra_ids))

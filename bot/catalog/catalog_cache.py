@@ -20,7 +20,7 @@ class NotSaved(UserError):
     """A pack can't be written, usually for lack of disk space."""
 
 
-def require_room(data: Path) -> None:
+def require_disk_space(data: Path) -> None:
     """Raise `NotSaved` unless another pack would fit, with room left for members' writes."""
     in_use = sum(file.stat().st_size for file in data.glob(f"catalog/{FORMAT}-*/*"))
     needed = in_use + RESERVE
@@ -34,7 +34,7 @@ def require_room(data: Path) -> None:
 
 def save(data: Path, films: FilmSet) -> str:
     """Write a new pack, and return its name. Raises `NotSaved`."""
-    require_room(data)
+    require_disk_space(data)
     name = secrets.token_hex(8)
     try:
         store.save(films, _folder(data, name))

@@ -8,7 +8,7 @@ from functools import partial
 from rapidfuzz import fuzz
 
 from bot.catalog import titles
-from bot.catalog.titles import Text
+from bot.catalog.titles import SearchText
 from bot.core.film import Film
 
 # How much each kind of agreement says that two namesakes are one film.
@@ -26,7 +26,7 @@ LONGEST_CUT = 1.5  # times the shortest: two runtimes that are further apart are
 Rule = Callable[[Film], Iterable[Film]]
 
 
-def agree(film: Film, other: Film) -> bool:
+def title_and_year_agree(film: Film, other: Film) -> bool:
     """Say whether two entries' titles and years bear out an id that links them. Catalogs differ by a year."""
     if film.year and other.year and abs(film.year - other.year) > 1:
         return False
@@ -72,7 +72,7 @@ class DuplicateFinder:
         twins: dict[int, Film] = {}
         last_listed = max([self._last_listed, *(film.year for film in incoming if film.movielens_id and film.year)])
         rules: list[Rule] = [
-            partial(self._with_movielens_id, _alike if self._has_movielens_ids(incoming) else agree),
+            partial(self._with_movielens_id, _alike if self._has_movielens_ids(incoming) else title_and_year_agree),
             self._with_imdb_id,
             self._namesakes,
             self._with_longer_name,
@@ -85,7 +85,7 @@ class DuplicateFinder:
     def resembling(self, film: Film) -> list[Film]:
         """Find the known films of this name and about this year, whatever else is said of them."""
         found = {other.id: other for key in _keys(film) for other in self._by_name.get(key, ())}
-        return [other for other in found.values() if agree(film, other)]
+        return [other for other in found.values() if title_and_year_agree(film, other)]
 
     def _has_movielens_ids(self, incoming: Sequence[Film]) -> bool:
         """Say whether a list's ids are MovieLens's own. A home-made file numbers its films from 1 too."""
@@ -97,7 +97,7 @@ class DuplicateFinder:
         return [other for other in self._by_movielens_id.get(film.movielens_id, ()) if bears_out(film, other)]
 
     def _with_imdb_id(self, film: Film) -> list[Film]:
-        return [other for other in self._by_imdb_id.get(film.imdb_id, ()) if agree(film, other)]
+        return [other for other in self._by_imdb_id.get(film.imdb_id, ()) if title_and_year_agree(film, other)]
 
     def _namesakes(self, film: Film) -> list[Film]:
         return [other for other in self.same_name(film) if _dates_agree(film, other)]
@@ -238,7 +238,7 @@ def _identity(film: Film) -> tuple[object, ...]:
 
 
 def _keys(film: Film) -> set[str]:
-    return {Text(name).key for name in film.names}
+    return {SearchText(name).key for name in film.names}
 
 
 def _part_keys(film: Film) -> set[str]:

@@ -5,11 +5,11 @@ from datetime import date
 from functools import lru_cache
 
 from bot.catalog import television, titles
-from bot.core.film import Audience, Film
+from bot.core.film import AgeGroup, Film
 from recommender import Shelf
-from recommender.shelf import Facts
+from recommender.shelf import FilmFacts
 
-LEAST_AGES = {Audience.FAMILY.value: 8, Audience.TEEN.value: 13, Audience.ADULT.value: 17}
+LEAST_AGES = {AgeGroup.FAMILY.value: 8, AgeGroup.TEEN.value: 13, AgeGroup.ADULT.value: 17}
 # Languages whose films share one audience.
 CINEMAS = {
     "Indian": ("Hindi", "Tamil", "Telugu", "Malayalam", "Kannada", "Bengali", "Marathi", "Punjabi", "Gujarati"),
@@ -39,8 +39,8 @@ def name_key(name: str) -> str:
     return titles.loose_key(name)
 
 
-def _facts(film: Film, offered: bool) -> Facts:
-    return Facts(
+def _facts(film: Film, offered: bool) -> FilmFacts:
+    return FilmFacts(
         year=film.year,
         genres=film.genres,
         fame=film.fame,

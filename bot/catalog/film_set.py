@@ -11,12 +11,12 @@ import numpy as np
 
 from bot.catalog import television
 from bot.catalog.film_features import shelf_of
-from bot.catalog.index import TitleIndex
-from bot.catalog.names import Names
-from bot.catalog.texts import Texts
+from bot.catalog.name_index import NameIndex
+from bot.catalog.packed_strings import PackedStrings
+from bot.catalog.title_index import TitleIndex
 from bot.core.film import Film
 from recommender import Shelf
-from recommender.arrays import Ints, Lookup
+from recommender.arrays import IdIndex, Ints
 
 UNPACKED_FILMS = 10_000  # the most that are kept as objects
 
@@ -30,9 +30,9 @@ class FilmSet:
     tmdb_ids: Ints
     reference_ids: Ints  # -1 for none
     unconfirmed_ids: Ints  # of the listings that may be television
-    records: Texts  # JSON
+    records: PackedStrings  # JSON
     index: TitleIndex
-    names: Names
+    names: NameIndex
     shelf: Shelf
 
     @classmethod
@@ -43,9 +43,9 @@ class FilmSet:
             tmdb_ids=np.array([film.tmdb_id or 0 for film in films], np.int64),
             reference_ids=np.array([-1 if f.reference_id is None else f.reference_id for f in films], np.int64),
             unconfirmed_ids=np.array([film.id for film in films if television.is_unconfirmed(film)], np.int64),
-            records=Texts.of(json.dumps(film, separators=(",", ":")) for film in films),
+            records=PackedStrings.of(json.dumps(film, separators=(",", ":")) for film in films),
             index=TitleIndex.of(films),
-            names=Names.of([film for film in films if film.id not in not_offered]),
+            names=NameIndex.of([film for film in films if film.id not in not_offered]),
             shelf=shelf_of(films, today, not_offered),
         )
 
@@ -75,8 +75,8 @@ class FilmSet:
         return lru_cache(UNPACKED_FILMS)(lambda place: _unpacked(records[place]))
 
     @cached_property
-    def _places(self) -> Lookup:
-        return Lookup(self.ids)
+    def _places(self) -> IdIndex:
+        return IdIndex(self.ids)
 
     def _where(self, column: Ints, wanted: int) -> list[Film]:
         return [self.at(place) for place in np.flatnonzero(column == wanted).tolist()] if wanted else []

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.catalog import titles
-from bot.catalog.index import FAME_PER_POINT, Fit
-from bot.catalog.titles import Text
+from bot.catalog.title_index import FAME_PER_POINT, TitleFit
+from bot.catalog.titles import SearchText
 from bot.core.film import Film
 
-SLIP = 0.88  # a name at least this close is a typo away
-OBSCURE = 2.5  # fame
-WELL_KNOWN = 5.0
+TYPO_CLOSENESS = 0.88  # a name at least this close is a typo away
+OBSCURE_FAME = 2.5  # fame
+WELL_KNOWN_FAME = 5.0
 FAR_BETTER_KNOWN = 3.0  # eight times the audience
 MOST_RIVALS = 3  # which leaves a button for the film that has the very name
 
@@ -19,15 +19,15 @@ _POSSESSIVE = re.compile(r"(?<=\w{4})['’]s\b")  # Howl's, but not It's
 _CALLED_A_MOVIE = ("movie", "themovie")
 
 
-class Match(NamedTuple):
+class TitleMatch(NamedTuple):
     film: Film
-    fit: Fit
+    fit: TitleFit
     closeness: float  # 0-1: the share of the name that the text accounts for
 
 
-def ranked(matches: Iterable[Match], year: int | None) -> list[Match]:
+def ranked(matches: Iterable[TitleMatch], year: int | None) -> list[TitleMatch]:
     """Keep each film's best match, and put the best first."""
-    best: dict[int, Match] = {}
+    best: dict[int, TitleMatch] = {}
     for match in sorted(matches, key=lambda match: -_score(match, year)):
         best.setdefault(match.film.id, match)
     return list(best.values())
@@ -38,17 +38,17 @@ def in_year(film: Film, year: int | None) -> bool:
     return year is None or (film.year is not None and abs(film.year - year) <= 1)
 
 
-def with_fit(matches: Iterable[Match], fit: Fit, year: int | None) -> list[Match]:
+def with_fit(matches: Iterable[TitleMatch], fit: TitleFit, year: int | None) -> list[TitleMatch]:
     return [match for match in matches if match.fit == fit and in_year(match.film, year)]
 
 
-def namesakes(matches: Iterable[Match], text: Text, year: int | None) -> list[Match]:
+def namesakes(matches: Iterable[TitleMatch], text: SearchText, year: int | None) -> list[TitleMatch]:
     """Pick out the films whose whole name is the text. One of the very year puts those a year off aside."""
-    named = [m for m in matches if m.fit >= Fit.LOOSE and in_year(m.film, year) and _article_agrees(m, text, year)]
+    named = [m for m in matches if m.fit >= TitleFit.LOOSE and in_year(m.film, year) and _article_agrees(m, text, year)]
     return [match for match in named if year and match.film.year == year] or named
 
 
-def certain(named: Sequence[Match]) -> Film | None:
+def certain(named: Sequence[TitleMatch]) -> Film | None:
     """Return the only namesake, or the one that both fits better and is better known: Heat, though The Heat exists."""
     if not named:
         return None
@@ -58,7 +58,7 @@ def certain(named: Sequence[Match]) -> Film | None:
     return None
 
 
-def far_ahead(named: Sequence[Match]) -> Film | None:
+def far_ahead(named: Sequence[TitleMatch]) -> Film | None:
     """Return the namesake that is far better known than all the others."""
     for match in named:
         if is_far_ahead(match, [other for other in named if other is not match]):
@@ -66,11 +66,11 @@ def far_ahead(named: Sequence[Match]) -> Film | None:
     return None
 
 
-def is_far_ahead(match: Match, others: Iterable[Match]) -> bool:
+def is_far_ahead(match: TitleMatch, others: Iterable[TitleMatch]) -> bool:
     return all(match.film.fame >= other.film.fame + FAR_BETTER_KNOWN for other in others)
 
 
-def by_subtitle(parts: Sequence[Match], text: Text) -> Film | None:
+def by_subtitle(parts: Sequence[TitleMatch], text: SearchText) -> Film | None:
     """Return the one film that has the text as a long subtitle, which is a name of its own: `empire strikes back`."""
     if len(parts) != 1 or len(text.words) < 3:
         return None
@@ -78,72 +78,72 @@ def by_subtitle(parts: Sequence[Match], text: Text) -> Film | None:
     return None if titles.loose_key(film.title).startswith(text.key) else film
 
 
-def famous_rivals(matches: Iterable[Match], named: Sequence[Match], text: Text) -> list[Match]:
+def famous_rivals(matches: Iterable[TitleMatch], named: Sequence[TitleMatch], text: SearchText) -> list[TitleMatch]:
     """Find better-known films that someone who typed the name of the `named` films may have meant, best known first."""
     fame = max(match.film.fame for match in named)
-    better_known = [match for match in matches if match.film.fame > fame and match.film.fame >= WELL_KNOWN]
+    better_known = [match for match in matches if match.film.fame > fame and match.film.fame >= WELL_KNOWN_FAME]
     rivals = [match for match in better_known if _is_rival(match, fame, text)]
     return sorted(rivals, key=lambda match: -match.film.fame)[:MOST_RIVALS]
 
 
-def likely(matches: Sequence[Match], text: Text, year: int | None) -> Film | None:
+def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) -> Film | None:
     """Return the first film if it is well ahead of the next, and differs from the text by no more than a slip."""
     if not matches:
         return None
     first = matches[0]
     numbers = {word for word in text.words if word.isdigit()}
-    has_the_numbers = any(numbers <= set(Text(name).words) for name in first.film.names)
-    if first.fit == Fit.NEAR:
-        is_close = first.closeness >= SLIP
+    has_the_numbers = any(numbers <= set(SearchText(name).words) for name in first.film.names)
+    if first.fit == TitleFit.FUZZY:
+        is_close = first.closeness >= TYPO_CLOSENESS
     else:
-        is_close = first.closeness >= 0.45 and first.fit < Fit.LOOSE
+        is_close = first.closeness >= 0.45 and first.fit < TitleFit.LOOSE
     is_ahead = len(matches) == 1 or _score(first, year) - _score(matches[1], year) >= 0.3
     return first.film if has_the_numbers and is_close and is_ahead and in_year(first.film, year) else None
 
 
-def _is_rival(match: Match, namesakes_fame: float, text: Text) -> bool:
+def _is_rival(match: TitleMatch, namesakes_fame: float, text: SearchText) -> bool:
     """Say whether a text may be short for a film. The less known its namesake, the looser the fit may be."""
-    names = [Text(_POSSESSIVE.sub("", name)) for name in match.film.names]
+    names = [SearchText(_POSSESSIVE.sub("", name)) for name in match.film.names]
     if any(name.key == text.key + ending for name in names for ending in _CALLED_A_MOVIE):
         return True  # `super mario bros`
     if match.film.fame < namesakes_fame + FAR_BETTER_KNOWN:
         return False
-    if match.fit >= Fit.PART:
+    if match.fit >= TitleFit.TITLE_PART:
         return True  # `lord of the rings`, `endgame`, or `the alien` for Alien
-    if namesakes_fame > WELL_KNOWN:
+    if namesakes_fame > WELL_KNOWN_FAME:
         return False
     if any(name.words[: len(text.words)] == text.words for name in names):
         return True  # `django`, `howl`
-    if namesakes_fame >= OBSCURE:
+    if namesakes_fame >= OBSCURE_FAME:
         return False
-    if match.fit == Fit.NEAR:
-        return match.closeness >= SLIP  # `dark night`
+    if match.fit == TitleFit.FUZZY:
+        return match.closeness >= TYPO_CLOSENESS  # `dark night`
     has_the_words = any(set(text.words) <= set(name.words) for name in names)
     return has_the_words and match.closeness >= 0.4  # `budapest`
 
 
-def _score(match: Match, year: int | None) -> float:
+def _score(match: TitleMatch, year: int | None) -> float:
     """Score a match. Whole names come before the rest; within each class, fame can outweigh a slightly better fit."""
     score = match.film.fame / FAME_PER_POINT
     score += {
-        Fit.EXACT: 4.1,
-        Fit.LOOSE: 4.0,
-        Fit.PLACE: 3.0,
-        Fit.PART: 1.7,
-        Fit.START: 1.2 + match.closeness / 2,
-        Fit.WORDS: 1.0 + match.closeness / 2,
-        Fit.NEAR: 5 * match.closeness - 3.5,
+        TitleFit.EXACT: 4.1,
+        TitleFit.LOOSE: 4.0,
+        TitleFit.SERIES_NAME: 3.0,
+        TitleFit.TITLE_PART: 1.7,
+        TitleFit.PREFIX: 1.2 + match.closeness / 2,
+        TitleFit.ALL_WORDS: 1.0 + match.closeness / 2,
+        TitleFit.FUZZY: 5 * match.closeness - 3.5,
     }[match.fit]
     if year is None or not in_year(match.film, year):
         return score
-    if match.fit == Fit.NEAR:
+    if match.fit == TitleFit.FUZZY:
         return score + 0.8
     return score + (4 if match.film.year == year else 3)
 
 
-def _article_agrees(match: Match, text: Text, year: int | None) -> bool:
+def _article_agrees(match: TitleMatch, text: SearchText, year: int | None) -> bool:
     """An article may be left out, but `The Batman` is not `Batman`, unless the year says so."""
     article = titles.article_of(text.plain)
-    if match.fit == Fit.EXACT or not article or (year and match.film.year == year):
+    if match.fit == TitleFit.EXACT or not article or (year and match.film.year == year):
         return True
     return any(titles.article_of(titles.plain_words(name)) == article for name in match.film.names)

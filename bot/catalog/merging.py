@@ -3,54 +3,56 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.catalog import layers, titles
-from bot.catalog.duplicates import DuplicateFinder, agree, differ_in_length, share_a_name
-from bot.catalog.matches import OBSCURE
+from bot.catalog import precedence, titles
+from bot.catalog.duplicates import DuplicateFinder, differ_in_length, share_a_name, title_and_year_agree
+from bot.catalog.matches import OBSCURE_FAME
 from bot.core.errors import UserError
-from bot.core.facts import Dossier, Origin, Statement, statement_of
+from bot.core.facts import Origin, Statement, StoredFilm, statement_of
 from bot.core.film import Film
 
 MOST_OWN_FILMS = 200_000
 
 
-class Changes(NamedTuple):
+class CatalogChanges(NamedTuple):
     new: list[Film]
     relinked: list[Film]  # known films whose ids or figures change
     statements: dict[int, Statement]  # by film, where the origin now says something else
     doubles: list[tuple[int, int]]  # the ids of known films that turn out to be one, the lesser first
 
 
-def changes_from(known: Sequence[Dossier], incoming: Sequence[Film], origin: Origin, new_figures: bool) -> Changes:
+def changes_from(
+    known: Sequence[StoredFilm], incoming: Sequence[Film], origin: Origin, new_figures: bool
+) -> CatalogChanges:
     """Merge an origin's list into the known films. With `new_figures`, its rating figures replace all the old ones."""
-    known_films = layers.identities(known)
+    known_films = precedence.films_for_matching(known)
     finder = DuplicateFinder(known_films)
     twins = finder.of(incoming)
     incoming_by_id = {twin.id: incoming[place] for place, twin in twins.items()}
     if origin == Origin.GUIDE or new_figures:  # each of an edition's rows has ratings of its own
         new = [film for place, film in enumerate(incoming) if place not in twins]
     else:
-        new = surely_new(incoming, finder, twins)
+        new = certainly_new(incoming, finder, twins)
     if origin == Origin.GUIDE:
         doubles = _doubles_by_the_guide(finder, known_films, incoming_by_id)
     else:
         doubles = _doubles(known_films, incoming, twins)
-    changes = Changes(new, [], {}, doubles)
+    changes = CatalogChanges(new, [], {}, doubles)
 
-    for dossier in known:
-        film = without_figures(dossier.listing) if new_figures else dossier.listing
+    for stored in known:
+        film = without_rating_stats(stored.listing) if new_figures else stored.listing
         twin = incoming_by_id.get(film.id)
         if twin:
             film = _linked(film, twin, new_figures)
-            if statement_of(twin) != dossier.said_by(origin):
+            if statement_of(twin) != stored.said_by(origin):
                 changes.statements[film.id] = statement_of(twin)
-        if film != dossier.listing:
+        if film != stored.listing:
             changes.relinked.append(film)
     return changes
 
 
-def without_doubles(known: Sequence[Dossier], doubles: Sequence[tuple[int, int]]) -> list[Dossier]:
+def without_doubles(known: Sequence[StoredFilm], doubles: Sequence[tuple[int, int]]) -> list[StoredFilm]:
     """Return the films as they will be once each double has been merged into its twin."""
-    by_id = {dossier.listing.id: dossier for dossier in known}
+    by_id = {stored.listing.id: stored for stored in known}
     for double_id, twin_id in doubles:
         double = by_id.pop(double_id)
         twin = by_id[twin_id]
@@ -58,7 +60,7 @@ def without_doubles(known: Sequence[Dossier], doubles: Sequence[tuple[int, int]]
     return list(by_id.values())
 
 
-def surely_new(incoming: Sequence[Film], known: DuplicateFinder, twins: Mapping[int, Film]) -> list[Film]:
+def certainly_new(incoming: Sequence[Film], known: DuplicateFinder, twins: Mapping[int, Film]) -> list[Film]:
     """Return the rows of a list of titles that are neither a known film, nor in doubt, nor an earlier row again."""
     rows_by_twin = {twin.id: incoming[place] for place, twin in twins.items()}
     new: dict[tuple[object, ...], Film] = {}
@@ -71,45 +73,50 @@ def surely_new(incoming: Sequence[Film], known: DuplicateFinder, twins: Mapping[
 
 
 def duplicates_among(
-    own: Sequence[Dossier], shared: DuplicateFinder
+    own: Sequence[StoredFilm], shared: DuplicateFinder
 ) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
     """Pair the ids of a server's own films with those of shared films: those that they are, and that they may be."""
-    films = layers.films_of(own)
+    films = precedence.films_of(own)
     twins = shared.of(films)
     certain = []
     possible = []
-    for place, (film, dossier) in enumerate(zip(films, own, strict=True)):
+    for place, (film, stored) in enumerate(zip(films, own, strict=True)):
         twin = twins.get(place)
-        if twin and is_beyond_doubt(dossier.listing, twin):
+        if twin and is_certain_duplicate(stored.listing, twin):
             certain.append((film.id, twin.id))
             continue
         if twin:
             others = [twin]
         elif film.year:
-            others = [other for other in shared.same_name(film) if agree(film, other)]
+            others = [other for other in shared.same_name(film) if title_and_year_agree(film, other)]
         else:
-            others = [other for other in shared.same_name(film) if other.premise or other.fame >= OBSCURE]
+            others = [other for other in shared.same_name(film) if other.premise or other.fame >= OBSCURE_FAME]
         # A film that was added although its namesake was already here is another film, unless an id says otherwise.
         others = [other for other in others if other.id > film.id or _share_an_id(film, other)]
         possible += [(film.id, other.id) for other in others if not differ_in_length(film, other)]
     return certain, possible
 
 
-def is_beyond_doubt(own: Film, shared: Film) -> bool:
+def is_certain_duplicate(own: Film, shared: Film) -> bool:
     """Say whether a server's film, as it was added, has a shared film's id, title and year."""
     if own.imdb_id and shared.imdb_id and own.imdb_id != shared.imdb_id:
         return False
     is_dated = bool(own.year and shared.year)
-    return is_dated and _share_an_id(own, shared) and agree(own, shared) and not differ_in_length(own, shared)
+    return (
+        is_dated
+        and _share_an_id(own, shared)
+        and title_and_year_agree(own, shared)
+        and not differ_in_length(own, shared)
+    )
 
 
-def is_same_listing(film: Film, other: Film) -> bool:
+def same_title_and_year(film: Film, other: Film) -> bool:
     return bool(film.year) and film.year == other.year and titles.plain_key(film.title) == titles.plain_key(other.title)
 
 
-def guide_still_joins(old: Film, merged: Dossier, guide: DuplicateFinder) -> bool:
+def guide_still_joins(old: Film, merged: StoredFilm, guide: DuplicateFinder) -> bool:
     """Say whether the guide's film that was merged into a listing still has a name in common with it."""
-    (listing,) = layers.films_of([layers.without(merged, Origin.GUIDE)])
+    (listing,) = precedence.films_of([precedence.without(merged, Origin.GUIDE)])
     versions = guide.resembling(old)
     return not versions or any(share_a_name(film, listing) for film in versions)
 
@@ -123,11 +130,11 @@ def _with_ids_of(film: Film, twin: Film) -> Film:
     )
 
 
-def without_figures(film: Film) -> Film:
+def without_rating_stats(film: Film) -> Film:
     return film._replace(reference_id=None, rating_count=0, rating_mean=None, recent_count=None)
 
 
-def check_room(own_films: int) -> None:
+def check_own_film_limit(own_films: int) -> None:
     """Refuse a change that would leave a server with this many films of its own, if that is too many."""
     if own_films > MOST_OWN_FILMS:
         raise UserError(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import median
 
-from bot.core.facts import Dossier, Origin
+from bot.core.facts import Origin, StoredFilm
 from bot.core.film import Film
 
 ADDED_BY_HAND = 3.0  # the fame of a film that someone cared enough to add
@@ -26,9 +26,9 @@ def fame_of_articles(articles: int) -> float:
     return round(min(max(2.0 * math.log2(max(articles, 1)) - 4.5, 0.5), TOP_FAME), 1)
 
 
-def acclaim(dossier: Dossier) -> float | None:
-    film = dossier.listing
-    guides = dossier.statements.get(Origin.GUIDE, {}).get("acclaim")
+def acclaim(stored: StoredFilm) -> float | None:
+    film = stored.listing
+    guides = stored.statements.get(Origin.GUIDE, {}).get("acclaim")
     if film.rating_mean is None:
         return guides
     prior, weight = (guides, GUIDE_RATINGS) if guides else (UNKNOWN_FILMS_ACCLAIM, USUAL_RATINGS)
@@ -41,20 +41,20 @@ class FameScale:
     What a count means for a year is learned from the guide's films of about that year, so any edition will do.
     """
 
-    def __init__(self, dossiers: Sequence[Dossier]) -> None:
+    def __init__(self, stored_films: Sequence[StoredFilm]) -> None:
         self._gaps: dict[int, list[float]] = defaultdict(list)
         self._offsets: dict[int | None, float] = {}
-        rated = [dossier for dossier in dossiers if dossier.listing.rating_count]
-        for dossier in rated:
-            guides = _stated_fame(dossier, Origin.GUIDE)
-            if guides and dossier.listing.year:
-                self._gaps[dossier.listing.year].append(guides - _doublings(dossier.listing))
-        self._plain_offset = TOP_FAME - max((_doublings(dossier.listing) for dossier in rated), default=0)
+        rated = [stored for stored in stored_films if stored.listing.rating_count]
+        for stored in rated:
+            guides = _stated_fame(stored, Origin.GUIDE)
+            if guides and stored.listing.year:
+                self._gaps[stored.listing.year].append(guides - _doublings(stored.listing))
+        self._plain_offset = TOP_FAME - max((_doublings(stored.listing) for stored in rated), default=0)
 
-    def fame(self, dossier: Dossier) -> float:
-        film = dossier.listing
-        guides = _stated_fame(dossier, Origin.GUIDE)
-        wikidatas = _stated_fame(dossier, Origin.WIKIDATA)
+    def fame(self, stored: StoredFilm) -> float:
+        film = stored.listing
+        guides = _stated_fame(stored, Origin.GUIDE)
+        wikidatas = _stated_fame(stored, Origin.WIKIDATA)
         weighted = []
         if guides:
             weighted.append((guides, 1.0))
@@ -66,7 +66,7 @@ class FameScale:
                 by_count = min(by_count, MOST_OUTSIDE_THE_GUIDE)
             weighted.append((by_count, film.rating_count / (film.rating_count + RATINGS_FOR_HALF_WEIGHT)))
         fame = sum(value * weight for value, weight in weighted) / sum(w for _, w in weighted) if weighted else 0
-        if film.guild_id and dossier.origin != Origin.UPLOAD:
+        if film.guild_id and stored.origin != Origin.UPLOAD:
             fame = max(fame, ADDED_BY_HAND)
         return round(fame, 3)
 
@@ -86,8 +86,8 @@ class FameScale:
         return self._plain_offset
 
 
-def _stated_fame(dossier: Dossier, origin: Origin) -> float | None:
-    return dossier.statements.get(origin, {}).get("fame")
+def _stated_fame(stored: StoredFilm, origin: Origin) -> float | None:
+    return stored.statements.get(origin, {}).get("fame")
 
 
 def _doublings(film: Film) -> float:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from bot.catalog import links, series, titles
-from bot.catalog.resolver import Resolution, Resolver, picked_id
-from bot.catalog.titles import Text
+from bot.catalog import film_urls, series, titles
+from bot.catalog.resolver import Resolution, Resolver, autocomplete_id
+from bot.catalog.titles import SearchText
 from bot.core import stars
 from bot.core.film import Film
 
@@ -19,33 +19,35 @@ _ONLY_A_NUMBER = re.compile(r"\d([.,]\d|½)?( ?stars?|★|/5)?")
 _HIGHEST_SLIP = 10  # a number up to this may be stars on another scale
 
 
-class Reading(NamedTuple):
+class ParsedRating(NamedTuple):
     text: str
     found: Resolution
     stars: float | None  # may be off the scale
 
 
-def with_review(resolver: Resolver, typed: str, given: float | None = None) -> tuple[list[Reading], str | None]:
+def parse_with_review(
+    resolver: Resolver, typed: str, given: float | None = None
+) -> tuple[list[ParsedRating], str | None]:
     """Read `Elf 4 still funny` as the readings of `Elf 4` and a review, unless the whole text names a film."""
-    whole = readings(resolver, typed, given)
+    whole = parse(resolver, typed, given)
     if given is not None or any(map(_names_a_film, whole)):
         return whole, None
     splits = list(islice(_splits(typed), _MOST_SPLITS))
     for head, review in splits:
         if _YEAR.fullmatch(review):  # `Dune 4 1984`
             title, number = stars.split_trailing(head) or (head, 0)
-            return readings(resolver, f"{title} {review}", number), None
-        found = readings(resolver, head)
+            return parse(resolver, f"{title} {review}", number), None
+        found = parse(resolver, head)
         if found[-1].stars and _names_a_film(found[-1]):
             return found, review
     if whole[-1].stars is None:
         for head, review in reversed(splits):  # the film is unknown, so its title is taken to end at the first stars
             if not review[0].isdigit() and not _starting_with(head, whole[0].found):
-                return readings(resolver, head), review
+                return parse(resolver, head), review
     return whole, None
 
 
-def readings(resolver: Resolver, typed: str, given: float | None = None) -> list[Reading]:
+def parse(resolver: Resolver, typed: str, given: float | None = None) -> list[ParsedRating]:
     """Return one reading, or two where the number could be stars or a sequel's: `Rocky 4`.
 
     The sequel's comes first, and has no films if it is not in the catalog: `Scream 7`. With stars `given` separately,
@@ -54,15 +56,15 @@ def readings(resolver: Resolver, typed: str, given: float | None = None) -> list
     typed = titles.tidy(typed)
     split = stars.split_trailing(typed)
     if split is None:
-        return [Reading(typed, resolver.resolve(typed), given)]
+        return [ParsedRating(typed, resolver.resolve(typed), given)]
     title, number = split
-    if picked_id(title) is not None or links.read(title):
-        return [Reading(title, resolver.resolve(title), number if given is None else given)]
-    whole = Reading(typed, resolver.resolve(typed), given)
+    if autocomplete_id(title) is not None or film_urls.parse(title):
+        return [ParsedRating(title, resolver.resolve(title), number if given is None else given)]
+    whole = ParsedRating(typed, resolver.resolve(typed), given)
     if given is not None:
         return [whole]
 
-    rated = Reading(title, resolver.resolve(title), number)
+    rated = ParsedRating(title, resolver.resolve(title), number)
     if typed.split()[-1].isdecimal() and _PART_NUMBER.search(typed):
         sequels = _numbered(whole.found, typed, rated.found)
     else:
@@ -71,25 +73,25 @@ def readings(resolver: Resolver, typed: str, given: float | None = None) -> list
     if sequels and not can_be_stars:
         return [whole]
     if sequels:
-        return [Reading(typed, Resolution(sequels, sequels), None), _only_namesakes(rated)]
+        return [ParsedRating(typed, Resolution(sequels, sequels), None), _only_namesakes(rated)]
     if rated.found.named and _may_be_unknown_sequel(resolver, typed, rated, number):
-        return [Reading(typed, Resolution(), None), _only_namesakes(rated)]
+        return [ParsedRating(typed, Resolution(), None), _only_namesakes(rated)]
     # With no film to give them to, a large number is more likely the title's than a slip: "Apollo 18".
     return [rated if number <= _HIGHEST_SLIP or rated.found.named else whole]
 
 
-def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: Reading, number: float) -> bool:
+def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: ParsedRating, number: float) -> bool:
     if _PART_NUMBER.search(typed):
         return number > _HIGHEST_SLIP or series.may_have_part(resolver, rated.text, rated.found, int(number))
     return typed.endswith(".5") and series.has_half_parts(resolver, rated.text)
 
 
 def _starting_with(typed: str, found: Resolution) -> list[Film]:
-    words = Text(typed).words
-    return [film for film in found.films if any(Text(name).words[: len(words)] == words for name in film.names)]
+    words = SearchText(typed).words
+    return [film for film in found.films if any(SearchText(name).words[: len(words)] == words for name in film.names)]
 
 
-def _with_fraction(resolver: Resolver, whole: Reading, title: str, number: float) -> list[Film]:
+def _with_fraction(resolver: Resolver, whole: ParsedRating, title: str, number: float) -> list[Film]:
     """Find films with such a number in their title, however it is written: Jackass 2.5, The Lion King 1½."""
     films = _starting_with(whole.text, whole.found)
     if films or number % 1 != 0.5:
@@ -99,11 +101,11 @@ def _with_fraction(resolver: Resolver, whole: Reading, title: str, number: float
 
 
 def _films_called(resolver: Resolver, name: str) -> list[Film]:
-    return _starting_with(name, Resolution([match.film for match in resolver.named(Text(name))]))
+    return _starting_with(name, Resolution([match.film for match in resolver.named(SearchText(name))]))
 
 
-def _names_a_film(reading: Reading) -> bool:
-    return bool(reading.found.named or reading.found.likely or picked_id(reading.text) is not None)
+def _names_a_film(reading: ParsedRating) -> bool:
+    return bool(reading.found.named or reading.found.likely or autocomplete_id(reading.text) is not None)
 
 
 def _splits(typed: str) -> Iterator[tuple[str, str]]:
@@ -120,15 +122,15 @@ def _splits(typed: str) -> Iterator[tuple[str, str]]:
 
 def _numbered(found: Resolution, typed: str, without_number: Resolution) -> list[Film]:
     """Find the films that the whole text could name, as `terminator 2` does Terminator 2: Judgment Day."""
-    words = Text(typed).words
+    words = SearchText(typed).words
     if found.named:
-        called = [film for film in found.called if any(words[-1] in Text(name).words for name in film.names)]
-        return called or [film for film in found.called if str(film.part) == words[-1]]
+        called = [film for film in found.named_films if any(words[-1] in SearchText(name).words for name in film.names)]
+        return called or [film for film in found.named_films if str(film.part) == words[-1]]
     starting = _starting_with(typed, found)
-    if starting or found.likely is None or found.likely in without_number.called:
+    if starting or found.likely is None or found.likely in without_number.named_films:
         return starting
     return [found.likely]
 
 
-def _only_namesakes(reading: Reading) -> Reading:
-    return reading._replace(found=replace(reading.found, films=reading.found.called))
+def _only_namesakes(reading: ParsedRating) -> ParsedRating:
+    return reading._replace(found=replace(reading.found, films=reading.found.named_films))

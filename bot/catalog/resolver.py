@@ -4,36 +4,36 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from bot.catalog import links, matches, titles
+from bot.catalog import film_urls, matches, titles
 from bot.catalog.film_set import FilmSet
-from bot.catalog.index import Fit, Hit, TitleIndex
-from bot.catalog.matches import Match
-from bot.catalog.titles import Text
+from bot.catalog.matches import TitleMatch
+from bot.catalog.title_index import IndexHit, TitleFit, TitleIndex
+from bot.catalog.titles import SearchText
 from bot.core.film import MAX_TITLE, Film
 
 MAX_RESULTS = 25
-PICKED = "film:"  # starts the value of an autocomplete suggestion
+AUTOCOMPLETE_PREFIX = "film:"  # starts the value of an autocomplete suggestion
 _LONGEST_ID = 17  # digits
 
 
 @dataclass(frozen=True)
 class Resolution:
-    """What a text may mean. If `sure` is set, `favourite` is that film; if `favourite` is set, so is `likely`."""
+    """What a text may mean. If `sure` is set, `best_guess` is that film; if `best_guess` is set, so is `likely`."""
 
     films: Sequence[Film] = ()  # the candidates, best first
-    called: Sequence[Film] = ()  # those of them that have the text as a name
+    named_films: Sequence[Film] = ()  # those of them that have the text as a name
     sure: Film | None = None  # safe to write to
-    favourite: Film | None = None  # far better known than its namesakes; safe to write to with a way back
+    best_guess: Film | None = None  # far better known than its namesakes; safe to write to with a way back
     likely: Film | None = None  # also forgives a typo; for replies that only show a film
 
     @property
     def named(self) -> bool:
-        return bool(self.called)
+        return bool(self.named_films)
 
     @property
     def guessed(self) -> bool:
-        """Whether `favourite` was preferred to other films of that name."""
-        return self.favourite is not None and self.sure is None
+        """Whether `best_guess` was preferred to other films of that name."""
+        return self.best_guess is not None and self.sure is None
 
 
 class Resolver:
@@ -56,10 +56,10 @@ class Resolver:
         typed = titles.tidy(typed[:MAX_TITLE])
         if not typed:
             return Resolution(self._best_known())
-        film_id = picked_id(typed)
+        film_id = autocomplete_id(typed)
         if film_id is not None:
             return _only(None if film_id in self.withheld else self.get(film_id))
-        link = links.read(typed)
+        link = film_urls.parse(typed)
         if link is None:
             return self._resolve_words(typed)
         if link.imdb_id and (film := self.with_imdb_id(link.imdb_id)):
@@ -74,23 +74,23 @@ class Resolver:
         text = self.reading(title)
         return _films(matches.namesakes(self.named(text, year), text, year))
 
-    def named(self, text: Text, year: int | None = None) -> list[Match]:
+    def named(self, text: SearchText, year: int | None = None) -> list[TitleMatch]:
         """Find the films with this name, title, subtitle or place in a series, best first."""
         return matches.ranked(self._look(lambda index: index.named(text)), year)
 
-    def famous_rivals(self, text: Text, namesakes: Sequence[Match]) -> list[Match]:
+    def famous_rivals(self, text: SearchText, namesakes: Sequence[TitleMatch]) -> list[TitleMatch]:
         """Find better-known films that the text may be short for, though it is the whole name of `namesakes`."""
         return matches.famous_rivals(self._named_or_containing(text, None), namesakes, text)
 
-    def _named_or_containing(self, text: Text, year: int | None) -> list[Match]:
+    def _named_or_containing(self, text: SearchText, year: int | None) -> list[TitleMatch]:
         return matches.ranked(self._look(lambda index: [*index.named(text), *index.containing(text, year)]), year)
 
     def _resolve_words(self, typed: str) -> Resolution:
         """Resolve a title that may end in a year."""
-        whole = Text(typed)
+        whole = SearchText(typed)
         title, year = titles.split_year(typed)
         bracketed = typed.endswith((")", "]"))
-        if year is None or (not bracketed and any(match.fit >= Fit.LOOSE for match in self.named(whole))):
+        if year is None or (not bracketed and any(match.fit >= TitleFit.LOOSE for match in self.named(whole))):
             return self._resolve_title(typed, None)
         dated = self._resolve_title(title, year)
         if bracketed or dated.named:
@@ -103,17 +103,17 @@ class Resolver:
         text = self.reading(title)
         found = self._named_or_containing(text, year)
         named = matches.namesakes(found, text, year)
-        places = matches.with_fit(found, Fit.PLACE, year)
-        if year is None and all(match.film.fame < matches.OBSCURE for match in named):
+        places = matches.with_fit(found, TitleFit.SERIES_NAME, year)
+        if year is None and all(match.film.fame < matches.OBSCURE_FAME for match in named):
             named = places + named
         named = named or places
-        all_obscure = year is None and all(match.film.fame < matches.OBSCURE for match in named)
+        all_obscure = year is None and all(match.film.fame < matches.OBSCURE_FAME for match in named)
         if (named and all_obscure) or (not named and len(found) < MAX_RESULTS):
             found = matches.ranked([*found, *self._look(lambda index: index.near(text, year))], year)
 
         if not named:
-            parts = matches.with_fit(found, Fit.PART, year)
-            but_for_article = matches.with_fit(found, Fit.LOOSE, year)
+            parts = matches.with_fit(found, TitleFit.TITLE_PART, year)
+            but_for_article = matches.with_fit(found, TitleFit.LOOSE, year)
             if parts and but_for_article:
                 return Resolution(_films(found), _films([*but_for_article, *parts]))
             sure = matches.by_subtitle(parts, text)
@@ -123,24 +123,24 @@ class Resolver:
         if rivals:
             return listed
         sure = matches.certain(named)
-        favourite = sure or matches.far_ahead(named)
-        return replace(listed, sure=sure, favourite=favourite, likely=favourite)
+        best_guess = sure or matches.far_ahead(named)
+        return replace(listed, sure=sure, best_guess=best_guess, likely=best_guess)
 
-    def reading(self, title: str) -> Text:
+    def reading(self, title: str) -> SearchText:
         """Read `Matrix, The` as `The Matrix`, unless a film really is called that."""
-        text = Text(title)
+        text = SearchText(title)
         listed = titles.parse_listing(title).title
-        if listed == title or any(match.fit >= Fit.LOOSE for match in self.named(text)):
+        if listed == title or any(match.fit >= TitleFit.LOOSE for match in self.named(text)):
             return text
-        return Text(listed)
+        return SearchText(listed)
 
-    def _look(self, look: Callable[[TitleIndex], Iterable[Hit]]) -> list[Match]:
+    def _look(self, look: Callable[[TitleIndex], Iterable[IndexHit]]) -> list[TitleMatch]:
         found = []
         for number, films in enumerate(self.sets):
             for place, fit, closeness in look(films.index):
                 film = films.at(place)
                 if film.id not in self.withheld and not any(earlier.get(film.id) for earlier in self.sets[:number]):
-                    found.append(Match(film, fit, closeness))
+                    found.append(TitleMatch(film, fit, closeness))
         return found
 
     def _findable(self, groups: Iterable[Iterable[Film]]) -> Iterator[Film]:
@@ -151,9 +151,9 @@ class Resolver:
         return _distinct(sorted(best, key=lambda film: -film.fame))
 
 
-def picked_id(text: str) -> int | None:
+def autocomplete_id(text: str) -> int | None:
     """Return the film's id, if the text is the value of an autocomplete suggestion."""
-    number = text.removeprefix(PICKED)
+    number = text.removeprefix(AUTOCOMPLETE_PREFIX)
     if number != text and number.isdecimal() and len(number) <= _LONGEST_ID:
         return int(number)
     return None
@@ -163,7 +163,7 @@ def _only(film: Film | None) -> Resolution:
     return Resolution([film], [film], film, film, film) if film else Resolution()
 
 
-def _films(found: Iterable[Match]) -> list[Film]:
+def _films(found: Iterable[TitleMatch]) -> list[Film]:
     return _distinct(match.film for match in found)
 
 

@@ -10,7 +10,7 @@ from bot.catalog import matches, titles
 from bot.catalog.film_features import name_key
 from bot.catalog.film_set import FilmSet
 from bot.catalog.resolver import Resolution, Resolver
-from bot.catalog.titles import Text
+from bot.catalog.titles import SearchText
 from bot.core.film import Film
 from bot.core.stars import SCALE
 from recommender.arrays import Ints
@@ -44,9 +44,9 @@ def franchise(films: FilmSet, name: str) -> Ints:
         return np.empty(0, np.int64)
     has_main_theme = (shelf.traits[:, THEMES] == counts.argmax()).any(axis=1)
 
-    named = Text(name)
+    named = SearchText(name)
     places = [hit.place for hit in films.index.containing(named, None) if has_main_theme[hit.place]]
-    titled = [place for place in places if set(named.words) <= set(Text(films.at(place).title).words)]
+    titled = [place for place in places if set(named.words) <= set(SearchText(films.at(place).title).words)]
     series_ids = shelf.traits[:, SERIES.start]
     in_their_series = np.isin(series_ids, series_ids[titled]) & (series_ids != NO_TRAIT)
     return np.union1d(shelf.films[titled], shelf.films[in_their_series & has_main_theme])
@@ -58,17 +58,17 @@ def earlier_parts(catalog: Resolver, film: Film) -> list[Film]:
     if name is None or film.year is None:
         return []
     names = {name, f"{name} 1", f"{name} {(film.part or 2) - 1}"}
-    found = [match.film for name in names for match in catalog.named(Text(name))]
-    return [other for other in found if other.year and other.year < film.year and other.fame >= matches.OBSCURE]
+    found = [match.film for name in names for match in catalog.named(SearchText(name))]
+    return [other for other in found if other.year and other.year < film.year and other.fame >= matches.OBSCURE_FAME]
 
 
 def may_have_part(catalog: Resolver, title: str, found: Resolution, number: int) -> bool:
     """Say whether `title number` could be a sequel that the catalog lacks, since the part before it exists."""
-    if titles.split_year(title)[1] or Text(title).words[-1].isdigit():
+    if titles.split_year(title)[1] or SearchText(title).words[-1].isdigit():
         return False  # nobody calls a sequel "Dune 2021 2" or "Shrek 2 3"
     if number <= 2:
         return number == 2
-    names = {title, *(film.series for film in found.called if film.series and film.part == 1)}
+    names = {title, *(film.series for film in found.named_films if film.series and film.part == 1)}
     earlier = [number - 1]
     if number not in SCALE:  # it is no rating, so it is worth allowing for a catalog that is two parts behind
         earlier.append(number - 2)
@@ -77,7 +77,7 @@ def may_have_part(catalog: Resolver, title: str, found: Resolution, number: int)
 
 def has_half_parts(catalog: Resolver, title: str) -> bool:
     """Say whether a series numbers some films in halves, so that Jackass 4.5 makes `Jackass 2.5` a possible title."""
-    found = [match.film for part in _SEQUEL_NUMBERS for match in catalog.named(Text(f"{title} {part}.5"))]
+    found = [match.film for part in _SEQUEL_NUMBERS for match in catalog.named(SearchText(f"{title} {part}.5"))]
     return any(film.title.endswith(".5") for film in found)
 
 
@@ -85,7 +85,7 @@ def _series_name(film: Film) -> str | None:
     """Return the name of the series that a film continues, or None if it is no sequel."""
     if film.series and film.part:
         return film.series if film.part > 1 else None
-    words = Text(film.title).words
+    words = SearchText(film.title).words
     for place, word in enumerate(words):
         if place and word in _SEQUEL_NUMBERS:
             return " ".join(words[:place])
@@ -95,5 +95,5 @@ def _series_name(film: Film) -> str | None:
 @lru_cache(8192)
 def _stem(title: str) -> list[str]:
     """Return the title up to any subtitle or number: `harry potter`, `toy story`, `alien` for Aliens."""
-    first, *rest = Text(re.split(r": | - | and the ", title)[0]).words or [""]
+    first, *rest = SearchText(re.split(r": | - | and the ", title)[0]).words or [""]
     return [word.removesuffix("s") for word in (first, *takewhile(lambda word: not word.isdigit(), rest))]

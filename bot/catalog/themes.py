@@ -25,7 +25,7 @@ def vocabulary() -> dict[str, Theme]:
 
 
 @lru_cache(20_000)
-def called(text: str) -> str | None:
+def from_label(text: str) -> str | None:
     """Return the theme that a tag or a label means, in any spelling: `Coming-of-age film`."""
     words = titles.plain_words(text)
     if words[-1:] in (["film"], ["films"], ["movie"], ["movies"]) and "".join(words) not in _by_key():
@@ -33,9 +33,9 @@ def called(text: str) -> str | None:
     return _by_key().get("".join(words))
 
 
-def among(labels: Iterable[str]) -> tuple[str, ...]:
+def from_labels(labels: Iterable[str]) -> tuple[str, ...]:
     """Return the themes that any of the labels mean, in their order."""
-    return tuple(dict.fromkeys(filter(None, map(called, labels))))
+    return tuple(dict.fromkeys(filter(None, map(from_label, labels))))
 
 
 @cache

@@ -34,13 +34,13 @@ _LETTERS = str.maketrans(
 _WORD = re.compile(r"[^\W_]+")
 
 
-class Title(NamedTuple):
+class ParsedTitle(NamedTuple):
     title: str
     year: int | None
     aliases: tuple[str, ...]
 
 
-class Text:
+class SearchText:
     """A name or typed text, in the forms that are compared."""
 
     def __init__(self, text: str) -> None:
@@ -50,7 +50,7 @@ class Text:
         self.key = "".join(self.words)
 
 
-def parse_listing(text: str) -> Title:
+def parse_listing(text: str) -> ParsedTitle:
     """Read a title as MovieLens lists it: `Haine, La (Hate) (1995)` is La Haine, 1995, also called Hate."""
     text = " ".join(text.split())[:MAX_TITLE]
     year = None
@@ -66,7 +66,7 @@ def parse_listing(text: str) -> Title:
             break
         aliases.insert(0, article_first(_ALSO_KNOWN_AS.sub("", bracket[1].strip())))
         text = before
-    return Title(article_first(text), year, tuple(filter(None, aliases)))
+    return ParsedTitle(article_first(text), year, tuple(filter(None, aliases)))
 
 
 def article_first(text: str) -> str:
@@ -133,12 +133,12 @@ def parts(title: str) -> list[str]:
 
 def names_in_series(title: str, series: str, part: int | None) -> set[str]:
     """Make the names that a film has by its series: `Harry Potter 3`, `lotr 3`, `lotr return of the king`."""
-    series_words = Text(series).words
+    series_words = SearchText(series).words
     prefixes = [" ".join(series_words)]
     if len(series_words) > 1:
         prefixes.append("".join(word[0] for word in series_words))
 
-    own_words = Text(title).words
+    own_words = SearchText(title).words
     if own_words[: len(series_words)] == series_words:
         own_words = own_words[len(series_words) :]
     endings = [" ".join(own_words)]

@@ -12,9 +12,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from bot.catalog import layers
-from bot.catalog.duplicates import DuplicateFinder, agree
-from bot.core.facts import Dossier, Origin, Statement, statement_of
+from bot.catalog import precedence
+from bot.catalog.duplicates import DuplicateFinder, title_and_year_agree
+from bot.core.facts import Origin, Statement, StoredFilm, statement_of
 from bot.core.film import Film
 
 
@@ -36,7 +36,7 @@ class RefreshChanges(NamedTuple):
     statements: dict[int, Statement]  # by film, where Wikidata now says something else
 
 
-def changes_from(known: Sequence[Dossier], refresh: Refresh) -> RefreshChanges:
+def changes_from(known: Sequence[StoredFilm], refresh: Refresh) -> RefreshChanges:
     catalog = _KnownFilms(known)
     items = catalog.match(refresh.films)
     said = {film_id: catalog.statement(item, refresh.films[item], film_id) for film_id, item in items.items()}
@@ -55,15 +55,15 @@ def changes_from(known: Sequence[Dossier], refresh: Refresh) -> RefreshChanges:
             new_ids.add(film.imdb_id)
 
     changed = {}
-    for dossier in known:
-        last = dossier.said_by(Origin.WIKIDATA)
-        latest = said.get(dossier.listing.id)
+    for stored in known:
+        last = stored.said_by(Origin.WIKIDATA)
+        latest = said.get(stored.listing.id)
         if latest is None and last and refresh.would_repeat(last):
             latest = {note: value for note, value in last.items() if note != "pending"} | {"withdrawn": True}
-        elif latest and layers.is_only_from_wikidata(dossier):
+        elif latest and precedence.is_only_from_wikidata(stored):
             latest = _once_it_has_held(last, latest, refresh.started_at)
         if latest and latest != last:
-            changed[dossier.listing.id] = latest
+            changed[stored.listing.id] = latest
     return RefreshChanges(new, changed)
 
 
@@ -87,11 +87,11 @@ def _once_it_has_held(last: Statement, latest: Statement, started_at: int) -> St
 class _KnownFilms:
     """The catalog, in the forms by which Wikidata's items are recognised."""
 
-    def __init__(self, known: Sequence[Dossier]) -> None:
-        self._dossiers = {dossier.listing.id: dossier for dossier in known}
-        films = layers.identities(known)
+    def __init__(self, known: Sequence[StoredFilm]) -> None:
+        self._stored_films = {stored.listing.id: stored for stored in known}
+        films = precedence.films_for_matching(known)
         self._twins = DuplicateFinder(films)
-        self._vouched_ids = {dossier.listing.imdb_id: dossier.listing.id for dossier in known}
+        self._vouched_ids = {stored.listing.imdb_id: stored.listing.id for stored in known}
         self._by_item: dict[int | None, list[Film]] = defaultdict(list)
         self.by_imdb_id: dict[int | None, list[Film]] = defaultdict(list)
         for film in films:
@@ -108,9 +108,13 @@ class _KnownFilms:
 
         def pair_off(candidates: Callable[[int, Film], Sequence[Film]]) -> None:
             for item, film in list(left.items()):
-                found = [other for other in candidates(item, film) if other.id not in items and agree(film, other)]
+                found = [
+                    other
+                    for other in candidates(item, film)
+                    if other.id not in items and title_and_year_agree(film, other)
+                ]
                 if found:
-                    best = min(found, key=lambda other: layers.is_only_from_wikidata(self._dossiers[other.id]))
+                    best = min(found, key=lambda other: precedence.is_only_from_wikidata(self._stored_films[other.id]))
                     items[best.id] = item
                     del left[item]
 
@@ -124,7 +128,7 @@ class _KnownFilms:
         # An id that belongs to another film says nothing about this one.
         by_name = [film._replace(imdb_id=None) if film.imdb_id in self.by_imdb_id else film for film in left.values()]
         for place, twin in self._twins.of(by_name, ruled_out=items).items():
-            if agree(by_name[place], twin):
+            if title_and_year_agree(by_name[place], twin):
                 items[twin.id] = numbers[place]
         return items
 
@@ -135,7 +139,10 @@ class _KnownFilms:
 
     def may_rename(self, known: Film, item: int, film: Film) -> bool:
         """Say whether an item with a known film's id, and another title or year, may be that film renamed."""
-        if not layers.is_only_from_wikidata(self._dossiers[known.id]) or self._last(known).get("item", item) != item:
+        if (
+            not precedence.is_only_from_wikidata(self._stored_films[known.id])
+            or self._last(known).get("item", item) != item
+        ):
             return False
         return not any(other.id != known.id for other in self._twins.resembling(film))
 
@@ -146,4 +153,4 @@ class _KnownFilms:
         return any(other.id not in matched and not other.imdb_id for other in self._twins.resembling(film))
 
     def _last(self, film: Film) -> Statement:
-        return self._dossiers[film.id].said_by(Origin.WIKIDATA)
+        return self._stored_films[film.id].said_by(Origin.WIKIDATA)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.catalog.catalog import Catalog
 from bot.catalog.film_set import FilmSet
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.catalog.resolver import Resolver
 from bot.core.errors import UserError
 from bot.core.film import Film
@@ -15,7 +15,7 @@ from bot.core.person import Person
 from bot.core.settings import Settings
 from bot.imports import club_table
 from bot.picks.snapshot import Member, Snapshot
-from bot.runtime.locks import once
+from bot.runtime.locks import locked_cached_property
 from bot.services.catalog import editions, shared_films
 from bot.storage.database import open_database
 from bot.storage.reference import ReferenceFolder
@@ -48,12 +48,12 @@ def load_catalog(settings: Settings) -> Catalog:
     async def load() -> Catalog:
         async with open_database(settings.database) as db:
             await shared_films.prepare(db, settings.data)
-            library = Library(db, settings.data)
-            shared = (await library.catalog()).shared
+            catalogs = CatalogProvider(db, settings.data)
+            shared = (await catalogs.catalog()).shared
             if shared.edition and not shared.models:
                 with progress_bars() as progress:
                     await editions.refit(db, settings, progress)
-            return await library.catalog()
+            return await catalogs.catalog()
 
     return asyncio.run(load())
 
@@ -99,7 +99,7 @@ class _MovieLens(Snapshot):
     def members_are_in_svd(self) -> bool:
         return True
 
-    @once
+    @locked_cached_property
     def ratings(self) -> Ratings:
         return self._reference_ratings
 

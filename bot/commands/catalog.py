@@ -82,7 +82,7 @@ class CatalogCommands(Feature):
         fresh = await freshness.of_catalog(self.services.db.read)
         refreshes = self.services.settings.wikidata
         failing = await outages.lasting(self.services.db.read, self.services.settings)
-        questions = len(await own_duplicates.questions(self.services, call.guild_id))
+        questions = len(await own_duplicates.unanswered(self.services, call.guild_id))
         activity = self._loader.activity
         await call.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions))
 

@@ -5,7 +5,7 @@ from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.services.catalog import own_duplicates
-from bot.services.catalog.own_duplicates import Question
+from bot.services.catalog.own_duplicates import PossibleDuplicate
 from bot.storage import merges
 from bot.views import duplicates as views
 from bot.views.actions import FilmAction
@@ -16,7 +16,7 @@ class DuplicateCommands(Feature):
     @on(FilmAction.DUPLICATES)
     async def ask_next(self, call: Call) -> None:
         call.require_admin()
-        questions = await own_duplicates.questions(self.services, call.guild_id)
+        questions = await own_duplicates.unanswered(self.services, call.guild_id)
         if not questions:
             await call.answer(views.nothing_to_check())
             return
@@ -39,7 +39,7 @@ class DuplicateCommands(Feature):
     @on(FilmAction.MERGE_ALL)
     async def merge_all(self, call: Call, confirmed: bool) -> None:
         call.require_admin()
-        close = own_duplicates.exact_matches(await own_duplicates.questions(self.services, call.guild_id))
+        close = own_duplicates.exact_matches(await own_duplicates.unanswered(self.services, call.guild_id))
         if not confirmed:
             await call.answer(views.confirm_merging_all([each.own for each in close]))
             return
@@ -70,15 +70,15 @@ class DuplicateCommands(Feature):
         await call.answer(views.split(await call.film(old_id), await call.film(film.id)))
 
     async def _left(self, call: Call) -> int:
-        return len(await own_duplicates.questions(self.services, call.guild_id))
+        return len(await own_duplicates.unanswered(self.services, call.guild_id))
 
 
-async def as_asked(call: Call, own_id: int, other_id: int) -> Question:
+async def as_asked(call: Call, own_id: int, other_id: int) -> PossibleDuplicate:
     """Find the films that a button names. If the first has been merged since, its id leads to another film."""
     own = await call.film(own_id)
     if own.id != own_id:
         raise UserError("That film has been merged already. To undo that, use Split on its `/movie` card.")
-    return Question(own, await call.film(other_id))
+    return PossibleDuplicate(own, await call.film(other_id))
 
 
 async def question_about(call: Call, own: Film, other: Film, close: int = 0, ticket: int = 0) -> Reply:
@@ -90,6 +90,6 @@ async def card_tools(call: Call, film: Film) -> Row:
     """Make the buttons that an admin has on a film's card while it may be a duplicate, or has had one merged in."""
     if not call.is_admin:
         return []
-    questions = await own_duplicates.questions(call.services, call.guild_id, about=film) if film.guild_id else []
+    questions = await own_duplicates.unanswered(call.services, call.guild_id, about=film) if film.guild_id else []
     merged = await merges.into(call.services.db.read, call.guild_id, film.id, call.user.id)
     return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

@@ -77,7 +77,7 @@ class ExploreCommands(Feature):
     @on(FilmAction.SIMILAR)
     async def show_similar(self, call: Call, film_id: int, method: str) -> None:
         film = await call.film(film_id)
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         snapshot = Snapshot(await call.catalog(), [])  # no member's ratings come into it
         checked: SimilarMethod = "svd" if method == "svd" else "taste"
         result = await self.services.compute_pool.run(similar_films, snapshot, film, checked, SIMILAR_COUNT)
@@ -113,7 +113,7 @@ class ExploreCommands(Feature):
     ) -> None:
         """Show the estimate, and with `classic` the other methods' too. A `rank` of 0 is the default one."""
         film = await call.film(film_id)
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         snapshot, member = await call.for_own_screen()
         tuning = Tuning(
             k=min(max(k, 1), MAX_K),

@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.catalog import rating_text, titles
 from bot.catalog.catalog import Catalog
-from bot.catalog.resolver import MAX_RESULTS, PICKED, picked_id
+from bot.catalog.resolver import AUTOCOMPLETE_PREFIX, MAX_RESULTS, autocomplete_id
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE, Film
 from bot.core.stars import SCALE
@@ -41,7 +41,7 @@ async def suggest_with_stars(interaction: discord.Interaction, typed: str) -> Su
     """Suggest films for `/rate`, so that picking one for `Inception 4` keeps the 4."""
 
     def search(catalog: Catalog) -> Suggestions:
-        readings, review = rating_text.with_review(catalog, typed[:MAX_TITLE])
+        readings, review = rating_text.parse_with_review(catalog, typed[:MAX_TITLE])
         if review:
             return []  # picking one would drop the review, so the text is sent as typed
         return [each for reading in readings for each in suggestions(reading.found.films, reading.stars)][:MAX_RESULTS]
@@ -58,7 +58,7 @@ def suggestions(films: Sequence[Film], stars: float | None = None) -> Suggestion
         kept = f" {stars:g}"
     labels = text.labels(films, _LONGEST_SUGGESTION, shown)
     return [
-        app_commands.Choice(name=label, value=f"{PICKED}{film.id}{kept}")
+        app_commands.Choice(name=label, value=f"{AUTOCOMPLETE_PREFIX}{film.id}{kept}")
         for film, label in zip(films, labels, strict=True)
     ]
 
@@ -69,12 +69,12 @@ async def settle(call: Call, typed: str, then: Next, strict: bool = False) -> Se
     `strict` is for commands that store something: they don't forgive a typo without asking.
     """
     require_text(typed)
-    film_id = picked_id(typed)
+    film_id = autocomplete_id(typed)
     if film_id is not None:
         return Settled(await call.film(film_id), guessed=False)
     catalog = await call.catalog()
     found = await asyncio.to_thread(catalog.resolve, typed)
-    film = found.favourite if strict else found.likely
+    film = found.best_guess if strict else found.likely
     if film:
         return Settled(film, found.guessed)
     await ask(call, typed, [Choice(candidate, then) for candidate in found.films], found.named, then)
@@ -115,7 +115,7 @@ async def _unless_stale(interaction: discord.Interaction, search: Callable[[Cata
     with router.rate_limiter.admit_keystroke(interaction.user.id) as is_wanted:
         if not is_wanted():
             return []
-        catalog = (await router.services.library.catalog(interaction.guild_id)).seen_by(interaction.user.id)
+        catalog = (await router.services.catalogs.catalog(interaction.guild_id)).seen_by(interaction.user.id)
         return await asyncio.to_thread(lambda: search(catalog) if is_wanted() else [])
 
 

@@ -62,7 +62,7 @@ class GroupPickCommands(Feature):
 
     @on(GroupAction.SEEN_FORM)
     async def ask_seen(self, call: Call) -> None:
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         request, watching = await posted_pick(call, call.interaction.message)
         films = await recommending.questions(self.services, await call.person(), watching, request)
         await call.show_form(seen_form.form(films, GroupAction.SEEN))

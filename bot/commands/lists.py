@@ -5,7 +5,7 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.catalog.resolver import MAX_RESULTS, picked_id
+from bot.catalog.resolver import MAX_RESULTS, autocomplete_id
 from bot.commands import film_option
 from bot.commands.film_option import Suggestions, Typed
 from bot.core.errors import UserError
@@ -165,12 +165,12 @@ class ListCommands(Feature):
         )
 
     async def _remove_typed(self, call: Call, typed: str) -> None:
-        film_id = picked_id(typed)
+        film_id = autocomplete_id(typed)
         if film_id is None:
             films = await asyncio.to_thread(film_lists.wanted_with, *await call.for_own_screen(), typed)
             if not films:
                 raise UserError(_NOT_WANTED)
-            called = (await asyncio.to_thread((await call.catalog()).resolve, typed)).called
+            called = (await asyncio.to_thread((await call.catalog()).resolve, typed)).named_films
             films = [film for film in films if film in called] or films
             if len(films) > 1 or films[0] not in called:
                 choices = [Choice(film, Next(ListAction.UNWANT)) for film in films[:5]]

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from cachetools import TTLCache
 
-from bot.catalog import links, titles
-from bot.catalog.titles import Text
+from bot.catalog import film_urls, titles
+from bot.catalog.titles import SearchText
 from bot.catalog.typed_film import TypedFilm
 from bot.commands.duplicates import as_asked, question_about
 from bot.core.clock import HOUR
@@ -40,9 +40,9 @@ class OwnFilmCommands(Feature):
 
     @on(FilmAction.ADD_FORM)
     async def ask_details(self, call: Call, then: Next, typed: str) -> None:
-        link = links.read(typed)
+        link = film_urls.parse(typed)
         title, year = titles.split_year(link.words if link else typed)
-        imdb_id = links.imdb_id_in(typed) or 0
+        imdb_id = film_urls.imdb_id_in(typed) or 0
         await _open(call, _Form(TypedFilm.of(Film(title=title, year=year)), then, imdb_id=imdb_id))
 
     @on(FilmAction.ADD)
@@ -51,9 +51,9 @@ class OwnFilmCommands(Feature):
         film = await self._checked(call, form)
         if film is None:
             return
-        twins = own_films.possible_twins(await call.catalog(), film)
-        if twins:
-            await call.send(views.is_it_this_one(film, twins, _after(film, then), self._keep(call, form)))
+        duplicates = own_films.possible_duplicates(await call.catalog(), film)
+        if duplicates:
+            await call.send(views.is_it_this_one(film, duplicates, _after(film, then), self._keep(call, form)))
         else:
             await self._add(call, film, then, Origin.MEMBER)
 
@@ -90,23 +90,23 @@ class OwnFilmCommands(Feature):
         typed = await self._checked(call, form)
         if typed is None:
             return
-        twin = await own_films.correct(self.services, call.guild_id, old, typed)
-        if twin:
-            await call.send(await question_about(call, old, twin, ticket=self._keep(call, form)))
+        duplicate = await own_films.correct(self.services, call.guild_id, old, typed)
+        if duplicate:
+            await call.send(await question_about(call, old, duplicate, ticket=self._keep(call, form)))
         else:
             await call.send(Reply(f"Saved {text.title(typed)} for this server."))
 
     @on(FilmAction.CORRECT_ANYWAY)
-    async def correct_anyway(self, call: Call, ticket: int, twin_id: int) -> None:
+    async def correct_anyway(self, call: Call, ticket: int, duplicate_id: int) -> None:
         call.require_admin()
         form = self._kept(call, ticket)
         old = await call.film(form.film_id)
         typed = form.typed.film()
-        question = await as_asked(call, form.film_id, twin_id)
+        question = await as_asked(call, form.film_id, duplicate_id)
         await own_duplicates.keep_apart(self.services, call.guild_id, question)
-        twin = await own_films.correct(self.services, call.guild_id, old, typed, differs_from=question.other.id)
-        if twin:
-            await call.answer(await question_about(call, old, twin, ticket=ticket))
+        duplicate = await own_films.correct(self.services, call.guild_id, old, typed, differs_from=question.other.id)
+        if duplicate:
+            await call.answer(await question_about(call, old, duplicate, ticket=ticket))
         else:
             await call.answer(Reply(f"Saved {text.title(typed)} for this server, as a film of its own."))
 
@@ -161,6 +161,6 @@ def _after(film: Film, then: Next) -> Next:
     """Ask for stars after all if the number that was taken for them turns out to be in the title: `Terrifier 3`."""
     if then.action in (RatingAction.RATE, RatingAction.RATE_REVIEWED):
         number = str(then.arguments[-1]).removesuffix(".0")
-        if number in Text(film.title).words[1:]:
+        if number in SearchText(film.title).words[1:]:
             return Next(RatingAction.ASK_STARS)
     return then

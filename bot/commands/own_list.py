@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.commands import posters
-from bot.core.rating import Mark, Source
+from bot.core.rating import Mark, RatingSource
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.picks.kept_list import Cursor
@@ -23,12 +23,12 @@ from bot.views.reply import Reply
 class OwnListCommands(Feature):
     @on(OwnListAction.NEW)
     async def new(self, call: Call, query_id: QueryId) -> None:
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         await show_new_list(call, await stored_filters.load_query(self.services.db.read, query_id))
 
     @on(OwnListAction.PAGE)
     async def turn(self, call: Call, cursor: Cursor) -> None:
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         await _show_page(call, cursor)
 
     @on(OwnListAction.SHARE)
@@ -72,7 +72,7 @@ class OwnListCommands(Feature):
 
     @on(OwnListAction.SEEN_FORM)
     async def ask_seen(self, call: Call, cursor: Cursor) -> None:
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         films = await own_list.questions(self.services, await call.person(), cursor, _on_screen(call))
         await call.show_form(seen_form.form(films, OwnListAction.SEEN, cursor))
 
@@ -97,7 +97,7 @@ class OwnListCommands(Feature):
     async def rate_ticked(self, call: Call, cursor: Cursor, progress: RatingRound, film_id: int, stars: float) -> None:
         film = await call.film(film_id)
         person = await call.person()
-        change = await rating.give(self.services, person, film.id, stars, Source.QUIZ)  # since it was asked for
+        change = await rating.give(self.services, person, film.id, stars, RatingSource.QUIZ)  # since it was asked for
         call.announce(change.night)
         said = views.confirmation(film, stars, change, person.hidden)
         news = views.rated_ticked(said, cursor, progress, film, stars, change)

@@ -68,7 +68,7 @@ class QueueCommands(Feature):
     @slash("queue", public=True)
     async def show(self, call: Call) -> None:
         """List the suggested films, best fit first"""
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         await call.send(await self._page(call, 0), public=True)
 
     @on(QueueAction.PAGE)

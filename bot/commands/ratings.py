@@ -6,8 +6,8 @@ import discord
 from discord import app_commands
 
 from bot.catalog import rating_text
-from bot.catalog.rating_text import Reading
-from bot.catalog.resolver import picked_id
+from bot.catalog.rating_text import ParsedRating
+from bot.catalog.resolver import autocomplete_id
 from bot.commands import film_option
 from bot.commands.film_option import Suggestions, Typed
 from bot.core import stars as scale
@@ -34,16 +34,18 @@ class RatingCommands(Feature):
     async def rate(self, call: Call, movie: Typed, stars: float | None = None, review: Review | None = None) -> None:
         """Rate a film from 1 to 5 stars"""
         film_option.require_text(movie)
-        readings, typed_review = await asyncio.to_thread(rating_text.with_review, await call.catalog(), movie, stars)
+        readings, typed_review = await asyncio.to_thread(
+            rating_text.parse_with_review, await call.catalog(), movie, stars
+        )
         review = checked_review(review or typed_review)
         first = readings[0]
         if first.stars is not None:
             scale.checked(first.stars)
-        film_id = picked_id(first.text)
+        film_id = autocomplete_id(first.text)
         if film_id is not None:
             await self._rate_or_ask(call, await call.film(film_id), first.stars, review)
-        elif first.found.favourite and len(readings) == 1:
-            await self._rate_or_ask(call, first.found.favourite, first.stars, review, first.found.guessed)
+        elif first.found.best_guess and len(readings) == 1:
+            await self._rate_or_ask(call, first.found.best_guess, first.stars, review, first.found.guessed)
         else:
             held = await button_state.hold(self.services, await call.person(), review) if review else 0
             may_be_a_sequel = readings[1:] and not first.found.named
@@ -111,7 +113,7 @@ class RatingCommands(Feature):
     async def unrate(self, call: Call, movie: Typed) -> None:
         """Remove your rating of a film, or take back Seen it or Not interested"""
         film_option.require_text(movie)
-        film_id = picked_id(movie)
+        film_id = autocomplete_id(movie)
         if film_id is None:
             mine = await rated_films.meant(self.services, await call.person(), movie)
             if mine.sure is None:
@@ -175,7 +177,7 @@ async def _recall(call: Call, number: int) -> str | None:
     return await button_state.recall(call.services, await call.person(), number)
 
 
-def _choices(readings: list[Reading], held_review: int) -> list[Choice]:
+def _choices(readings: list[ParsedRating], held_review: int) -> list[Choice]:
     """Share the buttons out between the ways of reading the text."""
     choices = []
     for reading in readings:

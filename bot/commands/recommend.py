@@ -52,7 +52,7 @@ class RecommendCommands(Feature):
         method: MethodName = DEFAULT_METHOD,
     ) -> None:
         """Find a film for you, for each member, or for the group"""
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         call.expects_public = who != "me"
         film_filter, left_out = await theme_option.read(call, theme, genre, years)
         await stored_filters.store_if_writable(self.services.db, film_filter)

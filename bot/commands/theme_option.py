@@ -6,7 +6,7 @@ from itertools import islice
 import discord
 from discord import app_commands
 
-from bot.catalog.names import Names
+from bot.catalog.name_index import NameIndex
 from bot.commands.film_option import Suggestions
 from bot.core.clock import date_of
 from bot.filters import options
@@ -59,7 +59,7 @@ async def report_left_out(call: Call, words: tuple[str, ...]) -> None:
         await call.send(Reply(filters.left_out(words)))
 
 
-async def _vocabulary(services: Services) -> tuple[Names, int]:
+async def _vocabulary(services: Services) -> tuple[NameIndex, int]:
     """Return what words are read by: the catalog's names, and this year, for `new`."""
-    catalog = await services.library.catalog()
+    catalog = await services.catalogs.catalog()
     return catalog.shared.films.names, date_of(services.clock()).year

@@ -1,1 +1,1 @@
-"""The records and small tools that every layer shares."""
+"""The records, stars, errors, settings and clock that every layer shares."""

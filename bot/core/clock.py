@@ -16,15 +16,15 @@ LONGEST_USUAL_GAP = 2 * DAY  # a longer one is believed only once it has lasted.
 NEARLY_A_DAY = DAY - HOUR  # ...this long
 
 
-class Doubt(NamedTuple):
+class ClockGap(NamedTuple):
     """After a gap in the clock's readings, nothing expires by a time later than `believed`, until `until`."""
 
     believed: int = 0
     until: int = 0
 
-    def after(self, last_run: int, now: int) -> "Doubt":
+    def after(self, last_run: int, now: int) -> "ClockGap":
         """Take in a daily job's reading of the clock."""
-        return Doubt(last_run, now + NEARLY_A_DAY) if abs(now - last_run) > LONGEST_USUAL_GAP else self
+        return ClockGap(last_run, now + NEARLY_A_DAY) if abs(now - last_run) > LONGEST_USUAL_GAP else self
 
     def earliest(self, now: int) -> int:
         """Return the earliest that it may really be."""
@@ -35,7 +35,7 @@ class Doubt(NamedTuple):
         return max(self.believed, now) if now < self.until else now
 
 
-class Jump(NamedTuple):
+class ClockJump(NamedTuple):
     """A leap of the clock that isn't believed. Moving earlier moments along with it keeps their age."""
 
     seconds: int = 0
@@ -46,11 +46,11 @@ class Jump(NamedTuple):
         return moment + self.seconds if self.earliest <= moment <= self.latest else moment
 
 
-def jump_between(last_run: int, now: int) -> Jump:
+def jump_between(last_run: int, now: int) -> ClockJump:
     if abs(now - last_run) <= LONGEST_GAP:
-        return Jump()
+        return ClockJump()
     halfway = (last_run + now) / 2
-    return Jump(now - last_run, -inf, halfway) if now > last_run else Jump(now - last_run, halfway, inf)
+    return ClockJump(now - last_run, -inf, halfway) if now > last_run else ClockJump(now - last_run, halfway, inf)
 
 
 def system_clock() -> int:

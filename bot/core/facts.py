@@ -25,7 +25,7 @@ LISTED_FACTS = ("title", "year", "genres", "aliases", "runtime_minutes", "direct
 FACTS = (*LISTED_FACTS, *Film._fields[Film._fields.index("language") :])
 
 
-class Dossier(NamedTuple):
+class StoredFilm(NamedTuple):
     """All that is stored about one film."""
 
     listing: Film  # its ids and figures, and the `LISTED_FACTS` as they were when it was first listed

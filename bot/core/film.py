@@ -25,7 +25,7 @@ _GENRE_SPELLINGS = {genre.lower(): genre for genre in GENRES} | {
 _GENRE = re.compile(rf"\b({'|'.join(_GENRE_SPELLINGS)})\b")
 
 
-class Audience(StrEnum):
+class AgeGroup(StrEnum):
     """The youngest that a film suits."""
 
     FAMILY = auto()

@@ -8,7 +8,7 @@ from bot.core.errors import UserError
 LONGEST_REVIEW = 200  # characters
 
 
-class Source(StrEnum):
+class RatingSource(StrEnum):
     """Where a rating came from. The values are stored, so none may change."""
 
     COMMAND = "discord"
@@ -31,13 +31,13 @@ class Rating(NamedTuple):
     film_id: int
     stars: float
     rated_at: int | None  # None if its file gave no usable date
-    source: str = Source.COMMAND
+    source: str = RatingSource.COMMAND
     source_value: str | None = None  # as its file had it, such as 9/10
     review: str | None = None
 
     @property
     def is_imported(self) -> bool:
-        return self.source not in (Source.COMMAND, Source.QUIZ, Source.NIGHT)
+        return self.source not in (RatingSource.COMMAND, RatingSource.QUIZ, RatingSource.NIGHT)
 
 
 class Rater(NamedTuple):

@@ -6,7 +6,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.settings import Settings
@@ -65,8 +65,8 @@ async def _borrow(db: Database, settings: Settings, real: Settings) -> bool:
     if not real.database.exists():
         return False
     async with open_database(real.database) as theirs:
-        shared = (await Library(theirs, real.data).catalog()).shared
-        listed = [dossier.listing for dossier in await films.load(theirs.read, None)]
+        shared = (await CatalogProvider(theirs, real.data).catalog()).shared
+        listed = [stored.listing for stored in await films.load(theirs.read, None)]
     if not (shared.edition and shared.models) or shared.edition.ratings > MOST_BORROWED:
         return False
     source = ReferenceFolder(real.data, shared.edition.version)

@@ -48,7 +48,7 @@ SEEN_ONE_IN = 5  # of the films that each is asked about
 async def seed(services: Services, guild_id: int, user_id: int, name: str) -> Person:
     """Store a sample member with their ratings, and return them."""
     person = await members.meet(services, guild_id, user_id, name)
-    catalog = await services.library.catalog(guild_id)
+    catalog = await services.catalogs.catalog(guild_id)
     for title, stars in SAMPLE_RATINGS[name].items():
         await rating.give(services, person, catalog.resolve(title).films[0].id, stars)
     return person
@@ -56,7 +56,7 @@ async def seed(services: Services, guild_id: int, user_id: int, name: str) -> Pe
 
 async def seed_nights(services: Services, channel_id: int, people: Sequence[Person]) -> None:
     """Give the sample members a diary. Its nights are never posted."""
-    catalog = await services.library.catalog(people[0].guild_id)
+    catalog = await services.catalogs.catalog(people[0].guild_id)
     for number, (title, scores) in enumerate(SAMPLE_NIGHTS.items()):
         film = catalog.resolve(title).films[0]
         starts_at = services.clock() - (1 + 7 * number) * DAY

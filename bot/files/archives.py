@@ -12,7 +12,7 @@ from bot.core.errors import UserError
 
 MB = 1 << 20
 MAX_MEMBERS = 5000
-SIGNATURE = b"PK\x03\x04"
+ZIP_SIGNATURE = b"PK\x03\x04"
 _ENCRYPTED = 1  # a bit of a member's flags
 _USUAL_COMPRESSION = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 

@@ -37,7 +37,7 @@ class Row(NamedTuple):
         return self.cells[place]
 
 
-def text_of(data: bytes, encoding: str | None = None) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """Decode a file, in the encoding that its format has, if any. One whose encoding is in doubt is refused."""
     if not data:
         return ""
@@ -158,18 +158,18 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     # With every text quoted, a spreadsheet that splits on semicolons can't find a formula inside a title either.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
-        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
+        writer.writerow([escape_formula(cell) if isinstance(cell, str) else cell for cell in row])
     return out.getvalue().encode()
 
 
-def guarded(cell: str) -> str:
+def escape_formula(cell: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if _FORMULA.match(cell):
         return f"'{cell}"
     return cell
 
 
-def unguarded(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     """Take off the apostrophe that `to_csv` puts before a formula."""
     if _FORMULA.match(cell):
         return cell.removeprefix("'")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.catalog import themes, titles
 from bot.catalog.film_features import CINEMAS
-from bot.catalog.names import Names
+from bot.catalog.name_index import NameIndex
 from bot.filters.parsing import parse
 from recommender import GENRES
 
@@ -17,7 +17,7 @@ _LANGUAGES_OFFERED = 30
 _LONGEST_ENDING = 3  # words
 
 
-def completions(typed: str, names: Names, this_year: int) -> Iterator[str]:
+def completions(typed: str, names: NameIndex, this_year: int) -> Iterator[str]:
     """Yield whole texts that half-typed text may be heading for, itself first if it already makes sense."""
     words = typed.split()
     if not words:
@@ -33,7 +33,7 @@ def completions(typed: str, names: Names, this_year: int) -> Iterator[str]:
                 yield f"{before} {ending}".strip()
 
 
-def _starting_with(start: str, names: Names) -> Iterator[str]:
+def _starting_with(start: str, names: NameIndex) -> Iterator[str]:
     phrases = [
         *map(str.lower, GENRES),
         *(name.removeprefix("the ") for name in themes.vocabulary()),

@@ -5,11 +5,11 @@ import numpy as np
 from bot.catalog import series
 from bot.catalog.catalog import Catalog
 from bot.catalog.film_features import LEAST_AGES, name_key
-from bot.core.film import Audience
+from bot.core.film import AgeGroup
 from bot.filters.film_filter import Aspect, FilmFilter, Term, Viewers
 from recommender import Shelf
-from recommender.arrays import F32, Floats, Mask, among
-from recommender.shelf import Test
+from recommender.arrays import F32, Floats, Mask, is_in
+from recommender.shelf import FilmPredicate
 from recommender.vocabulary import CINEMA, LANGUAGE, NO_TRAIT, PEOPLE, SERIES, THEMES
 
 PENALTY_PER_EARLIER_THEME = 0.9  # off a film's score, for each of its themes that comes before the one asked for
@@ -39,7 +39,7 @@ class FilterMask:
         return passing & ~self.passes(shelf)
 
     @property
-    def tests(self) -> tuple[Test, ...]:
+    def tests(self) -> tuple[FilmPredicate, ...]:
         """The tests to try in turn: for the films that are known to fit, then for those that might."""
         return (self.passes, self.may_pass) if self._filter else (self.passes,)
 
@@ -73,7 +73,7 @@ class FilterMask:
             case Aspect.PERSON:
                 return shelf.has(PEOPLE, name_key(term.name))
             case Aspect.SERIES:
-                return shelf.has(SERIES, name_key(term.name)) | among(shelf.films, self._franchises[term.name])
+                return shelf.has(SERIES, name_key(term.name)) | is_in(shelf.films, self._franchises[term.name])
             case Aspect.LANGUAGE:
                 return shelf.has(LANGUAGE, term.name)
             case Aspect.CINEMA:
@@ -105,7 +105,7 @@ def _is_open(term: Term, shelf: Shelf) -> Mask:
 
 
 def _suits(viewers: Viewers, shelf: Shelf) -> Mask:
-    family, teen, adult = (shelf.least_ages == LEAST_AGES[audience] for audience in Audience)
+    family, teen, adult = (shelf.least_ages == LEAST_AGES[audience] for audience in AgeGroup)
     match viewers:
         case Viewers.KIDS:  # Casablanca does no harm, but isn't what was meant
             return family & (shelf.has_genre("Children") | shelf.has_genre("Animation"))

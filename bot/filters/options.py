@@ -1,6 +1,6 @@
 """Reads a command's `theme`, `genre` and `years` options as one filter, in which each of them binds."""
 
-from bot.catalog.names import Names
+from bot.catalog.name_index import NameIndex
 from bot.core.errors import UserError
 from bot.filters import parsing, years
 from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Term, Viewers
@@ -10,7 +10,7 @@ _HALLOWEEN = Term(Aspect.THEME, "halloween")
 _HORROR = Term(Aspect.GENRE, "Horror")
 
 
-def from_options(names: Names, this_year: int, theme: str, genre: str | None = None, span: str = "") -> Parsed:
+def from_options(names: NameIndex, this_year: int, theme: str, genre: str | None = None, span: str = "") -> Parsed:
     """Make the filter of a request for films, or say what can't be read."""
     film_filter, left_out = from_theme(names, this_year, theme)
     film_filter = _with_horror_for_halloween(film_filter)
@@ -21,7 +21,7 @@ def from_options(names: Names, this_year: int, theme: str, genre: str | None = N
     return Parsed(film_filter, left_out)
 
 
-def from_theme(names: Names, this_year: int, theme: str) -> Parsed:
+def from_theme(names: NameIndex, this_year: int, theme: str) -> Parsed:
     """Read a theme word for word, and refuse one of which nothing is understood."""
     if not theme.strip():
         return Parsed(NO_FILTER)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from bot.catalog.names import Names
+from bot.catalog.name_index import NameIndex
 from bot.filters import tokens
 from bot.filters.film_filter import Aspect, FilmFilter, Term
 from bot.filters.tokens import Role, Token
@@ -36,7 +36,7 @@ class _Item(NamedTuple):
         return [token.role for token in self.lead_in]
 
 
-def parse(typed: str, names: Names, this_year: int) -> Parsed:
+def parse(typed: str, names: NameIndex, this_year: int) -> Parsed:
     found = _without_doubtful_terms(tokens.split(typed, names, this_year))
     items = list(_items(found))
     clauses: list[list[Term]] = []

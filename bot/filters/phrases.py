@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from bot.catalog import themes, titles
 from bot.catalog.film_features import CINEMAS
-from bot.catalog.names import Names
+from bot.catalog.name_index import NameIndex
 from bot.catalog.typed_film import minutes_in
 from bot.core.film import YEARS, genres_in
 from bot.filters import years
@@ -59,7 +59,7 @@ _OTHER_SPELLINGS = {
 }
 
 
-def term_for(phrase: str, names: Names, this_year: int) -> Term | None:
+def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
     """Return what a phrase means, if it is spelt right. The phrase is in lower case."""
     key = titles.plain_key(phrase)
     if key in _NEW:
@@ -83,7 +83,7 @@ def term_for(phrase: str, names: Names, this_year: int) -> Term | None:
     return None
 
 
-def term_for_misspelling(phrase: str, names: Names) -> Term | None:
+def term_for_misspelling(phrase: str, names: NameIndex) -> Term | None:
     """Return what a phrase means if it is one slip away from a known one. The first letter must be right."""
     key = titles.plain_key(phrase)
     if len(key) < SHORTEST_MISSPELT_WORD:

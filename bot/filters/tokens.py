@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.catalog import titles
-from bot.catalog.names import Names
+from bot.catalog.name_index import NameIndex
 from bot.filters import phrases
 from bot.filters.film_filter import Aspect, Term
 
@@ -65,7 +65,7 @@ _ALSO_NAMES = ("new", "old", "short", "long", "love")
 _BEFORE_A_SURNAME = ("early", "late", "later", "young", "vintage", "peak", "best", "underrated", "obscure")
 
 
-def split(typed: str, names: Names, this_year: int) -> list[Token]:
+def split(typed: str, names: NameIndex, this_year: int) -> list[Token]:
     text = typed.lower()
     for pattern, replacement in _REWRITES:
         text = re.sub(pattern, replacement, text)
@@ -78,7 +78,7 @@ def split(typed: str, names: Names, this_year: int) -> list[Token]:
     return _without_half_names(tokens, names)
 
 
-def _first_token(words: Sequence[str], names: Names, this_year: int) -> Token:
+def _first_token(words: Sequence[str], names: NameIndex, this_year: int) -> Token:
     if words[0] in _SIGNS:
         return Token(_SIGNS[words[0]], words[0])
     role = _ROLES.get(titles.plain_key(words[0]))
@@ -107,7 +107,7 @@ def _opening_phrases(words: Sequence[str]) -> list[str]:
     return found[::-1]
 
 
-def _without_half_names(tokens: list[Token], names: Names) -> list[Token]:
+def _without_half_names(tokens: list[Token], names: NameIndex) -> list[Token]:
     """Mark as unknown each word that is only part of something else: `stephen king`, `the rock`, `new york`."""
     edge = Token(Role.COMMA, "")
     padded = [edge, *tokens, edge]
@@ -117,7 +117,7 @@ def _without_half_names(tokens: list[Token], names: Names) -> list[Token]:
     ]
 
 
-def _is_half_a_name(before: Token, token: Token, after: Token, names: Names) -> bool:
+def _is_half_a_name(before: Token, token: Token, after: Token, names: NameIndex) -> bool:
     if _is_surname(token):
         follows_unknown = before.role == Role.UNKNOWN and before.text not in _BEFORE_A_SURNAME
         follows_name = follows_unknown or before.text == "the" or _is_surname(before)

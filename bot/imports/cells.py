@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dateutil import parser
 
-from bot.catalog import links
+from bot.catalog import film_urls
 from bot.core.clock import DAY
 from bot.core.film import YEARS
 from bot.core.rating import Mark
@@ -169,7 +169,7 @@ def _parsed_date(text: str, day_first: bool) -> datetime | None:
 
 def imdb_id(cell: str) -> int | None:
     """Read an id such as tt0114709, or a link that holds one."""
-    return links.imdb_id_in(cell) if "tt" in cell[:200].lower() and len(cell) <= 200 else None
+    return film_urls.imdb_id_in(cell) if "tt" in cell[:200].lower() and len(cell) <= 200 else None
 
 
 def is_type(cell: str) -> bool:

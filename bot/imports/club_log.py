@@ -5,7 +5,7 @@ from datetime import datetime, time
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.catalog.matches import OBSCURE
+from bot.catalog.matches import OBSCURE_FAME
 from bot.catalog.titles import plain_key
 from bot.core.clock import DAY, date_of
 from bot.core.film import Film
@@ -50,7 +50,9 @@ def _is_plainly_named(film: Film, named: Named) -> bool:
     """Say whether a row without scores is surely about this film, and not a note that happens to resemble one."""
     if film.id and named.year:
         return True
-    return film.fame >= OBSCURE and (len(named.title.split()) > 1 or plain_key(named.title) == plain_key(film.title))
+    return film.fame >= OBSCURE_FAME and (
+        len(named.title.split()) > 1 or plain_key(named.title) == plain_key(film.title)
+    )
 
 
 def _picker(written: str | None, people: Sequence[str]) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple, Self
 
-from bot.core.rating import Source
+from bot.core.rating import RatingSource
 
 # Answers about a film, beside a film's id.
 NEW_FILM = 0
@@ -69,7 +69,7 @@ class Choices(list[Choice]):
 @dataclass
 class Draft:
     tabs: list[Tab]
-    source: Source | None = None  # unless the headings have to tell
+    source: RatingSource | None = None  # unless the headings have to tell
     choices: Choices = field(default_factory=Choices)
     has_unread_reviews: bool = False  # in a Letterboxd zip
 
@@ -81,7 +81,7 @@ class Draft:
         packed = json.loads(text)
         return cls(
             tabs=[Tab(*tab) for tab in packed["tabs"]],
-            source=Source(packed["source"]) if packed["source"] else None,
+            source=RatingSource(packed["source"]) if packed["source"] else None,
             choices=Choices(Choice(*choice) for choice in packed["choices"]),
             has_unread_reviews=packed.get("has_unread_reviews", False),
         )

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from bot.core.errors import UserError
-from bot.core.rating import Source
+from bot.core.rating import RatingSource
 from bot.files import archives, sheets
 from bot.imports import json_exports, limits, own_reader, xlsx
 from bot.imports.draft import Draft, Tab
@@ -23,12 +23,12 @@ def open_file(name: str, data: bytes) -> Draft:
     limits.check_bytes(len(data))
     if name.lower().endswith(_OTHER_SPREADSHEETS):
         raise UserError(_SAVE_AS)
-    if data.startswith(archives.SIGNATURE) or name.lower().endswith((".zip", ".xlsx")):
+    if data.startswith(archives.ZIP_SIGNATURE) or name.lower().endswith((".zip", ".xlsx")):
         draft = _open_archive(data)
     else:
         draft = _open_text(name, data)
     limits.check(len(draft.tabs), limits.MAX_TABS, "tabs")
-    if draft.source != Source.OWN_EXPORT:  # which may be a zip of 100,000 reviews
+    if draft.source != RatingSource.OWN_EXPORT:  # which may be a zip of 100,000 reviews
         limits.check_bytes(sum(len(tab.text) for tab in draft.tabs))
     return draft
 
@@ -46,7 +46,7 @@ def _open_export(archive: zipfile.ZipFile) -> Draft:
     wanted = _wanted(archive.namelist())
     parts = [_open_text(PurePosixPath(path).name, archive.read(path)) for path in wanted]
     for part in parts:
-        if part.source == Source.OWN_EXPORT:  # its tab is in a form of its own, so it can't be read with others
+        if part.source == RatingSource.OWN_EXPORT:  # its tab is in a form of its own, so it can't be read with others
             return part
     reviews = str(PurePosixPath(wanted[0]).with_name("reviews.csv"))
     has_reviews = reviews in archive.namelist() and reviews not in wanted and b"\n" in archive.read(reviews).strip()
@@ -79,7 +79,7 @@ def _from_letterboxd(paths: Sequence[str]) -> list[str]:
 
 
 def _open_text(name: str, data: bytes) -> Draft:
-    text = sheets.text_of(data)
+    text = sheets.decode(data)
     if _is_json(name, text):
         return json_exports.open_json(name, text)
     ours = own_reader.open_csv(name, text)

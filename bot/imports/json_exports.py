@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.core.errors import UserError
-from bot.core.rating import Source
+from bot.core.rating import RatingSource
 from bot.imports import limits, own_reader
 from bot.imports.draft import Draft, Tab, split_line
 
@@ -26,7 +26,7 @@ def open_json(name: str, text: str) -> Draft:
     limits.check(len(rows), limits.MAX_ROWS, "rows")
     lines = [split_line([_text(cell) for cell in row]) for row in [_HEADER, *rows]]
     flat = "\n".join(lines).encode(errors="replace").decode()  # JSON can hold half a surrogate pair, and UTF-8 can't
-    return Draft([Tab(name, flat, is_split=True)], Source.TRAKT)
+    return Draft([Tab(name, flat, is_split=True)], RatingSource.TRAKT)
 
 
 def _trakt_rows(parsed: Any) -> Iterator[list[Any]]:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot.catalog import rating_text, titles
-from bot.catalog.titles import Text
+from bot.catalog.titles import SearchText
 from bot.imports import cells
 from bot.imports.recognising import Recogniser
 
@@ -49,7 +49,7 @@ def read(text: str, recogniser: Recogniser) -> Line:
             return Line(text, title, found["score"], review=remark if is_a_review else "")
 
     if not names_a_film and _HOLDS_STARS.search(text):
-        (*sequels, rated), review = rating_text.with_review(recogniser.catalog, text)
+        (*sequels, rated), review = rating_text.parse_with_review(recogniser.catalog, text)
         if review and rated.stars:
             is_open = bool(sequels)
             return Line(text, rated.text, f"{rated.stars:g}", is_doubtful=is_open, names_a_film=is_open, review=review)
@@ -79,5 +79,7 @@ def _is_set_apart(found: re.Match[str], recogniser: Recogniser) -> bool:
 
 def _names_a_film(text: str, recogniser: Recogniser) -> bool:
     """Say whether the whole text is a film's name. `Alien 4` is not, though it is a way to find one."""
-    words = Text(text).words
-    return any(words == Text(name).words[: len(words)] for film in recogniser.films_called(text) for name in film.names)
+    words = SearchText(text).words
+    return any(
+        words == SearchText(name).words[: len(words)] for film in recogniser.films_called(text) for name in film.names
+    )

@@ -9,9 +9,9 @@ from rapidfuzz import fuzz
 
 from bot.catalog import matches, titles
 from bot.catalog.catalog import Catalog
-from bot.catalog.index import Fit
 from bot.catalog.matches import in_year
-from bot.catalog.titles import Text
+from bot.catalog.title_index import TitleFit
+from bot.catalog.titles import SearchText
 from bot.core.film import Film, genres_in
 from bot.imports.draft import ASK, NEW_FILM, SKIP
 from bot.imports.rows import NOT_A_FILM
@@ -66,7 +66,7 @@ class Matcher:
     def _is_unknown(self, named: Named, match: Match) -> bool:
         if match.film:
             return not match.film.id
-        return bool(_series(named)) and not self._catalog.named(Text(named.title))
+        return bool(_series(named)) and not self._catalog.named(SearchText(named.title))
 
     def _answered(self, named: Named, answer: int | None) -> Match | None:
         if answer is None:
@@ -128,13 +128,13 @@ class Matcher:
             return Match(candidates=films)
         return self._weighed(named, text, film, films, had_rivals=best is None)
 
-    def _weighed(self, named: Named, text: Text, film: Film, films: list[Film], had_rivals: bool) -> Match | None:
+    def _weighed(self, named: Named, text: SearchText, film: Film, films: list[Film], had_rivals: bool) -> Match | None:
         """Decide whether the best namesake is certain, a guess, worth a question, or another film."""
         is_spelt = _is_spelt(film, text)
         is_distinctive = len(text.words) >= _DISTINCTIVE
-        if named.year is None and film.fame < matches.OBSCURE and not film.guild_id and self._is_typed:
+        if named.year is None and film.fame < matches.OBSCURE_FAME and not film.guild_id and self._is_typed:
             rivals = self._catalog.resolve(named.title) if self._may_look_for_typos() else None
-            if rivals is None or rivals.favourite != film:
+            if rivals is None or rivals.best_guess != film:
                 return Match(candidates=rivals.films if rivals else films)
             return Match(film, is_guess=True, candidates=films)
         if named.year in (None, film.year):
@@ -149,11 +149,11 @@ class Matcher:
         is_safe = is_spelt and (is_distinctive or (named.year or 0) > (film.year or 0))
         return _guess_or_question(film, films, is_safe)
 
-    def _by_part_of_name(self, named: Named, text: Text, found: Sequence[matches.Match]) -> Match | None:
+    def _by_part_of_name(self, named: Named, text: SearchText, found: Sequence[matches.TitleMatch]) -> Match | None:
         """Guess that one site's Léon (1994) is another's Léon: The Professional."""
-        parts = matches.with_fit(found, Fit.PART, named.year)
+        parts = matches.with_fit(found, TitleFit.TITLE_PART, named.year)
         if self._is_typed:
-            parts = matches.with_fit(found, Fit.PLACE, named.year) or parts
+            parts = matches.with_fit(found, TitleFit.SERIES_NAME, named.year) or parts
         else:
             parts = [match for match in parts if len(text.words) >= _DISTINCTIVE or _starts_with(match.film, text)]
         films = [match.film for match in parts]
@@ -182,7 +182,7 @@ class Matcher:
 
     def _by_main_title(self, named: Named) -> Match | None:
         """Look for a title without what follows it: a translator's subtitle, a remark, or a first part's number."""
-        words = Text(named.title).words
+        words = SearchText(named.title).words
         main_title = _AFTER_THE_TITLE.split(named.title)[0]
         if main_title == named.title and words[1:][-1:] == ["1"]:
             main_title = " ".join(words[:-1])
@@ -213,7 +213,7 @@ def _out_by_then(match: Match, named: Named) -> Match:
     if match.film and (match.film.year or 0) <= named.seen_in:
         return match
     earlier = [film for film in match.candidates if (film.year or 0) <= named.seen_in]
-    if len(earlier) == 1 and _is_its_title(earlier[0], named) and earlier[0].fame >= matches.OBSCURE:
+    if len(earlier) == 1 and _is_its_title(earlier[0], named) and earlier[0].fame >= matches.OBSCURE_FAME:
         return Match(earlier[0], is_guess=True, candidates=earlier)
     return Match(candidates=earlier or match.candidates)
 
@@ -232,7 +232,7 @@ def _guess_or_question(film: Film, candidates: Sequence[Film], is_safe: bool) ->
     return guess if is_safe else guess.as_question()
 
 
-def _is_spelt(film: Film, text: Text) -> bool:
+def _is_spelt(film: Film, text: SearchText) -> bool:
     """Say whether a film has this very name, but for case, accents and punctuation. I.T. is not It."""
     return any(titles.plain_words(name) == text.plain for name in film.names)
 
@@ -245,7 +245,7 @@ def _is_its_title(film: Film, named: Named) -> bool:
     )
 
 
-def _starts_with(film: Film, text: Text) -> bool:
+def _starts_with(film: Film, text: SearchText) -> bool:
     return titles.plain_words(film.title)[: len(text.plain)] == text.plain
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bot.core.clock import DAY
-from bot.core.import_history import ImportedNight
-from bot.core.rating import Rating, Source
+from bot.core.imported import ImportedNight
+from bot.core.rating import Rating, RatingSource
 from bot.imports.plan import NOT_SHOWN_NEWER, RATING_EFFECTS, Effect, Holdings, ImportPlan, to_stars
 
 
@@ -71,6 +71,6 @@ def rescore(
 
 def _is_their_own(score: float | None, rating: Rating | None, night: ImportedNight) -> bool:
     """Say whether a night's score is one that the member gave here, which no table changes."""
-    if rating is None or rating.source == Source.TABLE:
+    if rating is None or rating.source == RatingSource.TABLE:
         return False
     return rating.stars == score and (rating.rated_at or 0) >= night.starts_at - DAY

@@ -54,7 +54,7 @@ def _row(rated: Rated) -> tuple[object, ...]:
 def _letterboxd_cell(value: object) -> str:
     if not isinstance(value, str):
         return '""' if value is None else str(value)
-    text = sheets.guarded(value)
+    text = sheets.escape_formula(value)
     if '"' in text:  # a spreadsheet would end the cell there, and run a formula that came after
         text = _FORMULA_INSIDE.sub(" ", text)
     escaped = text.replace("\\", "\\\\").replace('"', '\\"')

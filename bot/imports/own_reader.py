@@ -11,10 +11,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from bot.catalog.catalog import Catalog
-from bot.catalog.titles import Text
+from bot.catalog.titles import SearchText
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE
-from bot.core.rating import Mark, Source
+from bot.core.rating import Mark, RatingSource
 from bot.files import sheets
 from bot.imports import limits, own
 from bot.imports.draft import NEW_FILM, Draft, Tab, split_line
@@ -60,7 +60,7 @@ def open_json(name: str, parsed: Any) -> Draft | None:
 
 
 def read(draft: Draft, catalog: Catalog) -> Upload:
-    upload = Upload(Source.OWN_EXPORT, tabs=[tab.name for tab in draft.tabs])
+    upload = Upload(RatingSource.OWN_EXPORT, tabs=[tab.name for tab in draft.tabs])
     for tab in draft.tabs:
         for line in filter(None, tab.text.split("\n")):
             row = _Row(*line.split("\t")[: len(_Row._fields)])
@@ -84,7 +84,7 @@ def _csv_rows(text: str) -> Iterator[_Row]:
         limits.check(count, limits.MAX_ROWS, "rows")
         if len(cells) != width:
             raise ValueError("not a whole row")
-        title, year, imdb, tmdb, stars, rated_at, *review = map(sheets.unguarded, cells)
+        title, year, imdb, tmdb, stars, rated_at, *review = map(sheets.unescape_formula, cells)
         time = int(datetime.fromisoformat(rated_at).timestamp()) if rated_at else None
         if own.iso(time) != rated_at or not 1 <= float(stars) <= 5:
             raise ValueError("not as we write it")
@@ -121,7 +121,7 @@ def _json_rows(parsed: dict[str, Any], section: str) -> Iterator[_Row]:
 def _draft(name: str, rows: Iterable[_Row]) -> Draft:
     lines = "\n".join(split_line(list(row)) for row in rows).replace("\0", "")
     text = lines.encode(errors="replace").decode()  # JSON can hold half a surrogate pair, and UTF-8 can't
-    return Draft([Tab(name, text, is_split=True)], Source.OWN_EXPORT)
+    return Draft([Tab(name, text, is_split=True)], RatingSource.OWN_EXPORT)
 
 
 def _item(row: _Row) -> Item | Skipped:
@@ -146,7 +146,7 @@ def _identify(film: Named, row: _Row, catalog: Catalog) -> int | None:
     original = catalog.get(_whole(row.film_id) or 0)
     if original and (original.title, original.year) == (film.title, film.year):
         return original.id
-    named = {match.film.id: match.film for match in catalog.named(Text(film.title), film.year)}
+    named = {match.film.id: match.film for match in catalog.named(SearchText(film.title), film.year)}
     same = [known for known in named.values() if (known.title, known.year) == (film.title, film.year)]
     if len(same) > 1 and row.imdb == _NO_ID:
         same = [known for known in same if not known.imdb_id and known.tmdb_id == film.tmdb_id]

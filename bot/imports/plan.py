@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
-from bot.core.import_history import ImportedRating, Verdict
-from bot.core.rating import LONGEST_REVIEW, Mark, Rating, Source
+from bot.core.imported import ImportedRating, ImportOutcome
+from bot.core.rating import LONGEST_REVIEW, Mark, Rating, RatingSource
 from bot.imports.draft import ASK, Choices, Topic
 from bot.imports.matcher import Match, Matcher
 from bot.imports.upload import Item, Named, Upload
@@ -38,9 +38,9 @@ RATING_EFFECTS = (Effect.RATED, Effect.CHANGED, Effect.REVIEWED)
 MARK_EFFECTS = (Effect.SEEN, Effect.WATCHLIST, Effect.DISMISSED, Effect.UNSEEN)
 NOT_SHOWN_NEWER = "the file doesn't show that its score is newer"
 _WHY_KEPT = {
-    Verdict.THEIR_OWN: "they have rated it themselves",
-    Verdict.OLDER: "the rating here is newer",
-    Verdict.NOT_SHOWN_NEWER: NOT_SHOWN_NEWER,
+    ImportOutcome.THEIR_OWN: "they have rated it themselves",
+    ImportOutcome.OLDER: "the rating here is newer",
+    ImportOutcome.NOT_SHOWN_NEWER: NOT_SHOWN_NEWER,
 }
 
 
@@ -140,7 +140,7 @@ def _unsafe_guesses(
 
 
 class _Planner:
-    def __init__(self, holdings: Mapping[str | None, Holdings], source: Source, replaces: bool) -> None:
+    def __init__(self, holdings: Mapping[str | None, Holdings], source: RatingSource, replaces: bool) -> None:
         self._holdings = holdings
         self._source = source
         self._replaces = replaces
@@ -193,14 +193,14 @@ class _Planner:
         scored = ImportedRating(offered, old, self._replaces)
         if old is None:
             return Step(item, Effect.RATED, film, stars, adjustment=adjustment, scored=scored)
-        match scored.verdict:
-            case Verdict.CHANGES:
+        match scored.outcome:
+            case ImportOutcome.CHANGES:
                 return Step(item, Effect.CHANGED, film, stars, f"was {old.stars:g}", adjustment, scored)
-            case Verdict.ADDS_REVIEW:
+            case ImportOutcome.ADDS_REVIEW:
                 return Step(item, Effect.REVIEWED, film, stars, scored=scored)
-            case Verdict.SAME:
+            case ImportOutcome.SAME:
                 return Step(item, Effect.SAME, film, stars, scored=scored)
-        return Step(item, Effect.KEPT, film, old.stars, _WHY_KEPT[scored.verdict], scored=scored)
+        return Step(item, Effect.KEPT, film, old.stars, _WHY_KEPT[scored.outcome], scored=scored)
 
 
 def _unmatched(item: Item, match: Match) -> Step:

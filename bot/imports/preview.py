@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.core.film import Film
-from bot.core.rating import Source
+from bot.core.rating import RatingSource
 from bot.files import sheets
 from bot.imports import hints
 from bot.imports.draft import Choices, Topic
@@ -50,7 +50,7 @@ class LeftOut(NamedTuple):
 class Understanding:
     """How a file was read, which the member can correct."""
 
-    source: Source
+    source: RatingSource
     columns: list[ColumnNote]
     people: list[str]
     tabs: list[str]
@@ -67,7 +67,7 @@ class Understanding:
 
     @property
     def is_table(self) -> bool:
-        return self.source == Source.TABLE
+        return self.source == RatingSource.TABLE
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
-from bot.core.rating import Mark, Source
+from bot.core.rating import Mark, RatingSource
 from bot.imports import cells, hints, layout, limits, names, numbered, own_reader, scores, sites
 from bot.imports.columns import columns_of
 from bot.imports.draft import Choices, Draft, Topic
@@ -20,9 +20,9 @@ _NO_FILMS = "I found no films in that. Give each film its own row or line, such 
 
 
 def read(draft: Draft, catalog: Catalog, known_names: names.KnownNames = names.NO_NAMES) -> Upload:
-    if draft.source == Source.OWN_EXPORT:
+    if draft.source == RatingSource.OWN_EXPORT:
         return own_reader.read(draft, catalog)
-    upload = Upload(Source.SHEET)
+    upload = Upload(RatingSource.SHEET)
     choices = draft.choices
     sheets = list(_sheets(draft, Recogniser(catalog), upload))
     _settle_owners(sheets, choices, upload)
@@ -41,7 +41,7 @@ def read(draft: Draft, catalog: Catalog, known_names: names.KnownNames = names.N
         raise UserError(_NO_FILMS)
 
     if is_a_clubs:
-        upload.source = Source.TABLE
+        upload.source = RatingSource.TABLE
     elif site := sheets[0].site:
         upload.source = site.source
     if draft.has_unread_reviews:
@@ -190,7 +190,7 @@ def _keep_only(upload: Upload, name: str) -> None:
     others = [item for item in upload.items if item.person != name]
     upload.skipped += [Skipped(item.where, item.film.label, "it isn't yours") for item in others]
     upload.items = [item._replace(person=None, is_a_night=False) for item in upload.items if item.person == name]
-    upload.source = Source.SHEET
+    upload.source = RatingSource.SHEET
 
 
 def _ask(upload: Upload, question: Question) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import islice
 
-from bot.catalog import links, titles
+from bot.catalog import film_urls, titles
 from bot.catalog.catalog import Catalog
-from bot.catalog.index import Fit
-from bot.catalog.matches import OBSCURE, WELL_KNOWN
-from bot.catalog.titles import Text
+from bot.catalog.matches import OBSCURE_FAME, WELL_KNOWN_FAME
+from bot.catalog.title_index import TitleFit
+from bot.catalog.titles import SearchText
 from bot.core.film import MAX_TITLE, Film
 from bot.imports import cells, hints
 
@@ -51,8 +51,8 @@ class Recogniser:
         if len(cell) > MAX_TITLE:
             return []
         title, _ = titles.split_bracketed_year(title_in(cell))
-        text = Text(titles.parse_listing(title).title if "," in title else title)
-        return [match.film for match in self.catalog.named(text) if match.fit >= Fit.PLACE]
+        text = SearchText(titles.parse_listing(title).title if "," in title else title)
+        return [match.film for match in self.catalog.named(text) if match.fit >= TitleFit.SERIES_NAME]
 
     def has_tmdb_id(self, title: str, cell: str) -> bool:
         """Say whether a cell is the TMDB id of a film with this title."""
@@ -83,9 +83,9 @@ class Recogniser:
         if not films or self.is_name(cell):
             return 0
         fame = max(film.fame for film in films)
-        if fame >= WELL_KNOWN:
+        if fame >= WELL_KNOWN_FAME:
             return 1
-        return SURELY_A_FILM if fame >= OBSCURE or len(title.split()) > 2 else _OBSCURE_WORD
+        return SURELY_A_FILM if fame >= OBSCURE_FAME or len(title.split()) > 2 else _OBSCURE_WORD
 
     @cached_property
     def _first_names(self) -> set[str]:
@@ -98,7 +98,7 @@ def title_in(cell: str) -> str:
         return cell[cell.rindex(" [") + 2 : -1]
     if asked := _FORM_QUESTION.fullmatch(cell[:MAX_TITLE]):
         return asked["title"]
-    return links.as_words(cell) if "/" in cell else cell
+    return film_urls.as_words(cell) if "/" in cell else cell
 
 
 def _sample(column: Iterable[str]) -> list[str]:

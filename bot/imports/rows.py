@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.catalog import titles, typed_film
-from bot.catalog.titles import Text
+from bot.catalog.titles import SearchText
 from bot.core.clock import date_of
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE
-from bot.core.rating import Mark, Source
+from bot.core.rating import Mark, RatingSource
 from bot.files import sheets
 from bot.files.sheets import Row
 from bot.imports import cells, hints, scores, sections
@@ -209,7 +209,7 @@ class Sheet:
         id_in_title = cells.imdb_id(text)
         title = "" if id_in_title and " " not in text else title_in(text)
         other_title = " ".join(self.cell(row, Role.OTHER_TITLE)[:MAX_TITLE].split())
-        if self.site and self.site.source == Source.MOVIELENS:
+        if self.site and self.site.source == RatingSource.MOVIELENS:
             title, year, aliases = titles.parse_listing(title)
             other_title = aliases[0] if aliases else ""
         elif self.cell(row, Role.YEAR) and self.site:
@@ -248,7 +248,7 @@ class Sheet:
         if date is None:
             return None
         year = date_of(date).year
-        found = self.recogniser.catalog.named(Text(title))
+        found = self.recogniser.catalog.named(SearchText(title))
         return year if any((match.film.year or 0) > year for match in found) else None
 
     def _why_not(self, row: Row, film: Named) -> str | None:
@@ -322,8 +322,8 @@ class Sheet:
         return self._unguarded(row.cell(self._places.get(role)))
 
     def _unguarded(self, cell: str) -> str:
-        is_our_csv = self.site and self.site.source == Source.OWN_EXPORT
-        return sheets.unguarded(cell) if is_our_csv else cell
+        is_our_csv = self.site and self.site.source == RatingSource.OWN_EXPORT
+        return sheets.unescape_formula(cell) if is_our_csv else cell
 
 
 def _why_no_score(cell: str) -> str:

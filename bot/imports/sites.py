@@ -5,33 +5,33 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.core.errors import UserError
-from bot.core.rating import Mark, Source
+from bot.core.rating import Mark, RatingSource
 from bot.files import sheets
 
 
 class Site(NamedTuple):
-    source: Source
+    source: RatingSource
     signature: set[str]  # headings that only its files have together
     out_of: int
     unrated: Mark | None = None  # None if the rest of the file has to tell
 
 
 _SITES = (
-    Site(Source.LETTERBOXD, {"name", "year", "letterboxduri"}, 5),
-    Site(Source.LETTERBOXD, {"name", "year", "position", "url"}, 5, Mark.WATCHLIST),
-    Site(Source.IMDB, {"const", "title"}, 10, Mark.WATCHLIST),
-    Site(Source.MOVIELENS, {"movieid", "imdbid", "title", "rating"}, 5),
-    Site(Source.MOVIELENS, {"movieid", "imdbid", "title"}, 5, Mark.WATCHLIST),
-    Site(Source.OWN_EXPORT, {"title", "year", "imdbid", "tmdbid", "rating", "ratedat"}, 5),
-    Site(Source.TMDB, {"tmdbid", "name", "seasonnumber"}, 10),
-    Site(Source.SIMKL, {"simklid", "title"}, 10),
-    Site(Source.TRAKT, {"traktid", "title"}, 10),
+    Site(RatingSource.LETTERBOXD, {"name", "year", "letterboxduri"}, 5),
+    Site(RatingSource.LETTERBOXD, {"name", "year", "position", "url"}, 5, Mark.WATCHLIST),
+    Site(RatingSource.IMDB, {"const", "title"}, 10, Mark.WATCHLIST),
+    Site(RatingSource.MOVIELENS, {"movieid", "imdbid", "title", "rating"}, 5),
+    Site(RatingSource.MOVIELENS, {"movieid", "imdbid", "title"}, 5, Mark.WATCHLIST),
+    Site(RatingSource.OWN_EXPORT, {"title", "year", "imdbid", "tmdbid", "rating", "ratedat"}, 5),
+    Site(RatingSource.TMDB, {"tmdbid", "name", "seasonnumber"}, 10),
+    Site(RatingSource.SIMKL, {"simklid", "title"}, 10),
+    Site(RatingSource.TRAKT, {"traktid", "title"}, 10),
 )
 _WANTED = re.compile(r"watchlist|wishlist|towatch|tosee|want|suggest|queue|upcoming|(un|not|notyet)(watched|seen)")
 _SEEN = re.compile(r"watched|seen|history|diary|^filmscsv$")
 
 
-def site_of(headings: Sequence[str], source: Source | None) -> Site | None:
+def site_of(headings: Sequence[str], source: RatingSource | None) -> Site | None:
     """Recognise an export by its headings, unless its source is known already."""
     present = {sheets.heading(heading) for heading in headings}
     if present == {"movieid", "title", "genres"}:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bot.core.film import Film
-from bot.core.rating import Mark, Source
+from bot.core.rating import Mark, RatingSource
 from bot.imports.draft import Topic
 from bot.imports.roles import Role
 
@@ -77,7 +77,7 @@ class Question(NamedTuple):
 
 @dataclass
 class Upload:
-    source: Source
+    source: RatingSource
     items: list[Item] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     columns: list[ColumnNote] = field(default_factory=list)  # of all its tables, each name once
@@ -96,8 +96,8 @@ class Upload:
     @property
     def is_typed(self) -> bool:
         """Whether a person wrote the titles, and not a site."""
-        return self.source in (Source.SHEET, Source.TABLE)
+        return self.source in (RatingSource.SHEET, RatingSource.TABLE)
 
     @property
     def is_table(self) -> bool:
-        return self.source == Source.TABLE
+        return self.source == RatingSource.TABLE

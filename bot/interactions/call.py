@@ -43,7 +43,7 @@ class Call(Responder):
         return Person(0, self.guild_id, self.user.id, self.user.display_name, self.services.clock(), False, 0)
 
     async def catalog(self) -> Catalog:
-        return (await self.services.library.catalog(self.guild_id)).seen_by(self.user.id)
+        return (await self.services.catalogs.catalog(self.guild_id)).seen_by(self.user.id)
 
     async def snapshot(self) -> Snapshot:
         return await self.services.snapshots.get(self.guild_id)
@@ -53,7 +53,7 @@ class Call(Responder):
         return await self.services.snapshots.for_own_screen(await self.reader())
 
     async def film(self, film_id: int) -> Film:
-        return await self.services.library.film(self.guild_id, film_id, self.user.id)
+        return await self.services.catalogs.film(self.guild_id, film_id, self.user.id)
 
     def announce(self, night: Night | None) -> None:
         """Have a night shown again, if this call changed one in passing."""

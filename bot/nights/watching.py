@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from bot.core import stars as scale
 from bot.core.clock import DAY, MINUTE
 from bot.core.person import Person
-from bot.core.rating import Rating, Source
+from bot.core.rating import Rating, RatingSource
 from bot.nights import gathering
 from bot.nights.gathering import require
 from bot.nights.night import UNDER_WAY, Night, Outcome, Phase, Sealed
@@ -73,7 +73,7 @@ def seal(night: Night, person: Person, rating: Rating, is_for_another_night: boo
     night.sealed[person.id] = Sealed(scale.checked(rating.stars), review, rating.is_imported)
     if is_an_answer:
         seat = night.seat(person.id)
-        if seat.answered and rating.source == Source.NIGHT and seat.going is False:
+        if seat.answered and rating.source == RatingSource.NIGHT and seat.going is False:
             seat.going = True  # they had pressed Didn't watch by mistake
         seat.answered = True
 
@@ -140,9 +140,11 @@ def is_score(night: Night, person: Person, rating: Rating) -> bool:
     """
     time_is_rough = rating.is_imported or night.outcome == Outcome.LOGGED
     earliest = night.starts_at - DAY if time_is_rough else night.starts_at
-    if rating.rated_at is None or rating.rated_at < earliest or rating.source == Source.TABLE:
+    if rating.rated_at is None or rating.rated_at < earliest or rating.source == RatingSource.TABLE:
         return False
-    speaks_for_itself = rating.source == Source.NIGHT or (rating.source == Source.COMMAND and not person.hidden)
+    speaks_for_itself = rating.source == RatingSource.NIGHT or (
+        rating.source == RatingSource.COMMAND and not person.hidden
+    )
     return speaks_for_itself or person.id in night.attendees
 
 

@@ -16,9 +16,9 @@ from bot.picks.query import Query
 from bot.picks.similar import films_like
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
-from recommender.arrays import F32, Floats, Ints, Lookup, Mask, among, best_first
+from recommender.arrays import F32, Floats, IdIndex, Ints, Mask, best_first, is_in
 from recommender.group import group_stars
-from recommender.shelf import Test
+from recommender.shelf import FilmPredicate
 from recommender.taste import ranking
 from recommender.taste.habits import Habits
 
@@ -100,7 +100,7 @@ class Scores:
         self.method = method
         self.members = group.members
         self.films = films
-        self._columns = Lookup(films)
+        self._columns = IdIndex(films)
 
         given = self._given_stars()
         is_rated = ~np.isnan(given)
@@ -111,7 +111,7 @@ class Scores:
 
         minds_a_rewatch = self.seen & ~self._backing(backers or {}) & (not group.rewatches)
         self.scores = self._adjusted_stars(group.offered, minds_a_rewatch)
-        self.scores[among(films, group.ruled_out())] = np.nan
+        self.scores[is_in(films, group.ruled_out())] = np.nan
         if backers is None:
             self.scores[minds_a_rewatch.all(axis=0)] = np.nan
 
@@ -226,12 +226,12 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
     return GroupPicks(group.members, picks, method, note)
 
 
-def offered_to(group: Group, method: Method, test: Test) -> Shelf:
+def offered_to(group: Group, method: Method, test: FilmPredicate) -> Shelf:
     """Return the films that pass a test and that the group hasn't ruled out."""
     ruled_out = group.ruled_out()
-    allowed = method.offered(lambda shelf: test(shelf) & ~among(shelf.films, ruled_out), group.wanted_by_several())
+    allowed = method.offered(lambda shelf: test(shelf) & ~is_in(shelf.films, ruled_out), group.wanted_by_several())
     if group.rewatches:
-        allowed = allowed.rows(among(allowed.films, np.array(group.rewatchable, np.int64)))
+        allowed = allowed.rows(is_in(allowed.films, np.array(group.rewatchable, np.int64)))
     return method.well_rated(allowed) if isinstance(method, SvdMethod) else allowed
 
 
@@ -248,20 +248,20 @@ def best_for(method: Method, group: Group, allowed: Shelf, count: int, mask: Fil
 def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, mask: FilterMask) -> list[int]:
     """List the group's candidates that a member hasn't answered for, those whose answer matters most first."""
     answered = np.append(member.seen, member.marked(Mark.UNSEEN))
-    picks = best_for(method, group, allowed.rows(~among(allowed.films, answered)), MOST_ASKED, mask)
+    picks = best_for(method, group, allowed.rows(~is_in(allowed.films, answered)), MOST_ASKED, mask)
     return [pick.film.id for pick in picks]
 
 
 def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int, mask: FilterMask) -> list[GroupPick]:
     """Score what draws these people, each counting the same, and what they would make of it. Then mix the kinds."""
     tastes = method.tastes(group.members)
-    habits = Habits(method.snapshot.circle, [(taste.history, taste.hints) for taste in tastes])
+    habits = Habits(method.snapshot.circle, [(taste.history, taste.feedback) for taste in tastes])
     wanted_by_several = group.wanted_by_several()
 
     # Films that were lately offered would fill the shortlist, only to lose.
     stale = [film_id for film_id, share in group.offered.items() if share > 0.5]
-    fresh = allowed.rows(~among(allowed.films, stale) | among(allowed.films, wanted_by_several))
-    scorer = ranking.Scorer(habits, seen_weight=0 if group.rewatches else ranking.WHEN_OFFERING)
+    fresh = allowed.rows(~is_in(allowed.films, stale) | is_in(allowed.films, wanted_by_several))
+    scorer = ranking.Scorer(habits, seen_weight=0 if group.rewatches else ranking.SEEN_WEIGHT)
     films, scores = scorer.shortlist(fresh if len(fresh) >= SHORTLIST else allowed, SHORTLIST, wanted_by_several)
 
     table = Scores(method, group, films.films)

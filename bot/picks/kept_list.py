@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from bot.core.numbers import whole_numbers
 from bot.filters.film_filter import FilmFilter
+from bot.picks.packed_numbers import whole_numbers
 from bot.picks.query import MethodName, Query
 
 

@@ -13,11 +13,11 @@ from bot.picks import variety
 from bot.picks.query import MethodName
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Baseline, Neighbors, Shelf
-from recommender.arrays import Floats, Ids, Ints, among, best_first, gather
+from recommender.arrays import Floats, Ids, Ints, best_first, gather, is_in
 from recommender.neighbors import Distance
-from recommender.shelf import Test
+from recommender.shelf import FilmPredicate
 from recommender.taste import Taste, ranking
-from recommender.taste.habits import Hints
+from recommender.taste.habits import ImplicitFeedback
 from recommender.taste.person import estimates
 
 # The ratings that a film needs before the SVD may offer it to a group. With fewer, its estimate is just their mean.
@@ -52,7 +52,7 @@ class Method(ABC):
         """List the films that the method can weigh."""
         return self.snapshot.ratings.films
 
-    def offered(self, test: Test, wanted: Ids = ()) -> Shelf:
+    def offered(self, test: FilmPredicate, wanted: Ids = ()) -> Shelf:
         """Return the films that it can weigh, that may be offered, and that pass a test.
 
         None of those in `wanted` is left out for being obscure.
@@ -136,19 +136,19 @@ class TasteMethod(Method):
     def estimates(self, members: Sequence[Member], films: Ids) -> Floats:
         return estimates(self.tastes(members), films)
 
-    def offered(self, test: Test, wanted: Ids = ()) -> Shelf:
+    def offered(self, test: FilmPredicate, wanted: Ids = ()) -> Shelf:
         return self.snapshot.catalog.offered(test, also=np.append(self.snapshot.circle.ratings.films, wanted))
 
     def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Give the ids a page at a time, each in the order of its estimates, which are what the member sees."""
-        film_ids = iter(self._in_order(member, allowed, mask, ranking.WHEN_OFFERING))
+        film_ids = iter(self._in_order(member, allowed, mask, ranking.SEEN_WEIGHT))
         while page := list(islice(film_ids, variety.PAGE)):
             yield from (page[place] for place in best_first(self.taste(member).stars(page)))
 
     def worth_asking(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Give the ids of the allowed films that it matters most to know whether they have seen, best first."""
-        unanswered = allowed.rows(~among(allowed.films, member.marked(Mark.UNSEEN)))
-        return self._in_order(member, unanswered, mask, ranking.WHEN_ASKING)
+        unanswered = allowed.rows(~is_in(allowed.films, member.marked(Mark.UNSEEN)))
+        return self._in_order(member, unanswered, mask, ranking.SEEN_WEIGHT_WHEN_ASKING)
 
     def _in_order(self, member: Member, allowed: Shelf, mask: FilterMask, seen_weight: float) -> Iterable[int]:
         if not len(allowed):
@@ -157,8 +157,8 @@ class TasteMethod(Method):
         films, scores = ranking.ranked(taste, allowed, mask.relevance, seen_weight)
         return variety.in_order(self.snapshot.catalog, taste.habits, films, scores, member.seen)
 
-    def _hints(self, member: Member) -> Hints:
-        return Hints(
+    def _hints(self, member: Member) -> ImplicitFeedback:
+        return ImplicitFeedback(
             wanted=member.marks.get(Mark.WATCHLIST, ()),
             seen=member.marks.get(Mark.SEEN, ()),
             dismissed=member.marks.get(Mark.DISMISSED, ()),

@@ -18,8 +18,8 @@ from bot.picks.reasons import Reason
 from bot.picks.similar import films_like, limit_repeats
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
-from recommender.arrays import Ids, Mask, among, best_first
-from recommender.shelf import Test
+from recommender.arrays import Ids, Mask, best_first, is_in
+from recommender.shelf import FilmPredicate
 
 LONGEST_LIST = 300
 MOOD_FILMS = 25  # the most that count as like a film
@@ -91,7 +91,7 @@ class Search:
     def still_on(self, kept: KeptList, start: int) -> list[int]:
         """List a kept list's films from a position on, without those since seen, ruled out, merged or removed."""
         film_ids = np.array(list(kept.stars)[start:], np.int64)
-        return self.in_catalog(film_ids[~among(film_ids, self._ruled_out)].tolist())
+        return self.in_catalog(film_ids[~is_in(film_ids, self._ruled_out)].tolist())
 
     def in_catalog(self, film_ids: Iterable[int]) -> list[int]:
         catalog = self._snapshot.catalog
@@ -122,8 +122,8 @@ class Search:
         films = chain.from_iterable(self._ranked(method, test, left_out) for test in self._mask.tests)
         return [int(film_id) for film_id in islice(films, count)]
 
-    def _ranked(self, method: Method, test: Test, left_out: Ids) -> Iterable[int]:
-        allowed = self._offered(method, lambda shelf: test(shelf) & ~among(shelf.films, left_out))
+    def _ranked(self, method: Method, test: FilmPredicate, left_out: Ids) -> Iterable[int]:
+        allowed = self._offered(method, lambda shelf: test(shelf) & ~is_in(shelf.films, left_out))
         if not len(allowed):
             return []
         if self._mood is None:
@@ -135,13 +135,13 @@ class Search:
         ranked = alike.films[best_first(similarity + STAR_IN_SIMILARITY * stars)]
         return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
-    def _offered(self, method: Method, test: Test) -> Shelf:
+    def _offered(self, method: Method, test: FilmPredicate) -> Shelf:
         wanted = self.member.marked(Mark.WATCHLIST)
         if self._only is None:
             return method.offered(test, wanted)
 
         def among_them(shelf: Shelf) -> Mask:
-            return test(shelf) & among(shelf.films, np.asarray(self._only))
+            return test(shelf) & is_in(shelf.films, np.asarray(self._only))
 
         return method.offered(among_them, wanted)
 
@@ -170,7 +170,7 @@ class Search:
         known = self._offered(method, self._mask.passes)
         if not len(known):
             return f"`{method.name}` goes by {method.source}, where no such film is rated, {instead}."
-        if among(known.films, self.member.history.films).all():
+        if is_in(known.films, self.member.history.films).all():
             return f"You've rated everything that `{method.name}` knows from {method.source}, {instead}."
         return f"`{method.name}` can't find you anything new from your ratings so far, {instead}."
 
@@ -182,7 +182,7 @@ class Search:
                 return "I know no film that is really like that one here. Try wider filters, or a `theme`."
         if not len(fitting):
             return "No film fits those filters. Try wider ones."
-        marked = int(np.count_nonzero(~among(fitting.films, self.member.history.films)))
+        marked = int(np.count_nonzero(~is_in(fitting.films, self.member.history.films)))
         if marked:
             return (
                 f"All that fit are rated, or marked Seen it or Not interested ({marked}). "

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Self, get_args
 
-from bot.core.numbers import whole_numbers
 from bot.filters.film_filter import NO_FILTER, FilmFilter
+from bot.picks.packed_numbers import whole_numbers
 
 MethodName = Literal["taste", "baseline", "neighbors", "svd"]
 METHODS: tuple[MethodName, ...] = get_args(MethodName)

@@ -13,8 +13,8 @@ from bot.filters.masks import FilterMask
 from bot.picks import agreement
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
-from recommender.arrays import Floats, Ids, among
-from recommender.taste import Taste, kinship
+from recommender.arrays import Floats, Ids, is_in
+from recommender.taste import Taste, overlap
 from recommender.taste.circle import LIKED
 
 GOOD_ESTIMATE = 3.2  # below this, nothing is said in the film's favour
@@ -88,13 +88,13 @@ def reasons_for(snapshot: Snapshot, member: Member, taste: Taste, estimates: Map
 def liked_films(member: Member, taste: Taste) -> Shelf:
     """Return the films that pull on someone's list and that they would own to: those of 4★ and up, or wanted."""
     wanted = member.marked(Mark.WATCHLIST)
-    wanted = wanted[~among(wanted, member.history.films)]
+    wanted = wanted[~is_in(wanted, member.history.films)]
     return _only_of(taste.habits.liked, np.append(member.history.films[member.history.stars >= LIKED], wanted))
 
 
 def link_strengths(theirs: Shelf, films: Shelf) -> Floats:
     """Score how plain the link is between each pair, or give 0 if nobody would see one. Shape (theirs, films)."""
-    links = kinship.Links(theirs, films)
+    links = overlap.Overlap(theirs, films)
     likeness = links.likeness()
     is_plain = (
         (links.series > 0)
@@ -114,7 +114,7 @@ def is_a_guess(snapshot: Snapshot, film: Film) -> bool:
 
 
 def _only_of(shelf: Shelf, films: Ids) -> Shelf:
-    return shelf.rows(among(shelf.films, films))
+    return shelf.rows(is_in(shelf.films, films))
 
 
 def _like_yours(

@@ -16,7 +16,7 @@ from bot.picks.query import Query
 from bot.picks.similar import films_like
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
-from recommender.arrays import among
+from recommender.arrays import is_in
 
 FORM_LENGTH = 40
 ENOUGH_ANSWERS = 20
@@ -75,7 +75,7 @@ def questions_for_list(snapshot: Snapshot, member: Member, query: Query, on_scre
     def candidates() -> Iterator[int]:
         for test in mask.tests:
             offered = method.offered(test, member.marked(Mark.WATCHLIST))
-            allowed = _in_the_mood(snapshot, query, offered.rows(~among(offered.films, ruled_out)))
+            allowed = _in_the_mood(snapshot, query, offered.rows(~is_in(offered.films, ruled_out)))
             if len(allowed):
                 yield from method.worth_asking(member, allowed, mask)
 

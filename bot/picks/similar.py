@@ -51,7 +51,7 @@ def similar_films(
 def films_like(snapshot: Snapshot, film: Film, allowed: Shelf, count: int) -> tuple[Shelf, Floats]:
     """Return up to `count` of the allowed films that are really like one, with their similarity, the closest first."""
     catalog = snapshot.catalog
-    scores = similar.similarity(catalog.shelf.only([film.id]), allowed, catalog.shared.audiences)
+    scores = similar.similarity(catalog.shelf.only([film.id]), allowed, catalog.shared.rating_similarity)
     scores[allowed.films == film.id] = np.nan
     order = best_first(scores)[:count]
     return allowed.rows(order), scores[order]

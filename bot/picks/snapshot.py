@@ -10,7 +10,7 @@ from bot.core.clock import DAY
 from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.filters.film_filter import FilmFilter
-from bot.runtime.locks import once
+from bot.runtime.locks import locked_cached_property
 from recommender import History, Ratings, Svd
 from recommender.arrays import Ints
 from recommender.taste import Circle
@@ -108,11 +108,11 @@ class Snapshot:
         """Whether members are rows of the SVD's fit, as they are when there is no MovieLens to fit it on."""
         return self.catalog.shared.models is None
 
-    @once
+    @locked_cached_property
     def ratings(self) -> Ratings:
         return Ratings.of(self._histories())
 
-    @once
+    @locked_cached_property
     def circle(self) -> Circle:
         """The taste model of the server, or in a large one of its most recently active members."""
         histories = self._histories()
@@ -122,7 +122,7 @@ class Snapshot:
         self._last_circle = Circle(self.catalog.shared.prior, self.catalog.shelf, histories, self._last_circle)
         return self._last_circle
 
-    @once
+    @locked_cached_property
     def svd(self) -> Svd:
         models = self.catalog.shared.models
         return models.svd if models else Svd.fit(self.ratings)

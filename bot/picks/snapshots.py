@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from bot.catalog.catalog import SharedCatalog
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.filters.film_filter import FilmFilter
@@ -38,9 +38,9 @@ class _Server(NamedTuple):
 class Snapshots:
     """Each server's latest snapshot, for as many servers as fit in `CACHE_BYTES`."""
 
-    def __init__(self, db: Database, library: Library) -> None:
+    def __init__(self, db: Database, catalogs: CatalogProvider) -> None:
         self._db = db
-        self._library = library
+        self._catalogs = catalogs
         self._cache: LRUCache[int, _Server] = LRUCache(CACHE_BYTES, _weight)
         self._shared: SharedCatalog | None = None
         self._loading = KeyedLocks()
@@ -80,7 +80,7 @@ class Snapshots:
             known = cached.members if cached else {}
             persons = await people.in_guild(self._db.read, guild_id)
             fresh = await self._read([person for person in persons if _is_stale(person, known)])
-            catalog = await self._library.catalog(guild_id)  # after the ratings, so that it has all of their films
+            catalog = await self._catalogs.catalog(guild_id)  # after the ratings, so that it has all of their films
 
             self._drop_older_than(catalog.shared)
             same_people = persons == [member.person for member in known.values()]

@@ -7,7 +7,7 @@ from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from recommender import Shelf
 from recommender.arrays import Floats, Ids
-from recommender.taste import mixing
+from recommender.taste import diversity
 from recommender.taste.habits import Habits
 from recommender.vocabulary import NO_TRAIT, SERIES
 
@@ -17,7 +17,7 @@ PAGE = 5
 def in_order(
     catalog: Catalog, habits: Habits, films: Shelf, scores: Floats, seen: Ids, same_kind: float = 0
 ) -> Iterator[int]:
-    """Yield the films' ids, mixed as `mixing.mixed` does.
+    """Yield the films' ids, mixed as `diversity.diversified` does.
 
     A page has one film of a series at most, and no sequel from a series that is new to them, while others are left.
     """
@@ -34,7 +34,7 @@ def in_order(
         earlier = series.earlier_parts(catalog, film)
         return not earlier or any(part.id in seen_ids for part in earlier)
 
-    for count, place in enumerate(mixing.mixed(habits, films, scores, may_come_next, same_kind), 1):
+    for count, place in enumerate(diversity.diversified(habits, films, scores, may_come_next, same_kind), 1):
         film = catalog[films.films[place]]
         yield film.id
         page.append(film)

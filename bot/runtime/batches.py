@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 LARGEST = 50  # pieces, so that no batch keeps others waiting long
 
 
-class Batches(Generic[Key, Piece, Result]):
+class Batcher(Generic[Key, Piece, Result]):
     """Hands the waiting pieces of each key to `do_all`, which returns each one's result or error.
 
     A batch runs in a task of its own, so a caller who is cancelled takes nobody else's work along.

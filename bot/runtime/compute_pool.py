@@ -25,7 +25,7 @@ class ComputePool:
         self._waiting = 0
         self._usual_seconds = 0.0
 
-    def require_room(self) -> None:
+    def require_capacity(self) -> None:
         """Refuse a member's request if it would wait too long. Call it before anything is read or written for it."""
         if self._waiting > ALWAYS_ROOM and self._waiting * self._usual_seconds / THREADS > LONGEST_WAIT:
             raise Overloaded

@@ -25,7 +25,7 @@ class KeyedLocks:
         return self._locks.setdefault(key, asyncio.Lock())
 
 
-class once(Generic[Value]):
+class locked_cached_property(Generic[Value]):
     """A property that is computed once, however many threads ask for it.
 
     It is `functools.cached_property` with a lock for each object. On Python 3.11 that one has a single lock for

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.clock import Clock
 from bot.core.settings import Settings
 from bot.nights.night import Night
 from bot.picks.snapshots import Snapshots
 from bot.runtime.background_tasks import BackgroundTasks
-from bot.runtime.batches import Batches
+from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
 from bot.services.worker import Worker
 from bot.sources.tmdb import Tmdb
@@ -23,7 +23,7 @@ class Services:
     settings: Settings
     clock: Clock
     db: Database
-    library: Library
+    catalogs: CatalogProvider
     snapshots: Snapshots
     wikidata: Wikidata
     wikipedia: Wikipedia
@@ -31,4 +31,4 @@ class Services:
     worker: Worker
     background_tasks: BackgroundTasks
     compute_pool: ComputePool
-    night_changes: Batches[tuple[int, int], Callable[[Night], object], Night]  # by server and night
+    night_changes: Batcher[tuple[int, int], Callable[[Night], object], Night]  # by server and night

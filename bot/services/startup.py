@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.clock import Clock
 from bot.core.settings import Settings
 from bot.picks.snapshots import Snapshots
 from bot.runtime.background_tasks import BackgroundTasks
-from bot.runtime.batches import Batches
+from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
 from bot.services.catalog import shared_films
 from bot.services.catalog.lookup_cache import LookupCache
@@ -34,12 +34,12 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         aclosing(Worker(settings.data)) as worker,
         aclosing(BackgroundTasks()) as background_tasks,
         aclosing(ComputePool(lambda: db.queued_writes)) as compute_pool,
-        aclosing(Batches(partial(changes.apply_batch, db, clock))) as night_changes,
+        aclosing(Batcher(partial(changes.apply_batch, db, clock))) as night_changes,
     ):
         await privacy.catch_up(db, settings.data, clock())
         await shared_films.prepare(db, settings.data)
-        library = Library(db, settings.data, clock)
-        await stored_filters.finish_migration(db, library, clock())
+        catalogs = CatalogProvider(db, settings.data, clock)
+        await stored_filters.finish_migration(db, catalogs, clock())
         cache = LookupCache(db, clock)
         wikimedia = wikimedia_allowance(settings.has_contact)
 
@@ -50,8 +50,8 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
             settings=settings,
             clock=clock,
             db=db,
-            library=library,
-            snapshots=Snapshots(db, library),
+            catalogs=catalogs,
+            snapshots=Snapshots(db, catalogs),
             wikidata=Wikidata(settings, cache, wikimedia, monitor(Source.LOOKUPS)),
             wikipedia=Wikipedia(settings, cache, wikimedia, monitor(Source.WIKIPEDIA)),
             tmdb=Tmdb(settings, monitor(Source.TMDB)),

@@ -19,7 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.errors import UserError
 from bot.core.settings import Settings
 from bot.runtime.locks import KeyedLocks
@@ -39,7 +39,7 @@ class Workbench(NamedTuple):
     """What a job works with. Its library has no models."""
 
     db: Database
-    library: Library
+    catalogs: CatalogProvider
 
 
 class _Job(NamedTuple):
@@ -141,7 +141,7 @@ def main() -> None:
 
 async def _serve(settings: Settings) -> None:
     async with open_database(settings.database) as db:
-        bench = Workbench(db, Library(db, settings.data, with_models=False))
+        bench = Workbench(db, CatalogProvider(db, settings.data, with_models=False))
         while True:
             job = pickle.load(sys.stdin.buffer)
             # This watchdog needs no help from Python, so it also ends a job that is stuck in a regular expression.

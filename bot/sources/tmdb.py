@@ -7,7 +7,7 @@ from typing import Any
 from cachetools import TTLCache
 
 from bot.catalog import titles
-from bot.catalog.matches import WELL_KNOWN
+from bot.catalog.matches import WELL_KNOWN_FAME
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.runtime.token_bucket import TokenBucket
@@ -29,7 +29,7 @@ CACHE_SECONDS = 86400  # in memory only; TMDB's terms allow six months
 
 
 @dataclass(frozen=True)
-class Details:
+class TmdbDetails:
     synopsis: str
     poster_url: str | None
     streams_on: list[str]
@@ -40,10 +40,10 @@ class Tmdb:
         self._on = bool(settings.tmdb_token)
         headers = {"Authorization": f"Bearer {settings.tmdb_token}", "User-Agent": user_agent("")}
         self._service = Service(settings.tmdb_url, headers, Allowance(TokenBucket(20, 20)))
-        self._cache: TTLCache[tuple[object, ...], Details | None] = TTLCache(2000, CACHE_SECONDS)
+        self._cache: TTLCache[tuple[object, ...], TmdbDetails | None] = TTLCache(2000, CACHE_SECONDS)
         self._monitor = monitor
 
-    def cached(self, film: Film, country: str | None) -> Details | None:
+    def cached(self, film: Film, country: str | None) -> TmdbDetails | None:
         """Return the film's details if they have been fetched lately."""
         return self._cache.get(_key(film, country))
 
@@ -66,7 +66,7 @@ class Tmdb:
             except NotFound:
                 return {}
 
-    async def _details(self, film: Film, country: str | None) -> Details | None:
+    async def _details(self, film: Film, country: str | None) -> TmdbDetails | None:
         tmdb_id = film.tmdb_id or await self._find(film)
         if not tmdb_id:
             return None
@@ -78,7 +78,7 @@ class Tmdb:
             dig_text(offer, "provider_name") for kind in ("flatrate", "free", "ads") for offer in dig_list(offers, kind)
         ]
         poster = dig_text(movie, "poster_path")
-        return Details(
+        return TmdbDetails(
             synopsis=dig_text(movie, "overview"),
             poster_url=f"https://image.tmdb.org/t/p/w342{poster}" if re.fullmatch(r"/[\w.-]{1,99}", poster) else None,
             streams_on=list(dict.fromkeys(filter(None, providers))),
@@ -87,7 +87,7 @@ class Tmdb:
     async def _find(self, film: Film) -> int | None:
         results = await self._candidates(film)
         # Results come most popular first, which is the right one for a well-known film and a guess for any other.
-        if not results or (len(results) > 1 and film.fame < WELL_KNOWN):
+        if not results or (len(results) > 1 and film.fame < WELL_KNOWN_FAME):
             return None
         tmdb_id = dig(results[0], "id")
         return tmdb_id if isinstance(tmdb_id, int) else None

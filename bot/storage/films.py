@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from bot.core.facts import LISTED_FACTS, Dossier, Origin, statement_of
+from bot.core.facts import LISTED_FACTS, Origin, StoredFilm, statement_of
 from bot.core.film import Film
 from bot.storage import statements
 from bot.storage.database import Sql
@@ -23,17 +23,17 @@ class Revisions(NamedTuple):
     own: int  # 0 if it has never had a film or a correction of its own
 
 
-async def load(sql: Sql, guild_id: int | None) -> list[Dossier]:
+async def load(sql: Sql, guild_id: int | None) -> list[StoredFilm]:
     """Read one server's own films, or with None the shared ones."""
     rows = await sql.rows(
         f"SELECT origin, id, {_LISTED}, {', '.join(_LINKS)} FROM films WHERE guild_id IS ? ORDER BY id", guild_id
     )
     stated = await statements.load(sql, guild_id)
 
-    def dossiers() -> list[Dossier]:
-        return [Dossier(_listing(row), Origin(origin), stated.get(row[0], {})) for origin, *row in rows]
+    def stored_films() -> list[StoredFilm]:
+        return [StoredFilm(_listing(row), Origin(origin), stated.get(row[0], {})) for origin, *row in rows]
 
-    return await asyncio.to_thread(dossiers)
+    return await asyncio.to_thread(stored_films)
 
 
 async def add(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from bot.core.clock import Jump
+from bot.core.clock import ClockJump
 from bot.storage.database import Sql
 
 DEFAULT_VOTE_MINUTES = 10
@@ -76,5 +76,5 @@ async def left_before(sql: Sql, moment: int) -> list[int]:
     return await sql.column("SELECT id FROM guilds WHERE left_at < ?", moment)
 
 
-async def move_departures(sql: Sql, jump: Jump) -> None:
+async def move_departures(sql: Sql, jump: ClockJump) -> None:
     await sql.run("UPDATE guilds SET left_at = left_at + ? WHERE left_at BETWEEN ? AND ?", *jump)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from bot.core.import_history import ImportedNight
+from bot.core.imported import ImportedNight
 from bot.storage.database import Sql
 
 

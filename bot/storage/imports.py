@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bot.core.import_history import ImportedRating
+from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Mark, Rating
 from bot.storage import private_films

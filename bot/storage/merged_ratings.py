@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from bot.core.rating import Rating, Source
+from bot.core.rating import Rating, RatingSource
 from bot.storage import ratings
 from bot.storage.database import Sql
 
@@ -19,7 +19,9 @@ _RECORDS = """merged_rows JOIN film_merges USING (old_id) LEFT JOIN ratings USIN
 
 def combined(old: Row, other: Row) -> Row:
     """Keep the newer stars, and the other review if they have none. A club's table gives way to a member's own."""
-    set_aside, kept = sorted((old, other), key=lambda each: (each["source"] != Source.TABLE, each["rated_at"] or 0))
+    set_aside, kept = sorted(
+        (old, other), key=lambda each: (each["source"] != RatingSource.TABLE, each["rated_at"] or 0)
+    )
     return kept if kept["review"] else kept | _review(set_aside)
 
 

@@ -40,7 +40,7 @@ class Listing:
 
     def whole(self) -> Shelf:
         blank = Shelf.of({}).only(self.films)
-        return blank.but(years=self.years, genres=self.genres)
+        return blank.replace(years=self.years, genres=self.genres)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import discord
 from discord import ButtonStyle, ui
 
 from bot.core.film import Film
-from bot.core.numbers import whole_numbers
 from bot.core.stars import SCALE
+from bot.picks.packed_numbers import whole_numbers
 from bot.views.text import labels, shorten
 
 Button = ui.Button[Any]

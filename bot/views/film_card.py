@@ -8,10 +8,10 @@ from statistics import fmean
 
 from discord import Embed
 
-from bot.core.film import Audience, Film
+from bot.core.film import AgeGroup, Film
 from bot.core.rating import Rater
 from bot.services.catalog.artwork import Artwork
-from bot.sources.tmdb import NOTICE, Details
+from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
 from bot.views.actions import FilmAction, ListAction, QueueAction, RatingAction
@@ -23,9 +23,9 @@ MOST_RATERS = 10
 LONGEST_REVIEWS = 900  # characters, together
 _ROW = 5  # buttons
 _AUDIENCES = {
-    Audience.FAMILY.value: "For all ages",
-    Audience.TEEN.value: "Teens and up",
-    Audience.ADULT.value: "Adults",
+    AgeGroup.FAMILY.value: "For all ages",
+    AgeGroup.TEEN.value: "Teens and up",
+    AgeGroup.ADULT.value: "Adults",
 }
 _LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 
@@ -82,7 +82,7 @@ class FilmCard:
             return ""
         return f"{self.film.rating_mean:.1f}★ from {text.count(self.film.rating_count, 'rating')}"
 
-    def _add_tmdb(self, embed: Embed, details: Details) -> None:
+    def _add_tmdb(self, embed: Embed, details: TmdbDetails) -> None:
         """Add TMDB's part, with the credit that its terms and JustWatch's require."""
         if details.poster_url:
             embed.set_thumbnail(url=details.poster_url)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from discord import ui
 
-from bot.catalog import links, titles
+from bot.catalog import film_urls, titles
 from bot.catalog.typed_film import TypedFilm
 from bot.core.film import MAX_TITLE, Film, imdb_tag
 from bot.views import text
@@ -36,7 +36,7 @@ class Elsewhere:
 
 def which_film(typed: str, choices: Sequence[Choice], named: bool, then: Next, elsewhere: Elsewhere) -> Reply:
     """Offer Wikidata's films, a button for each candidate, and Add. `named` is whether the text is a film's name."""
-    typed = titles.tidy(links.as_words(typed))
+    typed = titles.tidy(film_urls.as_words(typed))
     rows = choice_rows(choices[: MAX_CHOICES - 1] if elsewhere.films else choices[:MAX_CHOICES])
     if elsewhere.films:
         rows.insert(0, _wikidata_menu(elsewhere.films, then))
@@ -51,10 +51,10 @@ def not_this_one(action: Action, *arguments: object) -> Button:
     return button("Not this one?", action, *arguments)
 
 
-def is_it_this_one(film: Film, twins: Sequence[Film], then: Next, ticket: int) -> Reply:
-    rows = choice_rows([Choice(twin, then) for twin in twins[:MAX_CHOICES]])
+def is_it_this_one(film: Film, duplicates: Sequence[Film], then: Next, ticket: int) -> Reply:
+    rows = choice_rows([Choice(duplicate, then) for duplicate in duplicates[:MAX_CHOICES]])
     rows.append([button(f"No, add {text.label(film, 60)}", FilmAction.ADD_ANYWAY, ticket)])
-    return Reply("Is it this one?" if len(twins) == 1 else "Is it one of these?", rows=rows)
+    return Reply("Is it this one?" if len(duplicates) == 1 else "Is it one of these?", rows=rows)
 
 
 def film_form(typed: TypedFilm, action: Action, *arguments: object) -> ui.Modal:
@@ -95,10 +95,10 @@ def _wikidata_menu(films: Mapping[int, Film], then: Next) -> Row:
 
 
 def _add_button(typed: str, named: bool, then: Next) -> Button:
-    imdb_id = links.imdb_id_in(typed)
+    imdb_id = film_urls.imdb_id_in(typed)
     if named:
         label = "None of these: add a film"
-    elif links.read(typed):
+    elif film_urls.parse(typed):
         label = "Add it"
     else:
         title, year = titles.split_year(typed)

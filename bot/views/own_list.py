@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.core.film import Film
-from bot.core.numbers import whole_numbers
 from bot.core.rating import Mark
 from bot.picks import seen
 from bot.picks.kept_list import Cursor
+from bot.picks.packed_numbers import whole_numbers
 from bot.picks.personal import Pick
 from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import Change

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Lookup, gather
+from recommender.arrays import F32, Floats, IdIndex, gather
 from recommender.shelf import Shelf
 from recommender.taste import features
 from recommender.taste.features import Linear, Ridge
@@ -18,14 +18,14 @@ PENALTY = 8.0
 @dataclass(frozen=True, eq=False)
 class ByFacts:
     regression: Linear  # from genres, era, acclaim and fame
-    traits: Lookup  # finds a theme's or a cinema's row in `effects`
+    traits: IdIndex  # finds a theme's or a cinema's row in `effects`
     effects: Floats  # (traits, size)
 
     @classmethod
     def fit(cls, shelf: Shelf, means: Floats, weights: Floats) -> Self:
         """Learn to predict `means`, (films, size), with each film counting by its weight."""
         ids, counts = np.unique(shelf.traits[:, KINDS], return_counts=True)
-        traits = Lookup(ids[(counts >= LEAST_FILMS) & (ids != NO_TRAIT)])
+        traits = IdIndex(ids[(counts >= LEAST_FILMS) & (ids != NO_TRAIT)])
         places = traits(shelf.traits[:, KINDS].ravel()).reshape(len(shelf), -1)
         has = np.zeros((len(shelf), places.max(initial=-1) + 2), F32)  # other traits land in a spare last column
         np.put_along_axis(has, places, 1, axis=1)

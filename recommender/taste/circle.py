@@ -15,7 +15,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, Ids, Ints, best_first, gather
 from recommender.ratings import History, Ratings
-from recommender.shelf import Shelf, Shelves
+from recommender.shelf import Shelf, StackedShelf
 from recommender.taste.beliefs import Beliefs, Evidence, Message
 from recommender.taste.model import Prior, own_noise
 
@@ -32,7 +32,7 @@ class Circle:
     """What is believed about films once a group of friends has rated some. Its answers never change."""
 
     def __init__(
-        self, prior: Prior, shelf: Shelf | Shelves, members: Mapping[int, History], before: "Circle | None" = None
+        self, prior: Prior, shelf: Shelf | StackedShelf, members: Mapping[int, History], before: "Circle | None" = None
     ) -> None:
         """Set up the circle. Passing an earlier one as `before` gives the same answers sooner."""
         self.prior = prior

@@ -10,10 +10,10 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, Ids, Ints, Mask
 from recommender.ratings import History
-from recommender.shelf import Shelf, Test
+from recommender.shelf import FilmPredicate, Shelf
 from recommender.taste.circle import Circle
-from recommender.taste.kinship import ERA_YEARS
 from recommender.taste.model import TasteModel
+from recommender.taste.overlap import ERA_YEARS
 from recommender.vocabulary import CINEMA, DIRECTORS, KINDS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS, year_places
 
 # How much each kind of evidence says that they want more like it. A rating of 4.5 counts about 1.
@@ -40,18 +40,18 @@ _ERA_WINDOW = np.exp(-abs(np.arange(-30, 31)) / (ERA_YEARS / 2))
 
 
 @dataclass(frozen=True)
-class Hints:
+class ImplicitFeedback:
     """What someone has said short of rating."""
 
     wanted: Ids = ()
     seen: Ids = ()
     dismissed: Ids = ()
-    kinds: Sequence[Test] = ()  # of film that they said they like
+    kinds: Sequence[FilmPredicate] = ()  # of film that they said they like
     ticked: Ids = ()  # those of `seen` that they named only because they were asked
     unseen: Ids = ()  # the films that they were asked about and hadn't seen
 
 
-NO_HINTS = Hints()
+NO_FEEDBACK = ImplicitFeedback()
 
 
 class TraitLifts(NamedTuple):
@@ -76,12 +76,12 @@ class Habits:
     goes to something than of everyone's.
     """
 
-    def __init__(self, circle: Circle, people: Sequence[tuple[History, Hints]]) -> None:
+    def __init__(self, circle: Circle, people: Sequence[tuple[History, ImplicitFeedback]]) -> None:
         self.circle = circle
         self.people = people
         self._audience_lifts: Floats | None = None
         self.rated = np.concatenate([history.films for history, _ in people])
-        each = [_evidence(history, hints) for history, hints in people]
+        each = [_evidence(history, feedback) for history, feedback in people]
         if len(people) > 1:
             each = [_equal_share(evidence) for evidence in each]
         most = max(MOST_SEEDS // len(people), 3)
@@ -167,9 +167,9 @@ class Habits:
     def of_their_kinds(self, shelf: Shelf) -> Floats:
         """Say, from 0 to 1, whether a film is of a kind that they named. It fades as their ratings take over."""
         fits = np.zeros(len(shelf), F32)
-        for history, hints in self.people:
-            if hints.kinds:
-                is_theirs = np.logical_or.reduce([test(shelf) for test in hints.kinds])
+        for history, feedback in self.people:
+            if feedback.kinds:
+                is_theirs = np.logical_or.reduce([test(shelf) for test in feedback.kinds])
                 fits += is_theirs * F32(KINDS_FADE / (KINDS_FADE + len(history)))
         return fits / len(self.people)
 
@@ -181,10 +181,10 @@ class Habits:
         masks = [(shelf.genres >> genre) & 1 > 0 for genre in self._marked_genres]
         masks += [(shelf.traits[:, KINDS] == trait).any(axis=1) for trait in self._marked_traits]
         shares = [*self._marked_genres.values(), *self._marked_traits.values()]
-        for history, hints in self.people:
-            for test in hints.kinds:
+        for history, feedback in self.people:
+            for test in feedback.kinds:
                 masks.append(test(shelf))
-                shares.append(KINDS_FADE / (KINDS_FADE + len(history)) / len(hints.kinds) / len(self.people))
+                shares.append(KINDS_FADE / (KINDS_FADE + len(history)) / len(feedback.kinds) / len(self.people))
         return np.array(masks, bool).reshape(len(masks), len(shelf)), np.array(shares, F32)
 
 
@@ -209,15 +209,15 @@ def _year_places(shelf: Shelf) -> Ints:
     return year_places(shelf.years)
 
 
-def _evidence(history: History, hints: Hints) -> _Evidence:
+def _evidence(history: History, feedback: ImplicitFeedback) -> _Evidence:
     usual = (history.stars.sum() + 5 * USUAL_STARS) / (len(history) + 5)
     neutral = np.minimum(usual, USUAL_STARS) - 0.75  # even a middling rating is of a film that they chose to watch
     weights = np.clip((history.stars - neutral) / 1.75, -1, 1.3)
     weights *= abs(weights) ** 0.5
-    if not (len(hints.seen) or len(hints.wanted) or len(hints.dismissed)):
+    if not (len(feedback.seen) or len(feedback.wanted) or len(feedback.dismissed)):
         return _Evidence(history.films, weights.astype(F32))
-    by_film = dict.fromkeys(hints.seen, SEEN) | dict.fromkeys(hints.wanted, WANTED)
-    by_film |= dict.fromkeys(hints.dismissed, DISMISSED)
+    by_film = dict.fromkeys(feedback.seen, SEEN) | dict.fromkeys(feedback.wanted, WANTED)
+    by_film |= dict.fromkeys(feedback.dismissed, DISMISSED)
     by_film |= dict(zip(history.films.tolist(), weights.tolist(), strict=True))
     return _Evidence(np.fromiter(by_film, np.int64), np.fromiter(by_film.values(), F32))
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ints, Lookup, best_first, divide, gather
+from recommender.arrays import F32, Floats, IdIndex, Ints, best_first, divide, gather
 from recommender.ratings import History, Ratings
-from recommender.shelf import Shelf, Shelves
+from recommender.shelf import Shelf, StackedShelf
 from recommender.taste import features, triangles
 from recommender.taste.beliefs import BIAS, Beliefs, Natural
 from recommender.taste.by_facts import ByFacts
@@ -38,7 +38,7 @@ class Prior(ABC):
     noise: float  # the variance of a typical person's ratings around their estimates
 
     @abstractmethod
-    def centre(self, ratings: Ratings, shelf: Shelf | Shelves) -> float:
+    def centre(self, ratings: Ratings, shelf: Shelf | StackedShelf) -> float:
         """Return the mean rating of an ordinary film, for a circle with these ratings."""
 
     def film_counts(self, films: Ints) -> Ints:
@@ -84,9 +84,9 @@ class TasteModel(Prior):
     watch: Watch
 
     @cached_property
-    def columns(self) -> Lookup:
+    def columns(self) -> IdIndex:
         """Finds each film's position in `films`."""
-        return Lookup(self.films)
+        return IdIndex(self.films)
 
     def watch_places(self, shelf: Shelf) -> Ints:
         """Return each film's position in `watch`, or -1. Shape (films,)."""
@@ -103,7 +103,7 @@ class TasteModel(Prior):
         by_facts = ByFacts.fit(teaching.rows(has_facts), self.beliefs.means[columns], np.sqrt(self.counts[columns]))
         return _WithFacts(**{field.name: getattr(self, field.name) for field in fields(TasteModel)}, by_facts=by_facts)
 
-    def centre(self, ratings: Ratings, shelf: Shelf | Shelves) -> float:
+    def centre(self, ratings: Ratings, shelf: Shelf | StackedShelf) -> float:
         return self.mean
 
     def film_counts(self, films: Ints) -> Ints:
@@ -182,7 +182,7 @@ class WithoutReference(Prior):
     FILM_FACTOR_VARIANCE = 0.02
     FILM_BIAS_VARIANCE = 0.1
 
-    def centre(self, ratings: Ratings, shelf: Shelf | Shelves) -> float:
+    def centre(self, ratings: Ratings, shelf: Shelf | StackedShelf) -> float:
         biases = self._biases(shelf.only(ratings.films))
         total = float(ratings.matrix.data.sum(dtype=float) - ratings.film_counts @ biases)
         return (total + self.MEAN * self.MEAN_WEIGHT) / (len(ratings) + self.MEAN_WEIGHT)

@@ -10,7 +10,7 @@ from recommender.ratings import History
 from recommender.taste import triangles
 from recommender.taste.beliefs import BIAS, Beliefs, as_z
 from recommender.taste.circle import Circle
-from recommender.taste.habits import NO_HINTS, Habits, Hints
+from recommender.taste.habits import NO_FEEDBACK, Habits, ImplicitFeedback
 from recommender.taste.quirks import Quirks
 
 RANGE_80 = 1.28  # standard deviations either side
@@ -24,24 +24,24 @@ class Taste:
     history: History
     beliefs: Beliefs  # one row: means (1, size), covariances (1, packed)
     noise: float  # the variance of their ratings around their estimates
-    hints: Hints = NO_HINTS
+    feedback: ImplicitFeedback = NO_FEEDBACK
     _habits: Habits | None = None
     _quirks: Quirks | None = None
 
     @staticmethod
-    def of(circle: Circle, histories: Sequence[History], hints: Sequence[Hints] = ()) -> list["Taste"]:
+    def of(circle: Circle, histories: Sequence[History], feedback: Sequence[ImplicitFeedback] = ()) -> list["Taste"]:
         """Place a person for each history, all in one batch."""
         beliefs, noise = circle.place(histories)
         tastes = []
         for row, history in enumerate(histories):
-            theirs = hints[row] if hints else NO_HINTS
+            theirs = feedback[row] if feedback else NO_FEEDBACK
             tastes.append(Taste(circle, history, beliefs[row : row + 1], float(noise[row]), theirs))
         return tastes
 
     @property
     def habits(self) -> Habits:
         if self._habits is None:
-            self._habits = Habits(self.circle, [(self.history, self.hints)])
+            self._habits = Habits(self.circle, [(self.history, self.feedback)])
         return self._habits
 
     @property

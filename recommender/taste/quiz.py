@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from recommender.arrays import Ids, Ints, Mask
-from recommender.shelf import Shelf, Test
-from recommender.taste import kinship
+from recommender.shelf import FilmPredicate, Shelf
+from recommender.taste import overlap
 from recommender.taste.person import Taste
 from recommender.vocabulary import CINEMA, NO_TRAIT
 
@@ -31,7 +31,7 @@ def next_question(taste: Taste, offered: Shelf, seen: Ids, unseen: Ids) -> int |
     fresh = offered.rows(~np.isin(offered.films, np.append(hits.films, misses.films)))
     if not len(fresh):
         return None
-    films = fresh.rows(_corner(taste.hints.kinds, fresh, hits, misses))
+    films = fresh.rows(_corner(taste.feedback.kinds, fresh, hits, misses))
     films = films.rows(np.argsort(-films.fame, kind="stable")[:POOL])
 
     habits = taste.habits
@@ -39,13 +39,13 @@ def next_question(taste: Taste, offered: Shelf, seen: Ids, unseen: Ids) -> int |
     scores += PER_DECADE_BACK * (LIVING_MEMORY - films.years).clip(min=0) / 10
     scores += habits.era_lift(films) + habits.trait_lifts(films).cinema + habits.audience_lift(films) / 2
     for earlier, weight in ((hits, LIKE_AN_EARLIER_ONE), (misses, LIKE_AN_EARLIER_ONE + LIKE_A_MISS)):
-        links = kinship.Links(earlier.rows(slice(-LATEST_ASKED, None)), films)
+        links = overlap.Overlap(earlier.rows(slice(-LATEST_ASKED, None)), films)
         closest = (links.likeness() + links.series + links.director / 2).max(axis=0, initial=0)
         scores += weight * closest + OF_A_USED_YEAR * links.era.max(axis=0, initial=0)
     return int(films.films[np.argmax(scores)])
 
 
-def _corner(kinds: Sequence[Test], fresh: Shelf, hits: Shelf, misses: Shelf) -> Mask:
+def _corner(kinds: Sequence[FilmPredicate], fresh: Shelf, hits: Shelf, misses: Shelf) -> Mask:
     """Choose where to ask: in the named kind that has had the fewest questions, or among everyone's films."""
     open_kinds = [kind for kind in kinds if kind(fresh).any() and not _is_left(kind(hits).sum(), kind(misses).sum())]
     asked = hits + misses

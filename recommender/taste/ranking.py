@@ -9,20 +9,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids, among, best_first
+from recommender.arrays import F32, Floats, Ids, best_first, is_in
 from recommender.shelf import Shelf
-from recommender.taste import kinship
+from recommender.taste import overlap
 from recommender.taste.habits import WELL_KNOWN, Habits
 from recommender.taste.person import Taste
 from recommender.taste.seen import SeenModel
-from recommender.taste.signals import Weights, acclaim, signals
+from recommender.taste.signals import SignalWeights, acclaim, signals
 
 POOL = 7000  # the best-known films that pass the filters
 SHORTLIST = 400  # of those, the ones that get an estimate
 SHORTLISTED_OF_A_KIND = 25  # however the others score, for each of their kinds
 
 # Learned from MovieLens by benchmarks/weights.py.
-WEIGHTS = Weights(
+WEIGHTS = SignalWeights(
     fame=0.72,
     acclaim=-0.04,
     decades=0.11,
@@ -41,8 +41,8 @@ WEIGHTS = Weights(
 PER_STAR = 2.56  # 1.5 times the learned weight, which gives better-rated films and costs no hits
 
 # How much the chance of having seen a film counts against it.
-WHEN_OFFERING = 1.0
-WHEN_ASKING = 0.5  # less, since an answer can clear a film that they might well have seen
+SEEN_WEIGHT = 1.0
+SEEN_WEIGHT_WHEN_ASKING = 0.5  # less, since an answer can clear a film that they might well have seen
 MOST_WHO_COUNT = 4  # in a larger group, it is the share who have seen a film that matters
 _SURELY_SEEN = 0.99  # keeps the logarithm finite, so that a group can fall back on a film that someone has seen
 
@@ -51,14 +51,14 @@ NAMED_KIND = 3.0
 AVERSION = 2.0
 FRIENDS_LIFT = 50.0  # how much likelier a well-known film is if every friend liked it; more for a lesser one
 
-Fit = Callable[[Shelf], Floats]
+ScoreBonus = Callable[[Shelf], Floats]
 """Gives what to add to each film's score for how well it fits what was asked for."""
 
 
 class Scorer:
     """Scores films for the people behind some habits, on all but their estimates."""
 
-    def __init__(self, habits: Habits, seen_weight: float = WHEN_OFFERING) -> None:
+    def __init__(self, habits: Habits, seen_weight: float = SEEN_WEIGHT) -> None:
         self._habits = habits
         self._seen = SeenModel(habits)
         self._seen_weight = seen_weight
@@ -66,7 +66,7 @@ class Scorer:
     def shortlist(self, allowed: Shelf, count: int, always: Ids = ()) -> tuple[Shelf, Floats]:
         """Choose the films worth estimating, with acclaim standing in for the estimate, and give their scores."""
         habits = self._habits
-        is_kept = among(allowed.films, always)
+        is_kept = is_in(allowed.films, always)
         if len(allowed) > POOL:
             in_pool = is_kept | (habits.circle.ratings.columns(allowed.films) >= 0)
             in_pool[np.argpartition(allowed.fame, -POOL)[-POOL:]] = True
@@ -90,10 +90,10 @@ class Scorer:
 
 
 def ranked(
-    taste: Taste, allowed: Shelf, fit: Fit | None = None, seen_weight: float = WHEN_OFFERING
+    taste: Taste, allowed: Shelf, fit: ScoreBonus | None = None, seen_weight: float = SEEN_WEIGHT
 ) -> tuple[Shelf, Floats]:
     """Return the best of the allowed films with their scores, best first."""
-    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, always=taste.hints.wanted)
+    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, always=taste.feedback.wanted)
     scores += PER_STAR * taste.stars(films.films)
     if fit:
         scores += fit(films)
@@ -103,19 +103,19 @@ def ranked(
 
 def _aversion(habits: Habits, films: Shelf) -> Floats:
     """Say how far the films most like each one are those marked Not interested, from 0 to 1."""
-    is_dismissed = ~among(habits.disliked.films, habits.rated)  # a low rating already counts, through the estimate
+    is_dismissed = ~is_in(habits.disliked.films, habits.rated)  # a low rating already counts, through the estimate
     if not is_dismissed.any():
         return np.zeros(len(films), F32)
-    against = habits.pushes[is_dismissed] @ kinship.Links(habits.disliked.rows(is_dismissed), films).likeness() ** 2
-    in_favour = habits.pulls @ kinship.Links(habits.liked, films).likeness() ** 2
+    against = habits.pushes[is_dismissed] @ overlap.Overlap(habits.disliked.rows(is_dismissed), films).likeness() ** 2
+    in_favour = habits.pulls @ overlap.Overlap(habits.liked, films).likeness() ** 2
     return against / (against + in_favour + 0.2)
 
 
 def _friends_lift(habits: Habits, films: Shelf) -> Floats:
     circle = habits.circle
-    shares = circle.liked_shares * ~among(circle.ratings.films, habits.rated)  # in a group, nobody is their own friend
+    shares = circle.liked_shares * ~is_in(circle.ratings.films, habits.rated)  # in a group, nobody is their own friend
     liked = np.flatnonzero(shares)
-    places = np.flatnonzero(among(films.films, circle.ratings.films[liked]))
+    places = np.flatnonzero(is_in(films.films, circle.ratings.films[liked]))
     liked_by = shares[circle.ratings.columns(films.films[places])]
     lifts = np.zeros(len(films), F32)
     # Cubed, since several friends agreeing says much more than one who rates everything.

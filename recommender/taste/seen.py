@@ -8,14 +8,14 @@ A person's level is how much they have seen in general. It starts at a film fan'
 import numpy as np
 from scipy.special import expit
 
-from recommender.arrays import F32, Floats, among
+from recommender.arrays import F32, Floats, is_in
 from recommender.ratings import History
 from recommender.shelf import Shelf
-from recommender.taste.habits import Habits, Hints
-from recommender.taste.signals import Weights, signals
+from recommender.taste.habits import Habits, ImplicitFeedback
+from recommender.taste.signals import SignalWeights, signals
 
 # Learned from MovieLens by benchmarks/weights.py.
-WEIGHTS = Weights(
+WEIGHTS = SignalWeights(
     fame=0.96,
     acclaim=0.43,
     decades=0.01,
@@ -44,23 +44,23 @@ class SeenModel:
 
     def __init__(self, habits: Habits) -> None:
         self._habits = habits
-        self._seen = [np.append(history.films, hints.seen).astype(np.int64) for history, hints in habits.people]
-        self.levels = np.array([self._level(history, hints) for history, hints in habits.people], F32)
+        self._seen = [np.append(history.films, feedback.seen).astype(np.int64) for history, feedback in habits.people]
+        self.levels = np.array([self._level(history, feedback) for history, feedback in habits.people], F32)
 
     def chances(self, films: Shelf, their_signals: Floats) -> Floats:
         """Estimate the chance that each person has seen each film: 0 or 1 if they said. Shape (people, films)."""
         chances = expit(WEIGHTS.total(their_signals) + self.levels[:, None])
-        for row, seen, (_, hints) in zip(chances, self._seen, self._habits.people, strict=True):
-            row[among(films.films, hints.unseen)] = 0
-            row[among(films.films, seen)] = 1
+        for row, seen, (_, feedback) in zip(chances, self._seen, self._habits.people, strict=True):
+            row[is_in(films.films, feedback.unseen)] = 0
+            row[is_in(films.films, seen)] = 1
         return chances
 
-    def _level(self, history: History, hints: Hints) -> float:
+    def _level(self, history: History, feedback: ImplicitFeedback) -> float:
         """Find the posterior mean of a person's level, given the films that they were asked about."""
-        volunteered = len(history) + len(hints.seen) - len(history.prompted) - len(hints.ticked)
+        volunteered = len(history) + len(feedback.seen) - len(history.prompted) - len(feedback.ticked)
         expected = USUAL_LEVEL + np.log(np.clip(1 - volunteered / WHOLE_HISTORY, LEAST_UNRECORDED, 1))
-        yes = np.union1d(history.prompted, hints.ticked)
-        asked = np.union1d(yes, hints.unseen).astype(np.int64)
+        yes = np.union1d(history.prompted, feedback.ticked)
+        asked = np.union1d(yes, feedback.unseen).astype(np.int64)
         if not len(asked):
             return float(expected)
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, among
+from recommender.arrays import F32, Floats, is_in
 from recommender.shelf import Shelf
 from recommender.taste.habits import USUAL_ACCLAIM, WELL_KNOWN, Habits
 
@@ -12,7 +12,7 @@ UNKNOWN_ACCLAIM = 3.3
 USUAL_YEAR = 2000
 
 
-class Weights(NamedTuple):
+class SignalWeights(NamedTuple):
     """A weight for each row of `signals`."""
 
     fame: float  # steps above `WELL_KNOWN`
@@ -36,11 +36,11 @@ class Weights(NamedTuple):
 
 
 def signals(habits: Habits, films: Shelf) -> Floats:
-    """Work out the evidence about each film. Shape (weights, films), in the order of `Weights`."""
+    """Work out the evidence about each film. Shape (weights, films), in the order of `SignalWeights`."""
     traits = habits.trait_lifts(films)
     fame = films.fame - WELL_KNOWN
     acclaimed = acclaim(films) - USUAL_ACCLAIM
-    is_unrated = ~among(films.films, habits.rated)  # or a film would lift its own director, leads and series
+    is_unrated = ~is_in(films.films, habits.rated)  # or a film would lift its own director, leads and series
     rows = [
         fame,
         acclaimed,

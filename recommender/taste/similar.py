@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ints, among, column_sums, divide, gather, ones, with_values
+from recommender.arrays import F32, Floats, Ints, column_sums, divide, gather, is_in, ones, with_values
 from recommender.shelf import Shelf
 from recommender.svd import Svd
-from recommender.taste import kinship
+from recommender.taste import overlap
 from recommender.vocabulary import CINEMA, NO_TRAIT, THEMES, genre_bits
 
 # These were judged by reading lists, since no data says what a film lover would name.
@@ -35,7 +35,7 @@ _FORMS = genre_bits(["Animation", "Documentary"])
 _TONES = genre_bits(["Comedy", "Horror"])
 
 
-class Audiences:
+class RatingSimilarity:
     """Cosines between films' columns in the reference ratings: of who rated them, and of their z-scores."""
 
     def __init__(self, svd: Svd) -> None:
@@ -59,19 +59,19 @@ class Audiences:
         return gather(total / 2 * np.sqrt(trust * trust[column]), self._ratings.columns(others), 0)
 
 
-def similarity(film: Shelf, others: Shelf, audiences: Audiences | None) -> Floats:
+def similarity(film: Shelf, others: Shelf, rating_similarity: RatingSimilarity | None) -> Floats:
     """Score how like a film each of the others is, from about 0 to 1. It is NaN where they aren't alike at all.
 
     `film` is a shelf of one.
     """
-    links = kinship.Links(film, others)
+    links = overlap.Overlap(film, others)
     cinema, director, lead, series = links.cinema[0], links.director[0], links.lead[0], links.series[0]
     kind = GENRES * links.genres[0] + THEMES_SHARED * links.themes[0] + DEFINING_THEME * _defining(film, others)
     if not film.traits[:, THEMES].any():
         kind = 1.75 * kind  # its genres are all that there is to go by
     alike = kind + CINEMA_SHARED * cinema + DIRECTOR * director + LEAD * lead + SERIES * series
-    if audiences:
-        alike += AUDIENCE * audiences.agreement(int(film.films[0]), others.films)
+    if rating_similarity:
+        alike += AUDIENCE * rating_similarity.agreement(int(film.films[0]), others.films)
 
     if film.traits.any():
         alike += OTHER_CINEMA * (others.traits[:, CINEMA.start] != film.traits[0, CINEMA.start])
@@ -103,7 +103,7 @@ def _themes_short(film: Shelf, others: Shelf) -> Floats:
     themes = themes[themes != NO_TRAIT]
     theirs = others.traits[:, THEMES]
     factual = np.array([film.vocabulary.id_of(THEMES, name) for name in _FACTUAL])
-    is_shared = among(theirs, themes)
-    is_factual = among(theirs, factual)
+    is_shared = is_in(theirs, themes)
+    is_factual = is_in(theirs, factual)
     shared = (is_shared & ~is_factual).sum(axis=1) + (is_shared & is_factual).any(axis=1)
     return (min(len(themes), 2) - shared).clip(min=0)

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 import scipy.linalg
 
-from recommender.arrays import F32, Floats, Ints, Lookup, Sparse, best_first, chunks, ones, row_counts
+from recommender.arrays import F32, Floats, IdIndex, Ints, Sparse, best_first, chunks, ones, row_counts
 
 FILMS = 2000
 SMOOTHING = 0.02  # added to both chances, so that noise about a rare film is no great lift
@@ -43,9 +43,9 @@ class Watch:
         return cls(columns, weights, intercept, shares)
 
     @cached_property
-    def places(self) -> Lookup:
+    def places(self) -> IdIndex:
         """Finds each reference column's position in `columns`."""
-        return Lookup(self.columns)
+        return IdIndex(self.columns)
 
     def lifts(self, rated_columns: Ints) -> Floats:
         """Return the log of how much likelier than anyone someone is to watch each of `columns`. Shape (top,).

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.interactions import responder
 from bot.runtime.compute_pool import ComputePool
 
@@ -23,14 +23,14 @@ async def test_the_welcome_and_help(club):
 
 
 async def test_slow_work_is_deferred_and_an_error_stays_private(club, monkeypatch):
-    catalog = Library.catalog
+    catalog = CatalogProvider.catalog
 
     async def slowly(self, guild_id=None):
         await asyncio.sleep(0.05)
         return await catalog(self, guild_id)
 
     monkeypatch.setattr(responder, "PATIENCE", 0.001)
-    monkeypatch.setattr(Library, "catalog", slowly)
+    monkeypatch.setattr(CatalogProvider, "catalog", slowly)
     card = await club.first.run("recommend", who="group")
     assert not card.private and card.films
     error = await club.first.run("taste", member=club.second)

@@ -121,9 +121,9 @@ async def test_picks_give_way_to_a_long_queue_of_writes(services):
         writes = [asyncio.create_task(write()) for _ in range(MOST_QUEUED_WRITES)]
         await asyncio.sleep(0)
         with pytest.raises(Overloaded):
-            services.compute_pool.require_room()
+            services.compute_pool.require_capacity()
     await asyncio.gather(*writes)
-    services.compute_pool.require_room()
+    services.compute_pool.require_capacity()
 
 
 def test_all_members_together_have_a_limit_too():
@@ -147,10 +147,10 @@ def test_an_autocomplete_is_stale_once_its_member_types_on():
 
 
 async def test_a_large_own_catalog_outlasts_other_servers_commands(club, monkeypatch):
-    monkeypatch.setattr(club.services.library, "_small", LRUCache(1))
+    monkeypatch.setattr(club.services.catalogs, "_small", LRUCache(1))
     await club.first.press(await club.first.run("import", file=BIG_IMPORT), "Import")
-    catalog = await club.services.library.catalog(club.guild.id)
+    catalog = await club.services.catalogs.catalog(club.guild.id)
     for other in (await club.another(), await club.another()):
         await other.first.fill(await other.first.run("rate", movie="zzqq", stars=4), "Add")
     await club.first.rate({"Heat": 4})
-    assert await club.services.library.catalog(club.guild.id) is catalog
+    assert await club.services.catalogs.catalog(club.guild.id) is catalog

@@ -5,20 +5,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender import History, Shelf
-from recommender.shelf import Facts
+from recommender.shelf import FilmFacts
 from recommender.taste import Circle, Taste, WithoutReference, ranking
-from recommender.taste.habits import Habits, Hints
+from recommender.taste.habits import Habits, ImplicitFeedback
 from recommender.taste.seen import WHOLE_HISTORY, SeenModel
 from recommender.taste.signals import signals
 
-SHELF = Shelf.of({film: Facts(2000, ["Drama"], 9.5 - film / 200, 3.8) for film in range(1000)})  # most famous first
+SHELF = Shelf.of({film: FilmFacts(2000, ["Drama"], 9.5 - film / 200, 3.8) for film in range(1000)})  # most famous first
 CIRCLE = Circle(WithoutReference(), SHELF, {})
 FEW = History.of(dict.fromkeys(range(500, 510), 4))
 ASKED = list(range(40))
 
 
 def answers(ticked):
-    return Hints(seen=ticked, ticked=ticked, unseen=[film for film in ASKED if film not in ticked])
+    return ImplicitFeedback(seen=ticked, ticked=ticked, unseen=[film for film in ASKED if film not in ticked])
 
 
 def chances(films, *people):
@@ -34,7 +34,7 @@ def top(hints):
 
 
 def test_a_famous_film_is_likelier_to_have_been_seen():
-    ((famous, obscure),) = chances([50, 950], (FEW, Hints()))
+    ((famous, obscure),) = chances([50, 950], (FEW, ImplicitFeedback()))
     assert famous > 0.5 and obscure < 0.05
 
 
@@ -45,13 +45,15 @@ def test_someone_who_has_seen_most_gets_deeper_films_and_someone_who_has_seen_fe
 
 def test_a_whole_history_leaves_little_unknown_unless_their_answers_say_otherwise():
     whole = History.of(dict.fromkeys(range(300, 300 + WHOLE_HISTORY), 4))
-    few, trusted, doubted = chances([50], (FEW, Hints()), (whole, Hints()), (whole, answers(ASKED[:30])))[:, 0]
+    few, trusted, doubted = chances(
+        [50], (FEW, ImplicitFeedback()), (whole, ImplicitFeedback()), (whole, answers(ASKED[:30]))
+    )[:, 0]
     assert trusted < 0.2 < 0.5 < min(few, doubted)
 
 
 def test_marks_that_nobody_asked_for_are_not_taken_as_answers():
-    volunteered, ticked = chances([50], (FEW, Hints(seen=ASKED)), (FEW, answers(ASKED)))[:, 0]
-    assert volunteered < chances([50], (FEW, Hints()))[0, 0] + 0.1 < ticked
+    volunteered, ticked = chances([50], (FEW, ImplicitFeedback(seen=ASKED)), (FEW, answers(ASKED)))[:, 0]
+    assert volunteered < chances([50], (FEW, ImplicitFeedback()))[0, 0] + 0.1 < ticked
 
 
 @given(st.sets(st.sampled_from(ASKED)), st.sampled_from(ASKED))

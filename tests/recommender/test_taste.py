@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from recommender import History, Ratings, Shelf, store, taste
 from recommender.arrays import ones, pattern_times
-from recommender.shelf import Facts, Shelves
+from recommender.shelf import FilmFacts, StackedShelf
 from recommender.taste import Circle, Taste, TasteModel, WithoutReference, quiz, ranking, triangles
 from recommender.vocabulary import THEMES
 from testkit import editions
@@ -49,7 +49,7 @@ def test_an_updated_circle_equals_a_new_one(prior, before, changes, leaver):
 
 @pytest.mark.parametrize("trait", [{"directors": ["A"]}, {"series": "A"}, {"themes": ["A"]}, {"cinema": "A"}])
 def test_a_trait_that_someone_rates_well_lifts_its_estimate_and_its_place(trait):
-    facts = {film: Facts(2000, ["Drama"], 6, 3.5, leads=[str(film)]) for film in range(40)}
+    facts = {film: FilmFacts(2000, ["Drama"], 6, 3.5, leads=[str(film)]) for film in range(40)}
     shelf = Shelf.of(facts | {film: facts[film]._replace(**trait) for film in range(5)})
     history = History.of({0: 5, 1: 5, 2: 5, 10: 3, 11: 3, 12: 3})
     (me,) = Taste.of(Circle(WithoutReference(), shelf, {}), [history])
@@ -109,9 +109,9 @@ def test_the_order_of_asking_a_circle_changes_nothing(prior, members, films):
 
 @given(st.lists(st.integers(0, 12)))
 def test_a_part_of_two_shelves_reads_as_one_shelf_would(films):
-    base = {film: Facts(2000 + film, ["War"], themes=[f"theme {film % 2}"]) for film in range(6)}
-    top = {film: Facts(1950 + film, ["Comedy"], themes=["theme 1"]) for film in range(4, 9)}
-    part = Shelves(Shelf.of(base), Shelf.of(top)).only(films).rows(slice(None, None, -1))
+    base = {film: FilmFacts(2000 + film, ["War"], themes=[f"theme {film % 2}"]) for film in range(6)}
+    top = {film: FilmFacts(1950 + film, ["Comedy"], themes=["theme 1"]) for film in range(4, 9)}
+    part = StackedShelf(Shelf.of(base), Shelf.of(top)).only(films).rows(slice(None, None, -1))
     plain = Shelf.of(base | top).only(films[::-1])
     assert part.films.tolist() == films[::-1] and part.years.tolist() == plain.years.tolist()
     assert part.has(THEMES, "theme 1").tolist() == plain.has(THEMES, "theme 1").tolist()
@@ -119,7 +119,9 @@ def test_a_part_of_two_shelves_reads_as_one_shelf_would(films):
 
 
 def test_one_film_makes_no_kind_but_two_do():
-    shelf = Shelf.of({film: Facts(2000, ["Drama"], 6, 3.5, ["anime" if film < 3 else "other"]) for film in range(200)})
+    shelf = Shelf.of(
+        {film: FilmFacts(2000, ["Drama"], 6, 3.5, ["anime" if film < 3 else "other"]) for film in range(200)}
+    )
     circle = Circle(WithoutReference(), shelf, {})
     one, two = Taste.of(circle, [History.of({0: 5, 50: 4}), History.of({0: 5, 1: 5, 50: 4})])
     assert one.habits.kinds(shelf.only([2, 60]))[0].tolist() == []

@@ -17,7 +17,7 @@ def loving(*films):
 
 
 async def films_in(club, reply):
-    catalog = await club.services.library.catalog(club.guild.id)
+    catalog = await club.services.catalogs.catalog(club.guild.id)
     return [catalog.resolve(label).likely for label in reply.films]
 
 

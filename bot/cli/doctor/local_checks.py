@@ -5,7 +5,7 @@ import tempfile
 import time
 
 from bot.catalog.catalog import SharedCatalog
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.cli.doctor.finding import Finding
 from bot.core.clock import DAY, date_of
 from bot.core.errors import UserError
@@ -62,7 +62,7 @@ def _database(settings: Settings) -> Finding:
 
 async def _catalog(settings: Settings) -> list[Finding]:
     async with open_database(settings.database) as db:
-        shared = (await Library(db, settings.data).catalog()).shared
+        shared = (await CatalogProvider(db, settings.data).catalog()).shared
         fresh = await freshness.of_catalog(db.read)
         lasting = await outages.lasting(db.read, settings)
     films = Finding("Catalog", f"{len(shared.films):,} films")

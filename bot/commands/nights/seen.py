@@ -17,7 +17,7 @@ from bot.views.reply import Reply
 class SeenCommands(NightFeature):
     @on(NightAction.SEEN_FORM)
     async def ask_seen(self, call: Call, night_id: int) -> None:
-        self.services.compute_pool.require_room()
+        self.services.compute_pool.require_capacity()
         night = await self.night(call, night_id)
         person = await call.person()
         gathering.require(night, Phase.GATHERING, Phase.VOTING)

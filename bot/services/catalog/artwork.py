@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from bot.core.film import Film
 from bot.services.context import Services
-from bot.sources.tmdb import Details
+from bot.sources.tmdb import TmdbDetails
 from bot.sources.wikipedia import Article
 
 
 class Artwork(NamedTuple):
     article: Article | None = None
-    details: Details | None = None
+    details: TmdbDetails | None = None
 
 
 async def cached(services: Services, film: Film, country: str | None) -> Artwork:

@@ -110,7 +110,7 @@ async def _work(job: dict[str, Any]) -> dict[str, Any] | None:
             case "refit":
                 await editions.refit(db, settings, _say_progress)
             case "merge":
-                catalog_cache.require_room(settings.data)  # before the database grows
+                catalog_cache.require_disk_space(settings.data)  # before the database grows
                 await shared_films.add_refreshed(db, settings.data)
     return None
 

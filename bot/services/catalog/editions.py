@@ -16,7 +16,7 @@ from bot.core.settings import IMPORT_LOCK, Settings
 from bot.runtime.locks import file_lock
 from bot.runtime.progress import Progress
 from bot.services.catalog import shared_films, training
-from bot.services.catalog.shared_films import Merged
+from bot.services.catalog.shared_films import MergeResult
 from bot.services.worker import Workbench
 from bot.sources.movielens import download
 from bot.sources.movielens.edition import Edition, read_edition
@@ -75,12 +75,12 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
     incoming = _titles_only(edition)
     while True:
         revisions = await films.revisions(bench.db.read, guild_id)
-        catalog = await bench.library.catalog(guild_id)
+        catalog = await bench.catalogs.catalog(guild_id)
         own = [film for film in catalog.own if film.id not in catalog.private]
         known = DuplicateFinder([*catalog.shared.films, *own])
         twins = known.of(incoming)
         adopted = [twin.id for twin in twins.values() if twin.guild_id]
-        unknown = merging.surely_new(incoming, known, twins)
+        unknown = merging.certainly_new(incoming, known, twins)
         # A hidden member's film counts as new, so that the report tells nothing of it.
         private = {film.label: film.id for film in catalog.own if film.id in catalog.private}
         new = []
@@ -89,12 +89,12 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
                 adopted.append(private.pop(film.label))
             else:
                 new.append(film._replace(guild_id=guild_id))
-        merging.check_room(len(catalog.own) + len(new))
+        merging.check_own_film_limit(len(catalog.own) + len(new))
         async with bench.db.write() as sql:
             if await films.revisions(sql, guild_id) == revisions:
                 await films.adopt(sql, adopted)
                 await films.add(sql, new, Origin.UPLOAD)
-                return _report(edition, Merged(added=len(unknown), changed=bool(unknown)))
+                return _report(edition, MergeResult(added=len(unknown), changed=bool(unknown)))
 
 
 async def refit(db: Database, settings: Settings, progress: Progress) -> None:
@@ -111,7 +111,7 @@ async def refit(db: Database, settings: Settings, progress: Progress) -> None:
             raise UserError(
                 f"The stored copy of {info.name} is missing or damaged. Run `movienight import {info.name}`."
             ) from None
-        training.complete(folder, data, progress)
+        training.write_missing(folder, data, progress)
         await shared_films.publish(db, settings.data)
         folder.remove_others(backups.editions(settings.database))
 
@@ -136,12 +136,12 @@ def shortages_explained(no_memory: str = NO_MEMORY, no_disk: str = NO_DISK) -> I
         raise
 
 
-async def _switch_to(db: Database, settings: Settings, edition: Edition, progress: Progress) -> Merged:
+async def _switch_to(db: Database, settings: Settings, edition: Edition, progress: Progress) -> MergeResult:
     assert edition.ratings is not None
     data = settings.data
     info = EditionInfo(edition.name, edition.fingerprint(), len(edition.ratings.people), len(edition.ratings))
     folder = ReferenceFolder(data, info.version)
-    fitted = training.complete(folder, TrainingData.of(edition.ratings, edition.films), progress)
+    fitted = training.write_missing(folder, TrainingData.of(edition.ratings, edition.films), progress)
     edition.ratings = None  # the merge needs the memory
 
     progress("Saving", 0)
@@ -160,10 +160,10 @@ def _sole_importer(settings: Settings) -> AbstractContextManager[None]:
 
 
 def _titles_only(edition: Edition) -> list[Film]:
-    return [merging.without_figures(film) for film in edition.films]
+    return [merging.without_rating_stats(film) for film in edition.films]
 
 
-def _report(edition: Edition, merged: Merged) -> EditionReport:
+def _report(edition: Edition, merged: MergeResult) -> EditionReport:
     return EditionReport(
         name=edition.name,
         films=len(edition.films),

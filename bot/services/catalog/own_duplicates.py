@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.catalog import merging
-from bot.catalog.duplicates import DuplicateFinder, agree, differ_in_length
+from bot.catalog.duplicates import DuplicateFinder, differ_in_length, title_and_year_agree
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.services.context import Services
@@ -17,7 +17,7 @@ from recommender.arrays import chunks
 _MERGES_A_TRANSACTION = 500  # so that members' ratings never wait long
 
 
-class Question(NamedTuple):
+class PossibleDuplicate(NamedTuple):
     own: Film
     other: Film
 
@@ -31,7 +31,7 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
     by_id = {film.id: film for film in listed}
     for guild_id in guild_ids:
         for merge in await merges.automatic(db.read, guild_id):
-            if merge.film_id in by_id and not merging.is_beyond_doubt(merge.old, by_id[merge.film_id]):
+            if merge.film_id in by_id and not merging.is_certain_duplicate(merge.old, by_id[merge.film_id]):
                 async with db.write() as sql:
                     await merges.split(sql, merge.old.id)
 
@@ -45,32 +45,32 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
             await duplicates.ask(sql, possible)
 
 
-async def questions(services: Services, guild_id: int, about: Film | None = None) -> list[Question]:
+async def unanswered(services: Services, guild_id: int, about: Film | None = None) -> list[PossibleDuplicate]:
     """List what a server's admins have yet to answer. A hidden member's private film is never asked about."""
-    catalog = await services.library.catalog(guild_id)
+    catalog = await services.catalogs.catalog(guild_id)
     pairs = await duplicates.pairs(services.db.read, guild_id)
 
-    def still_in_doubt() -> list[Question]:
+    def still_in_doubt() -> list[PossibleDuplicate]:
         found = []
         for own_id, other_id in pairs:
             if own_id in catalog.private or (about and own_id != about.id):
                 continue
             own, other = catalog.get(own_id), catalog.get(other_id)
-            if own and other and agree(own, other) and not differ_in_length(own, other):
-                found.append(Question(own, other))
+            if own and other and title_and_year_agree(own, other) and not differ_in_length(own, other):
+                found.append(PossibleDuplicate(own, other))
         return found
 
     return await asyncio.to_thread(still_in_doubt)
 
 
-def exact_matches(asked: Sequence[Question]) -> list[Question]:
+def exact_matches(asked: Sequence[PossibleDuplicate]) -> list[PossibleDuplicate]:
     """Pick the questions that can be answered at one go: a film with just one other of its title and year."""
-    close = [question for question in asked if merging.is_same_listing(*question)]
+    close = [question for question in asked if merging.same_title_and_year(*question)]
     matches = Counter(question.own.id for question in close)
     return [question for question in close if matches[question.own.id] == 1]
 
 
-async def merge(services: Services, guild_id: int, answered: Sequence[Question]) -> None:
+async def merge(services: Services, guild_id: int, answered: Sequence[PossibleDuplicate]) -> None:
     """Merge a server's own films into the films that an admin says they are."""
     if any(own.guild_id != guild_id or own.id == other.id for own, other in answered):
         raise UserError("Those are one film already. See it with `/movie`.")
@@ -80,7 +80,7 @@ async def merge(services: Services, guild_id: int, answered: Sequence[Question])
             await merges.merge(sql, pairs[batch], by_admin=True)
 
 
-async def keep_apart(services: Services, guild_id: int, question: Question) -> None:
+async def keep_apart(services: Services, guild_id: int, question: PossibleDuplicate) -> None:
     if question.own.guild_id != guild_id or question.own.id == question.other.id:
         raise UserError("Those have been merged. To undo that, use Split on the film's `/movie` card.")
     async with services.db.write() as sql:

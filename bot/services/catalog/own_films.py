@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.catalog import layers, merging
+from bot.catalog import merging, precedence
 from bot.catalog.catalog import Catalog
-from bot.catalog.duplicates import agree, differ_in_length
+from bot.catalog.duplicates import differ_in_length, title_and_year_agree
 from bot.catalog.wikidata_changes import claim_of
 from bot.core.errors import UserError
 from bot.core.facts import Origin
@@ -22,24 +22,24 @@ async def add(services: Services, person: Person, film: Film, origin: Origin = O
     """Add a film to someone's server and return it, or return the twin that the server already has."""
     guild_id = person.guild_id
     while True:
-        catalog = (await services.library.catalog(guild_id)).seen_by(person.user_id)
+        catalog = (await services.catalogs.catalog(guild_id)).seen_by(person.user_id)
         holder = _twin_by_id(catalog, film)
-        if holder and origin == Origin.WIKIDATA and not agree(film, holder):
+        if holder and origin == Origin.WIKIDATA and not title_and_year_agree(film, holder):
             film = film._replace(imdb_id=None, tmdb_id=None)  # they are another film's
         if twin := _twin_by_id(catalog, film) or _twin_by_name(catalog, film):
             return twin
-        merging.check_room(len(catalog.own) + 1)
+        merging.check_own_film_limit(len(catalog.own) + 1)
         async with services.db.write() as sql:
             if (await films.revisions(sql, guild_id)).own != catalog.revision:
                 continue
-            if twin := catalog.private_twin(film):
+            if twin := catalog.private_duplicate(film):
                 await private_films.add_again(sql, twin.id, person.id)
                 return twin
             (film_id,) = await films.add(sql, [film._replace(guild_id=guild_id)], origin, added_by=person.id)
             return film._replace(id=film_id, guild_id=guild_id)
 
 
-def possible_twins(catalog: Catalog, film: Film) -> list[Film]:
+def possible_duplicates(catalog: Catalog, film: Film) -> list[Film]:
     """Find the films that one about to be added may well be: its namesakes of no other year, or the next one."""
     if _twin_by_id(catalog, film) or _twin_by_name(catalog, film):
         return []  # `add` will use that one
@@ -55,7 +55,7 @@ async def correct(
     If that would give one of the server's own films another film's title and year, nothing is saved, and that
     film is returned for the admin to say whether the two are one. `differs_from` is one that they have ruled out.
     """
-    catalog = await services.library.catalog(guild_id)
+    catalog = await services.catalogs.catalog(guild_id)
     film = old._replace(**{fact: getattr(typed, fact) for fact in CORRECTABLE})
     twin = _twin_by_name(catalog, film) if old.guild_id and film.label != old.label else None
     if twin and twin.id != differs_from:
@@ -72,12 +72,12 @@ async def correct(
     return None
 
 
-async def complete(services: Services, findings: Sequence[tuple[Film, Film]]) -> None:
+async def add_wikidata_facts(services: Services, findings: Sequence[tuple[Film, Film]]) -> None:
     """Add what Wikidata has found about servers' own films. Where it names a catalog film, an admin is asked."""
     said = []
     questions = []
     for own, found in findings:
-        twin = _twin_by_id(await services.library.catalog(own.guild_id), found._replace(id=own.id))
+        twin = _twin_by_id(await services.catalogs.catalog(own.guild_id), found._replace(id=own.id))
         if twin is None:
             said.append(Said(own.id, own.guild_id, Origin.WIKIDATA, claim_of(found)))
         elif twin.guild_id is None:
@@ -98,10 +98,10 @@ async def remove(services: Services, guild_id: int, film_id: int) -> None:
 async def _uncorrected(sql: Sql, catalog: Catalog, film: Film) -> Film:
     if film.guild_id is None:
         return catalog.shared.films.get(film.id) or film
-    for dossier in await films.load(sql, film.guild_id):
-        if dossier.listing.id == film.id:
-            dossier.statements.pop(Origin.ADMIN, None)
-            return layers.films_of([dossier])[0]
+    for stored in await films.load(sql, film.guild_id):
+        if stored.listing.id == film.id:
+            stored.statements.pop(Origin.ADMIN, None)
+            return precedence.films_of([stored])[0]
     return film
 
 

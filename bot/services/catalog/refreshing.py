@@ -80,7 +80,7 @@ class Refresher:
         return RefreshState(last.finished_at, now, f"{first_new_year}-01-01", spans)
 
     async def _last_year_of_movielens(self) -> int:
-        films = (await self._services.library.catalog()).shared.films
+        films = (await self._services.catalogs.catalog()).shared.films
         years = films.index.years[films.reference_ids >= 0]
         if not years.any():
             return _DEFAULT_LAST_YEAR

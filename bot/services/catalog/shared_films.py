@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from filelock import AsyncFileLock
 
-from bot.catalog import catalog_cache, guide, layers, merging, wikidata_changes
+from bot.catalog import catalog_cache, guide, merging, precedence, wikidata_changes
 from bot.catalog.duplicates import DuplicateFinder
 from bot.catalog.film_set import FilmSet
 from bot.catalog.wikidata_changes import Refresh
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 _ROWS_A_TRANSACTION = 2000  # so that members' ratings never wait long
 
 
-class Merged(NamedTuple):
+class MergeResult(NamedTuple):
     added: int
     changed: bool
 
@@ -59,7 +59,7 @@ async def _bring_up_to_date(db: Database, data: Path) -> None:
 
 async def add(
     db: Database, data: Path, incoming: Sequence[Film], origin: Origin, edition: EditionInfo | None = None
-) -> Merged:
+) -> MergeResult:
     """Take in the guide's or MovieLens's films, and publish. With `edition`, their figures replace the old ones."""
     async with _sole_writer(db, data):
         known = await films.load(db.read, None)
@@ -73,7 +73,7 @@ async def add(
                 await meta.put(sql, "edition", edition)
         if changes.doubles or not await _is_published(db.read, data):
             await _publish(db, data, changes.doubles)
-    return Merged(added=len(changes.new), changed=any(changes))
+    return MergeResult(added=len(changes.new), changed=any(changes))
 
 
 async def add_refreshed(db: Database, data: Path) -> None:
@@ -113,7 +113,7 @@ async def forget_edition(db: Database, data: Path) -> None:
     async with _sole_writer(db, data):
         known = await films.load(db.read, None)
         async with db.write() as sql:
-            await films.relink(sql, (merging.without_figures(dossier.listing) for dossier in known))
+            await films.relink(sql, (merging.without_rating_stats(stored.listing) for stored in known))
             await meta.put(sql, "edition", None)
         await _publish(db, data)
 
@@ -131,7 +131,7 @@ async def _split_what_the_guide_has_parted(db: Database, data: Path) -> None:
         merged = await merges.automatic(db.read, None)
         if not merged:
             return
-        known = {dossier.listing.id: dossier for dossier in await films.load(db.read, None)}
+        known = {stored.listing.id: stored for stored in await films.load(db.read, None)}
         guides = DuplicateFinder(film._replace(id=place) for place, film in enumerate(guide.films()))
         for merge in merged:
             if not merging.guide_still_joins(merge.old, known[merge.film_id], guides):
@@ -164,9 +164,9 @@ async def _is_published(sql: Sql, data: Path) -> bool:
 
 async def _publish(db: Database, data: Path, doubles: Sequence[tuple[int, int]] = ()) -> None:
     """Pack the films and switch to the pack. `doubles` are merged in that same commit, so no id is ever dead."""
-    dossiers = merging.without_doubles(await films.load(db.read, None), doubles)
-    listed = await asyncio.to_thread(layers.films_of, dossiers)
-    del dossiers
+    stored_films = merging.without_doubles(await films.load(db.read, None), doubles)
+    listed = await asyncio.to_thread(precedence.films_of, stored_films)
+    del stored_films
     pack = await asyncio.to_thread(lambda: catalog_cache.save(data, FilmSet.of(listed, date_of(system_clock()))))
     async with db.write() as sql:
         await merges.merge(sql, doubles)

@@ -22,7 +22,7 @@ def fit(data: TrainingData, progress: Progress) -> Models:
     return Models(svd, taste_model)
 
 
-def complete(folder: ReferenceFolder, data: TrainingData, progress: Progress) -> bool:
+def write_missing(folder: ReferenceFolder, data: TrainingData, progress: Progress) -> bool:
     """Write whatever the folder lacks or has damaged. Returns whether there was any."""
     written = False
     if not folder.has_training_data():

@@ -42,7 +42,7 @@ async def server_files(services: Services, guild_id: int) -> dict[str, bytes]:
 
 async def _write_member_files(bench: Workbench, person: Person) -> dict[str, bytes]:
     jobs.free_memory()
-    catalog = await bench.library.catalog(person.guild_id)
+    catalog = await bench.catalogs.catalog(person.guild_id)
     rated = []
     for rating in await ratings.own(bench.db.read, person.id):
         film = catalog.get(rating.film_id)

@@ -84,10 +84,10 @@ async def plan_writes(
     _, found, planned = await _work_out(bench, person, contents, now)
     if planned is None:
         return found, None
-    catalog = await bench.library.catalog(person.guild_id)
+    catalog = await bench.catalogs.catalog(person.guild_id)
     evenings = planned.evenings if with_nights else []
     writes = writes_of(planned.plan, planned.known_nights, evenings, planned.choices, catalog)
-    merging.check_room(len(catalog.own) + len(writes.new_films))
+    merging.check_own_film_limit(len(catalog.own) + len(writes.new_films))
     return found, writes
 
 
@@ -131,7 +131,7 @@ async def _work_out(bench: Workbench, person: Person, contents: str, now: int) -
     if key not in _latest:
         _latest.clear()
         draft = Draft.from_json(contents)
-        catalog = (await bench.library.catalog(person.guild_id)).seen_by(person.user_id)
+        catalog = (await bench.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
         upload = reading.read(draft, catalog, await _known_names(bench.db.read, person.guild_id))
         planned = None if upload.question else await _plan(bench, person, draft, upload, now)
         found = Review(understanding_of(upload, draft.choices), planned.preview if planned else None)
@@ -145,7 +145,7 @@ async def _known_names(sql: Sql, guild_id: int) -> KnownNames:
 
 async def _plan(bench: Workbench, person: Person, draft: Draft, upload: Upload, now: int) -> _Planned:
     sql = bench.db.read
-    catalog = (await bench.library.catalog(person.guild_id)).seen_by(person.user_id)
+    catalog = (await bench.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
     known = await table_names.owners(sql, person.guild_id) if upload.is_table else {}
     owners = {name: known[name.casefold()] for name in upload.people if name.casefold() in known}
     holdings = await _holdings(sql, owners.items() if upload.is_table else [(None, person)], person)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bot.core.import_history import ImportedRating
+from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.nights import watching
 from bot.nights.night import Night

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.facts import Origin
-from bot.core.import_history import ImportedRating
+from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Rating
 from bot.nights import corrections

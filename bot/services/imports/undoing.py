@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from bot.core.clock import DAY
 from bot.core.errors import UserError
-from bot.core.import_history import ImportedRating, replay
+from bot.core.imported import ImportedRating
 from bot.core.person import Person
-from bot.core.rating import Rating, Source
+from bot.core.rating import Rating, RatingSource
+from bot.imports.replay import replay
 from bot.services.context import Services
 from bot.services.imports import sealed
 from bot.services.ratings import rating
@@ -78,19 +79,21 @@ async def release_name(sql: Sql, undone: Claim, now: int) -> None:
     restored = {}
     replayed = []
     for film_id, rows in history.items():
-        met = next((at for at, row in enumerate(rows) if row.earlier and row.earlier.source == Source.TABLE), None)
+        met = next(
+            (at for at, row in enumerate(rows) if row.earlier and row.earlier.source == RatingSource.TABLE), None
+        )
         if met is not None:
             restored[film_id], later_rows, _ = replay(None, rows[met].earlier, rows[met:], current.get(film_id))
             replayed += later_rows
     await imports.note_ratings(sql, member.id, replayed)
-    own = {film_id: new for film_id, new in restored.items() if new and new.source != Source.TABLE}
+    own = {film_id: new for film_id, new in restored.items() if new and new.source != RatingSource.TABLE}
     await ratings.put(sql, member.id, [new for film_id, new in own.items() if new != current.get(film_id)])
 
 
 async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[Import]:
     """List a member's own imports of the last week, and for an admin every club table."""
     recent = await imports.since(sql, person.guild_id, now - KEPT_FOR)
-    return [each for each in recent if (is_admin if each.source == Source.TABLE else each.person_id == person.id)]
+    return [each for each in recent if (is_admin if each.source == RatingSource.TABLE else each.person_id == person.id)]
 
 
 async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:
@@ -105,7 +108,7 @@ async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) ->
     unrated = [film_id for film_id, left in rewound.ratings.items() if left is None]
     from_table = {each.film_id: each for each in await table_names.end_setting_aside(sql, owner.id, unrated)}
     await table_names.adopt_history(sql, owner.id, from_table)
-    await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != Source.TABLE)
+    await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != RatingSource.TABLE)
     await imports.mark_as_seen(sql, owner.id, unrated)
     for scores in waiting:
         await _take_back_sealed(sql, done, owner, scores, rewound, now)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
-from bot.core.import_history import ImportedRating
+from bot.core.imported import ImportedRating
 from bot.core.rating import Mark
 from bot.imports.club_log import Evening
 from bot.imports.draft import ASK, Choices, Topic
@@ -34,9 +34,9 @@ def writes_of(
     catalog: Catalog,
 ) -> Writes:
     unknown = dict.fromkeys([*plan.new_films, *(evening.film for evening in evenings if not evening.film.id)])
-    twins = {film: twin.id for film in unknown if (twin := catalog.private_twin(film))}
-    new_films = [film for film in unknown if film not in twins]
-    stand_ins = twins | {film: -number for number, film in enumerate(new_films, 1)}
+    duplicates = {film: duplicate.id for film in unknown if (duplicate := catalog.private_duplicate(film))}
+    new_films = [film for film in unknown if film not in duplicates]
+    stand_ins = duplicates | {film: -number for number, film in enumerate(new_films, 1)}
 
     scores = defaultdict(list)
     listed = defaultdict(list)
@@ -71,5 +71,5 @@ def writes_of(
         nights,
         answers,
         plan.upload.other_names,
-        shares_private_films=bool(twins),
+        shares_private_films=bool(duplicates),
     )

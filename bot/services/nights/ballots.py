@@ -14,7 +14,7 @@ from bot.picks.ballot import Brief, ballot_entries, entry_for, scored
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
-from bot.services.catalog import facts
+from bot.services.catalog import fact_lookups
 from bot.services.context import Services
 from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
@@ -53,7 +53,7 @@ async def entries_for(
     queued = await queue.of_guild(services.db.read, guild_id)
     picks = await asyncio.to_thread(scored, snapshot, group, film_ids)
     of_unknown_length = [pick.film for pick in picks if not pick.film.runtime_minutes]
-    found = await facts.find_runtimes(services, of_unknown_length) if of_unknown_length else {}
+    found = await fact_lookups.find_runtimes(services, of_unknown_length) if of_unknown_length else {}
     return [
         entry_for(pick, queued.get(pick.film.id), pick.film.runtime_minutes or found.get(pick.film.id))
         for pick in picks
@@ -134,7 +134,7 @@ async def _entries(services: Services, night: Night, brief: Brief) -> list[Entry
     choosers = await services.snapshots.for_group_choice(night.guild_id, group)
     entries = await asyncio.to_thread(ballot_entries, snapshot, group, choosers, brief)
     of_unknown_length = [snapshot.catalog[entry.film_id] for entry in entries if not entry.runtime_minutes]
-    found = await facts.find_runtimes(services, of_unknown_length)
+    found = await fact_lookups.find_runtimes(services, of_unknown_length)
     if not found:
         return entries
     # Choose again, since a film may have turned out too long.

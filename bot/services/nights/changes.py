@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from bot.core.clock import DAY, Clock
 from bot.core.errors import UserError
-from bot.core.rating import Rating, Source
+from bot.core.rating import Rating, RatingSource
 from bot.nights import series, timers, watching
 from bot.nights.night import UNDECIDED, Night, Phase, State
 from bot.services.context import Services
@@ -76,7 +76,7 @@ async def _settle(sql: Sql, before: Night, night: Night, now: int) -> None:
         for person_id, held in released.items():
             watching.note_replaced(night, person_id, await ratings.get(sql, person_id, before.film_id))
             await ratings.put(
-                sql, person_id, [Rating(before.film_id, held.stars, now, Source.NIGHT, review=held.review)]
+                sql, person_id, [Rating(before.film_id, held.stars, now, RatingSource.NIGHT, review=held.review)]
             )
     if night != before:
         night.revision += 1

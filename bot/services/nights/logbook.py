@@ -4,7 +4,7 @@ from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
-from bot.core.rating import Rating, Source
+from bot.core.rating import Rating, RatingSource
 from bot.nights import corrections, turns, watching
 from bot.nights.diary import Past
 from bot.nights.night import Entry, Night
@@ -72,7 +72,7 @@ async def correct_film(services: Services, night: Night, film: Film) -> Night:
 async def scores_left_behind(services: Services, guild_id: int, night: Past) -> int:
     """Count the shown scores that a night would lose with its film: those that weren't given on its buttons."""
     given = await ratings.of_film(services.db.read, guild_id, night.film_id)
-    on_buttons = {person_id for person_id, each in given.items() if each.source == Source.NIGHT}
+    on_buttons = {person_id for person_id, each in given.items() if each.source == RatingSource.NIGHT}
     return len(night.scores.keys() - on_buttons)
 
 
@@ -101,7 +101,7 @@ async def _take_back_ratings(sql: Sql, night: Night, wrong_id: int) -> dict[Pers
     for person_id, seat in night.seats.items():
         person = await people.get(sql, person_id)
         given = current.get(person_id)
-        if not (person and seat.stars and given and given.source == Source.NIGHT):
+        if not (person and seat.stars and given and given.source == RatingSource.NIGHT):
             continue
         earlier = watching.replaced_rating(night, person_id)
         is_an_old_review = earlier is not None and earlier.review == given.review

@@ -96,7 +96,7 @@ async def ranked(services: Services, guild_id: int) -> RankedQueue:
     """Rank the queue by how well each film suits the whole server."""
     queued = await queue.of_guild(services.db.read, guild_id)
     if not queued:
-        return RankedQueue([], {}, {}, set(), Snapshot(await services.library.catalog(guild_id), []))
+        return RankedQueue([], {}, {}, set(), Snapshot(await services.catalogs.catalog(guild_id), []))
     snapshot = await services.snapshots.get(guild_id)
     members = snapshot.everyone(services.clock())[:MAX_GROUP] or [snapshot.stranger(guild_id)]
     picks = await services.compute_pool.run(scored, snapshot, Group(members), queued)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Collection
 
-from bot.catalog.library import Library
+from bot.catalog.provider import CatalogProvider
 from bot.core.clock import date_of
 from bot.core.errors import OutOfDate
 from bot.filters import parsing
@@ -49,12 +49,12 @@ async def load_query(sql: Sql, query_id: QueryId) -> Query:
     return Query(query_id.method, await load(sql, query_id.filter_id), query_id.like)
 
 
-async def finish_migration(db: Database, library: Library, now: int) -> None:
+async def finish_migration(db: Database, catalogs: CatalogProvider, now: int) -> None:
     """Parse the filters that an earlier release stored as words. SQL can't, since it takes the catalog's names."""
     worded = await filters.worded(db.read)
     if not worded:
         return
-    names = (await library.catalog()).shared.films.names
+    names = (await catalogs.catalog()).shared.films.names
     async with db.write() as sql:
         for provisional_id, wording in worded.items():
             parts = wording.replace(",", ";")  # no `not` ran on past a comma

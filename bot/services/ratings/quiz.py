@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.core.film import Film
 from bot.core.person import Person
-from bot.core.rating import Mark, Rating, Source
+from bot.core.rating import Mark, Rating, RatingSource
 from bot.core.stars import SCALE
 from bot.nights.night import Night, Phase
 from bot.picks import quiz
@@ -47,7 +47,7 @@ async def choose_kinds(services: Services, person: Person, numbers: Iterable[int
 
 async def take_favourites(services: Services, person: Person, typed: Iterable[str]) -> Favourites:
     """Give top marks to each typed film that is clear and not yet rated."""
-    catalog = (await services.library.catalog(person.guild_id)).seen_by(person.user_id)
+    catalog = (await services.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
     clear = []
     unclear = []
     candidates: list[Film] = []
@@ -84,7 +84,7 @@ async def answer(services: Services, person: Person, film_id: int, stars: float 
     if stars is None:
         await marking.mark(services, person, film_id, Mark.UNSEEN)
         return None
-    given = await rating.give(services, person, film_id, stars, Source.QUIZ)
+    given = await rating.give(services, person, film_id, stars, RatingSource.QUIZ)
     if given.is_sealed:
         await marking.mark(services, person, film_id, Mark.SEEN)  # or it would be asked again
     return given

@@ -16,7 +16,7 @@ async def meant(services: Services, person: Person, typed: str) -> Resolution:
     theirs = {*member.seen.tolist(), *member.marked(Mark.DISMISSED).tolist()}
     theirs.update(await nights.sealing(services.db.read, person.guild_id, services.clock()))
     found = await asyncio.to_thread(snapshot.catalog.seen_by(person.user_id).resolve, typed)
-    called = [film for film in found.called if film.id in theirs]
+    called = [film for film in found.named_films if film.id in theirs]
     if len(called) == 1:
         return Resolution(called, called, called[0])
     return Resolution(called or [film for film in found.films if film.id in theirs])
@@ -25,7 +25,7 @@ async def meant(services: Services, person: Person, typed: str) -> Resolution:
 async def matching(services: Services, person: Person, typed: str) -> list[Film]:
     """Return the member's rated films that fit half-typed text, or with no text the latest."""
     given = await ratings.own(services.db.read, person.id)
-    catalog = (await services.library.catalog(person.guild_id)).seen_by(person.user_id)
+    catalog = (await services.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
     if not typed.strip():
         given.sort(key=lambda rating: rating.rated_at or 0, reverse=True)
         return [catalog[rating.film_id] for rating in given[:MAX_RESULTS]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core import stars as scale
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.core.rating import Mark, Rating, Source, checked_review
+from bot.core.rating import Mark, Rating, RatingSource, checked_review
 from bot.nights import gathering, watching
 from bot.nights.night import Night, Phase, Sealed
 from bot.services.context import Services
@@ -77,7 +77,7 @@ async def give(
     person: Person,
     film_id: int,
     stars: float,
-    source: Source = Source.COMMAND,
+    source: RatingSource = RatingSource.COMMAND,
     review: str | None = None,
 ) -> Change:
     """Rate one film now. Without a review, any earlier one stays."""
@@ -99,7 +99,7 @@ async def give_on_card(services: Services, person: Person, night_id: int, stars:
         gathering.require(night, Phase.WATCHING, Phase.RATING, Phase.REVEALED)
         if night.film_id is None:
             raise UserError("That film is no longer in this server's catalog. Look it up again with `/movie`.")
-        rating = Rating(night.film_id, scale.checked(stars), now, Source.NIGHT)
+        rating = Rating(night.film_id, scale.checked(stars), now, RatingSource.NIGHT)
         touched = await record(sql, person, [rating], now, on_card_of=night)
     return touched.get(night.film_id, night)
 

@@ -23,7 +23,7 @@ class Answered(NamedTuple):
 
 async def store(services: Services, person: Person, is_ticked: Mapping[int, bool]) -> Answered:
     """Store a tick or a blank for each film. Ids that name no film which the member can see are left out."""
-    catalog = (await services.library.catalog(person.guild_id)).seen_by(person.user_id)
+    catalog = (await services.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
     answers: dict[int, Mark] = {}
     async with services.db.write() as sql:
         for asked_id, ticked in islice(is_ticked.items(), FORM_LENGTH):
@@ -44,7 +44,7 @@ async def undo(services: Services, person: Person, answered_at: int) -> None:
 
 async def to_rate(services: Services, person: Person, answered_at: int) -> list[Film]:
     """Choose a few of a form's ticks to be rated: the best known, of which a rating says most. Always the same few."""
-    catalog = await services.library.catalog(person.guild_id)
+    catalog = await services.catalogs.catalog(person.guild_id)
     ticked = await marks.ticked(services.db.read, person.id, answered_at)
     shelf = catalog.shelf.only([film_id for film_id in ticked if catalog.get(film_id)])
     best_known = sorted(zip(shelf.fame.tolist(), shelf.films.tolist(), strict=True), reverse=True)

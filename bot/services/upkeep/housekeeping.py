@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Collection, Iterable
 
-from bot.core.clock import DAY, Doubt, jump_between
+from bot.core.clock import DAY, ClockGap, jump_between
 from bot.core.errors import UserError
 from bot.services.catalog import editions, lookup_cache
 from bot.services.context import Services
@@ -83,9 +83,9 @@ async def tidy(services: Services, present: Collection[int]) -> None:
     await asyncio.to_thread(editions.remove_unused, services.settings)
 
 
-async def _doubt(sql: Sql, now: int) -> Doubt:
+async def _doubt(sql: Sql, now: int) -> ClockGap:
     """Weigh a reading of the clock against the last daily run's."""
-    stored = Doubt(*await meta.get(sql, "clock") or ())
+    stored = ClockGap(*await meta.get(sql, "clock") or ())
     return stored.after(await meta.get(sql, "tidied") or now, now)
 
 

@@ -10,7 +10,7 @@ import aiohttp
 
 from bot.core.errors import UserError
 from bot.core.settings import GROUPLENS
-from bot.files.archives import MB, SIGNATURE
+from bot.files.archives import MB, ZIP_SIGNATURE
 from bot.runtime.progress import Progress
 
 MAX_BYTES = 1024 * MB
@@ -59,7 +59,7 @@ async def probe(base_url: str, name: str) -> tuple[int | None, str | None]:
         async with aiohttp.ClientSession(timeout=_TIMEOUT, trust_env=True, auto_decompress=False) as session:
             async with session.get(url, headers={"Accept-Encoding": "identity"}) as response:
                 _require_edition(response, name)
-                if await response.content.readexactly(len(SIGNATURE)) != SIGNATURE:
+                if await response.content.readexactly(len(ZIP_SIGNATURE)) != ZIP_SIGNATURE:
                     raise UserError(f"{url} isn't a zip. Check MOVIELENS_URL. {_BY_HAND}")
             published = await _published_md5(session, url)
     except aiohttp.ClientConnectorCertificateError as error:

@@ -83,7 +83,7 @@ def _files_in(path: Path) -> Iterator[Files]:
             f"There is no file or folder at {path}. Give a path, or an edition's name such as ml-latest-small."
         )
     with path.open("rb") as file:
-        zipped = file.read(4) == archives.SIGNATURE or path.suffix.lower() == ".zip"
+        zipped = file.read(4) == archives.ZIP_SIGNATURE or path.suffix.lower() == ".zip"
     if zipped:
         with archives.open_zip(path, MAX_UNPACKED) as archive:
             yield {PurePosixPath(name).name.lower(): partial(archive.open, name) for name in archive.namelist()}
@@ -100,7 +100,7 @@ def _text(files: Files, name: str) -> str:
         data = file.read(MAX_MOVIES_FILE + 1)
     if len(data) > MAX_MOVIES_FILE:
         raise UserError(f"{name} is over {MAX_MOVIES_FILE // MB} MB, which is the limit. Is it the right file?")
-    return sheets.text_of(data, _ENCODINGS.get(name))
+    return sheets.decode(data, _ENCODINGS.get(name))
 
 
 def _film_rows(text: str) -> tuple[Iterator[Row], bool]:

@@ -11,7 +11,7 @@ import numpy as np
 from bot.core.clock import DAY
 from bot.core.errors import UserError
 from recommender import Ratings
-from recommender.arrays import F32, Floats, Ints, Lookup, best_first, chunks, column_sums, row_counts, with_values
+from recommender.arrays import F32, Floats, IdIndex, Ints, best_first, chunks, column_sums, row_counts, with_values
 
 MOST_RATINGS = 7_000_000  # what can be fitted within 800 MB
 MOST_PEOPLE = 45_000
@@ -41,7 +41,7 @@ class RatingsSampler:
         self.counts: Ints = np.zeros(len(film_ids), np.int64)  # in the order of `film_ids`, as are the sums
         self.sums = np.zeros(len(film_ids))
         self.dropped_any = False
-        self._places = Lookup(film_ids)
+        self._places = IdIndex(film_ids)
         self._activity: list[_Activity] = []
         # One array, made once: it takes memory only as it fills, and gives all of it back.
         self._rows = np.empty(int(_SLACK * MOST_RATINGS), [("person", np.int32), ("film", np.int32), ("stars", F32)])
@@ -71,7 +71,7 @@ class RatingsSampler:
         ratings = Ratings.from_columns(rows["person"], rows["film"], rows["stars"])
         del rows, self._rows
 
-        idle_days = kept.last_days.max() - kept.last_days[Lookup(kept.ids)(ratings.people)]
+        idle_days = kept.last_days.max() - kept.last_days[IdIndex(kept.ids)(ratings.people)]
         weights = np.repeat((0.5 ** (idle_days / HALF_LIFE)).astype(F32), row_counts(ratings.matrix))
         return ratings, column_sums(with_values(ratings.matrix, weights))
 

@@ -24,7 +24,7 @@ def read_themes(file: IO[str]) -> dict[int, tuple[str, ...]]:
     given: set[tuple[int, str]] = set()  # by the person at hand; the file lists each person's tags together
     for line in chain(start, file):
         author, film, tag = map(Row(0, sheets.cells_of(line, separator)).cell, columns)
-        theme = themes.called(tag)
+        theme = themes.from_label(tag)
         film_id = sheets.whole_number(film) if theme else None
         if theme is None or film_id is None:
             continue

@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
-from bot.catalog import links, titles
+from bot.catalog import film_urls, titles
 from bot.core.facts import from_json
 from bot.core.film import Film, imdb_tag
 from bot.core.settings import Settings
@@ -54,12 +54,12 @@ class Wikidata:
 
     async def search(self, typed: str) -> dict[int, Film]:
         """Find films by Wikidata's number. A typed year puts that year's films first."""
-        link = links.read(typed)
+        link = film_urls.parse(typed)
         if link and link.imdb_id:
             return await self.with_imdb_ids([link.imdb_id])
         if link and link.tmdb_id:
             return await self._find(f"haswbstatement:{_TMDB}={link.tmdb_id}")
-        title, year = titles.split_year(titles.tidy(links.as_words(typed)))
+        title, year = titles.split_year(titles.tidy(film_urls.as_words(typed)))
         words = " ".join(re.findall(r"[\w']+", title.lower()))[:120]  # leaves no search operators
         if not words:
             return {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from bot.catalog import popularity, themes, titles
-from bot.core.film import MAX_TITLE, YEARS, Audience, Film, genres_in
+from bot.core.film import MAX_TITLE, YEARS, AgeGroup, Film, genres_in
 from bot.files import sheets
 
 # The kinds of film, with the label of each that also names a genre. Wikidata's match on class is exact.
@@ -44,11 +44,11 @@ _MONTH_PRECISION = 10
 _PG = "Q18665334"
 _PG_13_BEGAN = 1985  # before it, PG covered Jaws
 _AUDIENCES = {
-    "Q18665330": Audience.FAMILY,  # G
-    _PG: Audience.FAMILY,
-    "Q18665339": Audience.TEEN,  # PG-13
-    "Q18665344": Audience.ADULT,  # R
-    "Q18665349": Audience.ADULT,  # NC-17
+    "Q18665330": AgeGroup.FAMILY,  # G
+    _PG: AgeGroup.FAMILY,
+    "Q18665339": AgeGroup.TEEN,  # PG-13
+    "Q18665344": AgeGroup.ADULT,  # R
+    "Q18665349": AgeGroup.ADULT,  # NC-17
 }
 _SERIES_ENDING = re.compile(r" \(?(?:film )?(?:series|trilogy|franchise|saga)\)?$", re.IGNORECASE)
 
@@ -88,7 +88,7 @@ def film_of(claims: Claims) -> Film | None:
         year=year,
         released=released.isoformat() if released else None,
         genres=genres_in(" | ".join(kind for kind in kinds if "family drama" not in kind)),
-        themes=themes.among([*kinds, *claims.subjects]),
+        themes=themes.from_labels([*kinds, *claims.subjects]),
         runtime_minutes=min(filter(None, (_minutes(*length) for length in claims.lengths)), default=None),
         language=_language(claims.languages),
         directors=_people(claims.directors),
@@ -152,8 +152,8 @@ def _series(title: str, claims: Sequence[tuple[str, str]]) -> tuple[str | None, 
 def _audience(certificates: Sequence[str], year: int | None) -> str | None:
     found = {_AUDIENCES[item] for item in certificates if item in _AUDIENCES}
     if _PG in certificates and (year is None or year < _PG_13_BEGAN):
-        found.add(Audience.TEEN)
-    return max(found, key=list(Audience).index).value if found else None
+        found.add(AgeGroup.TEEN)
+    return max(found, key=list(AgeGroup).index).value if found else None
 
 
 def _first_number(texts: Iterable[str]) -> int | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import discord
 
 from bot.core.clock import date_of
-from bot.core.rating import Source
+from bot.core.rating import RatingSource
 from bot.storage.imports import Import
 from bot.storage.table_names import Claim
 from bot.views import text
@@ -46,6 +46,6 @@ def paste_form() -> discord.ui.Modal:
 
 
 def _described(done: Import) -> str:
-    if done.source == Source.TABLE:
+    if done.source == RatingSource.TABLE:
         return f"The club's table, with {text.count(done.size, 'rating')}"
     return f"{text.count(done.size, 'film')} from {done.source}"

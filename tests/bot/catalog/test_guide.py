@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from bot.catalog import guide, themes, titles
-from bot.core.film import YEARS, Audience
+from bot.core.film import YEARS, AgeGroup
 from recommender import GENRES
 from testkit.guide_rates import Evidence
 
@@ -22,7 +22,7 @@ def test_every_film_has_its_facts_in_form():
         assert film.year in YEARS and film.language, film
         assert film.genres and set(film.genres) <= set(GENRES), film
         assert film.themes and set(film.themes) <= set(themes.vocabulary()), film
-        assert film.audience in (*Audience, None) and 1 <= film.fame <= 9, film
+        assert film.audience in (*AgeGroup, None) and 1 <= film.fame <= 9, film
         assert film.acclaim is None or 1 <= film.acclaim <= 4.7, film
         assert film.runtime_minutes is None or 40 <= film.runtime_minutes <= 600, film
         assert film.series or not film.part, film
@@ -47,7 +47,7 @@ def test_it_covers_what_groups_watch():
 
 def test_no_spelling_belongs_to_two_themes():
     for theme in themes.vocabulary().values():
-        assert {themes.called(spelling) for spelling in (theme.name, *theme.synonyms)} == {theme.name}
+        assert {themes.from_label(spelling) for spelling in (theme.name, *theme.synonyms)} == {theme.name}
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_no_spelling_belongs_to_two_themes():
     [("Coming-of-age film", "coming of age"), ("ROMANTIC COMEDY", "rom-com"), ("to see", None), ("film", None)],
 )
 def test_tags_and_labels_map_onto_themes(label, theme):
-    assert themes.called(label) == theme
+    assert themes.from_label(label) == theme
 
 
 def test_it_agrees_with_real_sources(real_data):

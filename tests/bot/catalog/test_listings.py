@@ -18,7 +18,7 @@ IN_THE_GUIDE = Film(1, title="Ember", year=2021, aliases=("Project Ash",), genre
 
 async def add(services, origin, *films):
     await shared_films.add(services.db, services.settings.data, films, origin)
-    return await services.library.catalog()
+    return await services.catalogs.catalog()
 
 
 async def test_a_working_title_is_the_guides_film(services):
@@ -27,7 +27,7 @@ async def test_a_working_title_is_the_guides_film(services):
     assert catalog.resolve("Spider-Man: Homecoming").sure.movielens_id == 122926
 
 
-async def test_a_name_that_the_guide_gains_joins_the_twins_at_start_with_their_ratings(services, monkeypatch):
+async def test_a_name_that_the_guide_gains_joins_the_duplicates_at_start_with_their_ratings(services, monkeypatch):
     listing = Film(title="Untitled Mann Project", year=1995, genres=("Crime",), movielens_id=6)
     catalog = await add(services, Origin.MOVIELENS, listing)
     for user_id, title in enumerate(["Heat 1995", "Untitled Mann Project"], 1):
@@ -56,7 +56,7 @@ async def test_a_name_that_the_guide_gains_joins_the_twins_at_start_with_their_r
 
 
 @pytest.mark.parametrize(
-    ("title", "year", "genres", "is_twin"),
+    ("title", "year", "genres", "is_duplicate"),
     [
         ("Ember", None, (), True),
         ("Project Ash", None, ("Drama", "Thriller"), True),
@@ -65,10 +65,10 @@ async def test_a_name_that_the_guide_gains_joins_the_twins_at_start_with_their_r
         ("Ember", 1990, ("Drama",), False),
     ],
 )
-def test_a_listing_with_no_year_is_a_twin_unless_something_disagrees(title, year, genres, is_twin):
+def test_a_listing_with_no_year_is_a_duplicate_unless_something_disagrees(title, year, genres, is_duplicate):
     latest = Film(title="Other", year=2023, movielens_id=8)
     listing = Film(title=title, year=year, genres=genres, movielens_id=7)
-    assert bool(DuplicateFinder([IN_THE_GUIDE]).of([listing, latest])) == is_twin
+    assert bool(DuplicateFinder([IN_THE_GUIDE]).of([listing, latest])) == is_duplicate
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ async def test_a_late_listing_is_offered_once_a_source_calls_it_a_film(services)
         assert late_id in catalog.offered(test, also=[late_id]).films
     refresh = Refresh({1: late._replace(movielens_id=None, released="2016-05-01")}, started_at=1)
     await shared_films.add_from_wikidata(services.db, services.settings.data, refresh)
-    assert late_id in (await services.library.catalog()).offered().films
+    assert late_id in (await services.catalogs.catalog()).offered().films
 
 
 async def test_a_series_can_be_rated_but_a_friends_rating_does_not_get_it_offered(club):

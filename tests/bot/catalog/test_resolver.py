@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.catalog.film_set import FilmSet
-from bot.catalog.rating_text import readings
+from bot.catalog.rating_text import parse
 from bot.catalog.resolver import Resolver
 from bot.catalog.titles import parse_listing
 from bot.core.film import Film
@@ -63,10 +63,10 @@ def test_a_typo_is_likely_but_not_sure():
     assert (found.sure, found.likely.title) == (None, "Casablanca")
 
 
-def test_twins_come_best_known_first_and_can_be_told_apart():
-    twins = [Film(1, title="Split", year=2016, genres=("Comedy",)), Film(2, title="Split", year=2016, fame=2)]
-    found = Resolver(FilmSet.of(twins)).resolve("Split 2016")
-    assert (found.sure, found.films) == (None, twins[::-1])
+def test_duplicates_come_best_known_first_and_can_be_told_apart():
+    duplicates = [Film(1, title="Split", year=2016, genres=("Comedy",)), Film(2, title="Split", year=2016, fame=2)]
+    found = Resolver(FilmSet.of(duplicates)).resolve("Split 2016")
+    assert (found.sure, found.films) == (None, duplicates[::-1])
     assert len(set(text.labels(found.films, 80))) == 2
 
 
@@ -86,7 +86,7 @@ def test_twins_come_best_known_first_and_can_be_told_apart():
     ],
 )
 def test_a_trailing_number(typed, expected):
-    assert [(r.found.films[0].title, r.stars) for r in readings(RESOLVER, typed)] == expected
+    assert [(r.found.films[0].title, r.stars) for r in parse(RESOLVER, typed)] == expected
 
 
 @given(st.sampled_from(FILMS), st.sampled_from([str.upper, str.lower, lambda s: f'  "{s}" ']))
@@ -96,13 +96,13 @@ def test_a_films_own_label_finds_it(film, retype):
 
 @given(st.text(max_size=40))
 def test_any_text_gives_distinct_films_of_the_catalog(typed):
-    for reading in readings(RESOLVER, typed):
+    for reading in parse(RESOLVER, typed):
         assert len(set(reading.found.films) & set(FILMS)) == len(reading.found.films) <= 25
 
 
 @pytest.mark.edition("ml-latest-small")
 async def test_the_sample_titles(services):
-    catalog = await services.library.catalog()
+    catalog = await services.catalogs.catalog()
     rows = list(csv.DictReader((SAMPLES / "titles.tsv").read_text("utf-8").splitlines(), delimiter="\t", quoting=3))
     assert len(rows) == 36
     assert [catalog.resolve(r["typed"]).likely.movielens_id for r in rows] == [int(r["movielens_id"]) for r in rows]

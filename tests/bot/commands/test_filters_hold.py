@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from bot.core.film import Audience
+from bot.core.film import AgeGroup
 from recommender import GENRES
 from tests.support.fans import films_in
 
@@ -31,8 +31,8 @@ def is_true(words, film):
         "under # min": lambda most: film.runtime_minutes <= most,
         "over # min": lambda least: film.runtime_minutes >= least,
         "subtitled": lambda: film.language != "English",
-        "for kids": lambda: film.audience == Audience.FAMILY and bool({"Children", "Animation"} & set(film.genres)),
-        "for adults": lambda: film.audience == Audience.ADULT,
+        "for kids": lambda: film.audience == AgeGroup.FAMILY and bool({"Children", "Animation"} & set(film.genres)),
+        "for adults": lambda: film.audience == AgeGroup.ADULT,
     }
     if meaning := meanings.get(re.sub(r"\d+", "#", words)):
         return meaning(*figures)

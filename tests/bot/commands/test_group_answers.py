@@ -113,7 +113,7 @@ async def test_a_lobby_asks_those_going_about_its_own_candidates(club, pick):
     assert "Press Going first" in await club.second.press(lobby, "Seen any?")
     await club.second.press(lobby, "Going")
     form = await club.second.open_seen_form(club.latest)
-    catalog = await club.services.library.catalog()
+    catalog = await club.services.catalogs.catalog()
     asked = [catalog.resolve(label).likely for label in form.films]
     assert "Tremors (1990)" in form.films and len(asked) == 40
     assert all("Horror" in film.genres and (film.runtime_minutes or 0) <= 100 for film in asked)

@@ -77,7 +77,7 @@ async def test_clubs_of_different_tastes_get_different_films(club):
 
 
 async def test_a_ballot_has_something_for_each_and_the_keenest_rater_counts_no_more(club):
-    catalog = await club.services.library.catalog()
+    catalog = await club.services.catalogs.catalog()
     comedies = [film for film in catalog.shared.films if film.genres == ("Comedy",)][:150]
     await club.first.rate({"Superbad": 5})
     async with club.services.db.write() as sql:

@@ -47,7 +47,7 @@ def weeks(club, monkeypatch):
 
 
 async def ratings_of(club, member):
-    catalog = await club.services.library.catalog(club.guild.id)
+    catalog = await club.services.catalogs.catalog(club.guild.id)
     rows = await club.stored(
         "SELECT film_id, stars, review FROM ratings JOIN people ON id = person_id WHERE user_id = ?", member.id
     )
@@ -79,7 +79,7 @@ async def load_edition(club, folder, files=None):
 
 
 async def shared_labels(club):
-    return sorted(film.label for film in (await club.services.library.catalog()).shared.films)
+    return sorted(film.label for film in (await club.services.catalogs.catalog()).shared.films)
 
 
 def garbled(rng, week):
@@ -122,7 +122,7 @@ async def test_every_rating_and_review_stays_on_the_film_that_was_meant(club, we
         member, item, stars = rng.choice(everyone), rng.choice(WORLD), rng.randint(1, 5)
         if item.label in meant[member.id]:
             return
-        catalog = await club.services.library.catalog(club.guild.id)
+        catalog = await club.services.catalogs.catalog(club.guild.id)
         offered = [choice["value"] for choice in await member.suggestions("rate", item.title)]
         named = [value for value in offered if catalog.resolve(value).sure.label == item.label]
         value = next(value for value in named if catalog.resolve(value).sure.id not in homemade)
@@ -172,7 +172,7 @@ async def test_wrong_ids_and_vandalism_change_no_known_film(club, weeks):
         Item(8, "Heat", 1995, 113277, director="Made Up"),
     )
     assert await shared_labels(club) == before
-    catalog = await club.services.library.catalog()
+    catalog = await club.services.catalogs.catalog()
     assert catalog.with_imdb_id(ROXANNE.imdb_id).label == ROXANNE.label
     assert catalog.resolve("Inception").sure.directors == ("Christopher Nolan",)
     assert catalog.resolve("Rude words").sure is None

@@ -84,7 +84,7 @@ async def test_switched_off_wikipedia_is_never_asked(club, wikipedia, monkeypatc
 
 
 async def test_picks_have_links_premises_cards_and_a_poster(club, wikipedia):
-    catalog = await club.services.library.catalog()
+    catalog = await club.services.catalogs.catalog()
     wikipedia.directors = ", ".join(name for film in catalog.shared.films for name in film.directors if film.fame > 6)
     reply = await club.first.run("recommend")
     assert poster(reply) == POSTER and reply.text.count("[Trailer](https://www.youtube.com/results?") == 5

@@ -42,7 +42,7 @@ async def test_it_leads_until_answered_and_redoes_the_list_after_a_restart(club,
 @pytest.mark.parametrize("options", [{"genre": "Western", "years": "1950-1979"}, {"like": "Unforgiven 1992"}])
 async def test_it_follows_the_lists_filters(club, options):
     form = await club.first.open_seen_form(await club.first.run("recommend", **options))
-    catalog = await club.services.library.catalog()
+    catalog = await club.services.catalogs.catalog()
     asked = [catalog.resolve(label).likely for label in form.films]
     westerns = [film for film in asked if "Western" in film.genres]
     if "like" in options:

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core.film import Audience
+from bot.core.film import AgeGroup
 from tests.support.fans import films_in
 
 
@@ -11,7 +11,7 @@ from tests.support.fans import films_in
         ("korean thriller", "Korean, Thriller", lambda film: film.language == "Korean" and "Thriller" in film.genres),
         ("florence pugh", "Florence Pugh", lambda film: "Florence Pugh" in film.leads),
         ("feel-good under 100 minutes", "feel-good, under 100 min", lambda film: film.runtime_minutes <= 100),
-        ("for kids", "for kids", lambda film: film.audience == Audience.FAMILY),
+        ("for kids", "for kids", lambda film: film.audience == AgeGroup.FAMILY),
         ("80s comedy, no romance", "1980s, Comedy, not Romance", lambda film: "Romance" not in film.genres),
     ],
 )

@@ -79,11 +79,11 @@ async def test_an_obscure_namesake_is_never_rated_unasked(club, typed, meant):
     ],
 )
 async def test_nicknames_places_and_links(services, typed, label):
-    assert label in (await services.library.catalog()).resolve(typed).favourite.label
+    assert label in (await services.catalogs.catalog()).resolve(typed).best_guess.label
 
 
 @pytest.mark.parametrize(("title", "year"), [("Inception", ""), ("Jaws", "1976")])
-async def test_adding_a_likely_twin_asks_first(club, title, year):
+async def test_adding_a_likely_duplicate_asks_first(club, title, year):
     form = await club.first.run("rate", movie="zzqq 4")
     reply = await club.first.fill(form, "Add", title=title, year=year)
     assert "Is it this one?" in reply and await club.stored("SELECT * FROM films WHERE guild_id") == []

@@ -137,12 +137,12 @@ def test_a_lines_score_is_never_part_of_a_new_title(line, title, review):
 )
 def test_text_of_doubtful_encoding_is_refused(data):
     with pytest.raises(UserError, match="save it as UTF-8"):
-        sheets.text_of(data)
+        sheets.decode(data)
 
 
 @pytest.mark.parametrize("text", ["Up ★★★", "a" * 65_535 + "é, Amélie", "é" + "a" * 65_533 + "★"], ids=range(3))
 def test_utf8_is_read_wherever_a_character_falls(text):
-    assert sheets.text_of(text.encode()) == text
+    assert sheets.decode(text.encode()) == text
 
 
 @pytest.mark.parametrize(

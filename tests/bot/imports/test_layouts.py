@@ -122,7 +122,7 @@ def contents(name, data):
     titled=st.booleans(),
 )
 def test_however_a_sample_is_saved_it_reads_the_same(path, separator, encoding, ending, padding, titled):
-    text = sheets.text_of(path.read_bytes())
+    text = sheets.decode(path.read_bytes())
     header, *rows = csv.reader(io.StringIO(text), delimiter=sheets.separator_of(text))
     rows = [[c.replace(".", ",") if separator != "," and sheets.number(c) else c for c in row] for row in rows]
     above = [["Our films"], []] * titled

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core.film import Film
-from bot.core.rating import Rating, Source
+from bot.core.rating import Rating, RatingSource
 from bot.imports.draft import Choices
 from bot.imports.matcher import Matcher
 from bot.imports.plan import Effect, Holdings, make_plan
@@ -72,6 +72,6 @@ def test_two_rows_of_a_site_are_two_films():
 
 
 def test_a_guess_never_overwrites():
-    upload = Upload(Source.LETTERBOXD, [Item("", Named("Casablanca", 1943), 1, dated=99)])
+    upload = Upload(RatingSource.LETTERBOXD, [Item("", Named("Casablanca", 1943), 1, dated=99)])
     (step,) = make_plan(CATALOG, upload, {None: Holdings({4: Rating(4, 5, 1)})}, Choices(), {}).steps
     assert step.effect == Effect.UNCLEAR

@@ -23,7 +23,7 @@ async def load(services, source):
 
 
 async def rate(services, title, stars, when=1):
-    person, catalog = await members.meet(services, 1, 1, "first"), await services.library.catalog(1)
+    person, catalog = await members.meet(services, 1, 1, "first"), await services.catalogs.catalog(1)
     async with services.db.write() as sql:
         await ratings.put(sql, person.id, [Rating(catalog.resolve(title).films[0].id, stars, when)])
 
@@ -42,10 +42,10 @@ async def test_an_edition_joins_the_guides_films_and_asks_about_added_ones(servi
     await rate(services, "The Matrix", 5)
     await load(services, sample.write(tmp_path))
     assert await rated(services) == {"Roxanne (1986)": 3, "The Matrix (1999)": 5}
-    await own_duplicates.merge(services, 1, await own_duplicates.questions(services, 1))
+    await own_duplicates.merge(services, 1, await own_duplicates.unanswered(services, 1))
     assert await rated(services) == {"Roxanne (1987)": 3, "The Matrix (1999)": 5}
-    assert (await services.library.film(1, added.id)).title == "Roxanne"
-    matrix = (await services.library.catalog()).resolve("matrix").sure
+    assert (await services.catalogs.film(1, added.id)).title == "Roxanne"
+    matrix = (await services.catalogs.catalog()).resolve("matrix").sure
     assert (matrix.movielens_id, matrix.runtime_minutes) == (100, 136)
 
 
@@ -64,32 +64,32 @@ async def test_a_merge_keeps_the_newer_rating(services, own_time, kept):
     await rate(services, "Alein", 2, own_time)
     await rate(services, "Alien", 5, 5)
     alien = await own_films.correct(services, 1, slip, Film(title="Alien", year=1979))
-    await own_duplicates.merge(services, 1, [own_duplicates.Question(slip, alien)])
+    await own_duplicates.merge(services, 1, [own_duplicates.PossibleDuplicate(slip, alien)])
     assert await rated(services) == {"Alien (1979)": kept}
 
 
 @pytest.mark.edition("sample")
 async def test_importing_again_changes_nothing(services, tmp_path):
-    before = await services.library.catalog()
+    before = await services.catalogs.catalog()
     assert not (await load(services, sample.write(tmp_path))).changed
-    assert await services.library.catalog() is before
+    assert await services.catalogs.catalog() is before
 
 
 @pytest.mark.edition("sample")
 async def test_a_lone_movies_file_keeps_the_reference_ratings(services, tmp_path):
     (tmp_path / "movies.csv").write_text("movieId,title,genres\n100,Home Movie (2020),Comedy\n")
     assert (await load(services, tmp_path / "movies.csv")).added == 1
-    catalog = await services.library.catalog()
+    catalog = await services.catalogs.catalog()
     assert catalog.shared.models and catalog.resolve("matrix").sure.rating_count > 0
 
 
 @pytest.mark.edition("sample")
 async def test_an_import_that_dies_leaves_the_old_catalog(services, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "fit", lambda *_: 1 / 0)
-    before = await services.library.catalog()
+    before = await services.catalogs.catalog()
     with pytest.raises(ZeroDivisionError):
         await load(services, sample.write(tmp_path, sample.files() | {"ratings.csv": b"1,100,4,0\n"}))
-    assert await services.library.catalog() is before
+    assert await services.catalogs.catalog() is before
     assert reference.ReferenceFolder(services.settings.data, before.shared.edition.version).models({})
 
 
@@ -100,7 +100,7 @@ async def test_ratings_survive_a_change_of_edition(services, real_data):
     assert (await load(services, real_data / "ml-100k")).added < 500
     assert not (await load(services, real_data / "ml-100k")).changed
     assert await rated(services) == {"Batman Returns (1992)": 4, "Inception (2010)": 5}
-    batman = (await services.library.catalog()).resolve("Batman Returns").sure
+    batman = (await services.catalogs.catalog()).resolve("Batman Returns").sure
     assert (batman.movielens_id, batman.reference_id) == (1377, 231)
 
 
@@ -126,18 +126,18 @@ async def test_a_failed_download_is_said_once_and_tried_again(services, caplog):
         for _ in range(2):
             waited.append(await loader.tend())
         assert waited == [120, 480] and "503" in (await freshness.of_catalog(services.db.read)).edition_failure
-        assert (await services.library.catalog()).resolve("Inception").sure
+        assert (await services.catalogs.catalog()).resolve("Inception").sure
         await loader.tend()
-    assert (await services.library.catalog()).shared.edition.name == "ml-sample"
+    assert (await services.catalogs.catalog()).shared.edition.name == "ml-sample"
     assert (caplog.text.count("will try again"), caplog.text.count("non-commercial")) == (1, 1)
 
 
 @pytest.mark.edition("sample")
 async def test_damaged_models_are_rebuilt(services):
     next(services.settings.data.glob("reference/*/models-*/model.svd.components.npy")).write_bytes(b"junk")
-    assert (await services.library.catalog()).shared.models is None
+    assert (await services.catalogs.catalog()).shared.models is None
     await EditionLoader(services).tend()
-    assert (await services.library.catalog()).shared.models
+    assert (await services.catalogs.catalog()).shared.models
 
 
 async def test_a_film_added_beside_its_namesake_stays_apart(services, tmp_path):

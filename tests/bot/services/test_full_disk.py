@@ -45,12 +45,12 @@ async def test_a_failed_merge_leaves_no_pack_and_the_bot_still_starts(services, 
         with pytest.raises(catalog_cache.NotSaved, match=r"disk .*room"):
             await add_film(services)
         async with open_services(settings, services.clock) as restarted:
-            alien = (await restarted.library.catalog()).resolve("Alien").sure
+            alien = (await restarted.catalogs.catalog()).resolve("Alien").sure
             await rating.give(restarted, await members.meet(restarted, 1, 1, "first"), alien.id, 4)
     assert list(settings.data.glob("catalog/*")) == before
     assert "Carrying on with the catalog as it was" in caplog.text
     async with open_services(settings, services.clock) as with_room:
-        assert (await with_room.library.catalog()).resolve("Sample Reel").sure
+        assert (await with_room.catalogs.catalog()).resolve("Sample Reel").sure
 
 
 async def test_a_pack_that_the_database_could_not_name_is_removed(services, settings, monkeypatch):

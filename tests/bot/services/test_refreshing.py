@@ -60,7 +60,7 @@ async def finish(services):
 
 
 async def find(services, title, guild_id=None):
-    return (await services.library.catalog(guild_id)).resolve(title).sure
+    return (await services.catalogs.catalog(guild_id)).resolve(title).sure
 
 
 async def test_a_new_film_arrives_with_its_facts(services, wikidata):
@@ -79,7 +79,7 @@ async def test_what_is_left_out_and_what_is_never_offered(services, wikidata):
     await finish(online(services, wikidata))
     for title in ("Sample Adult Film", "Sample Home Movie", "Sample Series"):
         assert await find(services, title) is None
-    shelf = (await services.library.catalog()).offered()
+    shelf = (await services.catalogs.catalog()).offered()
     assert (await find(services, "Sample Reel 2")).id in shelf.films
     assert (await find(services, "Sample Coming Soon")).id not in shelf.films
 
@@ -117,7 +117,7 @@ async def test_two_names_for_one_film_merge_once_an_edition_gives_both(services,
     files = sample.files()
     files["movies.csv"] = files["movies.csv"].replace(b"Matrix, The", b"Matrix, The (Sample Other Name)")
     await editions.import_for_all(services.db, services.settings, str(sample.write(tmp_path, files)), lambda *_: None)
-    film = await services.library.film(1, guides.id)
+    film = await services.catalogs.film(1, guides.id)
     assert film == await find(services, "Sample Other Name") == await find(services, "The Matrix")
     assert (film.title, film.premise, film.movielens_id) == ("The Matrix", guides.premise, 100)
     assert (await services.snapshots.get(1)).member(person).history.get(film.id) == 5
@@ -125,9 +125,9 @@ async def test_two_names_for_one_film_merge_once_an_edition_gives_both(services,
 
 async def test_batches_reload_no_catalog_and_a_restart_repeats_no_request(services, wikidata, monkeypatch):
     monkeypatch.setattr(refreshing, "BATCH", 1)
-    seen = {await services.library.catalog()}
+    seen = {await services.catalogs.catalog()}
     while await Refresher(online(services, wikidata)).step() < DAY:  # a new one for each step
-        seen.add(await services.library.catalog())
+        seen.add(await services.catalogs.catalog())
     queries = [query for query, _ in wikidata.requests]
     assert len(queries) == len(set(queries)) > 15
     assert len(seen) == 3  # before, with the new releases, and with all
@@ -252,10 +252,10 @@ async def test_switched_off_it_asks_nothing(services, wikidata):
 
 async def test_on_wikidatas_own_data(services, real_data, monkeypatch):
     monkeypatch.setattr(refreshing, "BEST_KNOWN", 1500)
-    before = (await services.library.catalog()).shared.films
+    before = (await services.catalogs.catalog()).shared.films
     with query_service(real_graph(real_data, older_films=1000)) as server:
         await finish(online(services, server))
-    films = list((await services.library.catalog()).shared.films)
+    films = list((await services.catalogs.catalog()).shared.films)
     assert 700 < len(films) - len(before) < 2300
     imdb_ids = [film.imdb_id for film in films if film.imdb_id]
     assert len(imdb_ids) == len(set(imdb_ids))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services.catalog import facts
+from bot.services.catalog import fact_lookups
 from tests.support.importing import bring
 
 FILE = ("a.txt", b"Sample Reel (2020) - 5/5")
@@ -30,7 +30,7 @@ async def test_nobody_else_finds_it(club, film_id):
 
 async def test_its_member_can_unrate_it_and_it_is_looked_up_nowhere(club, film_id, monkeypatch):
     monkeypatch.setattr(club.services.wikidata, "on", True)
-    await facts.fill_imported(club.services)
+    await fact_lookups.look_up_imported(club.services)
     assert await club.stored("SELECT * FROM wanted_facts") == []
     await club.first.run("unrate", movie="Sample Reel")
     assert await club.stored("SELECT * FROM ratings") == []

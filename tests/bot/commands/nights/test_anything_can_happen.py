@@ -196,7 +196,7 @@ class Chaos:
 
     async def _film_of_the_moment(self):
         rows = await self.club.stored("SELECT film_id FROM nights WHERE film_id NOT NULL ORDER BY id DESC LIMIT 1")
-        film = (await self.club.services.library.catalog())[rows[0][0]] if rows else None
+        film = (await self.club.services.catalogs.catalog())[rows[0][0]] if rows else None
         return f"{film.title} {film.year}" if film else self.rng.choice(FILMS)
 
     def _new_line(self):

@@ -65,7 +65,7 @@ async def test_limits_and_unknown_lengths(club):
     await club.first.fill(await club.first.run("suggest", movie="Club Reel 2020"), "Add", genres="Comedy")
     await club.first.run("suggest", movie="Parasite")
     vote = await ballot(club, genre="Comedy", max_runtime=95)
-    catalog = await club.services.library.catalog(club.guild.id)
+    catalog = await club.services.catalogs.catalog(club.guild.id)
     films = [catalog.resolve(label).sure for label in vote.films]
     assert "**Club Reel (2020)** · length unknown" in vote and len(films) == 5
     assert all("Comedy" in film.genres and (film.runtime_minutes or 0) <= 95 for film in films)

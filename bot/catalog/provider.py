@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from bot.catalog import catalog_cache, layers
+from bot.catalog import catalog_cache, precedence
 from bot.catalog.catalog import NO_FILMS, Catalog, SharedCatalog
 from bot.catalog.film_set import FilmSet
 from bot.core.clock import Clock, date_of, system_clock
@@ -29,7 +29,7 @@ _BYTES_A_CATALOG = 15_000
 _BYTES_A_FILM = 700
 
 
-class Library:
+class CatalogProvider:
     """Hands out catalogs that are always current, also after another process has written."""
 
     def __init__(self, db: Database, data: Path, clock: Clock = system_clock, with_models: bool = True) -> None:
@@ -73,7 +73,7 @@ class Library:
         return film
 
     async def _load_own(self, shared: SharedCatalog, guild_id: int | None, revision: int) -> Catalog:
-        dossiers = await films.load(self._db.read, guild_id)
+        stored_films = await films.load(self._db.read, guild_id)
         said = await statements.load(self._db.read, guild_id)
         private = await private_films.holders(self._db.read, guild_id)
         today = date_of(self._clock())
@@ -83,8 +83,8 @@ class Library:
             for film_id, by_origin in said.items():
                 film = shared.films.get(film_id)
                 if film:
-                    corrected.append(layers.corrected(film, by_origin[Origin.ADMIN]))
-            own = FilmSet.of(layers.films_of(dossiers), today, not_offered=private)
+                    corrected.append(precedence.corrected(film, by_origin[Origin.ADMIN]))
+            own = FilmSet.of(precedence.films_of(stored_films), today, not_offered=private)
             return Catalog(shared, own, FilmSet.of(corrected, today) if corrected else NO_FILMS, revision, private)
 
         return await asyncio.to_thread(build)
@@ -108,7 +108,7 @@ class Library:
             return await asyncio.to_thread(self._with_its_models, packed, publication.edition)
         # The pack has gone, or there is none yet. The next start writes one.
         edition = await meta.edition(sql)
-        listed = await asyncio.to_thread(layers.films_of, await films.load(sql, None))
+        listed = await asyncio.to_thread(precedence.films_of, await films.load(sql, None))
         unpacked = await asyncio.to_thread(FilmSet.of, listed, date_of(self._clock()))
         return await asyncio.to_thread(self._with_its_models, unpacked, edition)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.catalog import matches, titles
-from bot.catalog.duplicates import agree, differ_in_length
+from bot.catalog.duplicates import differ_in_length, title_and_year_agree
 from bot.core.film import Film
 from bot.services.catalog import own_films
 from bot.services.context import Services
@@ -39,7 +39,7 @@ async def find_runtimes(services: Services, films: Sequence[Film]) -> dict[int, 
     return minutes
 
 
-async def fill_imported(services: Services) -> float:
+async def look_up_imported(services: Services) -> float:
     """Look up one batch of imported films, leaving room for members' look-ups. Returns the seconds until the next."""
     if not services.wikidata.on:
         return math.inf
@@ -49,7 +49,7 @@ async def fill_imported(services: Services) -> float:
         return math.inf
     films = []
     for guild_id, film_id in wanted:
-        catalog = await services.library.catalog(guild_id)
+        catalog = await services.catalogs.catalog(guild_id)
         film = catalog.get(film_id)
         if film and film_id not in catalog.private:
             films.append(film)
@@ -63,7 +63,9 @@ async def fill_imported(services: Services) -> float:
     except Unavailable as error:
         log.info("Wikidata is unavailable (%s), so imported films' facts will wait", error)
         return TROUBLE_PAUSE
-    await own_films.complete(services, [(film, found[film.id]) for film in batch if film.id in found and film.guild_id])
+    await own_films.add_wikidata_facts(
+        services, [(film, found[film.id]) for film in batch if film.id in found and film.guild_id]
+    )
     async with services.db.write() as sql:
         for film in batch:
             await lookups.done_with(sql, film.id)
@@ -76,7 +78,7 @@ async def _identify(wikidata: Wikidata, films: Sequence[Film], most_by_title: in
     if imdb_ids:
         for theirs in (await wikidata.with_imdb_ids(list(dict.fromkeys(imdb_ids)))).values():
             for film in films:
-                if film.imdb_id and film.imdb_id == theirs.imdb_id and agree(film, theirs):
+                if film.imdb_id and film.imdb_id == theirs.imdb_id and title_and_year_agree(film, theirs):
                     found[film.id] = theirs
     for film in [film for film in films if film.year and not film.imdb_id][:most_by_title]:
         same = [

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from bot.catalog import titles
-from bot.catalog.texts import Texts
+from bot.catalog.packed_strings import PackedStrings
 from bot.core.film import Film
 
 MOST_PEOPLE = 15_000
@@ -15,23 +15,23 @@ KNOWN_BY_SURNAME = 1500  # the best-known people, who may be named by a surname 
 
 
 @dataclass(frozen=True, eq=False)
-class Names:
+class NameIndex:
     """Each list has the best known first."""
 
-    people: Texts
-    people_keys: Texts
-    series: Texts
-    languages: Texts
+    people: PackedStrings
+    people_keys: PackedStrings
+    series: PackedStrings
+    languages: PackedStrings
 
     @classmethod
     def of(cls, films: Sequence[Film]) -> Self:
         # Directors count twice: "Nolan" and "Anderson" mean directors before they mean actors.
         people = _best_known(films, lambda film: (*film.directors, *film.directors, *film.leads))[:MOST_PEOPLE]
         return cls(
-            people=Texts.of(people),
-            people_keys=Texts.of(" ".join(titles.plain_words(name)) for name in people),
-            series=Texts.of(_best_known(films, lambda film: [film.series])),
-            languages=Texts.of(_best_known(films, lambda film: [film.language])),
+            people=PackedStrings.of(people),
+            people_keys=PackedStrings.of(" ".join(titles.plain_words(name)) for name in people),
+            series=PackedStrings.of(_best_known(films, lambda film: [film.series])),
+            languages=PackedStrings.of(_best_known(films, lambda film: [film.language])),
         )
 
     @cached_property

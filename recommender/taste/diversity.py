@@ -10,7 +10,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats
 from recommender.shelf import Shelf
-from recommender.taste import kinship
+from recommender.taste import overlap
 from recommender.taste.habits import Habits
 
 PER_PLACE_OWED = 2.0  # on the score
@@ -19,7 +19,7 @@ MEMORY = 0.9  # each film of the list counts this much less for every one after 
 LOOK_AHEAD = 30
 
 
-def mixed(
+def diversified(
     habits: Habits, films: Shelf, scores: Floats, may_come_next: Callable[[int], bool], same_kind: float = 0
 ) -> Iterator[int]:
     """Yield every film's position in turn.
@@ -40,7 +40,7 @@ def mixed(
 
         left = left[left != place]
         owed -= is_of_kind[:, place]
-        links = kinship.Links(films.rows(slice(place, place + 1)), films)
+        links = overlap.Overlap(films.rows(slice(place, place + 1)), films)
         adjustments = MEMORY * adjustments - SAME_DIRECTOR * links.director[0]
         if same_kind:
             adjustments -= same_kind * links.likeness()[0]

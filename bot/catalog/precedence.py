@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bot.catalog import popularity, titles
-from bot.catalog.duplicates import agree
-from bot.core.facts import Dossier, Origin, Statement
+from bot.catalog.duplicates import title_and_year_agree
+from bot.core.facts import Origin, Statement, StoredFilm
 from bot.core.film import Film
 
 MOST_THEMES = 8
@@ -22,34 +22,33 @@ _FILM_FIELDS = frozenset(Film._fields)
 _KEPT_WHEN_WITHDRAWN = frozenset(("title", "year", "released", "pornographic", "television"))
 
 
-def films_of(dossiers: Sequence[Dossier]) -> list[Film]:
-    believed = [_believed(dossier) for dossier in dossiers]
+def films_of(stored_films: Sequence[StoredFilm]) -> list[Film]:
+    believed = [_believed(stored) for stored in stored_films]
     scale = popularity.FameScale(believed)
     films = [
-        _layered(dossier)._replace(fame=scale.fame(dossier), acclaim=popularity.acclaim(dossier))
-        for dossier in believed
+        _layered(stored)._replace(fame=scale.fame(stored), acclaim=popularity.acclaim(stored)) for stored in believed
     ]
-    return _without_contested_ids(films, dossiers)
+    return _without_contested_ids(films, stored_films)
 
 
-def identities(dossiers: Sequence[Dossier]) -> list[Film]:
+def films_for_matching(stored_films: Sequence[StoredFilm]) -> list[Film]:
     """Return the films as they are recognised in a list: with nothing from Wikidata, unless it alone knows them."""
-    films = films_of([each if is_only_from_wikidata(each) else without(each, Origin.WIKIDATA) for each in dossiers])
-    for place, dossier in enumerate(dossiers):
-        if is_only_from_wikidata(dossier) and not films[place].imdb_id:
-            films[place] = films[place]._replace(imdb_id=dossier.said_by(Origin.WIKIDATA).get("imdb_id"))
+    films = films_of([each if is_only_from_wikidata(each) else without(each, Origin.WIKIDATA) for each in stored_films])
+    for place, stored in enumerate(stored_films):
+        if is_only_from_wikidata(stored) and not films[place].imdb_id:
+            films[place] = films[place]._replace(imdb_id=stored.said_by(Origin.WIKIDATA).get("imdb_id"))
     return films
 
 
-def is_only_from_wikidata(dossier: Dossier) -> bool:
-    return dossier.origin == Origin.WIKIDATA and dossier.statements.keys() <= {Origin.WIKIDATA, Origin.ADMIN}
+def is_only_from_wikidata(stored: StoredFilm) -> bool:
+    return stored.origin == Origin.WIKIDATA and stored.statements.keys() <= {Origin.WIKIDATA, Origin.ADMIN}
 
 
-def without(dossier: Dossier, origin: Origin) -> Dossier:
+def without(stored: StoredFilm, origin: Origin) -> StoredFilm:
     """Return a dossier as if an origin had nothing to say."""
-    if origin not in dossier.statements and origin != dossier.origin:
-        return dossier
-    return dossier._replace(statements={**dossier.statements, origin: {}})
+    if origin not in stored.statements and origin != stored.origin:
+        return stored
+    return stored._replace(statements={**stored.statements, origin: {}})
 
 
 def corrected(film: Film, correction: Statement) -> Film:
@@ -58,38 +57,38 @@ def corrected(film: Film, correction: Statement) -> Film:
     return changed._replace(aliases=_other_names(changed.title, film.names))
 
 
-def _believed(dossier: Dossier) -> Dossier:
+def _believed(stored: StoredFilm) -> StoredFilm:
     """Cut Wikidata's statement down to what is believed of it."""
-    claim = dossier.statements.get(Origin.WIKIDATA)
+    claim = stored.statements.get(Origin.WIKIDATA)
     if not claim:
-        return dossier
-    if is_only_from_wikidata(dossier):
+        return stored
+    if is_only_from_wikidata(stored):
         kept = _KEPT_WHEN_WITHDRAWN if claim.get("withdrawn") else _FILM_FIELDS
     else:
         claimed = Film(title=claim["title"], year=claim.get("year"), aliases=claim.get("aliases", ()))
-        known = _layered(without(without(dossier, Origin.WIKIDATA), Origin.ADMIN))
-        if claim.get("withdrawn") or not agree(claimed, known):
-            return without(dossier, Origin.WIKIDATA)
+        known = _layered(without(without(stored, Origin.WIKIDATA), Origin.ADMIN))
+        if claim.get("withdrawn") or not title_and_year_agree(claimed, known):
+            return without(stored, Origin.WIKIDATA)
         kept = _FILM_FIELDS - {"pornographic"} if known.premise else _FILM_FIELDS
     facts = {fact: value for fact, value in claim.items() if fact in kept}
-    return dossier._replace(statements={**dossier.statements, Origin.WIKIDATA: facts})
+    return stored._replace(statements={**stored.statements, Origin.WIKIDATA: facts})
 
 
-def _without_contested_ids(films: list[Film], dossiers: Sequence[Dossier]) -> list[Film]:
+def _without_contested_ids(films: list[Film], stored_films: Sequence[StoredFilm]) -> list[Film]:
     """Take away an IMDb id that only Wikidata gives a film, if another film has it too."""
     holders = Counter(film.imdb_id for film in films if film.imdb_id)
-    for place, (film, dossier) in enumerate(zip(films, dossiers, strict=True)):
-        if holders[film.imdb_id or 0] > 1 and not dossier.listing.imdb_id:
-            films[place] = film._replace(imdb_id=None, tmdb_id=dossier.listing.tmdb_id)
+    for place, (film, stored) in enumerate(zip(films, stored_films, strict=True)):
+        if holders[film.imdb_id or 0] > 1 and not stored.listing.imdb_id:
+            films[place] = film._replace(imdb_id=None, tmdb_id=stored.listing.tmdb_id)
     return films
 
 
-def _layered(dossier: Dossier) -> Film:
-    listing = dossier.listing
-    if not dossier.statements:
+def _layered(stored: StoredFilm) -> Film:
+    listing = stored.listing
+    if not stored.statements:
         return listing
-    said = {origin: dossier.said_by(origin) for origin in _LEAST_TRUSTED_FIRST}
-    if dossier.origin == Origin.WIKIDATA:  # the row holds its first statement, which it may have corrected since
+    said = {origin: stored.said_by(origin) for origin in _LEAST_TRUSTED_FIRST}
+    if stored.origin == Origin.WIKIDATA:  # the row holds its first statement, which it may have corrected since
         listing = listing._replace(year=None, genres=(), aliases=(), runtime_minutes=None, directors=())
     facts: dict[str, Any] = {}
     names = list(listing.names)
@@ -105,8 +104,8 @@ def _layered(dossier: Dossier) -> Film:
     guides_themes = said[Origin.GUIDE].get("themes")
     most_themes = len(guides_themes) + 1 if guides_themes else MOST_THEMES  # tags are loose, and may spoil a twist
     film = film._replace(aliases=_other_names(film.title, names), themes=tuple(dict.fromkeys(themes))[:most_themes])
-    if dossier.statements.get(Origin.ADMIN):
-        return corrected(film, dossier.statements[Origin.ADMIN])
+    if stored.statements.get(Origin.ADMIN):
+        return corrected(film, stored.statements[Origin.ADMIN])
     return film
 
 

@@ -13,7 +13,7 @@ _NTH_NAMESAKE = re.compile(r"(-\d{4})-\d$")  # Letterboxd numbers films that sha
 _DISAMBIGUATION = re.compile(r" \([^()]*?(\d{4})?[^()\d]*\)$")
 
 
-class Link(NamedTuple):
+class FilmUrl(NamedTuple):
     """What a link says about its film. Any part may be missing."""
 
     words: str = ""
@@ -21,27 +21,27 @@ class Link(NamedTuple):
     tmdb_id: int | None = None
 
 
-def read(text: str) -> Link | None:
+def parse(text: str) -> FilmUrl | None:
     """Read an IMDb id, or a link to IMDb, TMDB, Letterboxd or Wikipedia. Of any other, only the words beside it."""
     if found := _IMDB.search(text):
-        return Link(_words_beside(text), imdb_id=int(found[1]))
+        return FilmUrl(_words_beside(text), imdb_id=int(found[1]))
     if found := _TMDB.search(text):
-        return Link(_words_of_slug(found[2] or ""), tmdb_id=int(found[1]))
+        return FilmUrl(_words_of_slug(found[2] or ""), tmdb_id=int(found[1]))
     if found := _LETTERBOXD.search(text):
-        return Link(_words_of_slug(_NTH_NAMESAKE.sub(r"\1", found[1])))
+        return FilmUrl(_words_of_slug(_NTH_NAMESAKE.sub(r"\1", found[1])))
     if found := _WIKIPEDIA.search(text):
-        return Link(_words_of_article(unquote(found[1]).replace("_", " ")))
-    return Link(_words_beside(text)) if _ANY_LINK.search(text) else None
+        return FilmUrl(_words_of_article(unquote(found[1]).replace("_", " ")))
+    return FilmUrl(_words_beside(text)) if _ANY_LINK.search(text) else None
 
 
 def imdb_id_in(text: str) -> int | None:
-    link = read(text)
+    link = parse(text)
     return link.imdb_id if link else None
 
 
 def as_words(text: str) -> str:
     """Return the title that a link spells out, or else the text as it is."""
-    link = read(text)
+    link = parse(text)
     return link.words if link and link.words else text
 
 

@@ -11,7 +11,7 @@ from recommender.arrays import Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Texts:
+class PackedStrings:
     data: Ints  # UTF-8, with a line end after each string
     starts: Ints  # of each string, and then of the next that there would be
 

@@ -13,8 +13,8 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from bot.catalog import titles
-from bot.catalog.texts import Texts
-from bot.catalog.titles import Text
+from bot.catalog.packed_strings import PackedStrings
+from bot.catalog.titles import SearchText
 from bot.core.film import Film
 from recommender.arrays import F32, Floats, Ints, Mask
 
@@ -24,21 +24,21 @@ FAME_PER_POINT = 8  # this much more fame is worth one point of a match's score
 _LAST_LETTER = "\U0010ffff"
 
 
-class Fit(IntEnum):
+class TitleFit(IntEnum):
     """How a name fits the text, weakest first."""
 
-    NEAR = 0  # only with typos
-    WORDS = 1  # has every word
-    START = 2  # starts with the text
-    PART = 3  # the text is its title or subtitle
-    PLACE = 4  # the text is its place in a series
+    FUZZY = 0  # only with typos
+    ALL_WORDS = 1  # has every word
+    PREFIX = 2  # starts with the text
+    TITLE_PART = 3  # the text is its title or subtitle
+    SERIES_NAME = 4  # the text is its place in a series
     LOOSE = 5  # the same but for an article or how numbers are written
     EXACT = 6
 
 
-class Hit(NamedTuple):
+class IndexHit(NamedTuple):
     place: int  # of the film, among those that were indexed
-    fit: Fit
+    fit: TitleFit
     closeness: float  # 0-1: the share of the name that the text accounts for
 
 
@@ -49,18 +49,18 @@ class TitleIndex:
     years: Ints
 
     # One entry a name, called a row.
-    keys: Texts
+    keys: PackedStrings
     owners: Ints  # the place of its film
     lengths: Ints
     letters: Ints  # which letters it has, as bits
 
     # The rows that hold each word. Words are sorted, so all with one beginning are one slice of `word_rows`.
-    words: Texts
+    words: PackedStrings
     word_starts: Ints
     word_rows: Ints
 
-    # Every key that names a film outright, sorted, with the film's place and the `Fit` that it gives.
-    whole_keys: Texts
+    # Every key that names a film outright, sorted, with the film's place and the `TitleFit` that it gives.
+    whole_keys: PackedStrings
     whole_places: Ints
     whole_fits: Ints
 
@@ -69,10 +69,10 @@ class TitleIndex:
         keys: list[str] = []
         owners: list[int] = []
         rows_by_word = defaultdict(list)
-        whole: list[tuple[str, int, Fit]] = []
+        whole: list[tuple[str, int, TitleFit]] = []
         for place, film in enumerate(films):
             for name, fit in _names(film):
-                text = Text(name)
+                text = SearchText(name)
                 for word in {*text.words, *text.plain}:
                     rows_by_word[word].append(len(keys))
                 keys.append(text.key)
@@ -83,14 +83,14 @@ class TitleIndex:
         return cls(
             fame=np.array([film.fame for film in films], F32),
             years=np.array([film.year or 0 for film in films], np.int16),
-            keys=Texts.of(keys),
+            keys=PackedStrings.of(keys),
             owners=np.array(owners, np.int32),
             lengths=np.array([max(len(key), 1) for key in keys], np.int32),
             letters=np.array([_letter_bits(key) for key in keys], np.uint32),
-            words=Texts.of(words),
+            words=PackedStrings.of(words),
             word_starts=np.cumsum([0, *(len(rows_by_word[word]) for word in words)]),
             word_rows=np.fromiter(chain.from_iterable(rows_by_word[word] for word in words), np.int32),
-            whole_keys=Texts.of(key for key, _, _ in whole),
+            whole_keys=PackedStrings.of(key for key, _, _ in whole),
             whole_places=np.array([place for _, place, _ in whole], np.int32),
             whole_fits=np.array([fit for _, _, fit in whole], np.int8),
         )
@@ -99,17 +99,17 @@ class TitleIndex:
         """Return the places of the most famous films."""
         return _highest(self.fame, count).tolist()
 
-    def named(self, text: Text) -> Iterator[Hit]:
+    def named(self, text: SearchText) -> Iterator[IndexHit]:
         """Find films with this whole name, title, subtitle or place in a series. It is quick enough for imports."""
         known = self.whole_keys.listed
         for key in {text.plain_key, text.key}:
             for entry in range(bisect_left(known, key), bisect_right(known, key)):
-                fit = Fit(self.whole_fits[entry])
-                if fit == Fit.EXACT and key != text.plain_key:
-                    fit = Fit.LOOSE
-                yield Hit(int(self.whole_places[entry]), fit, 1.0)
+                fit = TitleFit(self.whole_fits[entry])
+                if fit == TitleFit.EXACT and key != text.plain_key:
+                    fit = TitleFit.LOOSE
+                yield IndexHit(int(self.whole_places[entry]), fit, 1.0)
 
-    def containing(self, text: Text, year: int | None) -> Iterator[Hit]:
+    def containing(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         """Find films with a name that holds every word, the last one perhaps unfinished."""
         if not text.words or not len(self.keys):
             return
@@ -119,15 +119,15 @@ class TitleIndex:
             found &= self._with_word(word)
         for row, closeness in self._best(found, text, year):
             starts_alike = self.keys[row].startswith((text.key, text.plain_key))
-            yield self._hit(row, Fit.START if starts_alike else Fit.WORDS, closeness)
+            yield self._hit(row, TitleFit.PREFIX if starts_alike else TitleFit.ALL_WORDS, closeness)
 
-    def near(self, text: Text, year: int | None) -> Iterator[Hit]:
+    def near(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         """Find films with a name spelt nearly like the text, or that holds words spelt nearly like its words."""
         if len(text.key) >= 3 and len(self.keys):
             yield from self._near_as_a_whole(text, year)
             yield from self._near_word_by_word(text, year)
 
-    def _near_as_a_whole(self, text: Text, year: int | None) -> Iterator[Hit]:
+    def _near_as_a_whole(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         # Typos change few letters and little of the length, which rules out most names at a glance.
         few_other_letters = np.bitwise_count(self.letters ^ _letter_bits(text.key)) <= 3
         about_as_long = abs(self.lengths - len(text.key)) <= 2 + len(text.key) // 5
@@ -139,16 +139,16 @@ class TitleIndex:
         likeness = likeness[likeness > 0]
         for best in _highest(likeness + self._bonus(rows, year) / 10, CANDIDATES):
             with_swaps = OSA.normalized_similarity(text.key, all_keys[rows[best]])  # counts "clbu" as one slip
-            yield self._hit(rows[best], Fit.NEAR, max(likeness[best], with_swaps))
+            yield self._hit(rows[best], TitleFit.FUZZY, max(likeness[best], with_swaps))
 
-    def _near_word_by_word(self, text: Text, year: int | None) -> Iterator[Hit]:
+    def _near_word_by_word(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         found = np.ones(len(self.keys), bool)
         for word in text.words:
             found &= np.logical_or.reduce([self._with_word(spelling) for spelling in self._spellings(word)])
             if not found.any():
                 return
         for row, closeness in self._best(found, text, year):
-            yield self._hit(row, Fit.NEAR, 0.75 + closeness / 10)
+            yield self._hit(row, TitleFit.FUZZY, 0.75 + closeness / 10)
 
     def _spellings(self, word: str) -> list[str]:
         """Return the word, and the known words a typo away that start with its letter."""
@@ -167,7 +167,7 @@ class TitleIndex:
         found[self.word_rows[self.word_starts[first] : self.word_starts[last]]] = True
         return found
 
-    def _best(self, found: Mask, text: Text, year: int | None) -> Iterator[tuple[int, float]]:
+    def _best(self, found: Mask, text: SearchText, year: int | None) -> Iterator[tuple[int, float]]:
         rows = np.flatnonzero(found)
         closeness = (len(text.key) / self.lengths[rows]).clip(max=1)
         for best in _highest(closeness / 2 + self._bonus(rows, year), CANDIDATES):
@@ -180,25 +180,25 @@ class TitleIndex:
             bonus += abs(self.years[places] - year) <= 1
         return bonus
 
-    def _hit(self, row: int, fit: Fit, closeness: float) -> Hit:
-        return Hit(int(self.owners[row]), fit, float(closeness))
+    def _hit(self, row: int, fit: TitleFit, closeness: float) -> IndexHit:
+        return IndexHit(int(self.owners[row]), fit, float(closeness))
 
 
-def _names(film: Film) -> Iterator[tuple[str, Fit]]:
+def _names(film: Film) -> Iterator[tuple[str, TitleFit]]:
     for name in film.names:
-        yield name, Fit.EXACT
+        yield name, TitleFit.EXACT
     if film.series:
         for name in titles.names_in_series(film.title, film.series, film.part):
-            yield name, Fit.PLACE
+            yield name, TitleFit.SERIES_NAME
 
 
-def _whole_keys(name: str, text: Text, fit: Fit) -> Iterator[tuple[str, Fit]]:
+def _whole_keys(name: str, text: SearchText, fit: TitleFit) -> Iterator[tuple[str, TitleFit]]:
     yield text.plain_key, fit
     if text.key != text.plain_key:
-        yield text.key, min(fit, Fit.LOOSE)
-    if fit == Fit.EXACT:
+        yield text.key, min(fit, TitleFit.LOOSE)
+    if fit == TitleFit.EXACT:
         for part in titles.parts(name):
-            yield titles.loose_key(part), Fit.PART
+            yield titles.loose_key(part), TitleFit.TITLE_PART
 
 
 def _highest(scores: Floats, count: int) -> Ints:
