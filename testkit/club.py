@@ -11,6 +11,8 @@ from bot.app import create_bot
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "samples"
 
+BUTTON_NAMES = {"Seen any?", "Seen it", "Not interested", "Want to see", "Going", "Host tools", "Can't get it", "Edit"}
+
 
 class Shown:
     """A message as it stands now."""
@@ -45,8 +47,9 @@ class Shown:
 
     @property
     def films(self):
-        """The titles in bold."""
-        return [part for part in self.unlinked.split("**")[1::2] if "★" not in part]
+        """The titles in bold. Stars and buttons' names are bold too."""
+        bold = self.unlinked.split("**")[1::2]
+        return [part for part in bold if "★" not in part and part not in BUTTON_NAMES]
 
     @property
     def unlinked(self):

@@ -77,7 +77,7 @@ async def as_asked(call: Call, own_id: int, other_id: int) -> PossibleDuplicate:
     """Find the films that a button names. If the first has been merged since, its id leads to another film."""
     own = await call.film(own_id)
     if own.id != own_id:
-        raise UserError("That film has been merged already. To undo that, use Split on its `/movie` card.")
+        raise UserError("That film has been merged already. To undo that, use **Split** on its `/movie` card.")
     return PossibleDuplicate(own, await call.film(other_id))
 
 

@@ -73,7 +73,7 @@ class OwnFilmCommands(Feature):
         try:
             film = (await self.services.wikidata.films([call.chosen_id]))[call.chosen_id]
         except (Unavailable, KeyError):
-            raise UserError("I can't get that from Wikidata just now. Use the Add button to type it in.") from None
+            raise UserError("I can't get that from Wikidata just now. Use **Add** to type it in.") from None
         await self._add(call, film, then, Origin.WIKIDATA)
 
     @on(FilmAction.CORRECT_FORM)

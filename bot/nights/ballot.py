@@ -55,7 +55,7 @@ def show_estimates(night: Night, stars_by_film: Mapping[int, float]) -> None:
 def require_veto(night: Night, person_id: int) -> None:
     require(night, Phase.VOTING)
     if person_id not in night.attendees:
-        raise UserError("Only those who are going can veto a film. Press Going first.")
+        raise UserError("Only those who are going can veto a film. Press **Going** first.")
     if night.seats[person_id].vetoed:
         raise UserError("You've used your veto for this night. You can still leave a film unticked.")
 
@@ -68,7 +68,7 @@ def veto(night: Night, person_id: int, film_id: int, now: int) -> None:
     require_veto(night, person_id)
     entry = night.entry_of(film_id)
     if entry is None or entry.state != State.ON:
-        raise UserError("That film is already off the ballot, so you keep your veto. Press Veto to see the rest.")
+        raise UserError("That film is already off the ballot, so you keep your veto. Press **Veto** to see the rest.")
     night.seats[person_id].vetoed = True
     entry.state = State.VETOED
     if not night.ballot or not night.anyone_has_voted:

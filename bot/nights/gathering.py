@@ -13,7 +13,7 @@ OVER_AFTER = 6 * HOUR  # this long after its start, a night that never got going
 
 _WHERE_IT_STANDS = {
     Phase.GATHERING: "The night is still in its lobby. The host moves it on from there.",
-    Phase.VOTING: "The vote is open now. Press Vote on the ballot, or see `/night show`.",
+    Phase.VOTING: "The vote is open now. Press **Vote** on the ballot, or see `/night show`.",
     Phase.CHOOSING: "Someone is taking their turn to choose. See `/night show`.",
     Phase.PICKED: "The film has been chosen. See `/night show`.",
     Phase.WATCHING: "The film has already started. See `/night show`.",

@@ -185,7 +185,7 @@ class Search:
         marked = int(np.count_nonzero(~is_in(fitting.films, self.member.history.films)))
         if marked:
             return (
-                f"All that fit are rated, or marked Seen it or Not interested ({marked}). "
+                f"All that fit are rated, or marked **Seen it** or **Not interested** ({marked}). "
                 "`/ratings show` lists the marked ones, and can take a mark back."
             )
         return "You've rated everything I have like that. Try wider filters."

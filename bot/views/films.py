@@ -73,7 +73,7 @@ def form_mistake(problem: str, ticket: int) -> Reply:
 
 
 def confirm_removal(film: Film) -> Reply:
-    question = f"Remove {text.title(film)} and everyone's ratings of it? To keep the ratings, use Edit instead."
+    question = f"Remove {text.title(film)} and everyone's ratings of it? To keep the ratings, use **Edit** instead."
     return Reply(question, rows=[[button("Remove it", FilmAction.REMOVE, film.id, True, style=DANGER)]])
 
 

@@ -90,8 +90,8 @@ def answered(answers: Answered, message_id: int, before: Sequence[int], after: S
 
 def _why_ask(members: Sequence[Member]) -> str:
     if len(members) == 1:
-        return "Tap “Seen any?”, and I'll find one that's new to you."
-    return "If you each tap “Seen any?”, I'll find one that's new to you all."
+        return "Tap **Seen any?**, and I'll find one that's new to you."
+    return "If you each tap **Seen any?**, I'll find one that's new to you all."
 
 
 def _novelty_line(known: Novelty) -> str | None:

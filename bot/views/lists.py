@@ -68,7 +68,7 @@ def no_ratings(name: str, own: bool, tabs: Row = ()) -> Reply:
 def watchlist(page: Page[Wanted], news: str | None = None) -> Reply:
     shared = [button("What friends want", ListAction.SHARED_WANTS, 0)]
     if not page.total:
-        empty = "Your watchlist is empty. Use `/watchlist add`, or Want to see under `/recommend`."
+        empty = "Your watchlist is empty. Use `/watchlist add`, or **Want to see** under `/recommend`."
         return Reply(text.lines([news, empty]), rows=[shared])
     lines = [_wanted_line(row, "also wanted by") for row in page.items]
     embed = card("Your watchlist", text.lines(lines), text.lines([text.count(page.total, "film"), page.caption], " · "))
@@ -125,7 +125,7 @@ def _empty(person: Person, own: bool, listing: Listing, news: str | None, tabs: 
         return Reply(f"None of them has “{text.plain(listing.search)}”. Try fewer words.", rows=[tabs])
     if listing.showing == Showing.RATINGS:
         return no_ratings(person.name, own, tabs)
-    empty = f"You have no film marked {_HEADINGS[listing.showing]}. The menus under `/recommend` mark them."
+    empty = f"You have no film marked **{_HEADINGS[listing.showing]}**. The menus under `/recommend` mark them."
     return Reply(text.lines([news, empty]), rows=[tabs])
 
 

@@ -25,7 +25,7 @@ FEW_RATINGS = 10
 _BUTTONS_A_ROW = 5
 _PAST_THE_LAST = MOST_TO_RATE + 1  # a step that no Skip leads to, since two buttons can't share an id
 _MENUS = {Mark.WATCHLIST: "Want to see…", Mark.SEEN: "Seen it…", Mark.DISMISSED: "Not interested…"}
-_WHY_ASK = "Seen some of these? Tap “Seen any?” and I'll find ones you haven't. It takes twenty seconds."
+_WHY_ASK = "Seen some of these? Tap **Seen any?** and I'll find ones you haven't. It takes twenty seconds."
 _NOT_KEPT = "I can't save anything just now, so this list stops here. Try `/recommend` again later."
 
 

@@ -55,7 +55,7 @@ def read(ticks_by_group: Mapping[str, Sequence[str]]) -> dict[int, bool]:
             for film_id in FilmIds.parse(group_id)
         }
     except ValueError:
-        raise UserError("I couldn't read that form. Press Seen any? again.") from None
+        raise UserError("I couldn't read that form. Press **Seen any?** again.") from None
 
 
 def noted(answered: Answered) -> str:

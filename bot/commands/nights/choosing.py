@@ -100,7 +100,7 @@ class ChoosingCommands(NightFeature):
         night = await self._their_turn(call, night_id)
         film = await call.film(film_id)
         night = await choosing.take_turn(self.services, night, await call.person(), film.id)
-        await self.show_change(call, night, f"You chose {text.title(film)}. Can't get it takes that back.")
+        await self.show_change(call, night, f"You chose {text.title(film)}. **Can't get it** takes that back.")
 
     async def _their_turn(self, call: Call, night_id: int) -> Night:
         night = await self.night(call, night_id)

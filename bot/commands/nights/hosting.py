@@ -110,7 +110,7 @@ class HostingCommands(NightFeature):
     async def make_standing(self, call: Call, night_id: int) -> None:
         night = await self.host_or_take_over(call, night_id)
         if not night.repeat_weeks:
-            raise UserError("The series has moved on. Set the theme under the next night's Host tools.")
+            raise UserError("The series has moved on. Set the theme under the next night's **Host tools**.")
         await self.apply(call, night, series.make_standing, "The series' next nights will have it too.")
 
     async def _theme(self, night: Night) -> FilmFilter:

@@ -22,7 +22,7 @@ class SeenCommands(NightFeature):
         person = await call.person()
         gathering.require(night, Phase.GATHERING, Phase.VOTING)
         if person.id not in night.attendees:
-            raise UserError("That's for those who are going. Press Going first.")
+            raise UserError("That's for those who are going. Press **Going** first.")
         films = await ballots.questions(self.services, night, person)
         await call.show_form(seen_form.form(films, NightAction.SEEN, night.id))
 

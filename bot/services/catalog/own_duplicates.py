@@ -82,7 +82,7 @@ async def merge(services: Services, guild_id: int, answered: Sequence[PossibleDu
 
 async def keep_apart(services: Services, guild_id: int, question: PossibleDuplicate) -> None:
     if question.own.guild_id != guild_id or question.own.id == question.other.id:
-        raise UserError("Those have been merged. To undo that, use Split on the film's `/movie` card.")
+        raise UserError("Those have been merged. To undo that, use **Split** on the film's `/movie` card.")
     async with services.db.write() as sql:
         await duplicates.keep_apart(sql, (question.own.id, question.other.id))
 
@@ -91,6 +91,6 @@ async def split(services: Services, guild_id: int, film_id: int, old_id: int, us
     """Reverse the merge of a server's own film, for good: no source merges the two again."""
     async with services.db.write() as sql:
         if old_id not in [merge.old.id for merge in await merges.into(sql, guild_id, film_id, user_id)]:
-            raise UserError("Those films have changed since. Use Split on the `/movie` card, if it is there.")
+            raise UserError("Those films have changed since. Use **Split** on the `/movie` card, if it is there.")
         await merges.split(sql, old_id)
         await duplicates.keep_apart(sql, (old_id, film_id))

@@ -39,7 +39,7 @@ async def undo(services: Services, person: Person, answered_at: int) -> None:
     """Take back a form's ticks and blanks. Ratings given since stay."""
     async with services.db.write() as sql:
         if not await marks.remove_answers(sql, person.id, answered_at):
-            raise UserError("Those answers are already gone. Press Seen any? to answer again.")
+            raise UserError("Those answers are already gone. Press **Seen any?** to answer again.")
 
 
 async def to_rate(services: Services, person: Person, answered_at: int) -> list[Film]:

@@ -150,7 +150,7 @@ def _offer(draft_id: int, understood: Understanding, found: Preview, person: Per
     if person.hidden:
         return "Your ratings stay hidden from this server.", [confirm, cancel]
     hide = button("Import and hide my ratings", ImportAction.CONFIRM, draft_id, True)
-    return "With Import, this server will see these ratings.", [confirm, hide, cancel]
+    return "With **Import**, this server will see these ratings.", [confirm, hide, cancel]
 
 
 def _nights_button(draft_id: int, understood: Understanding, found: Preview) -> list[Button]:

@@ -11,7 +11,7 @@ from bot.views.reply import Reply, card
 
 _MOST_GOING_NAMED = 20
 _MOST_IN_LINE = 10
-_WHY_ASK = "Going? Tap “Seen any?”, so that the films are new to you."
+_WHY_ASK = "Going? Tap **Seen any?**, so that the films are new to you."
 
 
 def lobby(scene: Scene) -> Reply:
@@ -92,7 +92,7 @@ def _next_step(scene: Scene) -> str:
             else f"The vote opens {moment}."
         )
     step = "starts the turn" if night.by_turns else "opens the vote"
-    return f"Tap Going or join the host in voice. The host {step} when you're all here."
+    return f"Tap **Going** or join the host in voice. The host {step} when you're all here."
 
 
 def _going_field(scene: Scene, if_nobody: str = "") -> tuple[str, str]:

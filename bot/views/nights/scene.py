@@ -30,7 +30,7 @@ _OUTCOMES = {
     Outcome.ALL_PASSED: "Nobody took their turn, so I chose.",
     Outcome.NEXT_BEST: "That film couldn't be had, and no other got a vote, so this is my next choice.",
     Outcome.RUNNER_UP: "The winner couldn't be had, so this is the runner-up.",
-    Outcome.NOTHING_LEFT: "No film is left to choose from. Under Host tools, name one or change the theme.",
+    Outcome.NOTHING_LEFT: "No film is left to choose from. Under **Host tools**, name one or change the theme.",
     Outcome.CALLED_OFF: "It was called off.",
     Outcome.LAPSED: "It didn't happen.",
 }

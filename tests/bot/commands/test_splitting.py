@@ -272,7 +272,7 @@ async def test_merges_in_a_row_are_split_last_first(club):
     await add_own(club.second, title="Xv Other")
     first = await merge(club, OWN, "Xv Other", "2020")
     await merge(club, "Xv Other (2020)")
-    assert "Use Split" in await club.admin.press(first, "Undo")
+    assert "Use **Split**" in await club.admin.press(first, "Undo")
     await split(club)
     await split(club, "Xv Other (2020)")
     assert await by_label(club, club.first) == {OWN: (2, None), ALIEN: (5, None)}

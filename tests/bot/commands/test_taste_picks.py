@@ -138,7 +138,7 @@ async def test_a_list_emptied_by_marks_says_so(club):
     reply = await club.first.run("recommend", theme="Ari Aster horror")
     while reply.films:
         reply = await club.first.choose(reply, "Not interested", reply.films[0])
-    assert "marked Seen it or Not interested" in reply and "rated everything" not in reply
+    assert "marked **Seen it** or **Not interested**" in reply and "rated everything" not in reply
 
 
 async def test_rating_from_the_list_and_more(club):
