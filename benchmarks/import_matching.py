@@ -8,7 +8,7 @@ from harness import edition_path, imported, report
 from bot.catalog.provider import CatalogProvider
 from bot.catalog.titles import plain_key
 from bot.imports.matcher import Matcher
-from bot.imports.upload import Named
+from bot.imports.upload import FilmRef
 from bot.sources.movielens.edition import read_edition
 from bot.storage.database import open_database
 
@@ -23,11 +23,11 @@ def measure(source, target):
     listed = [film for film in read_edition(edition_path(source), with_ratings=False).films if film.year]
     with imported(target) as folder:
         catalog = asyncio.run(catalog_in(folder))
-        rows = {named.key: named for named in (Named(film.title, film.year) for film in listed)}
-        matches = Matcher(catalog, is_typed=False).match_all(rows, {})
+        rows = {named.key: named for named in (FilmRef(film.title, film.year) for film in listed)}
+        matches = Matcher(catalog, is_hand_typed=False).match_all(rows, {})
     ids_by_key = {}
     for film in listed:
-        ids_by_key.setdefault(Named(film.title, film.year).key, set()).add(film.movielens_id)
+        ids_by_key.setdefault(FilmRef(film.title, film.year).key, set()).add(film.movielens_id)
     counts, wrong = Counter(), []
     for key, match in matches.items():
         if match.film is None or not match.film.id:

@@ -10,8 +10,8 @@ from bot.catalog.catalog import Catalog, SharedCatalog
 from bot.catalog.film_set import FilmSet
 from bot.core.facts import Origin, StoredFilm, statement_of
 from bot.imports import reading
-from bot.imports.draft import Choice
-from bot.imports.files import open_file
+from bot.imports.attachments import open_file
+from bot.imports.draft import ImportChoice
 from bot.imports.plan import make_plan
 from testkit.club import SAMPLES
 
@@ -46,7 +46,7 @@ def workbook(rows=None, **tabs):
 def plan_of(file, catalog=None, **answers):
     """`file` is text, or a name and bytes. Each answer is named as its topic is."""
     draft = open_file(*(("a.csv", file.encode()) if isinstance(file, str) else file))
-    draft.choices += [Choice(topic, "", value) for topic, value in answers.items()]
+    draft.choices += [ImportChoice(topic, "", value) for topic, value in answers.items()]
     catalog = catalog or guide_catalog()
     return make_plan(catalog, reading.read(draft, catalog), {}, draft.choices, {})
 

@@ -8,13 +8,13 @@ from discord import app_commands
 from bot.commands import table_names as name_commands
 from bot.commands import uploads
 from bot.core.errors import UserError
-from bot.imports.draft import NEW_FILM, Answer, Topic
+from bot.imports.draft import NEW_FILM, ButtonAnswer, Topic
 from bot.imports.limits import MAX_BYTES
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.query import Query
 from bot.services.imports import drafts, storing, table_names, undoing
-from bot.services.imports.drafts import Kept
+from bot.services.imports.drafts import StoredDraft
 from bot.services.picks import own_list
 from bot.views.actions import ImportAction
 from bot.views.imports import corrections, preview, questions, results, start
@@ -50,8 +50,10 @@ class ImportCommands(Feature):
         await self._show(call, await drafts.start(self.services, await call.person(), "Your paste", data))
 
     @on(ImportAction.ANSWER)
-    async def take_answer(self, call: Call, draft_id: int, topic: Topic, value: int, place: int = 0) -> None:
-        kept = await drafts.answer(self.services, await call.person(), draft_id, Answer(topic, int(value), place))
+    async def take_answer(self, call: Call, draft_id: int, topic: Topic, value: int, position: int = 0) -> None:
+        kept = await drafts.answer(
+            self.services, await call.person(), draft_id, ButtonAnswer(topic, int(value), position)
+        )
         await self._show(call, kept)
 
     @on(ImportAction.SCALE)
@@ -63,13 +65,13 @@ class ImportCommands(Feature):
         await self.take_answer(call, draft_id, Topic.WANTED, wanted)
 
     @on(ImportAction.WHICH)
-    async def set_film(self, call: Call, draft_id: int, place: int) -> None:
+    async def set_film(self, call: Call, draft_id: int, position: int) -> None:
         film_id = (await call.chosen_film()).id if call.chosen_id else NEW_FILM
-        await self.take_answer(call, draft_id, Topic.FILM, film_id, place)
+        await self.take_answer(call, draft_id, Topic.FILM, film_id, position)
 
     @on(ImportAction.CHOOSE_ROLE)
-    async def set_role(self, call: Call, draft_id: int, place: int) -> None:
-        await self.take_answer(call, draft_id, Topic.ROLE, call.chosen_id, place)
+    async def set_role(self, call: Call, draft_id: int, position: int) -> None:
+        await self.take_answer(call, draft_id, Topic.ROLE, call.chosen_id, position)
 
     @on(ImportAction.CHOOSE_PLACE)
     async def answer_about_chosen(self, call: Call, draft_id: int, topic: Topic, value: int) -> None:
@@ -81,24 +83,24 @@ class ImportCommands(Feature):
 
     @on(ImportAction.SHOW)
     async def show_again(self, call: Call, draft_id: int) -> None:
-        await self._show(call, await drafts.review(self.services, await call.person(), draft_id))
+        await self._show(call, await drafts.current(self.services, await call.person(), draft_id))
 
     @on(ImportAction.CORRECT)
     async def show_reading(self, call: Call, draft_id: int, page: int) -> None:
-        understood, found = (await drafts.review(self.services, await call.person(), draft_id)).review
+        understood, found = (await drafts.current(self.services, await call.person(), draft_id)).status
         await call.answer(corrections.overview(draft_id, understood, found, page))
 
     @on(ImportAction.CHOOSE_COLUMN)
     async def ask_role(self, call: Call, draft_id: int) -> None:
-        understood, _ = (await drafts.review(self.services, await call.person(), draft_id)).review
+        understood, _ = (await drafts.current(self.services, await call.person(), draft_id)).status
         if call.chosen_id >= len(understood.columns):
             raise UserError("That button no longer works. Run `/import` again.")
         await call.answer(corrections.which_role(draft_id, understood, call.chosen_id))
 
     @on(ImportAction.ASK_DATES)
     async def ask_about_dates(self, call: Call, draft_id: int) -> None:
-        understood, _ = (await drafts.review(self.services, await call.person(), draft_id)).review
-        await call.answer(questions.which_way_round(draft_id, understood.open_date or "its dates"))
+        understood, _ = (await drafts.current(self.services, await call.person(), draft_id)).status
+        await call.answer(questions.which_way_round(draft_id, understood.ambiguous_date or "its dates"))
 
     @on(ImportAction.CANCEL)
     async def cancel(self, call: Call, draft_id: int) -> None:
@@ -110,18 +112,18 @@ class ImportCommands(Feature):
     @on(ImportAction.CONFIRM)
     async def confirm(self, call: Call, draft_id: int, hide: bool, with_nights: bool = False) -> None:
         person = await call.person()
-        order = storing.Order(draft_id, call.channel_id, call.is_admin, hide, with_nights)
-        review, import_id = await storing.carry_out(self.services, person, order)
-        if import_id is None or review.preview is None:
-            await self._show(call, Kept(draft_id, review))
+        order = storing.Confirmation(draft_id, call.channel_id, call.is_admin, hide, with_nights)
+        status, import_id = await storing.store_draft(self.services, person, order)
+        if import_id is None or status.preview is None:
+            await self._show(call, StoredDraft(draft_id, status))
             return
         call.interaction.client.dispatch("imported")
         undo = results.undo_button(import_id)
-        if review.understanding.is_table:
-            await name_commands.show_names(call, results.finished(review.preview, with_nights=with_nights), undo)
+        if status.interpretation.is_club_table:
+            await name_commands.show_names(call, results.finished(status.preview, with_nights=with_nights), undo)
             return
         page = await own_list.start(self.services, person, Query(), count=FIRST_PICKS)
-        news = News(results.finished(review.preview, page.member.person.hidden), [undo])
+        news = News(results.finished(status.preview, page.member.person.hidden), [undo])
         await call.answer(my_picks(page, news))
 
     @on(ImportAction.UNDO)
@@ -134,12 +136,12 @@ class ImportCommands(Feature):
     async def undo_chosen(self, call: Call) -> None:
         await self.undo(call, call.chosen_id)
 
-    async def _show(self, call: Call, kept: Kept) -> None:
+    async def _show(self, call: Call, kept: StoredDraft) -> None:
         """Show the draft's next question, or its preview."""
-        understood, found = kept.review
+        understood, found = kept.status
         if understood.question:
             await call.answer(questions.question(kept.id, understood, understood.question))
-        elif understood.is_table and not call.is_admin:
+        elif understood.is_club_table and not call.is_admin:
             await call.answer(questions.needs_an_admin(kept.id, understood))
         elif found:
             await call.answer(await asyncio.to_thread(preview.preview, kept.id, understood, found, await call.person()))

@@ -40,7 +40,9 @@ class TableNameCommands(Feature):
     @on(ImportAction.JOIN_NAMES)
     async def join_names(self, call: Call, name_id: int, member_id: int) -> None:
         call.require_admin()
-        await show_names(call, views.matched(await table_names.join(self.services, call.guild_id, name_id, member_id)))
+        await show_names(
+            call, views.matched(await table_names.claim_second_name(self.services, call.guild_id, name_id, member_id))
+        )
 
     @on(ImportAction.RELEASE)
     async def release(self, call: Call, claim_id: int) -> None:

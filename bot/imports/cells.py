@@ -51,7 +51,7 @@ _YES = {"yes", "ja", "oui", "si", "sí", "y", "x", "true", "✓", "✔", "✅"}
 _NO = {"no", "nein", "nee", "non", "n", "false", "✗", "❌"}
 
 
-class Score(NamedTuple):
+class RawScore(NamedTuple):
     value: float
     out_of: int | None  # if the cell itself says
 
@@ -60,13 +60,13 @@ def is_blank(cell: str) -> bool:
     return len(cell) < 5 and cell.lower() in sheets.BLANKS
 
 
-def score(cell: str) -> Score | None:
+def score(cell: str) -> RawScore | None:
     """Read a score such as `4`, `4½ stars`, `8/10`, `80%` or `★★★½`."""
     return _score(cell.lower()) if 0 < len(cell) <= LONGEST_VALUE else None
 
 
 @lru_cache(4096)
-def _score(text: str) -> Score | None:
+def _score(text: str) -> RawScore | None:
     text = text.translate(_FULL_WIDTH)
     labelled = _LABELLED.fullmatch(text)
     text = labelled["score"] if labelled else text
@@ -74,7 +74,7 @@ def _score(text: str) -> Score | None:
     if found:
         return found
     value = _number(text)
-    return Score(value, None) if value is not None and 0 <= value <= HIGHEST_SCORE else None
+    return RawScore(value, None) if value is not None and 0 <= value <= HIGHEST_SCORE else None
 
 
 def _number(text: str) -> float | None:
@@ -85,17 +85,17 @@ def _number(text: str) -> float | None:
     return value + 0.5 if value is not None and found["half"] else value
 
 
-def _fraction(text: str) -> Score | None:
+def _fraction(text: str) -> RawScore | None:
     found = _FRACTION.fullmatch(text.replace("%", "/100"))
     value = _number(found["value"].strip()) if found else None
-    return Score(value, int(found["scale"])) if found and value is not None else None
+    return RawScore(value, int(found["scale"])) if found and value is not None else None
 
 
-def _star_symbols(text: str) -> Score | None:
+def _star_symbols(text: str) -> RawScore | None:
     filled = sum(map(text.count, "★⭐🌟*")) + 0.5 * text.count("½")
     if text.strip(_STAR_SYMBOLS) or not filled:
         return None
-    return Score(filled, 5 if filled + text.count("☆") <= 5 else 10)
+    return RawScore(filled, 5 if filled + text.count("☆") <= 5 else 10)
 
 
 def year(cell: str) -> int | None:
@@ -130,15 +130,15 @@ def day_comes_first(column: Iterable[str]) -> bool | None:
     return True if dates and all(found[2] == "." for found in dates) else None  # no month-first country writes dots
 
 
-def is_two_dates(cell: str) -> bool:
+def is_ambiguous_date(cell: str) -> bool:
     """Say whether a date changes with the order of its day and month."""
     found = _NUMERIC_DATE.fullmatch(cell[:LONGEST_VALUE])
     return found is not None and int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12
 
 
-def moment(cell: str, day_first: bool | None) -> int | None:
+def timestamp(cell: str, day_first: bool | None) -> int | None:
     """Read a date as Unix seconds, of at least 1, and in UTC if it has no zone. An ambiguous one is None."""
-    if day_first is None and is_two_dates(cell):
+    if day_first is None and is_ambiguous_date(cell):
         return None
     day_count = _DAY_COUNT.fullmatch(cell)
     if day_count:
@@ -189,7 +189,7 @@ def status(cell: str) -> Mark | None:
     return _MARK_OF.get(sheets.heading(cell[:LONGEST_VALUE]))
 
 
-def tick(cell: str) -> bool | None:
+def yes_or_no(cell: str) -> bool | None:
     """Read yes or no, or a number of viewings."""
     text = cell.lower()
     if text.isdecimal() and len(text) < 3:
@@ -202,5 +202,5 @@ def is_data(cell: str) -> bool:
     return bool(score(cell) or year(cell) or is_date(cell) or imdb_id(cell))
 
 
-def is_worded(cell: str) -> bool:
+def is_text(cell: str) -> bool:
     return not is_blank(cell) and not is_data(cell) and sheets.number(cell[:LONGEST_VALUE]) is None

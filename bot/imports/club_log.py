@@ -10,23 +10,25 @@ from bot.catalog.titles import plain_key
 from bot.core.clock import DAY, date_of
 from bot.core.film import Film
 from bot.imports.plan import ImportPlan, to_stars
-from bot.imports.upload import Named
+from bot.imports.upload import FilmRef
 
-MOST_NIGHTS = 2000
+MAX_NIGHTS = 2000
 _EVENING = time(20)
 
 
-class Evening(NamedTuple):
+class LoggedNight(NamedTuple):
     film: Film
     starts_at: int
     picker: str | None
     scores: dict[str, float]  # by name; a film that was watched twice has each night's own
 
 
-def evenings(plan: ImportPlan, zone: ZoneInfo, recorded: Iterable[tuple[int, int]], now: int) -> list[Evening]:
+def nights_to_record(
+    plan: ImportPlan, zone: ZoneInfo, recorded: Iterable[tuple[int, int]], now: int
+) -> list[LoggedNight]:
     """List a log's latest evenings, but for those still to come or `recorded` already as a film's id and a start."""
     taken = {(film_id, starts_at // DAY + shift) for film_id, starts_at in recorded for shift in (-1, 0, 1)}
-    found: dict[tuple[Film, int], Evening] = {}
+    found: dict[tuple[Film, int], LoggedNight] = {}
     for item in plan.upload.items:
         film = plan.matches[item.film.key].film if item.is_a_night else None
         dated = item.dated or item.shared_date
@@ -37,22 +39,20 @@ def evenings(plan: ImportPlan, zone: ZoneInfo, recorded: Iterable[tuple[int, int
         day = next((near for near in (dated // DAY - 1, dated // DAY + 1) if (film, near) in found), dated // DAY)
         if (film, day) not in found:
             starts_at = int(datetime.combine(date_of(dated), _EVENING, zone).timestamp())
-            found[film, day] = Evening(film, min(starts_at, now), _picker(item.picker, plan.upload.people), {})
+            found[film, day] = LoggedNight(film, min(starts_at, now), _picker(item.picker, plan.upload.people), {})
         if item.person and item.value:
             found[film, day].scores[item.person] = to_stars(item)[0]
-    fresh = [evening for (film, day), evening in found.items() if (film.id, day) not in taken]
+    fresh = [logged_night for (film, day), logged_night in found.items() if (film.id, day) not in taken]
     if plan.upload.dates_each_score:  # one person's date is only when they rated it
-        fresh = [evening for evening in fresh if evening.picker or len(evening.scores) > 1]
-    return sorted(fresh, key=lambda evening: evening.starts_at)[-MOST_NIGHTS:]
+        fresh = [logged_night for logged_night in fresh if logged_night.picker or len(logged_night.scores) > 1]
+    return sorted(fresh, key=lambda logged_night: logged_night.starts_at)[-MAX_NIGHTS:]
 
 
-def _is_plainly_named(film: Film, named: Named) -> bool:
+def _is_plainly_named(film: Film, ref: FilmRef) -> bool:
     """Say whether a row without scores is surely about this film, and not a note that happens to resemble one."""
-    if film.id and named.year:
+    if film.id and ref.year:
         return True
-    return film.fame >= OBSCURE_FAME and (
-        len(named.title.split()) > 1 or plain_key(named.title) == plain_key(film.title)
-    )
+    return film.fame >= OBSCURE_FAME and (len(ref.title.split()) > 1 or plain_key(ref.title) == plain_key(film.title))
 
 
 def _picker(written: str | None, people: Sequence[str]) -> str | None:

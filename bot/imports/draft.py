@@ -10,7 +10,7 @@ from bot.core.rating import RatingSource
 # Answers about a film, beside a film's id.
 NEW_FILM = 0
 SKIP = -1
-ASK = -2
+ASK_AGAIN = -2
 
 
 class Tab(NamedTuple):
@@ -18,7 +18,7 @@ class Tab(NamedTuple):
 
     name: str
     text: str
-    is_split: bool = False  # whether its cells are simply between tab characters, with no quoting
+    is_tab_separated: bool = False  # whether its cells are simply between tab characters, with no quoting
 
 
 class Topic(StrEnum):
@@ -40,15 +40,15 @@ class Topic(StrEnum):
     SAME_PERSON = auto()  # whether a name is another spelling of one like it
 
 
-class Answer(NamedTuple):
-    """What a button says. `place` is the column, name or item that it is about."""
+class ButtonAnswer(NamedTuple):
+    """What a button says. `position` is the column, name or item that it is about."""
 
     topic: Topic
     value: int
-    place: int = 0
+    position: int = 0
 
 
-class Choice(NamedTuple):
+class ImportChoice(NamedTuple):
     """An answer as it is kept. Its subject is named, since places move when a file is read another way."""
 
     topic: str
@@ -56,7 +56,7 @@ class Choice(NamedTuple):
     value: int
 
 
-class Choices(list[Choice]):
+class ImportChoices(list[ImportChoice]):
     """A member's answers in order. A later one overrules an earlier one."""
 
     def about(self, topic: Topic) -> dict[str, int]:
@@ -70,7 +70,7 @@ class Choices(list[Choice]):
 class Draft:
     tabs: list[Tab]
     source: RatingSource | None = None  # unless the headings have to tell
-    choices: Choices = field(default_factory=Choices)
+    choices: ImportChoices = field(default_factory=ImportChoices)
     has_unread_reviews: bool = False  # in a Letterboxd zip
 
     def to_json(self) -> str:
@@ -82,11 +82,11 @@ class Draft:
         return cls(
             tabs=[Tab(*tab) for tab in packed["tabs"]],
             source=RatingSource(packed["source"]) if packed["source"] else None,
-            choices=Choices(Choice(*choice) for choice in packed["choices"]),
+            choices=ImportChoices(ImportChoice(*choice) for choice in packed["choices"]),
             has_unread_reviews=packed.get("has_unread_reviews", False),
         )
 
 
-def split_line(cells: list[str]) -> str:
-    """Write one row of a tab that `is_split`."""
+def tab_separated_line(cells: list[str]) -> str:
+    """Write one row of a tab that `is_tab_separated`."""
     return "\t".join(" ".join(cell.split()) for cell in cells).rstrip("\t")

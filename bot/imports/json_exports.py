@@ -6,8 +6,8 @@ from typing import Any
 
 from bot.core.errors import UserError
 from bot.core.rating import RatingSource
-from bot.imports import limits, own_reader
-from bot.imports.draft import Draft, Tab, split_line
+from bot.imports import export_reader, limits
+from bot.imports.draft import Draft, Tab, tab_separated_line
 
 _HEADER = ["Title", "Year", "IMDb ID", "TMDB ID", "Type", "Your rating", "Date rated", "Status"]
 
@@ -17,16 +17,16 @@ def open_json(name: str, text: str) -> Draft:
         parsed = json.loads(text)
     except (ValueError, RecursionError):
         raise UserError("That JSON is damaged, cut short or nested too deeply. Export it again.") from None
-    ours = own_reader.open_json(name, parsed)
+    ours = export_reader.open_json(name, parsed)
     if ours:
         return ours
     rows = list(_trakt_rows(parsed))
     if not rows and _trakt_entries(parsed):
         raise UserError("That JSON isn't a Trakt export, or one from `/export`. Attach a CSV instead.")
     limits.check(len(rows), limits.MAX_ROWS, "rows")
-    lines = [split_line([_text(cell) for cell in row]) for row in [_HEADER, *rows]]
+    lines = [tab_separated_line([_text(cell) for cell in row]) for row in [_HEADER, *rows]]
     flat = "\n".join(lines).encode(errors="replace").decode()  # JSON can hold half a surrogate pair, and UTF-8 can't
-    return Draft([Tab(name, flat, is_split=True)], RatingSource.TRAKT)
+    return Draft([Tab(name, flat, is_tab_separated=True)], RatingSource.TRAKT)
 
 
 def _trakt_rows(parsed: Any) -> Iterator[list[Any]]:

@@ -13,18 +13,18 @@ from bot.catalog.matches import in_year
 from bot.catalog.title_index import TitleFit
 from bot.catalog.titles import SearchText
 from bot.core.film import Film, genres_in
-from bot.imports.draft import ASK, NEW_FILM, SKIP
+from bot.imports.draft import ASK_AGAIN, NEW_FILM, SKIP
 from bot.imports.rows import NOT_A_FILM
-from bot.imports.upload import Named
+from bot.imports.upload import FilmRef
 
-MOST_TYPOS = 500  # titles that are checked for typos, which is slow
-_DISTINCTIVE = 3  # words; a shorter title may well have a namesake that the catalog lacks
-_NEAR_TWIN = 80  # likeness of two titles, out of 100
+MAX_TYPO_SEARCHES = 500  # titles that are checked for typos, which is slow
+_DISTINCTIVE_WORDS = 3  # words; a shorter title may well have a namesake that the catalog lacks
+_NEAR_DUPLICATE_RATIO = 80  # likeness of two titles, out of 100
 _AFTER_THE_TITLE = re.compile(r": | [-–—] | [(\[]")
-_EPISODES = 3  # unknown titles that start alike
+_MIN_EPISODES = 3  # unknown titles that start alike
 
 
-class Match(NamedTuple):
+class RowMatch(NamedTuple):
     """A row's film, which has id 0 if it is new. With no film, it has `candidates` to ask about or a reason."""
 
     film: Film | None = None
@@ -32,216 +32,220 @@ class Match(NamedTuple):
     candidates: Sequence[Film] = ()
     why_not: str = ""
 
-    def as_question(self) -> "Match":
-        return Match(candidates=self.candidates)
+    def as_question(self) -> "RowMatch":
+        return RowMatch(candidates=self.candidates)
 
 
 class Matcher:
-    def __init__(self, catalog: Catalog, is_typed: bool) -> None:
+    def __init__(self, catalog: Catalog, is_hand_typed: bool) -> None:
         self._catalog = catalog
-        self._is_typed = is_typed
-        self._typos_left = MOST_TYPOS if is_typed else 0
+        self._is_hand_typed = is_hand_typed
+        self._typos_left = MAX_TYPO_SEARCHES if is_hand_typed else 0
         self._new: dict[object, Film] = {}
 
-    def match_all(self, films: Mapping[str, Named], answers: Mapping[str, int]) -> dict[str, Match]:
+    def match_all(self, films: Mapping[str, FilmRef], answers: Mapping[str, int]) -> dict[str, RowMatch]:
         """Match films by their keys. A new film is one object however many rows name it."""
-        found = {key: self._answered(named, answers.get(key)) or self._match(named) for key, named in films.items()}
+        found = {key: self._answered(ref, answers.get(key)) or self._match(ref) for key, ref in films.items()}
         claims = Counter(match.film.id for match in found.values() if match.film)
         certain = {match.film.id for match in found.values() if match.film and not match.is_guess}
         unknown = {key for key, match in found.items() if self._is_unknown(films[key], match)}
-        series = Counter(_series(films[key]) for key in unknown)
+        series = Counter(_series_name(films[key]) for key in unknown)
         del series[""]
         for key, match in found.items():
             is_loose = match.is_guess or (match.film is None and match.candidates)
-            if is_loose and not self._is_typed and key not in answers:
+            if is_loose and not self._is_hand_typed and key not in answers:
                 # A site lists a film once, so two of its rows are two films.
                 if all(film.id in certain for film in match.candidates):
                     found[key] = self._as_new(films[key])
                 elif match.film and claims[match.film.id] > 1:
                     found[key] = match.as_question()
-            elif key in unknown and series[_series(films[key])] >= _EPISODES:
-                found[key] = match if key in answers else Match(why_not=NOT_A_FILM)
+            elif key in unknown and series[_series_name(films[key])] >= _MIN_EPISODES:
+                found[key] = match if key in answers else RowMatch(why_not=NOT_A_FILM)
         return found
 
-    def _is_unknown(self, named: Named, match: Match) -> bool:
+    def _is_unknown(self, ref: FilmRef, match: RowMatch) -> bool:
         if match.film:
             return not match.film.id
-        return bool(_series(named)) and not self._catalog.named(SearchText(named.title))
+        return bool(_series_name(ref)) and not self._catalog.named(SearchText(ref.title))
 
-    def _answered(self, named: Named, answer: int | None) -> Match | None:
+    def _answered(self, ref: FilmRef, answer: int | None) -> RowMatch | None:
         if answer is None:
             return None
         if answer == SKIP:
-            return Match(why_not="you skipped it")
+            return RowMatch(why_not="you skipped it")
         if answer == NEW_FILM:
-            return self._as_new(named)
-        if answer == ASK:
-            match = self._match(named)
-            others = self._catalog.resolve(named.title).films
-            return Match(candidates=list(dict.fromkeys([*match.candidates, *others]))) if others else match
+            return self._as_new(ref)
+        if answer == ASK_AGAIN:
+            match = self._match(ref)
+            others = self._catalog.resolve(ref.title).films
+            return RowMatch(candidates=list(dict.fromkeys([*match.candidates, *others]))) if others else match
         film = self._catalog.get(answer)
-        return Match(film) if film else None
+        return RowMatch(film) if film else None
 
-    def _match(self, named: Named) -> Match:
-        film = self._by_id(named)
+    def _match(self, ref: FilmRef) -> RowMatch:
+        film = self._by_id(ref)
         if film:
-            return Match(film)
-        if not named.title:
-            return Match(why_not="I don't know that id, and it has no title")
-        by_names = [self._by_name(named, title) for title in (named.title, named.other_title) if title]
+            return RowMatch(film)
+        if not ref.title:
+            return RowMatch(why_not="I don't know that id, and it has no title")
+        by_names = [self._by_name(ref, title) for title in (ref.title, ref.other_title) if title]
         found = [match for match in by_names if match]
         if found:
-            return _out_by_then(min(found, key=lambda match: (match.film is None, match.is_guess)), named)
-        return self._typed_loosely(named) or self._as_new(named)
+            return _without_later_releases(min(found, key=lambda match: (match.film is None, match.is_guess)), ref)
+        return self._by_fuzzy_title(ref) or self._as_new(ref)
 
-    def _by_id(self, named: Named) -> Film | None:
-        if named.imdb_id and (film := self._catalog.with_imdb_id(named.imdb_id)):
+    def _by_id(self, ref: FilmRef) -> Film | None:
+        if ref.imdb_id and (film := self._catalog.with_imdb_id(ref.imdb_id)):
             return film
-        if not named.tmdb_id:
+        if not ref.tmdb_id:
             return None
         # A TMDB id is sometimes on two films, and sometimes on the wrong one.
-        sharing = self._catalog.with_tmdb_id(named.tmdb_id)
-        fitting = [film for film in sharing if in_year(film, named.year) and _may_be(film, named)]
+        sharing = self._catalog.with_tmdb_id(ref.tmdb_id)
+        fitting = [film for film in sharing if in_year(film, ref.year) and _imdb_ids_agree(film, ref)]
         return fitting[0] if len(fitting) == 1 else None
 
-    def _by_name(self, named: Named, title: str) -> Match | None:
+    def _by_name(self, ref: FilmRef, title: str) -> RowMatch | None:
         text = self._catalog.reading(title)
-        found = [match for match in self._catalog.named(text, named.year) if _may_be(match.film, named)]
-        if named.year is None and not self._is_typed:  # a site lists a film without a year only before its release
+        found = [match for match in self._catalog.named(text, ref.year) if _imdb_ids_agree(match.film, ref)]
+        if ref.year is None and not self._is_hand_typed:  # a site lists a film without a year only before its release
             found = [match for match in found if match.film.year is None]
-        namesakes = matches.namesakes(found, text, named.year)
+        namesakes = matches.namesakes(found, text, ref.year)
         if not namesakes:
-            return self._by_part_of_name(named, text, found)
+            return self._by_part_of_name(ref, text, found)
 
         films = [match.film for match in namesakes]
-        spelt_alike = [match for match in namesakes if _is_spelt(match.film, text)]
+        spelt_alike = [match for match in namesakes if _has_exact_name(match.film, text)]
         undated = [match for match in spelt_alike if match.film.year is None and match.film.guild_id]
-        if self._is_typed and named.year is None and not undated:
+        if self._is_hand_typed and ref.year is None and not undated:
             rivals = [match.film for match in self._catalog.famous_rivals(text, namesakes)]
             if rivals:
-                return Match(candidates=[*rivals, *films])
+                return RowMatch(candidates=[*rivals, *films])
         best = matches.certain(undated or spelt_alike or namesakes)
-        if spelt_alike and named.year is None and best != matches.certain(namesakes) and not undated:
+        if spelt_alike and ref.year is None and best != matches.certain(namesakes) and not undated:
             best = None  # `Matrix` is an obscure film's whole name, and a famous one's but for its article
         film = best or matches.far_ahead(namesakes)
         if film is None:
-            return Match(candidates=films)
-        return self._weighed(named, text, film, films, had_rivals=best is None)
+            return RowMatch(candidates=films)
+        return self._with_confidence(ref, text, film, films, had_rivals=best is None)
 
-    def _weighed(self, named: Named, text: SearchText, film: Film, films: list[Film], had_rivals: bool) -> Match | None:
+    def _with_confidence(
+        self, ref: FilmRef, text: SearchText, film: Film, films: list[Film], had_rivals: bool
+    ) -> RowMatch | None:
         """Decide whether the best namesake is certain, a guess, worth a question, or another film."""
-        is_spelt = _is_spelt(film, text)
-        is_distinctive = len(text.words) >= _DISTINCTIVE
-        if named.year is None and film.fame < matches.OBSCURE_FAME and not film.guild_id and self._is_typed:
-            rivals = self._catalog.resolve(named.title) if self._may_look_for_typos() else None
+        is_spelt = _has_exact_name(film, text)
+        is_distinctive = len(text.words) >= _DISTINCTIVE_WORDS
+        if ref.year is None and film.fame < matches.OBSCURE_FAME and not film.guild_id and self._is_hand_typed:
+            rivals = self._catalog.resolve(ref.title) if self._may_look_for_typos() else None
             if rivals is None or rivals.best_guess != film:
-                return Match(candidates=rivals.films if rivals else films)
-            return Match(film, is_guess=True, candidates=films)
-        if named.year in (None, film.year):
+                return RowMatch(candidates=rivals.films if rivals else films)
+            return RowMatch(film, is_guess=True, candidates=films)
+        if ref.year in (None, film.year):
             if is_spelt:
-                is_by_chance = not (is_distinctive or self._is_typed or _is_its_title(film, named))
-                return Match(film, is_guess=had_rivals or is_by_chance, candidates=films)
-            is_safe = self._is_typed or len(text.words) > 1
+                is_by_chance = not (is_distinctive or self._is_hand_typed or _has_main_title(film, ref))
+                return RowMatch(film, is_guess=had_rivals or is_by_chance, candidates=films)
+            is_safe = self._is_hand_typed or len(text.words) > 1
             return _guess_or_question(film, films, is_safe)
-        if not is_spelt and not is_distinctive and not self._is_typed:
+        if not is_spelt and not is_distinctive and not self._is_hand_typed:
             return None
         # A film is often dated by its wide release, a year after its premiere. An earlier date is odder.
-        is_safe = is_spelt and (is_distinctive or (named.year or 0) > (film.year or 0))
+        is_safe = is_spelt and (is_distinctive or (ref.year or 0) > (film.year or 0))
         return _guess_or_question(film, films, is_safe)
 
-    def _by_part_of_name(self, named: Named, text: SearchText, found: Sequence[matches.TitleMatch]) -> Match | None:
+    def _by_part_of_name(self, ref: FilmRef, text: SearchText, found: Sequence[matches.TitleMatch]) -> RowMatch | None:
         """Guess that one site's Léon (1994) is another's Léon: The Professional."""
-        parts = matches.with_fit(found, TitleFit.TITLE_PART, named.year)
-        if self._is_typed:
-            parts = matches.with_fit(found, TitleFit.SERIES_NAME, named.year) or parts
+        parts = matches.with_fit(found, TitleFit.TITLE_PART, ref.year)
+        if self._is_hand_typed:
+            parts = matches.with_fit(found, TitleFit.SERIES_NAME, ref.year) or parts
         else:
-            parts = [match for match in parts if len(text.words) >= _DISTINCTIVE or _starts_with(match.film, text)]
+            parts = [
+                match for match in parts if len(text.words) >= _DISTINCTIVE_WORDS or _starts_with(match.film, text)
+            ]
         films = [match.film for match in parts]
         if len(films) != 1:
-            return Match(candidates=films) if films else None
+            return RowMatch(candidates=films) if films else None
         (film,) = films
-        is_safe = named.year in (None, film.year) and (len(text.words) >= _DISTINCTIVE or film.year == named.year)
+        is_safe = ref.year in (None, film.year) and (len(text.words) >= _DISTINCTIVE_WORDS or film.year == ref.year)
         return _guess_or_question(film, films, is_safe)
 
-    def _typed_loosely(self, named: Named) -> Match | None:
+    def _by_fuzzy_title(self, ref: FilmRef) -> RowMatch | None:
         """Look for a typed title that holds its year, a slip, or only its first words."""
-        title, year = titles.split_year(named.title)
-        if self._is_typed and year and not named.year:
-            match = self._by_name(named._replace(title=title, year=year), title)
+        title, year = titles.split_year(ref.title)
+        if self._is_hand_typed and year and not ref.year:
+            match = self._by_name(ref._replace(title=title, year=year), title)
             if match:
                 return match
-        if named.imdb_id or not self._is_typed:
+        if ref.imdb_id or not self._is_hand_typed:
             return None
-        if match := self._by_main_title(named):
+        if match := self._by_main_title(ref):
             return match
         if not self._may_look_for_typos():
-            return None if named.year else Match(why_not="it has no year, and too many titles are unknown to check it")
-        found = self._catalog.resolve(named.label)
-        has_near_twin = any(_is_near_twin(film, named) for film in found.films)
-        return Match(candidates=found.films) if found.likely or found.named or has_near_twin else None
+            return None if ref.year else RowMatch(why_not="it has no year, and too many titles are unknown to check it")
+        found = self._catalog.resolve(ref.label)
+        has_near_duplicate = any(_is_near_duplicate(film, ref) for film in found.films)
+        return RowMatch(candidates=found.films) if found.likely or found.named or has_near_duplicate else None
 
-    def _by_main_title(self, named: Named) -> Match | None:
+    def _by_main_title(self, ref: FilmRef) -> RowMatch | None:
         """Look for a title without what follows it: a translator's subtitle, a remark, or a first part's number."""
-        words = SearchText(named.title).words
-        main_title = _AFTER_THE_TITLE.split(named.title)[0]
-        if main_title == named.title and words[1:][-1:] == ["1"]:
+        words = SearchText(ref.title).words
+        main_title = _AFTER_THE_TITLE.split(ref.title)[0]
+        if main_title == ref.title and words[1:][-1:] == ["1"]:
             main_title = " ".join(words[:-1])
-        if main_title in ("", named.title):
+        if main_title in ("", ref.title):
             return None
-        films = self._catalog.namesakes(main_title, named.year)
+        films = self._catalog.namesakes(main_title, ref.year)
         if not films:
             return None
-        return _guess_or_question(films[0], films, is_safe=len(films) == 1 and films[0].year == (named.year or 0))
+        return _guess_or_question(films[0], films, is_safe=len(films) == 1 and films[0].year == (ref.year or 0))
 
     def _may_look_for_typos(self) -> bool:
         self._typos_left -= 1
         return self._typos_left >= 0
 
-    def _as_new(self, named: Named) -> Match:
-        if not named.title:
-            return Match(why_not="it has no title")
-        identity = named.imdb_id or named.tmdb_id or (*titles.plain_words(named.title), named.year)
+    def _as_new(self, ref: FilmRef) -> RowMatch:
+        if not ref.title:
+            return RowMatch(why_not="it has no title")
+        identity = ref.imdb_id or ref.tmdb_id or (*titles.plain_words(ref.title), ref.year)
         if identity not in self._new:
-            self._new[identity] = _new_film(named)
-        return Match(self._new[identity])
+            self._new[identity] = _new_film(ref)
+        return RowMatch(self._new[identity])
 
 
-def _out_by_then(match: Match, named: Named) -> Match:
+def _without_later_releases(match: RowMatch, ref: FilmRef) -> RowMatch:
     """Rule out the films that came out after a row's date. If that leaves none or several, the member is asked."""
-    if not named.seen_in:
+    if not ref.watched_year:
         return match
-    if match.film and (match.film.year or 0) <= named.seen_in:
+    if match.film and (match.film.year or 0) <= ref.watched_year:
         return match
-    earlier = [film for film in match.candidates if (film.year or 0) <= named.seen_in]
-    if len(earlier) == 1 and _is_its_title(earlier[0], named) and earlier[0].fame >= matches.OBSCURE_FAME:
-        return Match(earlier[0], is_guess=True, candidates=earlier)
-    return Match(candidates=earlier or match.candidates)
+    earlier = [film for film in match.candidates if (film.year or 0) <= ref.watched_year]
+    if len(earlier) == 1 and _has_main_title(earlier[0], ref) and earlier[0].fame >= matches.OBSCURE_FAME:
+        return RowMatch(earlier[0], is_guess=True, candidates=earlier)
+    return RowMatch(candidates=earlier or match.candidates)
 
 
-def _is_near_twin(film: Film, named: Named) -> bool:
+def _is_near_duplicate(film: Film, ref: FilmRef) -> bool:
     """Say whether a typed title is so like a film's that adding it could make two of one film."""
-    key = titles.loose_key(named.title)
-    if not named.year and titles.loose_key(film.title).startswith(key):
+    key = titles.loose_key(ref.title)
+    if not ref.year and titles.loose_key(film.title).startswith(key):
         return True
     likeness = max(fuzz.ratio(key, titles.loose_key(name)) for name in film.names)
-    return likeness >= _NEAR_TWIN and in_year(film, named.year)
+    return likeness >= _NEAR_DUPLICATE_RATIO and in_year(film, ref.year)
 
 
-def _guess_or_question(film: Film, candidates: Sequence[Film], is_safe: bool) -> Match:
-    guess = Match(film, is_guess=True, candidates=candidates)
+def _guess_or_question(film: Film, candidates: Sequence[Film], is_safe: bool) -> RowMatch:
+    guess = RowMatch(film, is_guess=True, candidates=candidates)
     return guess if is_safe else guess.as_question()
 
 
-def _is_spelt(film: Film, text: SearchText) -> bool:
+def _has_exact_name(film: Film, text: SearchText) -> bool:
     """Say whether a film has this very name, but for case, accents and punctuation. I.T. is not It."""
     return any(titles.plain_words(name) == text.plain for name in film.names)
 
 
-def _is_its_title(film: Film, named: Named) -> bool:
+def _has_main_title(film: Film, ref: FilmRef) -> bool:
     """Say whether a row has a film's main title. Another film may be called what this one is also known as."""
     return any(
         titles.plain_words(title) == titles.plain_words(film.title) and title.endswith("!") == film.title.endswith("!")
-        for title in (named.title, named.other_title or "")
+        for title in (ref.title, ref.other_title or "")
     )
 
 
@@ -249,24 +253,24 @@ def _starts_with(film: Film, text: SearchText) -> bool:
     return titles.plain_words(film.title)[: len(text.plain)] == text.plain
 
 
-def _may_be(film: Film, named: Named) -> bool:
-    return not (film.imdb_id and named.imdb_id and film.imdb_id != named.imdb_id)
+def _imdb_ids_agree(film: Film, ref: FilmRef) -> bool:
+    return not (film.imdb_id and ref.imdb_id and film.imdb_id != ref.imdb_id)
 
 
-def _series(named: Named) -> str:
+def _series_name(ref: FilmRef) -> str:
     """Return what comes before the colon in a title with no year, as a streaming history lists episodes."""
-    name, colon, _ = named.title.partition(": ")
-    return name if colon and not named.year and not named.imdb_id else ""
+    name, colon, _ = ref.title.partition(": ")
+    return name if colon and not ref.year and not ref.imdb_id else ""
 
 
-def _new_film(named: Named) -> Film:
+def _new_film(ref: FilmRef) -> Film:
     return Film(
-        title=named.title,
-        year=named.year,
-        genres=genres_in(named.genres),
-        aliases=(named.other_title,) if named.other_title else (),
-        runtime_minutes=named.runtime_minutes,
-        directors=(named.director,) if named.director else (),
-        imdb_id=named.imdb_id,
-        tmdb_id=named.tmdb_id,
+        title=ref.title,
+        year=ref.year,
+        genres=genres_in(ref.genres),
+        aliases=(ref.other_title,) if ref.other_title else (),
+        runtime_minutes=ref.runtime_minutes,
+        directors=(ref.director,) if ref.director else (),
+        imdb_id=ref.imdb_id,
+        tmdb_id=ref.tmdb_id,
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.core.clock import DAY
 from bot.core.imported import ImportedNight
 from bot.core.rating import Rating, RatingSource
-from bot.imports.plan import NOT_SHOWN_NEWER, RATING_EFFECTS, Effect, Holdings, ImportPlan, to_stars
+from bot.imports.plan import NOT_SHOWN_NEWER, RATING_EFFECTS, Effect, ExistingRatings, ImportPlan, to_stars
 
 
 class NightScore(NamedTuple):
@@ -23,7 +23,7 @@ class KnownNights(NamedTuple):
 
 
 def rescore(
-    plan: ImportPlan, nights: Iterable[ImportedNight], holdings: Mapping[str | None, Holdings], replaces: bool
+    plan: ImportPlan, nights: Iterable[ImportedNight], existing: Mapping[str | None, ExistingRatings], replaces: bool
 ) -> KnownNights:
     """Find the log's scores on known nights, and amend the plan's steps to say where they differ.
 
@@ -32,7 +32,7 @@ def rescore(
     by_day = {(night.film_id, night.starts_at // DAY): night for night in nights}
     known = set()
     nearest_rows: dict[tuple[int, str], tuple[int, int, ImportedNight]] = {}
-    for place, step in enumerate(plan.steps):
+    for position, step in enumerate(plan.steps):
         item = step.item
         dated = item.dated or item.shared_date
         if not (item.is_a_night and dated and step.film):
@@ -46,25 +46,25 @@ def rescore(
             distance = abs(night.starts_at - dated - DAY // 2)
             rival = nearest_rows.get((night.id, item.person))
             if rival is None or distance <= rival[0]:
-                nearest_rows[night.id, item.person] = (distance, place, night)
+                nearest_rows[night.id, item.person] = (distance, position, night)
 
     scores = []
-    for (_, name), (_, place, night) in nearest_rows.items():
-        step = plan.steps[place]
-        held = holdings.get(name, Holdings())
+    for (_, name), (_, position, night) in nearest_rows.items():
+        step = plan.steps[position]
+        theirs = existing.get(name, ExistingRatings())
         stars = to_stars(step.item)[0]
         old = night.scores.get(name.casefold())
         if (
-            held.is_hidden
+            theirs.is_hidden
             or name.casefold() in night.absent
-            or _is_their_own(old, held.ratings.get(night.film_id), night)
+            or _is_their_own(old, theirs.ratings.get(night.film_id), night)
         ):
             continue
         if old != stars and step.effect not in RATING_EFFECTS:
             if old and not replaces:
-                plan.steps[place] = step._replace(effect=Effect.KEPT, why=NOT_SHOWN_NEWER)
+                plan.steps[position] = step._replace(effect=Effect.KEPT, why=NOT_SHOWN_NEWER)
                 continue
-            plan.steps[place] = step._replace(effect=Effect.RESCORED, stars=stars, why=f"was {old:g}" if old else "")
+            plan.steps[position] = step._replace(effect=Effect.RESCORED, stars=stars, why=f"was {old:g}" if old else "")
         scores.append(NightScore(night.id, name, stars))
     return KnownNights(sorted(known), scores)
 

@@ -11,9 +11,9 @@ from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.core.imported import ImportedRating, ImportOutcome
 from bot.core.rating import LONGEST_REVIEW, Mark, Rating, RatingSource
-from bot.imports.draft import ASK, Choices, Topic
-from bot.imports.matcher import Match, Matcher
-from bot.imports.upload import Item, Named, Upload
+from bot.imports.draft import ASK_AGAIN, ImportChoices, Topic
+from bot.imports.matcher import Matcher, RowMatch
+from bot.imports.upload import FilmRef, Item, Upload
 
 
 class Effect(Enum):
@@ -56,7 +56,7 @@ class Step(NamedTuple):
     scored: ImportedRating | None = None  # the score that counts for its film, whether or not it changes anything
 
 
-class Holdings(NamedTuple):
+class ExistingRatings(NamedTuple):
     """What a person already has."""
 
     ratings: Mapping[int, Rating] = {}
@@ -67,7 +67,7 @@ class Holdings(NamedTuple):
 @dataclass
 class ImportPlan:
     upload: Upload
-    matches: dict[str, Match]  # by the key of each film in the file
+    matches: dict[str, RowMatch]  # by the key of each film in the file
     steps: list[Step] = field(default_factory=list)
 
     @property
@@ -83,31 +83,31 @@ class ImportPlan:
 def make_plan(
     catalog: Catalog,
     upload: Upload,
-    holdings: Mapping[str | None, Holdings],
-    choices: Choices,
+    existing: Mapping[str | None, ExistingRatings],
+    choices: ImportChoices,
     remembered: Mapping[str, int],
 ) -> ImportPlan:
-    """Work out what each item would do. `holdings` is by name in a club's table, or under None for a member's file."""
+    """Work out what each item would do. `existing` is by name in a club's table, or under None for a member's file."""
     keys = [item.film.key for item in upload.items]
     films = {key: item.film for key, item in zip(keys, upload.items, strict=True)}
     answers = {**remembered, **upload.identified, **choices.about(Topic.FILM)}
-    matches = Matcher(catalog, upload.is_typed).match_all(films, answers)
+    matches = Matcher(catalog, upload.is_hand_typed).match_all(films, answers)
     asks_all = choices.value(Topic.ASK_GUESSES)
-    to_ask = set(matches) if asks_all else _unsafe_guesses(upload.items, keys, matches, holdings)
+    to_ask = set(matches) if asks_all else _unsafe_guesses(upload.items, keys, matches, existing)
     for key in to_ask:
         if matches[key].is_guess:
             matches[key] = matches[key].as_question()
 
     plan = ImportPlan(upload, matches)
-    plan.steps += [Step(Item(where, Named(what)), Effect.SKIPPED, why=why) for where, what, why in upload.skipped]
-    planner = _Planner(holdings, upload.source, replaces=bool(choices.value(Topic.REPLACE)))
+    plan.steps += [Step(Item(where, FilmRef(what)), Effect.SKIPPED, why=why) for where, what, why in upload.skipped]
+    planner = _Planner(existing, upload.source, replaces=bool(choices.value(Topic.REPLACE)))
     plan.steps += planner.steps([(item, matches[key]) for item, key in zip(upload.items, keys, strict=True)])
     return plan
 
 
-def reopened(choices: Choices) -> list[str]:
+def films_to_ask_again(choices: ImportChoices) -> list[str]:
     """List the keys of the films that the member has asked to be asked about."""
-    return [key for key, answer in choices.about(Topic.FILM).items() if answer == ASK]
+    return [key for key, answer in choices.about(Topic.FILM).items() if answer == ASK_AGAIN]
 
 
 def to_stars(item: Item) -> tuple[float, str]:
@@ -122,7 +122,10 @@ def to_stars(item: Item) -> tuple[float, str]:
 
 
 def _unsafe_guesses(
-    items: Sequence[Item], keys: Sequence[str], matches: Mapping[str, Match], holdings: Mapping[str | None, Holdings]
+    items: Sequence[Item],
+    keys: Sequence[str],
+    matches: Mapping[str, RowMatch],
+    existing: Mapping[str | None, ExistingRatings],
 ) -> set[str]:
     """Find the guesses that would disagree with a rating that is here already, or with another row's."""
     guessed = {match.film.id for match in matches.values() if match.film and match.is_guess}
@@ -133,22 +136,22 @@ def _unsafe_guesses(
             stars_by_key[item.person, film.id][key] = to_stars(item)[0]
     unsafe: set[str] = set()
     for (person, film_id), by_key in stars_by_key.items():
-        old = holdings.get(person, Holdings()).ratings.get(film_id)
+        old = existing.get(person, ExistingRatings()).ratings.get(film_id)
         if len({*by_key.values(), *([old.stars] if old else [])}) > 1:
             unsafe.update(by_key)
     return unsafe
 
 
 class _Planner:
-    def __init__(self, holdings: Mapping[str | None, Holdings], source: RatingSource, replaces: bool) -> None:
-        self._holdings = holdings
+    def __init__(self, existing: Mapping[str | None, ExistingRatings], source: RatingSource, replaces: bool) -> None:
+        self._existing = existing
         self._source = source
         self._replaces = replaces
-        own = holdings.get(None, Holdings())
+        own = existing.get(None, ExistingRatings())
         self._marked = {(film_id, mark) for mark, film_ids in own.marks.items() for film_id in film_ids}
         self._rated = own.ratings
 
-    def steps(self, matched: Sequence[tuple[Item, Match]]) -> list[Step]:
+    def steps(self, matched: Sequence[tuple[Item, RowMatch]]) -> list[Step]:
         """Give each item exactly one step."""
         latest: dict[tuple[str | None, object], Item] = {}  # each person's score of each film
         for item, match in matched:
@@ -181,14 +184,14 @@ class _Planner:
         return Step(item, Effect.SAME if is_here else Effect[mark.name], film)
 
     def _rating_step(self, item: Item, film: Film) -> Step:
-        held = self._holdings.get(item.person, Holdings())
-        if held.is_hidden:
+        theirs = self._existing.get(item.person, ExistingRatings())
+        if theirs.is_hidden:
             return Step(item, Effect.SKIPPED, film, why=f"{item.person} hides their ratings")
         stars, adjustment = to_stars(item)
         if item.review and len(item.review) > LONGEST_REVIEW:
             item = item._replace(review=None)
             adjustment = f"without its review, which is over {LONGEST_REVIEW} characters"
-        old = held.ratings.get(film.id)
+        old = theirs.ratings.get(film.id)
         offered = Rating(film.id, stars, item.dated, self._source, f"{item.value:g}/{item.out_of}", item.review)
         scored = ImportedRating(offered, old, self._replaces)
         if old is None:
@@ -203,7 +206,7 @@ class _Planner:
         return Step(item, Effect.KEPT, film, old.stars, _WHY_KEPT[scored.outcome], scored=scored)
 
 
-def _unmatched(item: Item, match: Match) -> Step:
+def _unmatched(item: Item, match: RowMatch) -> Step:
     if match.candidates:
         return Step(item, Effect.UNCLEAR, why=f"it could be {match.candidates[0].label} or another")
     return Step(item, Effect.SKIPPED, why=match.why_not)

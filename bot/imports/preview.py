@@ -9,29 +9,29 @@ from bot.core.film import Film
 from bot.core.rating import RatingSource
 from bot.files import sheets
 from bot.imports import hints
-from bot.imports.draft import Choices, Topic
+from bot.imports.draft import ImportChoices, Topic
 from bot.imports.hints import Hint
-from bot.imports.plan import NOT_SHOWN_NEWER, Effect, ImportPlan, Step, reopened
-from bot.imports.roles import Role
-from bot.imports.upload import ColumnNote, Question, Upload
+from bot.imports.plan import NOT_SHOWN_NEWER, Effect, ImportPlan, Step, films_to_ask_again
+from bot.imports.roles import ColumnRole
+from bot.imports.upload import ColumnSummary, ImportQuestion, Upload
 
 EXAMPLES = 3
-MOST_MATCHES = 24  # that can be corrected one by one
-_LISTING_HEADER = ("Row", "Person", "In the file", "Its rating", "Film", "Stars", "Result", "Match", "Why")
+MAX_MATCHED_TITLES = 24  # that can be corrected one by one
+_REPORT_HEADER = ("Row", "Person", "In the file", "Its rating", "Film", "Stars", "Result", "Match", "Why")
 
 
-class Doubt(NamedTuple):
+class AmbiguousTitle(NamedTuple):
     """A title that could be several films."""
 
-    place: int  # among the upload's items
+    position: int  # among the upload's items
     label: str
     candidates: list[Film]
 
 
-class Pairing(NamedTuple):
+class MatchedTitle(NamedTuple):
     """A title, and the film that it was taken for."""
 
-    place: int
+    position: int
     label: str
     film: Film | None  # None if it was skipped
 
@@ -47,26 +47,26 @@ class LeftOut(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Understanding:
+class Interpretation:
     """How a file was read, which the member can correct."""
 
     source: RatingSource
-    columns: list[ColumnNote]
+    columns: list[ColumnSummary]
     people: list[str]
     tabs: list[str]
-    passed_over: list[str]
+    ignored: list[str]
     notes: list[str]
     could_be_log: bool
-    is_turned: bool
+    is_transposed: bool
     scales: list[int]
     has_unrated: bool
     has_unread_dates: bool
-    open_date: str | None
-    question: Question | None
+    ambiguous_date: str | None
+    question: ImportQuestion | None
     can_go_back: bool
 
     @property
-    def is_table(self) -> bool:
+    def is_club_table(self) -> bool:
         return self.source == RatingSource.TABLE
 
 
@@ -79,57 +79,63 @@ class Preview:
     adjustments: Counter[str]  # how many ratings were rounded or raised, by the words for that
     left_out: list[LeftOut]
     guesses: int
-    pairings: list[Pairing]  # the guesses, then the member's own answers
+    matched_titles: list[MatchedTitle]  # the guesses, then the member's own answers
     new_films: int
     new_examples: list[str]
     unclear: int
-    doubt: Doubt | None
+    ambiguous_title: AmbiguousTitle | None
     owners: Mapping[str, str | None]  # for each name that the server has: its member's name, if it has one
     nights: int
     has_log: bool
     lacks_shared_dates: bool  # whether its people date their own scores, and that makes no new night
     has_changes: bool
-    listing: bytes  # every row, as CSV
+    report_csv: bytes  # every row, as CSV
 
     @property
     def replaceable(self) -> int:
         return sum(entry.number for entry in self.left_out if entry.why == NOT_SHOWN_NEWER)
 
 
-def understanding_of(upload: Upload, choices: Choices) -> Understanding:
-    return Understanding(
+def interpretation_of(upload: Upload, choices: ImportChoices) -> Interpretation:
+    return Interpretation(
         source=upload.source,
         columns=upload.columns,
         people=upload.people,
         tabs=upload.tabs,
-        passed_over=list(dict.fromkeys(upload.passed_over)),
+        ignored=list(dict.fromkeys(upload.ignored)),
         notes=list(dict.fromkeys(upload.notes))[:EXAMPLES],
         could_be_log=upload.could_be_log,
-        is_turned=upload.is_turned,
+        is_transposed=upload.is_transposed,
         scales=sorted({item.out_of for item in upload.items if item.value}),
-        has_unrated=not upload.is_table and any(item.value is None for item in upload.items),
-        has_unread_dates=any(hints.of(name) == Hint.DATE and role == Role.OTHER for name, role, _ in upload.columns),
-        open_date=upload.open_date,
+        has_unrated=not upload.is_club_table and any(item.value is None for item in upload.items),
+        has_unread_dates=any(
+            hints.of(name) == Hint.DATE and role == ColumnRole.OTHER for name, role, _ in upload.columns
+        ),
+        ambiguous_date=upload.ambiguous_date,
         question=upload.question,
         can_go_back=bool(choices),
     )
 
 
 def preview_of(
-    plan: ImportPlan, choices: Choices, remembered: Mapping[str, int], owners: Mapping[str, str | None], nights: int
+    plan: ImportPlan,
+    choices: ImportChoices,
+    remembered: Mapping[str, int],
+    owners: Mapping[str, str | None],
+    nights: int,
 ) -> Preview:
     items = plan.upload.items
-    places = {item.film.key: place for place, item in reversed(list(enumerate(items)))}
+    positions = {item.film.key: position for position, item in reversed(list(enumerate(items)))}
     matches = plan.matches
     changes = plan.changes
     new_films = plan.new_films
 
     unclear = [key for key, match in matches.items() if match.film is None and match.candidates]
-    asked = [key for key in reopened(choices) if key in unclear] + unclear[:1]
-    doubt = None
+    asked = [key for key in films_to_ask_again(choices) if key in unclear] + unclear[:1]
+    ambiguous_title = None
     if asked:
-        place = places[asked[0]]
-        doubt = Doubt(place, items[place].film.label, list(matches[asked[0]].candidates))
+        position = positions[asked[0]]
+        ambiguous_title = AmbiguousTitle(position, items[position].film.label, list(matches[asked[0]].candidates))
 
     guessed = [key for key, match in matches.items() if match.is_guess]
     answered = [key for key in {**choices.about(Topic.FILM), **remembered} if key in matches]
@@ -140,19 +146,20 @@ def preview_of(
         adjustments=Counter(step.adjustment for step in changes if step.adjustment),
         left_out=_left_out(plan.steps),
         guesses=len(guessed),
-        pairings=[
-            Pairing(places[key], items[places[key]].film.label, matches[key].film) for key in paired[:MOST_MATCHES]
+        matched_titles=[
+            MatchedTitle(positions[key], items[positions[key]].film.label, matches[key].film)
+            for key in paired[:MAX_MATCHED_TITLES]
         ],
         new_films=len(new_films),
         new_examples=[film.label for film in new_films[:EXAMPLES]],
         unclear=len(unclear),
-        doubt=doubt,
+        ambiguous_title=ambiguous_title,
         owners=owners,
         nights=nights,
         has_log=any(item.is_a_night for item in items),
         lacks_shared_dates=plan.upload.dates_each_score and not nights and any(item.is_a_night for item in items),
         has_changes=bool(changes) or any(step.effect == Effect.RESCORED for step in plan.steps),
-        listing=sheets.to_csv(_LISTING_HEADER, (_listed(step, plan) for step in plan.steps)),
+        report_csv=sheets.to_csv(_REPORT_HEADER, (_report_row(step, plan) for step in plan.steps)),
     )
 
 
@@ -179,8 +186,8 @@ def _left_out(steps: Sequence[Step]) -> list[LeftOut]:
     ]
 
 
-def _listed(step: Step, plan: ImportPlan) -> tuple[object, ...]:
-    """Return a step's cells, in the order of `_LISTING_HEADER`."""
+def _report_row(step: Step, plan: ImportPlan) -> tuple[object, ...]:
+    """Return a step's cells, in the order of `_REPORT_HEADER`."""
     item = step.item
     match = ""
     if step.film and not step.film.id:

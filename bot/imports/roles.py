@@ -6,7 +6,7 @@ from enum import IntEnum
 from bot.imports.hints import Hint
 
 
-class Role(IntEnum):
+class ColumnRole(IntEnum):
     """The values are in drafts and buttons, so none may change."""
 
     OTHER = 0  # passed over
@@ -29,16 +29,16 @@ class Role(IntEnum):
     SUMMARY = 17  # of other columns, or a site's average; passed over
 
 
-PASSED_OVER = (Role.OTHER, Role.SUMMARY)
+IGNORED_ROLES = (ColumnRole.OTHER, ColumnRole.SUMMARY)
 
 
 @dataclass(eq=False)
 class Column:
-    place: int
+    position: int
     name: str  # its heading, or failing that its letter
     hint: Hint | None
     sample: list[str]  # its first cells that aren't blank
-    role: Role | None = None
+    role: ColumnRole | None = None
     out_of: int | None = None  # if its heading or the member says
     is_corrected: bool = False  # whether the member gave it its role
-    doubt: tuple[Role, ...] = ()  # what it could be, if only the member can say
+    possible_roles: tuple[ColumnRole, ...] = ()  # what it could be, if only the member can say

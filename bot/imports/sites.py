@@ -41,7 +41,7 @@ def site_of(headings: Sequence[str], source: RatingSource | None) -> Site | None
     return next((site for site in _SITES if site.signature <= present), None)
 
 
-def meaning_of_name(name: str) -> Mark | None:
+def mark_from_list_name(name: str) -> Mark | None:
     """Say which list a file or tab is by its name, as only that tells Letterboxd's watched.csv from its watchlist."""
     key = sheets.heading(name)
     if _WANTED.search(key):

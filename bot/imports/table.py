@@ -15,42 +15,46 @@ class Table:
     film_column: int
     above: list[Row] = field(default_factory=list)  # rows before the header, such as a title
     totals: list[Row] = field(default_factory=list)  # rows that say they are a total or an average
-    passed_over: list[str] = field(default_factory=list)  # headings in a turned table that are over no film
+    ignored: list[str] = field(default_factory=list)  # headings in a turned table that are over no film
     first_column: int = 0  # in the file, if another table is to its left
     lines: Sequence[int] = ()  # in a turned table, the line of the file that each column was
 
     @property
-    def is_turned(self) -> bool:
+    def is_transposed(self) -> bool:
         return bool(self.lines)
 
-    def column(self, place: int) -> list[str]:
-        return [row.cell(place) for row in self.rows]
+    def column(self, position: int) -> list[str]:
+        return [row.cell(position) for row in self.rows]
 
-    def name_of(self, place: int) -> str:
+    def name_of(self, position: int) -> str:
         """Name a column as a member would find it."""
-        heading = self.headings[place]
-        if self.is_turned:  # where a name comes twice, that person has sent a form twice
-            return heading or f"Line {self.lines[place]}"
-        letter = letters(self.first_column + place + 1)
+        heading = self.headings[position]
+        if self.is_transposed:  # where a name comes twice, that person has sent a form twice
+            return heading or f"Line {self.lines[position]}"
+        letter = column_letters(self.first_column + position + 1)
         if not heading:
             return f"Column {letter}"
-        return heading if self.headings.index(heading) == place else f"{heading} in column {letter}"
+        return heading if self.headings.index(heading) == position else f"{heading} in column {letter}"
 
-    def where(self, row: Row, place: int | None = None) -> str:
+    def where(self, row: Row, position: int | None = None) -> str:
         """Say where a row, or one cell of it, is in the file."""
-        if place is None:
-            return f"{self.tab} column {letters(row.line)}" if self.is_turned else f"{self.tab} line {row.line}"
-        line, column = (self.lines[place], row.line) if self.is_turned else (row.line, self.first_column + place + 1)
-        return f"{self.tab} line {line}, column {letters(column)}"
+        if position is None:
+            return (
+                f"{self.tab} column {column_letters(row.line)}" if self.is_transposed else f"{self.tab} line {row.line}"
+            )
+        line, column = (
+            (self.lines[position], row.line) if self.is_transposed else (row.line, self.first_column + position + 1)
+        )
+        return f"{self.tab} line {line}, column {column_letters(column)}"
 
 
-def turned(rows: Sequence[Row]) -> list[Row]:
+def transposed(rows: Sequence[Row]) -> list[Row]:
     """Make a row of each column that isn't empty. Its `line` is the column's number."""
     columns = zip_longest(*(row.cells for row in rows), fillvalue="")
     return [Row(number, list(column)) for number, column in enumerate(columns, 1) if any(column)]
 
 
-def letters(number: int) -> str:
+def column_letters(number: int) -> str:
     """Name a column as a spreadsheet does: 1 is A, and 27 is AA."""
     rest, last = divmod(number - 1, 26)
-    return (letters(rest) if rest else "") + chr(ord("A") + last)
+    return (column_letters(rest) if rest else "") + chr(ord("A") + last)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from bot.core.film import Film
 from bot.core.rating import Mark, RatingSource
 from bot.imports.draft import Topic
-from bot.imports.roles import Role
+from bot.imports.roles import ColumnRole
 
 SCALES = (5, 10, 20, 100)
 
 
-class Named(NamedTuple):
+class FilmRef(NamedTuple):
     """A film as a row names it. It has a title or an IMDb id."""
 
     title: str
@@ -22,7 +22,7 @@ class Named(NamedTuple):
     runtime_minutes: int | None = None
     genres: str = ""
     director: str | None = None
-    seen_in: int | None = None  # the year of its row's date, if a film of this name came out after that
+    watched_year: int | None = None  # the year of its row's date, if a film of this name came out after that
 
     @property
     def label(self) -> str:
@@ -32,14 +32,14 @@ class Named(NamedTuple):
     def key(self) -> str:
         """The same for rows about the same film."""
         key = f"{self.title.casefold()}|{self.year}|{self.imdb_id}|{self.tmdb_id}"
-        return f"{key}|{self.seen_in}" if self.seen_in else key
+        return f"{key}|{self.watched_year}" if self.watched_year else key
 
 
 class Item(NamedTuple):
     """One score, or one row without any."""
 
     where: str
-    film: Named
+    film: FilmRef
     value: float | None = None  # as the file has it
     out_of: int = 5
     dated: int | None = None
@@ -59,20 +59,20 @@ class Skipped(NamedTuple):
     why: str
 
 
-class ColumnNote(NamedTuple):
+class ColumnSummary(NamedTuple):
     name: str
-    role: Role
+    role: ColumnRole
     example: str
 
 
-class Question(NamedTuple):
+class ImportQuestion(NamedTuple):
     """Something that the file leaves open. `examples` are from the file, and so are `others` for the other answer."""
 
     topic: Topic
     examples: list[str]
     others: list[str] = []  # noqa: RUF012
     column: int = 0  # among the upload's columns, or its people
-    roles: tuple[Role, ...] = ()
+    roles: tuple[ColumnRole, ...] = ()
 
 
 @dataclass
@@ -80,24 +80,24 @@ class Upload:
     source: RatingSource
     items: list[Item] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    columns: list[ColumnNote] = field(default_factory=list)  # of all its tables, each name once
+    columns: list[ColumnSummary] = field(default_factory=list)  # of all its tables, each name once
     people: list[str] = field(default_factory=list)  # who give scores in it, even if only one is being imported
     other_names: dict[str, str] = field(default_factory=dict)  # that the admin says are one of `people`, with which
     tabs: list[str] = field(default_factory=list)  # that were read
-    passed_over: list[str] = field(default_factory=list)  # tabs and headings that hold no films
+    ignored: list[str] = field(default_factory=list)  # tabs and headings that hold no films
     notes: list[str] = field(default_factory=list)  # about what wasn't read, and what to do about that
     identified: dict[str, int] = field(default_factory=dict)  # the ids of films that our own export names exactly
-    is_turned: bool = False
+    is_transposed: bool = False
     dates_each_score: bool = False  # whether a row is one person's, so that its date need not be a night's
     could_be_log: bool = False  # whether it has dates and no scores, so may be a club's nights
-    open_date: str | None = None  # one that could be day first or month first
-    question: Question | None = None
+    ambiguous_date: str | None = None  # one that could be day first or month first
+    question: ImportQuestion | None = None
 
     @property
-    def is_typed(self) -> bool:
+    def is_hand_typed(self) -> bool:
         """Whether a person wrote the titles, and not a site."""
         return self.source in (RatingSource.SHEET, RatingSource.TABLE)
 
     @property
-    def is_table(self) -> bool:
+    def is_club_table(self) -> bool:
         return self.source == RatingSource.TABLE

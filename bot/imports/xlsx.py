@@ -7,7 +7,7 @@ from datetime import date
 
 from bot.core.errors import UserError
 from bot.imports import limits
-from bot.imports.draft import Tab, split_line
+from bot.imports.draft import Tab, tab_separated_line
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which we don't read
 
@@ -35,9 +35,9 @@ def tabs_of(data: bytes) -> list[Tab]:
                 characters_read += sum(map(len, cells))
                 limits.check(cells_read, limits.MAX_CELLS, "cells")
                 limits.check_bytes(characters_read)
-                lines.append(split_line(cells))
+                lines.append(tab_separated_line(cells))
             if any(lines):
-                tabs.append(Tab(sheet.title, "\n".join(lines).rstrip("\n"), is_split=True))
+                tabs.append(Tab(sheet.title, "\n".join(lines).rstrip("\n"), is_tab_separated=True))
     except (KeyError, IndexError, ValueError, TypeError, AttributeError, SyntaxError, OSError):
         raise UserError("That workbook is damaged, or isn't one. Save it as CSV and try again.") from None
     return tabs

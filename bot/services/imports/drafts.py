@@ -4,34 +4,36 @@ from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.imports.draft import Answer
+from bot.imports.draft import ButtonAnswer
 from bot.services.context import Services
 from bot.services.imports import jobs
-from bot.services.imports.jobs import Review
+from bot.services.imports.jobs import DraftStatus
 from bot.storage import drafts
 
 
-class Kept(NamedTuple):
+class StoredDraft(NamedTuple):
     id: int
-    review: Review
+    status: DraftStatus
 
 
-async def start(services: Services, person: Person, name: str, data: bytes) -> Kept:
+async def start(services: Services, person: Person, name: str, data: bytes) -> StoredDraft:
     """Read a file, and keep it in place of the person's earlier draft, whose buttons then stop working."""
     prepared = await services.worker.run(person.guild_id, jobs.start, person, name, data, services.clock())
-    return await _keep(services, person, *prepared)
+    return await _store(services, person, *prepared)
 
 
-async def answer(services: Services, person: Person, draft_id: int, given: Answer | None) -> Kept:
+async def answer(services: Services, person: Person, draft_id: int, given: ButtonAnswer | None) -> StoredDraft:
     """Take an answer, or with None go back on the last one."""
     contents = await contents_of(services, person, draft_id)
     prepared = await services.worker.run(person.guild_id, jobs.amend, person, contents, given, services.clock())
-    return await _keep(services, person, *prepared)
+    return await _store(services, person, *prepared)
 
 
-async def review(services: Services, person: Person, draft_id: int) -> Kept:
+async def current(services: Services, person: Person, draft_id: int) -> StoredDraft:
     contents = await contents_of(services, person, draft_id)
-    return Kept(draft_id, await services.worker.run(person.guild_id, jobs.review, person, contents, services.clock()))
+    return StoredDraft(
+        draft_id, await services.worker.run(person.guild_id, jobs.status_of, person, contents, services.clock())
+    )
 
 
 async def cancel(services: Services, person: Person, draft_id: int) -> bool:
@@ -47,6 +49,6 @@ async def contents_of(services: Services, person: Person, draft_id: int) -> str:
     return contents
 
 
-async def _keep(services: Services, person: Person, contents: str, found: Review) -> Kept:
+async def _store(services: Services, person: Person, contents: str, found: DraftStatus) -> StoredDraft:
     async with services.db.write() as sql:
-        return Kept(await drafts.put(sql, person.id, contents, services.clock()), found)
+        return StoredDraft(await drafts.put(sql, person.id, contents, services.clock()), found)

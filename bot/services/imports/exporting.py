@@ -8,7 +8,7 @@ from typing import Any
 from bot.catalog.catalog import Catalog
 from bot.core.person import Person
 from bot.files import archives, sheets
-from bot.imports import own
+from bot.imports import export_csv
 from bot.nights.diary import Past
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
@@ -53,7 +53,11 @@ async def _write_member_files(bench: Workbench, person: Person) -> dict[str, byt
         if name in _WITH_FILTERS:
             rows = await _with_filters(bench.db.read, list(rows))
         sections[name] = _json_section(name, rows, catalog)
-    return {"ratings.csv": own.write(rated)} | _json_files(sections) | _letterboxd_files(own.for_letterboxd(rated))
+    return (
+        {"ratings.csv": export_csv.write(rated)}
+        | _json_files(sections)
+        | _letterboxd_files(export_csv.for_letterboxd(rated))
+    )
 
 
 async def _with_filters(sql: Sql, rows: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
@@ -120,4 +124,4 @@ def _film_cells(snapshot: Snapshot, when: int, film_id: int, suggester_id: int |
     film = snapshot.catalog.get(film_id)
     facts = (film.title, film.year, film.imdb_tag) if film else ("", "", "")
     suggester = snapshot.members[suggester_id].name if suggester_id in snapshot.members else ""
-    return own.iso(when), *facts, suggester
+    return export_csv.iso_time(when), *facts, suggester

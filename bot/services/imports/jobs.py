@@ -7,14 +7,14 @@ from bot.catalog import merging
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.imports import club_log, reading
-from bot.imports.club_log import Evening
-from bot.imports.draft import SKIP, Answer, Choice, Choices, Draft, Topic
-from bot.imports.files import open_file
-from bot.imports.names import KnownNames
+from bot.imports.attachments import open_file
+from bot.imports.club_log import LoggedNight
+from bot.imports.draft import SKIP, ButtonAnswer, Draft, ImportChoice, ImportChoices, Topic
 from bot.imports.night_scores import KnownNights, rescore
-from bot.imports.plan import Holdings, ImportPlan, make_plan
-from bot.imports.preview import Preview, Understanding, preview_of, understanding_of
-from bot.imports.roles import Role
+from bot.imports.person_names import KnownNames
+from bot.imports.plan import ExistingRatings, ImportPlan, make_plan
+from bot.imports.preview import Interpretation, Preview, interpretation_of, preview_of
+from bot.imports.roles import ColumnRole
 from bot.imports.upload import SCALES, Upload
 from bot.services.imports.writes import Writes, writes_of
 from bot.services.worker import Workbench
@@ -22,31 +22,31 @@ from bot.storage import diary, films, guilds, imported_nights, imports, marks, p
 from bot.storage.database import Sql
 
 
-class Review(NamedTuple):
+class DraftStatus(NamedTuple):
     """How a draft stands. It has no preview while a question is open."""
 
-    understanding: Understanding
+    interpretation: Interpretation
     preview: Preview | None = None
 
 
 class _Planned(NamedTuple):
     plan: ImportPlan
-    choices: Choices
+    choices: ImportChoices
     known_nights: KnownNights
-    evenings: list[Evening]
+    logged_nights: list[LoggedNight]
     preview: Preview
 
 
-class _Worked(NamedTuple):
+class _Analysis(NamedTuple):
     """A draft as it was last worked out."""
 
     upload: Upload
-    review: Review
+    status: DraftStatus
     planned: _Planned | None
 
 
 # The latest only, by its contents and all else that it depends on. A preview is usually confirmed as it stands.
-_latest: dict[object, _Worked] = {}
+_latest: dict[object, _Analysis] = {}
 
 
 def free_memory() -> None:
@@ -54,44 +54,46 @@ def free_memory() -> None:
     _latest.clear()
 
 
-async def start(bench: Workbench, person: Person, name: str, data: bytes, now: int) -> tuple[str, Review]:
+async def start(bench: Workbench, person: Person, name: str, data: bytes, now: int) -> tuple[str, DraftStatus]:
     """Open a file. Returns its draft as text, and how that stands."""
     _latest.clear()
     contents = open_file(name, data).to_json()
-    return contents, await review(bench, person, contents, now)
+    return contents, await status_of(bench, person, contents, now)
 
 
-async def review(bench: Workbench, person: Person, contents: str, now: int) -> Review:
-    return (await _work_out(bench, person, contents, now)).review
+async def status_of(bench: Workbench, person: Person, contents: str, now: int) -> DraftStatus:
+    return (await _analyse(bench, person, contents, now)).status
 
 
-async def amend(bench: Workbench, person: Person, contents: str, answer: Answer | None, now: int) -> tuple[str, Review]:
+async def amend(
+    bench: Workbench, person: Person, contents: str, answer: ButtonAnswer | None, now: int
+) -> tuple[str, DraftStatus]:
     """Add an answer to a draft, or with None take back the last."""
     draft = Draft.from_json(contents)
     if answer is None:
         del draft.choices[-1:]
     else:
-        subject = _subject((await _work_out(bench, person, contents, now)).upload, answer)
-        draft.choices.append(Choice(answer.topic, subject, answer.value))
+        subject = _subject((await _analyse(bench, person, contents, now)).upload, answer)
+        draft.choices.append(ImportChoice(answer.topic, subject, answer.value))
     contents = draft.to_json()
-    return contents, await review(bench, person, contents, now)
+    return contents, await status_of(bench, person, contents, now)
 
 
 async def plan_writes(
     bench: Workbench, person: Person, contents: str, with_nights: bool, now: int
-) -> tuple[Review, Writes | None]:
+) -> tuple[DraftStatus, Writes | None]:
     """Turn a draft into rows to write, unless it still has a question open."""
-    _, found, planned = await _work_out(bench, person, contents, now)
+    _, found, planned = await _analyse(bench, person, contents, now)
     if planned is None:
         return found, None
     catalog = await bench.catalogs.catalog(person.guild_id)
-    evenings = planned.evenings if with_nights else []
-    writes = writes_of(planned.plan, planned.known_nights, evenings, planned.choices, catalog)
+    logged_nights = planned.logged_nights if with_nights else []
+    writes = writes_of(planned.plan, planned.known_nights, logged_nights, planned.choices, catalog)
     merging.check_own_film_limit(len(catalog.own) + len(writes.new_films))
     return found, writes
 
 
-async def versions(sql: Sql, member: Person) -> tuple[object, ...]:
+async def plan_revisions(sql: Sql, member: Person) -> tuple[object, ...]:
     """Return something that changes whenever a plan for this member could."""
     return (
         await people.get(sql, member.id),
@@ -104,14 +106,14 @@ async def versions(sql: Sql, member: Person) -> tuple[object, ...]:
     )
 
 
-def _subject(upload: Upload, answer: Answer) -> str:
+def _subject(upload: Upload, answer: ButtonAnswer) -> str:
     """Name what an answer is about. One that no button could have given is refused."""
     subjects = [""]
     is_valid = True
     match answer.topic:
         case Topic.ROLE:
             subjects = [column.name for column in upload.columns]
-            is_valid = answer.value in list(Role)
+            is_valid = answer.value in list(ColumnRole)
         case Topic.COLUMN_SCALE:
             subjects = [column.name for column in upload.columns]
             is_valid = answer.value in SCALES
@@ -121,21 +123,21 @@ def _subject(upload: Upload, answer: Answer) -> str:
             subjects = [item.film.key for item in upload.items]
         case Topic.SCALE | Topic.OPEN_SCALE:
             is_valid = answer.value in SCALES
-    if not is_valid or not 0 <= answer.place < len(subjects):
+    if not is_valid or not 0 <= answer.position < len(subjects):
         raise UserError("That button no longer works. Run `/import` again.")
-    return subjects[answer.place]
+    return subjects[answer.position]
 
 
-async def _work_out(bench: Workbench, person: Person, contents: str, now: int) -> _Worked:
-    key = (contents, await versions(bench.db.read, person))
+async def _analyse(bench: Workbench, person: Person, contents: str, now: int) -> _Analysis:
+    key = (contents, await plan_revisions(bench.db.read, person))
     if key not in _latest:
         _latest.clear()
         draft = Draft.from_json(contents)
         catalog = (await bench.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
         upload = reading.read(draft, catalog, await _known_names(bench.db.read, person.guild_id))
         planned = None if upload.question else await _plan(bench, person, draft, upload, now)
-        found = Review(understanding_of(upload, draft.choices), planned.preview if planned else None)
-        _latest[key] = _Worked(upload, found, planned)
+        found = DraftStatus(interpretation_of(upload, draft.choices), planned.preview if planned else None)
+        _latest[key] = _Analysis(upload, found, planned)
     return _latest[key]
 
 
@@ -146,33 +148,33 @@ async def _known_names(sql: Sql, guild_id: int) -> KnownNames:
 async def _plan(bench: Workbench, person: Person, draft: Draft, upload: Upload, now: int) -> _Planned:
     sql = bench.db.read
     catalog = (await bench.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
-    known = await table_names.owners(sql, person.guild_id) if upload.is_table else {}
+    known = await table_names.owners(sql, person.guild_id) if upload.is_club_table else {}
     owners = {name: known[name.casefold()] for name in upload.people if name.casefold() in known}
-    holdings = await _holdings(sql, owners.items() if upload.is_table else [(None, person)], person)
+    existing = await _existing_ratings(sql, owners.items() if upload.is_club_table else [(None, person)], person)
     remembered = {key: film_id or SKIP for key, film_id in (await imports.remembered(sql, person.id)).items()}
-    plan = make_plan(catalog, upload, holdings, draft.choices, remembered)
+    plan = make_plan(catalog, upload, existing, draft.choices, remembered)
 
-    evenings = []
+    logged_nights = []
     known_nights = KnownNights([], [])
-    if upload.is_table:
+    if upload.is_club_table:
         replaces = bool(draft.choices.value(Topic.REPLACE))
-        known_nights = rescore(plan, await imported_nights.of_guild(sql, person.guild_id), holdings, replaces)
+        known_nights = rescore(plan, await imported_nights.of_guild(sql, person.guild_id), existing, replaces)
         zone = await guilds.zone(sql, person.guild_id)
-        evenings = club_log.evenings(plan, zone, await diary.showings(sql, person.guild_id), now)
+        logged_nights = club_log.nights_to_record(plan, zone, await diary.showings(sql, person.guild_id), now)
     members = {name: owner.name if owner.user_id else None for name, owner in owners.items()}
-    preview = preview_of(plan, draft.choices, remembered, members, len(evenings))
-    return _Planned(plan, draft.choices, known_nights, evenings, preview)
+    preview = preview_of(plan, draft.choices, remembered, members, len(logged_nights))
+    return _Planned(plan, draft.choices, known_nights, logged_nights, preview)
 
 
-async def _holdings(
+async def _existing_ratings(
     sql: Sql, owners: Iterable[tuple[str | None, Person]], importer: Person
-) -> dict[str | None, Holdings]:
-    holdings = {}
+) -> dict[str | None, ExistingRatings]:
+    existing = {}
     for name, owner in owners:
         if owner.hidden and owner.id != importer.id:  # an admin's preview must not give away what a member hides
-            holdings[name] = Holdings(is_hidden=True)
+            existing[name] = ExistingRatings(is_hidden=True)
             continue
         given = {rating.film_id: rating for rating in await ratings.own(sql, owner.id)}
         marked = await marks.of_person(sql, owner.id) if name is None else {}
-        holdings[name] = Holdings(given, marked)
-    return holdings
+        existing[name] = ExistingRatings(given, marked)
+    return existing

@@ -11,7 +11,7 @@ from bot.storage import imports, nights, ratings
 from bot.storage.database import Sql
 
 
-class Waiting(NamedTuple):
+class SealedScores(NamedTuple):
     """One person's imported scores of a night's film that came while it was sealed, oldest first."""
 
     film_id: int
@@ -19,17 +19,17 @@ class Waiting(NamedTuple):
     rows: list[ImportedRating]
 
 
-async def waiting(sql: Sql, owner: Person, now: int) -> list[Waiting]:
+async def sealed_scores(sql: Sql, owner: Person, now: int) -> list[SealedScores]:
     found = []
     for film_id, night_id in (await nights.sealing(sql, owner.guild_id, now)).items():
         night = await changes.find(sql, owner.guild_id, night_id)
         sealed_at = min(night.starts_at, night.started_at or night.starts_at)
         rows = await imports.scores_since(sql, owner.id, film_id, sealed_at)
-        found.append(Waiting(film_id, night, [row for row in rows if watching.is_secret(night, row.offered)]))
+        found.append(SealedScores(film_id, night, [row for row in rows if watching.is_secret(night, row.offered)]))
     return found
 
 
-async def seal_again(sql: Sql, owner: Person, scores: Waiting, undone_id: int, now: int) -> None:
+async def seal_again(sql: Sql, owner: Person, scores: SealedScores, undone_id: int, now: int) -> None:
     """Seal what the other imports give without the undone one. A rating that the member sealed themselves stays."""
     night = scores.night
     held = night.sealed.get(owner.id)

@@ -14,7 +14,7 @@ from bot.nights.night import Entry
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
-from bot.services.imports.jobs import Review
+from bot.services.imports.jobs import DraftStatus
 from bot.services.imports.writes import Writes
 from bot.services.ratings import rating
 from bot.services.servers import privacy
@@ -22,7 +22,7 @@ from bot.storage import drafts, films, imported_nights, imports, lookups, nights
 from bot.storage.database import Sql
 
 
-class Order(NamedTuple):
+class Confirmation(NamedTuple):
     """What a member has confirmed, and where."""
 
     draft_id: int
@@ -32,33 +32,33 @@ class Order(NamedTuple):
     with_nights: bool = False
 
 
-async def carry_out(services: Services, person: Person, order: Order) -> tuple[Review, int | None]:
+async def store_draft(services: Services, person: Person, confirmation: Confirmation) -> tuple[DraftStatus, int | None]:
     """Store a draft. Returns what it did and the import's id, which is None if a question is still open.
 
     The plan is made outside the transaction, and again if anything that it read has changed by then.
     """
-    contents = await contents_of(services, person, order.draft_id)
+    contents = await contents_of(services, person, confirmation.draft_id)
     while True:
-        before = await jobs.versions(services.db.read, person)
+        before = await jobs.plan_revisions(services.db.read, person)
         now = services.clock()
-        review, writes = await services.worker.run(
-            person.guild_id, jobs.plan_writes, person, contents, order.with_nights, now
+        status, writes = await services.worker.run(
+            person.guild_id, jobs.plan_writes, person, contents, confirmation.with_nights, now
         )
-        if writes is None or (review.understanding.is_table and not order.is_admin):
-            return review, None
+        if writes is None or (status.interpretation.is_club_table and not confirmation.is_admin):
+            return status, None
         async with services.db.write() as sql:
-            if await jobs.versions(sql, person) != before:
+            if await jobs.plan_revisions(sql, person) != before:
                 continue
-            if not await drafts.remove(sql, person.id, order.draft_id):
+            if not await drafts.remove(sql, person.id, confirmation.draft_id):
                 raise UserError("That import is already finished. See `/ratings`.")
-            import_id = await imports.add(sql, person, review.understanding.source, writes.size, now)
-            await _Store(sql, person, import_id, now).write(writes, order)
-            if order.hide:
+            import_id = await imports.add(sql, person, status.interpretation.source, writes.size, now)
+            await _ImportWriter(sql, person, import_id, now).write(writes, confirmation)
+            if confirmation.hide:
                 await privacy.log_hiding(services, sql, person.id)
-        return review, import_id
+        return status, import_id
 
 
-class _Store:
+class _ImportWriter:
     def __init__(self, sql: Sql, member: Person, import_id: int, now: int) -> None:
         self._sql = sql
         self._member = member
@@ -67,9 +67,9 @@ class _Store:
         self._new_ids: Mapping[int, int] = {}
         self._owners: dict[str, Person] = {}
 
-    async def write(self, writes: Writes, order: Order) -> None:
+    async def write(self, writes: Writes, confirmation: Confirmation) -> None:
         sql = self._sql
-        if order.hide:
+        if confirmation.hide:
             await people.set_hidden(sql, self._member.id, True)
             self._member = self._member._replace(hidden=True)
         member = self._member
@@ -82,12 +82,12 @@ class _Store:
         for name, scores in writes.scores.items():
             await self._rate(member if name is None else await self._owner(name), scores)
         for mark, film_ids in writes.listed.items():
-            await imports.note_marks(sql, self._import_id, member.id, mark, map(self._real, film_ids))
-        new_marks = [(self._real(film_id), mark, answered_at) for film_id, mark, answered_at in writes.new_marks]
+            await imports.note_marks(sql, self._import_id, member.id, mark, map(self._stored_id, film_ids))
+        new_marks = [(self._stored_id(film_id), mark, answered_at) for film_id, mark, answered_at in writes.new_marks]
         await imports.add_marks(sql, member.id, new_marks)
-        await self._rescore_nights(writes, order.with_nights)
-        await self._record_nights(writes, order.channel_id)
-        answers = {key: film_id and self._real(film_id) for key, film_id in writes.answers.items()}
+        await self._rescore_nights(writes, confirmation.with_nights)
+        await self._record_nights(writes, confirmation.channel_id)
+        answers = {key: film_id and self._stored_id(film_id) for key, film_id in writes.answers.items()}
         await imports.remember(sql, self._import_id, member.id, answers)
         for other_name, name in writes.other_names.items():
             if owner := self._owners.get(name.casefold()):
@@ -109,7 +109,7 @@ class _Store:
         changed = []
         for offered, earlier, replaces, *_ in scores:
             if offered.film_id < 0:
-                offered = offered._replace(film_id=self._real(offered.film_id))
+                offered = offered._replace(film_id=self._stored_id(offered.film_id))
             row = ImportedRating(offered, earlier, replaces, self._now, self._import_id)
             rows.append(row)
             if (result := row.result) != earlier:
@@ -125,8 +125,8 @@ class _Store:
 
     async def _record_nights(self, writes: Writes, channel_id: int) -> None:
         past = []
-        for film, starts_at, picker, scores in writes.evenings:
-            entry = Entry(self._real(film.id), runtime_minutes=film.runtime_minutes)
+        for film, starts_at, picker, scores in writes.logged_nights:
+            entry = Entry(self._stored_id(film.id), runtime_minutes=film.runtime_minutes)
             by_person = {}
             for name, stars in scores.items():
                 owner = await self._owner(name)
@@ -142,5 +142,5 @@ class _Store:
             self._owners[name.casefold()] = added
         return self._owners[name.casefold()]
 
-    def _real(self, film_id: int) -> int:
+    def _stored_id(self, film_id: int) -> int:
         return self._new_ids.get(film_id, film_id)

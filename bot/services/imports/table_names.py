@@ -40,7 +40,7 @@ async def claim(services: Services, name_id: int, member: Person) -> Claim | Sec
         return await _claim(services, sql, name, member)
 
 
-async def join(services: Services, guild_id: int, name_id: int, member_id: int) -> Claim:
+async def claim_second_name(services: Services, guild_id: int, name_id: int, member_id: int) -> Claim:
     """Give a member a second name, which later tables then read as their first."""
     async with services.db.write() as sql:
         name = await find(sql, guild_id, name_id)

@@ -22,7 +22,7 @@ from bot.storage.table_names import Claim
 KEPT_FOR = 7 * DAY
 
 
-class Undone(NamedTuple):
+class UndoCounts(NamedTuple):
     ratings: int
     marks: int
     nights: int
@@ -46,7 +46,7 @@ async def undoable(services: Services, person: Person, is_admin: bool) -> list[I
     return await _undoable(services.db.read, person, is_admin, services.clock())
 
 
-async def undo(services: Services, person: Person, import_id: int, is_admin: bool) -> Undone:
+async def undo(services: Services, person: Person, import_id: int, is_admin: bool) -> UndoCounts:
     now = services.clock()
     async with services.db.write() as sql:
         done = next((each for each in await _undoable(sql, person, is_admin, now) if each.id == import_id), None)
@@ -61,13 +61,15 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
             for person_id in raters:
                 owner = await people.get(sql, person_id)
                 assert owner
-                await _take_back_claimed_ratings(sql, done, owner)
-                rewound = await _take_back_ratings(sql, done, owner, now)
+                await _undo_claimed_ratings(sql, done, owner)
+                rewound = await _undo_ratings(sql, done, owner, now)
                 written += len(rewound.written)
                 changed_since += len(rewound.changed_since)
                 in_other_imports += len(rewound.in_other_imports)
         await imports.remove(sql, done, person.guild_id)
-    return Undone(written - changed_since - in_other_imports, marks, nights, scores, changed_since, in_other_imports)
+    return UndoCounts(
+        written - changed_since - in_other_imports, marks, nights, scores, changed_since, in_other_imports
+    )
 
 
 async def release_name(sql: Sql, undone: Claim, now: int) -> None:
@@ -96,10 +98,10 @@ async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[
     return [each for each in recent if (is_admin if each.source == RatingSource.TABLE else each.person_id == person.id)]
 
 
-async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:
+async def _undo_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:
     history = await imports.history(sql, owner.id, done.id)
-    waiting = await sealed.waiting(sql, owner, now)
-    for film_id, _, rows in waiting:  # those are no part of the public rating's history
+    sealed_scores = await sealed.sealed_scores(sql, owner, now)
+    for film_id, _, rows in sealed_scores:  # those are no part of the public rating's history
         if public_rows := [row for row in history.pop(film_id, []) if row not in rows]:
             history[film_id] = public_rows
     rewound = await asyncio.to_thread(_rewind, done, history, await _own_ratings(sql, owner))
@@ -110,13 +112,13 @@ async def _take_back_ratings(sql: Sql, done: Import, owner: Person, now: int) ->
     await table_names.adopt_history(sql, owner.id, from_table)
     await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != RatingSource.TABLE)
     await imports.mark_as_seen(sql, owner.id, unrated)
-    for scores in waiting:
-        await _take_back_sealed(sql, done, owner, scores, rewound, now)
+    for scores in sealed_scores:
+        await _undo_sealed(sql, done, owner, scores, rewound, now)
     return rewound
 
 
-async def _take_back_sealed(
-    sql: Sql, done: Import, owner: Person, scores: sealed.Waiting, rewound: _Rewound, now: int
+async def _undo_sealed(
+    sql: Sql, done: Import, owner: Person, scores: sealed.SealedScores, rewound: _Rewound, now: int
 ) -> None:
     film_id, night, rows = scores
     was_written = any(row.import_id == done.id and row.result != row.earlier for row in rows)
@@ -128,7 +130,7 @@ async def _take_back_sealed(
             (rewound.in_other_imports if left.is_imported else rewound.changed_since).add(film_id)
 
 
-async def _take_back_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:
+async def _undo_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:
     """Take a table out of what a matched name would have if the match were undone."""
     history = await imports.history(sql, owner.id, done.id, is_claimed=True)
     claimed = await table_names.claimed_ratings(sql, owner.id)

@@ -7,8 +7,8 @@ from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.core.imported import ImportedRating
 from bot.core.rating import Mark
-from bot.imports.club_log import Evening
-from bot.imports.draft import ASK, Choices, Topic
+from bot.imports.club_log import LoggedNight
+from bot.imports.draft import ASK_AGAIN, ImportChoices, Topic
 from bot.imports.night_scores import KnownNights
 from bot.imports.plan import MARK_EFFECTS, Effect, ImportPlan
 
@@ -20,7 +20,7 @@ class Writes(NamedTuple):
     new_marks: list[tuple[int, Mark, int | None]]  # each with when it was answered, if it was on a form
     size: int  # how many ratings and marks change
     known_nights: KnownNights
-    evenings: list[Evening]
+    logged_nights: list[LoggedNight]
     answers: dict[str, int | None]  # about titles, to remember
     other_names: dict[str, str]  # likewise about people
     shares_private_films: bool
@@ -29,14 +29,16 @@ class Writes(NamedTuple):
 def writes_of(
     plan: ImportPlan,
     known_nights: KnownNights,
-    evenings: list[Evening],
-    choices: Choices,
+    logged_nights: list[LoggedNight],
+    choices: ImportChoices,
     catalog: Catalog,
 ) -> Writes:
-    unknown = dict.fromkeys([*plan.new_films, *(evening.film for evening in evenings if not evening.film.id)])
+    unknown = dict.fromkeys(
+        [*plan.new_films, *(logged_night.film for logged_night in logged_nights if not logged_night.film.id)]
+    )
     duplicates = {film: duplicate.id for film in unknown if (duplicate := catalog.private_duplicate(film))}
     new_films = [film for film in unknown if film not in duplicates]
-    stand_ins = duplicates | {film: -number for number, film in enumerate(new_films, 1)}
+    film_ids = duplicates | {film: -number for number, film in enumerate(new_films, 1)}
 
     scores = defaultdict(list)
     listed = defaultdict(list)
@@ -44,10 +46,10 @@ def writes_of(
     for step in plan.steps:
         item, effect, film, scored = step.item, step.effect, step.film, step.scored
         if film and scored:
-            offered = scored.offered._replace(film_id=film.id or stand_ins[film])
+            offered = scored.offered._replace(film_id=film.id or film_ids[film])
             scores[item.person].append(scored._replace(offered=offered))
         elif film and item.mark and (effect in MARK_EFFECTS or effect == Effect.SAME):
-            film_id = film.id or stand_ins[film]
+            film_id = film.id or film_ids[film]
             listed[item.mark].append(film_id)
             if effect in MARK_EFFECTS:
                 new_marks.append((film_id, item.mark, item.answered_at))
@@ -56,10 +58,10 @@ def writes_of(
 
     answers = {}
     for key, answer in choices.about(Topic.FILM).items():
-        if key in plan.matches and answer != ASK:
+        if key in plan.matches and answer != ASK_AGAIN:
             film = plan.matches[key].film
-            answers[key] = (film.id or stand_ins.get(film)) if film else None
-    nights = [each._replace(film=each.film._replace(id=each.film.id or stand_ins[each.film])) for each in evenings]
+            answers[key] = (film.id or film_ids.get(film)) if film else None
+    nights = [each._replace(film=each.film._replace(id=each.film.id or film_ids[each.film])) for each in logged_nights]
     size = len(plan.changes)
     return Writes(
         new_films,

@@ -6,8 +6,8 @@ from bot.core.person import Person
 from bot.core.rating import RatingSource
 from bot.imports.draft import NEW_FILM, SKIP, Topic
 from bot.imports.plan import MARK_EFFECTS, Effect, Step
-from bot.imports.preview import Doubt, LeftOut, Preview, Understanding
-from bot.imports.roles import PASSED_OVER, Role
+from bot.imports.preview import AmbiguousTitle, Interpretation, LeftOut, Preview
+from bot.imports.roles import IGNORED_ROLES, ColumnRole
 from bot.imports.rows import NOT_SHOWN_SEEN
 from bot.views import text
 from bot.views.actions import ImportAction
@@ -22,7 +22,7 @@ _LONGEST_NOTE = 200
 _HEADINGS = {RatingSource.TABLE: "Preview of the club's table", RatingSource.SHEET: "Preview of your import"}
 
 
-def preview(draft_id: int, understood: Understanding, found: Preview, person: Person) -> Reply:
+def preview(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> Reply:
     """Show what an import would do. It may zip the listing, so it is slow."""
     ending, confirming = _offer(draft_id, understood, found, person)
     parts = [
@@ -38,18 +38,18 @@ def preview(draft_id: int, understood: Understanding, found: Preview, person: Pe
         footer="Nothing is imported yet. The file lists every row.",
     )
     rows = [
-        _doubt_menu(draft_id, found.doubt) if found.doubt else [],
+        _doubt_menu(draft_id, found.ambiguous_title) if found.ambiguous_title else [],
         confirming,
         meanings_of_unrated(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
         _amending(draft_id, understood, found),
     ]
-    return Reply(embed=embed, rows=rows, files=[Attachment.fitted("import-preview.csv", found.listing)])
+    return Reply(embed=embed, rows=rows, files=[Attachment.fitted("import-preview.csv", found.report_csv)])
 
 
 def left_out(entry: LeftOut) -> str:
-    place = text.plain(entry.where[entry.where.rfind("line ") :] if "line " in entry.where else entry.where)
+    position = text.plain(entry.where[entry.where.rfind("line ") :] if "line " in entry.where else entry.where)
     first = (
-        f" ({text.lines([text.name(entry.what), place], ', ')})"
+        f" ({text.lines([text.name(entry.what), position], ', ')})"
         if entry.number == 1 and entry.effect == Effect.SKIPPED
         else ""
     )
@@ -65,7 +65,7 @@ def _example(step: Step) -> str:
     return f"{text.name(step.item.person or 'You')} gave {film} {text.stars(step.stars)}{review}"
 
 
-def _counts(understood: Understanding, found: Preview) -> Iterator[str]:
+def _counts(understood: Interpretation, found: Preview) -> Iterator[str]:
     """Yield a line for each kind of effect."""
     counts = found.counts
     if counts[Effect.RATED]:
@@ -97,9 +97,9 @@ def _counts(understood: Understanding, found: Preview) -> Iterator[str]:
         yield f"**{text.count(found.unclear, 'film')} unclear**, and left out unless you choose below"
 
 
-def _reading(understood: Understanding, found: Preview) -> Iterator[str]:
+def _reading(understood: Interpretation, found: Preview) -> Iterator[str]:
     """Name the people who were found and what was passed over."""
-    if understood.is_table:
+    if understood.is_club_table:
         new = [name for name in understood.people if name not in found.owners]
         known = [f"{name} ({member})" if member and member != name else name for name, member in found.owners.items()]
         if new:
@@ -111,41 +111,41 @@ def _reading(understood: Understanding, found: Preview) -> Iterator[str]:
         return
     if len(understood.tabs) > 1:
         yield f"**Tabs:** {text.names(understood.tabs, _MOST_NAMES)}"
-    unused = (*PASSED_OVER, Role.DIRECTOR, Role.GENRES, Role.RUNTIME, Role.PICKER)
-    passed_over = [column.name for column in understood.columns if column.role in unused] + understood.passed_over
+    unused = (*IGNORED_ROLES, ColumnRole.DIRECTOR, ColumnRole.GENRES, ColumnRole.RUNTIME, ColumnRole.PICKER)
+    ignored = [column.name for column in understood.columns if column.role in unused] + understood.ignored
     if found.has_log:
-        pickers = {column.name for column in understood.columns if column.role == Role.PICKER}
-        passed_over = [name for name in passed_over if name not in pickers]
+        pickers = {column.name for column in understood.columns if column.role == ColumnRole.PICKER}
+        ignored = [name for name in ignored if name not in pickers]
         if pickers:
             yield f"**For past nights only:** {text.names(sorted(pickers))}"
-    if passed_over:
-        yield f"**Passed over:** {text.names(passed_over, _MOST_NAMES)}"
-    if understood.is_table and understood.has_unread_dates:
+    if ignored:
+        yield f"**Passed over:** {text.names(ignored, _MOST_NAMES)}"
+    if understood.is_club_table and understood.has_unread_dates:
         yield "To record past nights too, write whole dates, such as 2025-01-05."
-    if found.lacks_shared_dates and not understood.open_date:
+    if found.lacks_shared_dates and not understood.ambiguous_date:
         yield "No new past nights: one needs a picker, or two people's scores on the same date."
 
 
 def _guesses(found: Preview) -> str | None:
     if not found.guesses:
         return None
-    shown = found.pairings[: min(found.guesses, _MOST_GUESSES)]
+    shown = found.matched_titles[: min(found.guesses, _MOST_GUESSES)]
     lines = [f"{text.plain(label)} → {text.plain_label(film)}" for _, label, film in shown if film]
     if found.guesses > len(shown):
         lines.append(f"…and {found.guesses - len(shown):,} more")
     return text.lines([f"**I guessed {text.count(found.guesses, 'film')}:**", *lines])
 
 
-def _offer(draft_id: int, understood: Understanding, found: Preview, person: Person) -> tuple[str, Row]:
+def _offer(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> tuple[str, Row]:
     """Return a preview's last line and the buttons that end it."""
     confirm = button("Import", ImportAction.CONFIRM, draft_id, False, style=GOOD)
     cancel = button("Cancel", ImportAction.CANCEL, draft_id)
     nights = _nights_button(draft_id, understood, found)
-    if not found.has_changes and found.doubt:
+    if not found.has_changes and found.ambiguous_title:
         return "There is nothing new to import until you choose below.", [*nights, cancel]
     if not found.has_changes:
         return f"There is nothing new to import{' but past nights' if nights else ''}.", [*nights, cancel]
-    if understood.is_table:
+    if understood.is_club_table:
         return "This server will see these ratings.", [confirm, *nights, cancel]
     if person.hidden:
         return "Your ratings stay hidden from this server.", [confirm, cancel]
@@ -153,8 +153,8 @@ def _offer(draft_id: int, understood: Understanding, found: Preview, person: Per
     return "With **Import**, this server will see these ratings.", [confirm, hide, cancel]
 
 
-def _nights_button(draft_id: int, understood: Understanding, found: Preview) -> list[Button]:
-    if found.has_log and understood.open_date:
+def _nights_button(draft_id: int, understood: Interpretation, found: Preview) -> list[Button]:
+    if found.has_log and understood.ambiguous_date:
         return [button("Record past nights too", ImportAction.ASK_DATES, draft_id)]
     if not found.nights:
         return []
@@ -163,10 +163,12 @@ def _nights_button(draft_id: int, understood: Understanding, found: Preview) -> 
     return [button(label, ImportAction.CONFIRM, draft_id, False, True, style=GOOD)]
 
 
-def _amending(draft_id: int, understood: Understanding, found: Preview) -> Row:
+def _amending(draft_id: int, understood: Interpretation, found: Preview) -> Row:
     buttons = []
-    if found.doubt:
-        buttons.append(answer("Skip this film", draft_id, Topic.FILM, SKIP, found.doubt.place, style=PLAIN))
+    if found.ambiguous_title:
+        buttons.append(
+            answer("Skip this film", draft_id, Topic.FILM, SKIP, found.ambiguous_title.position, style=PLAIN)
+        )
     if found.guesses:
         buttons.append(answer("Check my guesses", draft_id, Topic.ASK_GUESSES, True, style=PLAIN))
     if found.replaceable:
@@ -174,9 +176,13 @@ def _amending(draft_id: int, understood: Understanding, found: Preview) -> Row:
     return [*buttons, *ways_back(draft_id, understood)]
 
 
-def _doubt_menu(draft_id: int, doubt: Doubt) -> Row:
+def _doubt_menu(draft_id: int, ambiguous_title: AmbiguousTitle) -> Row:
     """Ask which film an unclear row means."""
-    films = doubt.candidates[: MOST_OPTIONS - 1]  # leaves room for "None of these"
+    films = ambiguous_title.candidates[: MOST_OPTIONS - 1]  # leaves room for "None of these"
     options = film_options(films, with_genres=True)
     options.append(option("None of these: add it as a new film", NEW_FILM))
-    return [menu(f"Which film is “{doubt.label}”?", options, ImportAction.WHICH, draft_id, doubt.place)]
+    return [
+        menu(
+            f"Which film is “{ambiguous_title.label}”?", options, ImportAction.WHICH, draft_id, ambiguous_title.position
+        )
+    ]

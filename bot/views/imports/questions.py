@@ -5,31 +5,31 @@ from collections.abc import Sequence
 from discord import ButtonStyle
 
 from bot.imports.draft import Topic
-from bot.imports.preview import Understanding
-from bot.imports.roles import Role
-from bot.imports.upload import Question
+from bot.imports.preview import Interpretation
+from bot.imports.roles import ColumnRole
+from bot.imports.upload import ImportQuestion
 from bot.views import text
 from bot.views.actions import ImportAction
 from bot.views.controls import PLAIN, PRIMARY, Button, button, menu, option
 from bot.views.reply import Reply, Row
 
 _ROLE_ANSWERS = {
-    Role.RATER: "Who gave the score",
-    Role.PICKER: "Who picked the film",
-    Role.SCORE: "They're mine",
-    Role.MEMBER: "That person's",
-    Role.SUMMARY: "Not one person's: leave them out",
-    Role.YEAR: "When the film came out",
-    Role.OTHER: "Leave that column out",
+    ColumnRole.RATER: "Who gave the score",
+    ColumnRole.PICKER: "Who picked the film",
+    ColumnRole.SCORE: "They're mine",
+    ColumnRole.MEMBER: "That person's",
+    ColumnRole.SUMMARY: "Not one person's: leave them out",
+    ColumnRole.YEAR: "When the film came out",
+    ColumnRole.OTHER: "Leave that column out",
 }
 
 
-def question(draft_id: int, understood: Understanding, asked: Question) -> Reply:
+def question(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> Reply:
     prompt, answers = _ask(draft_id, understood, asked)
     return Reply(prompt, rows=[answers, ways_out(draft_id, understood)])
 
 
-def needs_an_admin(draft_id: int, understood: Understanding) -> Reply:
+def needs_an_admin(draft_id: int, understood: Interpretation) -> Reply:
     """Offer a member their own part of a club's table."""
     prompt = "That looks like a club's table, which needs an admin."
     if understood.people:
@@ -44,15 +44,17 @@ def which_way_round(draft_id: int, date: str) -> Reply:
     return Reply(prompt, rows=[[*answers, button("Back", ImportAction.SHOW, draft_id)]])
 
 
-def which_is_you(draft_id: int, understood: Understanding) -> Row:
-    options = [option(name, place) for place, name in enumerate(understood.people)]
+def which_is_you(draft_id: int, understood: Interpretation) -> Row:
+    options = [option(name, position) for position, name in enumerate(understood.people)]
     if not options:
         return []
     return [menu("Import only mine: which is you?", options, ImportAction.CHOOSE_PLACE, draft_id, Topic.ME, 1)]
 
 
-def answer(label: str, draft_id: int, topic: Topic, value: int, place: int = 0, style: ButtonStyle = PRIMARY) -> Button:
-    return button(label, ImportAction.ANSWER, draft_id, topic, int(value), place, style=style)
+def answer(
+    label: str, draft_id: int, topic: Topic, value: int, position: int = 0, style: ButtonStyle = PRIMARY
+) -> Button:
+    return button(label, ImportAction.ANSWER, draft_id, topic, int(value), position, style=style)
 
 
 def meanings_of_unrated(draft_id: int) -> list[Button]:
@@ -62,25 +64,25 @@ def meanings_of_unrated(draft_id: int) -> list[Button]:
     ]
 
 
-def ways_out(draft_id: int, understood: Understanding) -> list[Button]:
+def ways_out(draft_id: int, understood: Interpretation) -> list[Button]:
     return [*ways_back(draft_id, understood), button("Cancel", ImportAction.CANCEL, draft_id)]
 
 
-def ways_back(draft_id: int, understood: Understanding) -> list[Button]:
+def ways_back(draft_id: int, understood: Interpretation) -> list[Button]:
     back = [button("Back", ImportAction.BACK, draft_id, style=PLAIN)] if understood.can_go_back else []
     as_log = [answer("These are club nights", draft_id, Topic.CLUB_LOG, True, style=PLAIN)]
     correct = button("Read it another way", ImportAction.CORRECT, draft_id, 0)
     return [*(as_log if understood.could_be_log else []), correct, *back]
 
 
-def _ask(draft_id: int, understood: Understanding, asked: Question) -> tuple[str, Row]:
+def _ask(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> tuple[str, Row]:
     examples = _listed(asked.examples)
     match asked.topic:
         case Topic.OPEN_SCALE:
-            place = f"the ratings in {_listed(asked.others)}" if asked.others else "these ratings"
+            position = f"the ratings in {_listed(asked.others)}" if asked.others else "these ratings"
             scales = (5, 10, 20, 100) if 10 < float(asked.examples[0]) <= 20 else (5, 10, 100)
             answers = [button(f"Out of {top}", ImportAction.SCALE, draft_id, top, style=PRIMARY) for top in scales]
-            return f"What are {place} out of? The highest is {asked.examples[0]}.", answers
+            return f"What are {position} out of? The highest is {asked.examples[0]}.", answers
         case Topic.WANTED:
             return f"What are these films, such as {examples}?", [
                 button("I've seen them", ImportAction.MEANING, draft_id, False, style=PRIMARY),
@@ -106,7 +108,7 @@ def _ask(draft_id: int, understood: Understanding, asked: Question) -> tuple[str
     if asked.topic == Topic.COLUMN_SCALE:
         answers = [answer(f"Out of {top}", draft_id, Topic.COLUMN_SCALE, top, asked.column) for top in (5, 10)]
         return f"The others score out of 10, but {column} never gives more than 5. What are those out of?", answers
-    prompt = f"Whose are the scores in {column}" if Role.SCORE in asked.roles else f"What is in {column}"
+    prompt = f"Whose are the scores in {column}" if ColumnRole.SCORE in asked.roles else f"What is in {column}"
     answers = [answer(_ROLE_ANSWERS[role], draft_id, Topic.ROLE, role, asked.column) for role in asked.roles]
     return f"{prompt}, such as {examples}?", answers
 

@@ -2,7 +2,7 @@
 
 from bot.imports.plan import MARK_EFFECTS, RATING_EFFECTS, Effect
 from bot.imports.preview import Preview
-from bot.services.imports.undoing import Undone
+from bot.services.imports.undoing import UndoCounts
 from bot.views import text
 from bot.views.actions import ImportAction
 from bot.views.controls import Button, button
@@ -35,7 +35,7 @@ def undo_button(import_id: int) -> Button:
     return button("Undo import", ImportAction.UNDO, import_id)
 
 
-def undone(result: Undone) -> Reply:
+def undone(result: UndoCounts) -> Reply:
     parts = [(result.ratings, "rating"), (result.marks, "mark"), (result.nights, "night")]
     parts.append((result.scores, "night score"))
     news = f"Undone. I took back {text.listed([text.count(*part) for part in parts if part[0]]) or 'nothing'}."

@@ -29,7 +29,7 @@ NAMESAKES = catalog_of(
 
 
 def nights_of(plan):
-    found = club_log.evenings(plan, ZoneInfo("UTC"), [], 1_800_000_000)
+    found = club_log.nights_to_record(plan, ZoneInfo("UTC"), [], 1_800_000_000)
     return [f"{date_of(each.starts_at):%d} {each.film.title} {len(each.scores)}" for each in found]
 
 

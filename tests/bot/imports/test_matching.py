@@ -2,10 +2,10 @@ import pytest
 
 from bot.core.film import Film
 from bot.core.rating import Rating, RatingSource
-from bot.imports.draft import Choices
+from bot.imports.draft import ImportChoices
 from bot.imports.matcher import Matcher
-from bot.imports.plan import Effect, Holdings, make_plan
-from bot.imports.upload import Item, Named, Upload
+from bot.imports.plan import Effect, ExistingRatings, make_plan
+from bot.imports.upload import FilmRef, Item, Upload
 from testkit.uploads import catalog_of
 
 CATALOG = catalog_of(
@@ -31,27 +31,27 @@ def told(match):
     return f"guess {match.film.id}" if match.is_guess else match.film.id or "new"
 
 
-def matched(*films, is_typed=False):
-    return [told(match) for match in Matcher(CATALOG, is_typed).match_all({f.key: f for f in films}, {}).values()]
+def matched(*films, is_hand_typed=False):
+    return [told(match) for match in Matcher(CATALOG, is_hand_typed).match_all({f.key: f for f in films}, {}).values()]
 
 
 @pytest.mark.parametrize(
     ("named", "expected"),
     [
-        (Named("Der Wüstenplanet", 1985, imdb_id=87182), 1),
-        (Named("Diuna", 1984, tmdb_id=841), 1),
-        (Named("", imdb_id=5), "left out"),
-        (Named("Casablanca", 1943), "guess 4"),
-        (Named("Léon", 1994), "guess 11"),
-        (Named("Dune", 2021), "new"),
-        (Named("Dune"), "new"),
-        (Named("Dune", 1984, imdb_id=5), "new"),
-        (Named("The Batman", 2022), "new"),
-        (Named("I.T.", 2016), "new"),
-        (Named("One", 2018), "new"),
-        (Named("Nine", 2009), "asked"),
-        (Named("Titanic", 1996), "asked"),
-        (Named("Emma", 1996), "asked"),
+        (FilmRef("Der Wüstenplanet", 1985, imdb_id=87182), 1),
+        (FilmRef("Diuna", 1984, tmdb_id=841), 1),
+        (FilmRef("", imdb_id=5), "left out"),
+        (FilmRef("Casablanca", 1943), "guess 4"),
+        (FilmRef("Léon", 1994), "guess 11"),
+        (FilmRef("Dune", 2021), "new"),
+        (FilmRef("Dune"), "new"),
+        (FilmRef("Dune", 1984, imdb_id=5), "new"),
+        (FilmRef("The Batman", 2022), "new"),
+        (FilmRef("I.T.", 2016), "new"),
+        (FilmRef("One", 2018), "new"),
+        (FilmRef("Nine", 2009), "asked"),
+        (FilmRef("Titanic", 1996), "asked"),
+        (FilmRef("Emma", 1996), "asked"),
     ],
 )
 def test_a_sites_title_is_exact(named, expected):
@@ -63,15 +63,15 @@ def test_a_sites_title_is_exact(named, expected):
     [("dune", 1), ("Titanic", "guess 9"), ("Titanic 1953", 10), ("Casablanka", "asked"), ("Sample Reel", "new")],
 )
 def test_a_typed_title(title, expected):
-    assert matched(Named(title), is_typed=True) == [expected]
+    assert matched(FilmRef(title), is_hand_typed=True) == [expected]
 
 
 def test_two_rows_of_a_site_are_two_films():
-    assert matched(Named("Casablanca", 1943), Named("Casablanca", 1942)) == ["new", 4]
-    assert matched(Named("Nine", 2009), Named("9", 2009)) == ["new", 7]
+    assert matched(FilmRef("Casablanca", 1943), FilmRef("Casablanca", 1942)) == ["new", 4]
+    assert matched(FilmRef("Nine", 2009), FilmRef("9", 2009)) == ["new", 7]
 
 
 def test_a_guess_never_overwrites():
-    upload = Upload(RatingSource.LETTERBOXD, [Item("", Named("Casablanca", 1943), 1, dated=99)])
-    (step,) = make_plan(CATALOG, upload, {None: Holdings({4: Rating(4, 5, 1)})}, Choices(), {}).steps
+    upload = Upload(RatingSource.LETTERBOXD, [Item("", FilmRef("Casablanca", 1943), 1, dated=99)])
+    (step,) = make_plan(CATALOG, upload, {None: ExistingRatings({4: Rating(4, 5, 1)})}, ImportChoices(), {}).steps
     assert step.effect == Effect.UNCLEAR

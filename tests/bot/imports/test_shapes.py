@@ -3,7 +3,7 @@
 import pytest
 
 from bot.imports.draft import Topic
-from bot.imports.roles import Role
+from bot.imports.roles import ColumnRole
 from testkit.uploads import plan_of, stored_by, workbook
 
 CLUB = ["Kim: Alien 4", "Kim: Jaws 5", "Lou: Alien 2", "Lou: Jaws 3"]
@@ -139,7 +139,7 @@ def test_every_tab_of_a_workbook():
         To_watch=[["Film"], ["Fargo"]],
     )
     plan = plan_of(file)
-    assert stored_by(plan) == CLUB and plan.upload.passed_over == ["Rules", "To watch"]
+    assert stored_by(plan) == CLUB and plan.upload.ignored == ["Rules", "To watch"]
 
 
 def test_a_tab_for_each_person():
@@ -156,7 +156,7 @@ def test_tables_side_by_side():
 
 def test_a_summary_shows_by_its_values():
     plan = plan_of("Film,Kim,Lou,Yht,Ka\nAlien,4,2,6,3\nJaws,5,3,8,4\nUp,1,2,3,1.5")
-    assert [column.role for column in plan.upload.columns[1:]] == [Role.MEMBER] * 2 + [Role.SUMMARY] * 2
+    assert [column.role for column in plan.upload.columns[1:]] == [ColumnRole.MEMBER] * 2 + [ColumnRole.SUMMARY] * 2
 
 
 @pytest.mark.parametrize(

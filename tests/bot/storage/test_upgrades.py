@@ -134,7 +134,7 @@ async def test_a_draft_that_was_waiting_can_be_confirmed(tmp_path):
         db.execute("UPDATE drafts SET contents = ?", ["\n".join(map(json.dumps, draft))])
     async with open_services(settings, lambda: 1_800_000_000) as services:
         person = await people.get(services.db.read, 1)
-        await storing.carry_out(services, person, storing.Order(1, channel_id=7, is_admin=False))
+        await storing.store_draft(services, person, storing.Confirmation(1, channel_id=7, is_admin=False))
         stored = await services.db.read.rows(
             """SELECT title, stars, rated_at, source FROM films JOIN ratings ON film_id = id WHERE id > 1
             UNION SELECT title, year, NULL, kind FROM films JOIN marks ON film_id = id WHERE id > 1"""

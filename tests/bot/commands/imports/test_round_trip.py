@@ -7,7 +7,7 @@ import pytest
 
 from bot.core.film import Film
 from bot.core.rating import Rating
-from bot.imports import own
+from bot.imports import export_csv
 from bot.services.imports import exporting
 from tests.support.importing import bring, holdings
 
@@ -40,11 +40,11 @@ async def test_an_export_comes_back_and_stays_text(club, name):
 
 def test_letterboxds_files_fit_its_limit_and_hide_no_formula():
     rated = [(Film(title=f"Reel {number}"), Rating(number, 4, 1, review="x" * 200)) for number in range(9000)]
-    parts = own.for_letterboxd(rated)
+    parts = export_csv.for_letterboxd(rated)
     assert len(parts) == 3 and all(len(part) <= 1_000_000 and part.startswith(b"Title,") for part in parts)
-    assert sum(part.count(b"\n") - 1 for part in parts) == 9000 and own.for_letterboxd(rated[:10]) == []
+    assert sum(part.count(b"\n") - 1 for part in parts) == 9000 and export_csv.for_letterboxd(rated[:10]) == []
 
-    (part,) = own.for_letterboxd([(Film(title='a",=cmd()'), Rating(1, 4, 1))])
+    (part,) = export_csv.for_letterboxd([(Film(title='a",=cmd()'), Rating(1, 4, 1))])
     assert not any(cell.startswith("=") for row in csv.reader(io.StringIO(part.decode())) for cell in row)
 
 
@@ -57,7 +57,7 @@ THEIRS = "SELECT title, year, stars, rated_at, review FROM ratings JOIN films ON
 async def test_nothing_in_our_own_file_is_guessed_at(club, name):
     reviews = itertools.cycle(["Rewatch", "1999", "4/5", "-", None])
     rated = [(Film(title=title, year=year), Rating(0, 4, 10**9, review=next(reviews))) for title, year in OWN_FILMS]
-    await bring(club.first, ("ratings.csv", own.write(rated)))
+    await bring(club.first, ("ratings.csv", export_csv.write(rated)))
     expected = {(film.title, film.year, 4, 10**9, rating.review) for film, rating in rated}
     assert set(await club.stored(THEIRS)) == expected
 

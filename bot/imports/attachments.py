@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from bot.core.errors import UserError
 from bot.core.rating import RatingSource
 from bot.files import archives, sheets
-from bot.imports import json_exports, limits, own_reader, xlsx
+from bot.imports import export_reader, json_exports, limits, xlsx
 from bot.imports.draft import Draft, Tab
 
 _LETTERBOXD_FILES = ("ratings.csv", "watched.csv", "watchlist.csv", "diary.csv")
@@ -43,7 +43,7 @@ def _open_archive(data: bytes) -> Draft:
 
 
 def _open_export(archive: zipfile.ZipFile) -> Draft:
-    wanted = _wanted(archive.namelist())
+    wanted = _files_to_read(archive.namelist())
     parts = [_open_text(PurePosixPath(path).name, archive.read(path)) for path in wanted]
     for part in parts:
         if part.source == RatingSource.OWN_EXPORT:  # its tab is in a form of its own, so it can't be read with others
@@ -53,7 +53,7 @@ def _open_export(archive: zipfile.ZipFile) -> Draft:
     return Draft([tab for part in parts for tab in part.tabs], parts[0].source, has_unread_reviews=has_reviews)
 
 
-def _wanted(paths: Sequence[str]) -> list[str]:
+def _files_to_read(paths: Sequence[str]) -> list[str]:
     """Choose the files to read from a zip. Never Letterboxd's profile.csv, which holds personal details."""
     readable = [path for path in paths if path.lower().endswith((".csv", ".json")) and "__MACOSX" not in path]
     from_trakt = [
@@ -82,7 +82,7 @@ def _open_text(name: str, data: bytes) -> Draft:
     text = sheets.decode(data)
     if _is_json(name, text):
         return json_exports.open_json(name, text)
-    ours = own_reader.open_csv(name, text)
+    ours = export_reader.open_csv(name, text)
     if ours:
         return ours
     if name.lower().endswith(".md") or "\n|" in text:  # Markdown may write a star as &#11088;

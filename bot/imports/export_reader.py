@@ -16,11 +16,11 @@ from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE
 from bot.core.rating import Mark, RatingSource
 from bot.files import sheets
-from bot.imports import limits, own
-from bot.imports.draft import NEW_FILM, Draft, Tab, split_line
-from bot.imports.upload import Item, Named, Skipped, Upload
+from bot.imports import export_csv, limits
+from bot.imports.draft import NEW_FILM, Draft, Tab, tab_separated_line
+from bot.imports.upload import FilmRef, Item, Skipped, Upload
 
-_CSV_HEADERS = (",".join(own.HEADER), ",".join(own.HEADER[:-1]))  # the first release had no reviews
+_CSV_HEADERS = (",".join(export_csv.HEADER), ",".join(export_csv.HEADER[:-1]))  # the first release had no reviews
 _LABEL = re.compile(r"(?P<title>.+) \((?P<year>\d{4})\)")
 _WHOLE = re.compile(r"(?:tt)?([0-9]{1,12})")
 _NO_ID = "none"
@@ -43,8 +43,8 @@ def open_csv(name: str, text: str) -> Draft | None:
     """Open our CSV. Returns None for any other, and for one that a spreadsheet has rewritten."""
     if text[:100].partition("\n")[0].rstrip("\r") not in _CSV_HEADERS:
         return None
-    if own.LETTERBOXD_NAME.fullmatch(name):
-        text = own.with_usual_quotes(text)
+    if export_csv.LETTERBOXD_NAME.fullmatch(name):
+        text = export_csv.from_letterboxd_quoting(text)
     try:
         rows = list(_csv_rows(text))
     except (ValueError, csv.Error):
@@ -86,7 +86,7 @@ def _csv_rows(text: str) -> Iterator[_Row]:
             raise ValueError("not a whole row")
         title, year, imdb, tmdb, stars, rated_at, *review = map(sheets.unescape_formula, cells)
         time = int(datetime.fromisoformat(rated_at).timestamp()) if rated_at else None
-        if own.iso(time) != rated_at or not 1 <= float(stars) <= 5:
+        if export_csv.iso_time(time) != rated_at or not 1 <= float(stars) <= 5:
             raise ValueError("not as we write it")
         where = f"line {reader.line_num}"
         yield _Row(title, year, imdb or _NO_ID, tmdb, stars, _text(time), "".join(review), where=where)
@@ -119,31 +119,31 @@ def _json_rows(parsed: dict[str, Any], section: str) -> Iterator[_Row]:
 
 
 def _draft(name: str, rows: Iterable[_Row]) -> Draft:
-    lines = "\n".join(split_line(list(row)) for row in rows).replace("\0", "")
+    lines = "\n".join(tab_separated_line(list(row)) for row in rows).replace("\0", "")
     text = lines.encode(errors="replace").decode()  # JSON can hold half a surrogate pair, and UTF-8 can't
-    return Draft([Tab(name, text, is_split=True)], RatingSource.OWN_EXPORT)
+    return Draft([Tab(name, text, is_tab_separated=True)], RatingSource.OWN_EXPORT)
 
 
 def _item(row: _Row) -> Item | Skipped:
-    year = _whole(row.year) if len(row.year) == 4 else None
-    film = Named(row.title, year, imdb_id=_whole(row.imdb), tmdb_id=_whole(row.tmdb))
+    year = _id_or_number(row.year) if len(row.year) == 4 else None
+    film = FilmRef(row.title, year, imdb_id=_id_or_number(row.imdb), tmdb_id=_id_or_number(row.tmdb))
     if len(film.title) > MAX_TITLE:
         return Skipped(row.where, film.title[:MAX_TITLE], "the title is too long")
     if not film.title and not film.imdb_id:
         return Skipped(row.where, "", "it names no film")
     if row.mark in list(Mark):
-        return Item(row.where, film, mark=Mark(row.mark), answered_at=_whole(row.time))
+        return Item(row.where, film, mark=Mark(row.mark), answered_at=_id_or_number(row.time))
     stars = sheets.number(row.stars)
     if stars is None or not 1 <= stars <= 5:
         return Skipped(row.where, film.label, "it has no stars from 1 to 5")
-    return Item(row.where, film, stars, dated=_whole(row.time), review=row.review or None)
+    return Item(row.where, film, stars, dated=_id_or_number(row.time), review=row.review or None)
 
 
-def _identify(film: Named, row: _Row, catalog: Catalog) -> int | None:
+def _identify(film: FilmRef, row: _Row, catalog: Catalog) -> int | None:
     """Find the very film that a row without an IMDb id was written from. None leaves it to the usual matching."""
     if film.imdb_id:
         return None
-    original = catalog.get(_whole(row.film_id) or 0)
+    original = catalog.get(_id_or_number(row.film_id) or 0)
     if original and (original.title, original.year) == (film.title, film.year):
         return original.id
     named = {match.film.id: match.film for match in catalog.named(SearchText(film.title), film.year)}
@@ -155,7 +155,7 @@ def _identify(film: Named, row: _Row, catalog: Catalog) -> int | None:
     return same[0].id if len(same) == 1 else None
 
 
-def _whole(cell: str) -> int | None:
+def _id_or_number(cell: str) -> int | None:
     found = _WHOLE.fullmatch(cell)
     return (int(found[1]) or None) if found else None
 

@@ -13,14 +13,14 @@ LETTERBOXD_BYTES = 1_000_000  # the most that it takes in one file
 LETTERBOXD_NAME = re.compile(r"letterboxd.*\.csv")
 _FORMULA_INSIDE = re.compile(r'(?<=[,;\t"])(?=[=+@-])')
 
-Rated = tuple[Film, Rating]
+FilmRating = tuple[Film, Rating]
 
 
-def write(ratings: Sequence[Rated]) -> bytes:
+def write(ratings: Sequence[FilmRating]) -> bytes:
     return sheets.to_csv(HEADER, map(_row, ratings))
 
 
-def for_letterboxd(ratings: Sequence[Rated]) -> list[bytes]:
+def for_letterboxd(ratings: Sequence[FilmRating]) -> list[bytes]:
     """Write ratings in Letterboxd's dialect, in as many files as its limit needs. Returns none if `write` will do."""
     header = ",".join(HEADER).encode() + b"\r\n"
     files = [bytearray(header)]
@@ -34,21 +34,21 @@ def for_letterboxd(ratings: Sequence[Rated]) -> list[bytes]:
     return [bytes(file) for file in files]
 
 
-def with_usual_quotes(text: str) -> str:
+def from_letterboxd_quoting(text: str) -> str:
     """Turn what `for_letterboxd` wrote into ordinary CSV."""
     return re.sub(r'\\(["\\])', lambda found: '""' if found[1] == '"' else "\\", text)
 
 
-def iso(seconds: int | None) -> str:
+def iso_time(seconds: int | None) -> str:
     """Write a moment as a cell, in UTC. An unknown one is empty."""
     if not seconds:
         return ""
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
-def _row(rated: Rated) -> tuple[object, ...]:
+def _row(rated: FilmRating) -> tuple[object, ...]:
     film, rating = rated
-    return film.title, film.year, film.imdb_tag, film.tmdb_id, rating.stars, iso(rating.rated_at), rating.review
+    return film.title, film.year, film.imdb_tag, film.tmdb_id, rating.stars, iso_time(rating.rated_at), rating.review
 
 
 def _letterboxd_cell(value: object) -> str:

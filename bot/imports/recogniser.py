@@ -13,7 +13,7 @@ from bot.catalog.titles import SearchText
 from bot.core.film import MAX_TITLE, Film
 from bot.imports import cells, hints
 
-SAMPLE = 40  # cells that stand for a row or a column
+SAMPLE_SIZE = 40  # cells that stand for a row or a column
 SURELY_A_FILM = 0.7
 _BARE_ID = 0.2  # so that a column of titles wins over its ids
 _OBSCURE_WORD = 0.3  # almost any word is some film's title
@@ -66,7 +66,7 @@ class Recogniser:
             return True
         return words[0] in self._first_names and (len(words) == 1 or not self.films_called(cell))
 
-    def is_in_films(self, cell: str) -> bool:
+    def is_director_or_actor(self, cell: str) -> bool:
         """Say whether a cell starts with a director or an actor."""
         first_name = cell[: 2 * cells.LONGEST_VALUE].partition(",")[0]
         return " " in first_name and titles.plain_key(first_name) in self.catalog.shared.films.names.person_by_key
@@ -74,7 +74,7 @@ class Recogniser:
     def _film_weight(self, cell: str) -> float:
         if cells.imdb_id(cell):
             return _BARE_ID
-        if len(cell) > MAX_TITLE or not cells.is_worded(cell) or hints.of(cell):
+        if len(cell) > MAX_TITLE or not cells.is_text(cell) or hints.of(cell):
             return 0
         title, year = titles.split_year(title_in(cell))
         films = self.films_called(cell) or (self.films_called(title) if year else [])
@@ -103,4 +103,4 @@ def title_in(cell: str) -> str:
 
 def _sample(column: Iterable[str]) -> list[str]:
     filled = (cell for cell in column if not cells.is_blank(cell))
-    return list(dict.fromkeys(islice(filled, 4 * SAMPLE)))[:SAMPLE]
+    return list(dict.fromkeys(islice(filled, 4 * SAMPLE_SIZE)))[:SAMPLE_SIZE]

@@ -6,9 +6,9 @@ from statistics import median
 
 from bot.catalog import titles
 from bot.imports import cells, hints
-from bot.imports.cells import Score
+from bot.imports.cells import RawScore
 from bot.imports.hints import Hint
-from bot.imports.roles import Column, Role
+from bot.imports.roles import Column, ColumnRole
 from bot.imports.table import Table
 
 RATING_HINTS = (Hint.MY_SCORE, Hint.SCORE)
@@ -23,13 +23,13 @@ _MAY_HEAD_SCORES = (
     Hint.PICKER,
 )
 _ROWS_TRIED = 200
-_MOST_COMPARED = 40  # columns, each with all those before it
+_MAX_COMPARED_COLUMNS = 40  # columns, each with all those before it
 _ROUNDING = 0.051  # of an average that is shown to one decimal
-NO_COINCIDENCE = 3  # rows in which a column is the mean of others that differ
-_LONG_COUNT = 6  # rows; nobody scores this many films 1, 2, 3…
+_MIN_EVIDENCE = 3  # rows in which a column is the mean of others that differ
+_MIN_COUNTER_ROWS = 6  # rows; nobody scores this many films 1, 2, 3…
 
 
-class Tally:
+class _SummaryDetector:
     """Running totals of some scores for each of several rows, to test whether other numbers sum them up."""
 
     def __init__(self, size: int) -> None:
@@ -40,17 +40,17 @@ class Tally:
             if value:
                 seen.append(value)
 
-    def is_summed_up_by(self, values: Sequence[float | None], proof: int = NO_COINCIDENCE) -> bool:
-        """Say whether values are the mean, sum or count of those so far, `proof` times where those differ."""
+    def is_summed_up_by(self, values: Sequence[float | None], min_evidence: int = _MIN_EVIDENCE) -> bool:
+        """Say whether values are the mean, sum or count of those so far, `min_evidence` times where those differ."""
         pairs = [(value, seen) for value, seen in zip(values, self._seen, strict=True) if value]
         telling = sum(len(set(seen)) > 1 for _, seen in pairs if seen)
         has_odd_decimals = any((2 * value) % 1 for value, _ in pairs)
-        if telling < (1 if has_odd_decimals else proof):
+        if telling < (1 if has_odd_decimals else min_evidence):
             return False
         gaps = sum(bool(seen) and not value for value, seen in zip(values, self._seen, strict=True))
         allowed_misses = len(pairs) // 10 if gaps <= len(pairs) / 2 else -1
         for summary in (lambda seen: sum(seen) / len(seen), sum, len):
-            if summary is len and telling < _LONG_COUNT:
+            if summary is len and telling < _MIN_COUNTER_ROWS:
                 continue
             misses = sum(not seen or abs(value - summary(seen)) > _ROUNDING for value, seen in pairs)
             if misses <= allowed_misses:
@@ -66,50 +66,52 @@ def could_be_scores(column: Column) -> bool:
     if len(others) == len(column.sample):
         return False
     is_mostly_scores = 2 * len(others) <= len(column.sample)
-    are_only_excuses = len(set(others)) <= 3 and all(map(cells.is_worded, others))
+    are_only_excuses = len(set(others)) <= 3 and all(map(cells.is_text, others))
     return is_mostly_scores or are_only_excuses or column.hint in RATING_HINTS
 
 
-def pass_over_impostors(table: Table, scored: list[Column], film_place: int, is_name: Callable[[str], bool]) -> None:
+def exclude_non_scores(table: Table, scored: list[Column], film_position: int, is_name: Callable[[str], bool]) -> None:
     """Give their roles to the columns of numbers that are nobody's scores: counters, summaries and others' ratings."""
     rows = table.rows[:_ROWS_TRIED]
-    values = {column: [value_of(row.cell(column.place)) for row in rows] for column in scored}
+    values = {column: [value_of(row.cell(column.position)) for row in rows] for column in scored}
     headings = {column.name.casefold() for column in scored}
     for column in scored:
         is_a_maximum = column.name.casefold() == "max" and "min" in headings
         is_nameless = column.hint is None and not is_name(hints.name_in(column.name))
         if is_a_maximum or column.hint in (Hint.SUMMARY, Hint.IMDB, Hint.TMDB):
-            column.role = Role.SUMMARY
-        elif is_nameless and (_names_a_thing(column.name) or _counts_rows(values[column], column.place < film_place)):
-            column.role = Role.OTHER
+            column.role = ColumnRole.SUMMARY
+        elif is_nameless and (
+            _is_non_person_heading(column.name) or _is_row_counter(values[column], column.position < film_position)
+        ):
+            column.role = ColumnRole.OTHER
 
     left = [column for column in scored if column.role is None]
     for in_order in (left, left[::-1]) if len(left) <= _ROWS_TRIED else ():
-        tally = Tally(len(rows))
+        detector = _SummaryDetector(len(rows))
         for column in in_order:
-            proof = 1 if column.hint == Hint.SCORE else NO_COINCIDENCE
-            if column.role is None and tally.is_summed_up_by(values[column], proof):
-                column.role = Role.SUMMARY
+            min_evidence = 1 if column.hint == Hint.SCORE else _MIN_EVIDENCE
+            if column.role is None and detector.is_summed_up_by(values[column], min_evidence):
+                column.role = ColumnRole.SUMMARY
             elif column.role is None:
                 may_be_one = column is left[-1] and column.hint is None and not is_name(column.name)
-                if may_be_one and tally.is_summed_up_by(values[column], proof=1):
-                    column.doubt = (Role.MEMBER, Role.SUMMARY)
-                tally.add(values[column])
+                if may_be_one and detector.is_summed_up_by(values[column], min_evidence=1):
+                    column.possible_roles = (ColumnRole.MEMBER, ColumnRole.SUMMARY)
+                detector.add(values[column])
 
     left = [column for column in scored if column.role is None]
-    for column in left[2:] if len(left) <= _MOST_COMPARED else ():
+    for column in left[2:] if len(left) <= _MAX_COMPARED_COLUMNS else ():
         may_be_one = column.name.casefold() == "max" or not is_name(hints.name_in(column.name))
         if may_be_one and _is_an_extreme(values[column], [values[other] for other in left[: left.index(column)]]):
-            column.doubt = (Role.MEMBER, Role.SUMMARY)
+            column.possible_roles = (ColumnRole.MEMBER, ColumnRole.SUMMARY)
     if len(left) > 1 and _are_ticks_or_ranks([values[column] for column in left]):
         for column in left:
-            column.role = Role.OTHER
+            column.role = ColumnRole.OTHER
 
-    typical = {column: median(_bare(column) or [0]) for column in scored if column.role is None}
+    typical = {column: median(_score_values(column) or [0]) for column in scored if column.role is None}
     if 2 * sum(value <= 10 for value in typical.values()) >= len(typical):
         for column, value in typical.items():
             if value > 10 and column.hint not in RATING_HINTS:
-                column.role = Role.OTHER
+                column.role = ColumnRole.OTHER
 
 
 def assign_owners(scored: list[Column], columns: list[Column], has_header: bool) -> None:
@@ -119,15 +121,15 @@ def assign_owners(scored: list[Column], columns: list[Column], has_header: bool)
     plain = [column for column in scored if column.hint == Hint.SCORE]
     named = [column for column in scored if column.hint not in RATING_HINTS]
     for column in scored:
-        column.role = Role.OTHER if column in named else Role.SUMMARY
-    if Role.SCORE in roles_taken:
+        column.role = ColumnRole.OTHER if column in named else ColumnRole.SUMMARY
+    if ColumnRole.SCORE in roles_taken:
         return
-    has_raters = Role.RATER in roles_taken
-    if Role.MEMBER in roles_taken or (len(named) > 1 and not own and not has_raters):
+    has_raters = ColumnRole.RATER in roles_taken
+    if ColumnRole.MEMBER in roles_taken or (len(named) > 1 and not own and not has_raters):
         for column in named:
-            column.role = Role.MEMBER
+            column.role = ColumnRole.MEMBER
         for column in own:
-            column.role = Role.MEMBER
+            column.role = ColumnRole.MEMBER
         if not has_header:
             _ask_which(named)
         return
@@ -137,12 +139,16 @@ def assign_owners(scored: list[Column], columns: list[Column], has_header: bool)
         _ask_which(candidates)
     elif candidates:
         (column,) = candidates
-        column.role = Role.SCORE
-        if Role.PICKER in roles_taken and not has_raters and not own:
-            column.doubt = (Role.SCORE, Role.SUMMARY) if column in plain else (Role.SCORE, Role.MEMBER, Role.SUMMARY)
+        column.role = ColumnRole.SCORE
+        if ColumnRole.PICKER in roles_taken and not has_raters and not own:
+            column.possible_roles = (
+                (ColumnRole.SCORE, ColumnRole.SUMMARY)
+                if column in plain
+                else (ColumnRole.SCORE, ColumnRole.MEMBER, ColumnRole.SUMMARY)
+            )
 
 
-def scale_of(given: Iterable[Score], is_a_clubs: bool) -> int | None:
+def scale_of(given: Iterable[RawScore], is_club_table: bool) -> int | None:
     """Work out what bare scores are out of, where that is beyond doubt.
 
     Low scores prove nothing, as 5 may be out of 10, and so does an 8/10 beside them. They are taken to be out of 5
@@ -154,7 +160,7 @@ def scale_of(given: Iterable[Score], is_a_clubs: bool) -> int | None:
     over_five = sum(value > 5 for value in bare)
     over_ten = sum(value > 10 for value in bare)
     if not over_five:
-        return 5 if stated == {5} or (is_a_clubs and stated != {10}) else None
+        return 5 if stated == {5} or (is_club_table and stated != {10}) else None
     if stated == {10} and not over_ten:
         return 10
     if 2 * over_ten >= len(bare):
@@ -166,7 +172,7 @@ def scale_of(given: Iterable[Score], is_a_clubs: bool) -> int | None:
 def seems_out_of_five(column: Column) -> bool:
     """Say whether one person's scores, in a table out of 10, never pass 5."""
     given = [score for cell in column.sample if (score := cells.score(cell)) and not score.out_of]
-    return len(given) >= NO_COINCIDENCE and max(score.value for score in given) <= 5
+    return len(given) >= _MIN_EVIDENCE and max(score.value for score in given) <= 5
 
 
 def value_of(cell: str) -> float | None:
@@ -176,11 +182,11 @@ def value_of(cell: str) -> float | None:
 
 def _ask_which(candidates: list[Column]) -> None:
     for column in candidates:
-        column.role = Role.SCORE
-        column.doubt = (Role.SCORE, Role.OTHER)
+        column.role = ColumnRole.SCORE
+        column.possible_roles = (ColumnRole.SCORE, ColumnRole.OTHER)
 
 
-def _names_a_thing(heading: str) -> bool:
+def _is_non_person_heading(heading: str) -> bool:
     """Say whether a heading ends in a word for what is nobody, as `award_notes` and `Guest count` do."""
     words = titles.plain_words(heading)
     return len(words) > 1 and hints.of(words[-1]) in (Hint.OTHER, Hint.SUMMARY, Hint.REVIEW)
@@ -189,12 +195,12 @@ def _names_a_thing(heading: str) -> bool:
 def _is_an_extreme(values: Sequence[float | None], others: Sequence[Sequence[float | None]]) -> bool:
     """Say whether a column is, in every row, the highest or the lowest of the others."""
     rows = [(value, set(filter(None, rest))) for value, *rest in zip(values, *others, strict=True) if value]
-    if sum(len(rest) > 1 for _, rest in rows) < NO_COINCIDENCE:
+    if sum(len(rest) > 1 for _, rest in rows) < _MIN_EVIDENCE:
         return False
     return any(all(rest and value == extreme(rest) for value, rest in rows) for extreme in (min, max))
 
 
-def _bare(column: Column) -> list[float]:
+def _score_values(column: Column) -> list[float]:
     return [score.value for cell in column.sample if (score := cells.score(cell))]
 
 
@@ -205,10 +211,10 @@ def _are_ticks_or_ranks(columns: Sequence[Sequence[float | None]]) -> bool:
     return are_ticks or all(len(values) > 3 and values == list(range(1, len(values) + 1)) for values in filled)
 
 
-def _counts_rows(values: Sequence[float | None], is_before_the_film: bool) -> bool:
+def _is_row_counter(values: Sequence[float | None], is_before_the_film: bool) -> bool:
     numbers = [value for value in values if value is not None]
     steps = {after - before for before, after in pairwise(numbers)}
-    if len(numbers) >= _LONG_COUNT and steps in ({1}, {-1}):
+    if len(numbers) >= _MIN_COUNTER_ROWS and steps in ({1}, {-1}):
         return True
     starts_at_one = numbers[:1] == [1] and steps <= {0, 1}
     return is_before_the_film and (starts_at_one or (len(numbers) > 2 and steps in ({1}, {-1})))

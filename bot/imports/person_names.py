@@ -9,8 +9,8 @@ from rapidfuzz.distance import OSA
 from bot.catalog.titles import plain_key
 from bot.imports import hints, limits
 from bot.imports.draft import Topic
-from bot.imports.roles import Role
-from bot.imports.upload import Question, Upload
+from bot.imports.roles import ColumnRole
+from bot.imports.upload import ImportQuestion, Upload
 
 
 class KnownNames(NamedTuple):
@@ -23,7 +23,7 @@ class KnownNames(NamedTuple):
 NO_NAMES = KnownNames()
 
 
-def unify(upload: Upload, known: KnownNames, answers: Mapping[str, int]) -> Question | None:
+def unify_spellings(upload: Upload, known: KnownNames, answers: Mapping[str, int]) -> ImportQuestion | None:
     """Give each person one spelling, and fill in `upload.people`. Returns a question if two names may be one person."""
     films = defaultdict(set)  # that each name has scored
     spellings: dict[str, str] = {}
@@ -32,7 +32,9 @@ def unify(upload: Upload, known: KnownNames, answers: Mapping[str, int]) -> Ques
             spellings.setdefault(item.person.casefold(), item.person)
             films[item.person.casefold()].add(item.film.key)
     limits.check(len(spellings), limits.MAX_PEOPLE, "people")
-    in_headings = [hints.name_in(column.name).casefold() for column in upload.columns if column.role == Role.MEMBER]
+    in_headings = [
+        hints.name_in(column.name).casefold() for column in upload.columns if column.role == ColumnRole.MEMBER
+    ]
     in_order = [name for name in dict.fromkeys([*in_headings, *spellings]) if name in spellings]
 
     settled = {name.casefold(): name for name in known.spellings}
@@ -46,21 +48,21 @@ def unify(upload: Upload, known: KnownNames, answers: Mapping[str, int]) -> Ques
         if name in settled:
             continue
         alike = (other for other in settled if _is_alike(keys[name], keys[other]))
-        twin = next((other for other in alike if films[name].isdisjoint(films[other])), None)
-        if twin and answers.get(spellings[name]):
-            own_name = spellings.get(twin, settled[twin])
+        similar_name = next((other for other in alike if films[name].isdisjoint(films[other])), None)
+        if similar_name and answers.get(spellings[name]):
+            own_name = spellings.get(similar_name, settled[similar_name])
             upload.other_names[spellings[name]] = own_name
             spellings[name] = own_name
             continue
-        if twin and spellings[name] not in answers:
-            doubts.append([spellings[name], settled[twin]])
+        if similar_name and spellings[name] not in answers:
+            doubts.append([spellings[name], settled[similar_name]])
         settled[name] = spellings[name]
 
-    for place, item in enumerate(upload.items):
+    for position, item in enumerate(upload.items):
         if item.person and spellings[item.person.casefold()] != item.person:
-            upload.items[place] = item._replace(person=spellings[item.person.casefold()])
+            upload.items[position] = item._replace(person=spellings[item.person.casefold()])
     upload.people = list(dict.fromkeys(spellings[name] for name in in_order))
-    return Question(Topic.SAME_PERSON, doubts[0], column=upload.people.index(doubts[0][0])) if doubts else None
+    return ImportQuestion(Topic.SAME_PERSON, doubts[0], column=upload.people.index(doubts[0][0])) if doubts else None
 
 
 def _is_alike(key: str, other: str) -> bool:
