@@ -76,8 +76,8 @@ async def add_facts():
             for n, film in enumerate(listed[:REFRESHED], 1)
         }  # fmt: skip
         async with db.write() as sql:
-            await refresh.want(sql, dict.fromkeys(found, 10), is_new=False)
-            await refresh.fill(sql, list(found), found)
+            await refresh.enqueue(sql, dict.fromkeys(found, 10), is_new=False)
+            await refresh.save_fetched(sql, list(found), found)
         del listed, found
         await shared_films.add_refreshed(db, settings.data)
 

@@ -92,7 +92,7 @@ class Load:
             for _ in range(12):
                 batch = {film.id: film for film in self.rng.sample(self.films, refreshing.BATCH)}
                 async with services.db.write() as sql:
-                    await refresh.fill(sql, list(batch), batch)
+                    await refresh.save_fetched(sql, list(batch), batch)
                 await asyncio.sleep(refreshing.LEAST_PAUSE)
 
     async def keep_importing(self):

@@ -160,7 +160,7 @@ def top(split, history, feedback, count, seen_weight):
     person = split.taste(history, feedback)
     known = np.append(history.films, feedback.seen)
     films, scores = ranking.ranked(person, split.offered(known), seen_weight=seen_weight)
-    return list(islice(variety.in_order(split.catalog, person.habits, films, scores, known), count))
+    return list(islice(variety.diversified(split.catalog, person.habits, films, scores, known), count))
 
 
 def picks(split, history, form):

@@ -118,8 +118,8 @@ class Crashes:
         numbers = range(90_000_000 + len(self.refreshes), 90_000_000 + len(self.refreshes) + REFRESHED)
         films = {number: Film(title=f"Sample release {number}", year=2025, imdb_id=number) for number in numbers}
         async with open_database(self.data / "movienight.db") as db, db.write() as sql:
-            await refresh.want(sql, dict.fromkeys(films, 10), is_new=True)
-            await refresh.fill(sql, list(films), films)
+            await refresh.enqueue(sql, dict.fromkeys(films, 10), is_new=True)
+            await refresh.save_fetched(sql, list(films), films)
             await refresh.save_state(sql, refresh.RefreshState(finished_at=1, started_at=2))
         self.refreshes.update(numbers)
 

@@ -13,7 +13,7 @@ from bot.core.settings import Settings
 from bot.core.stars import clamped
 from bot.picks import predict as predicting
 from bot.picks.methods import Tuning
-from bot.picks.personal import Search
+from bot.picks.personal import PersonalSearch
 from bot.picks.query import DEFAULT_METHOD, METHODS, MethodName, Query
 from bot.picks.similar import SimilarMethod, similar_films
 from bot.picks.snapshot import Snapshot
@@ -83,7 +83,7 @@ def recommend(who: str, count: int, table: Path | None, method: MethodName, as_j
     """List the top unseen films for WHO, a MovieLens user id or a name in the table."""
     subject = subject_of(Settings.from_environment(), who, table)
     only = subject.columns.ids if subject.columns else None
-    result = Search(subject.snapshot, subject.member, Query(method), Tuning(**tuning), only).page(count)
+    result = PersonalSearch(subject.snapshot, subject.member, Query(method), Tuning(**tuning), only).page(count)
     if result.note:
         note(result.note)
     picks = [(subject.shown(pick.film), pick.stars) for pick in result.picks]
@@ -103,10 +103,10 @@ def predict(who: str, title: str, table: Path | None, method: MethodName, as_jso
     film = subject.film(title)
     result = predicting.predict(subject.snapshot, subject.member, film, method, Tuning(**tuning))
     if result.stars is None:
-        raise UserError(f"{method} has no estimate. {result.working[0]} Try another --method.")
+        raise UserError(f"{method} has no estimate. {result.explanation[0]} Try another --method.")
     given = subject.member.history.get(film.id)
     if as_json:
-        details = {"method": method, "rated": given, "working": result.working}
+        details = {"method": method, "rated": given, "working": result.explanation}
         print_json(_stars_json(result.stars) | _film_json(film) | details)
         return
 
@@ -115,7 +115,7 @@ def predict(who: str, title: str, table: Path | None, method: MethodName, as_jso
     if stars != result.stars:
         headline += f", unclamped {result.stars:.4f}"
     click.echo(headline)
-    for line in result.working:
+    for line in result.explanation:
         click.echo(f"  {line}")
     if given:
         click.echo(f"  They gave it {given:g}")

@@ -58,7 +58,7 @@ class DuplicateCommands(Feature):
     async def ask_which_to_split(self, call: Call, film_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        merged = await merges.into(self.services.db.read, call.guild_id, film.id, call.user.id)
+        merged = await merges.merged_into(self.services.db.read, call.guild_id, film.id, call.user.id)
         await call.send(views.which_to_split(film, [merge.old for merge in merged]))
 
     @on(FilmAction.SPLIT)
@@ -91,5 +91,5 @@ async def card_tools(call: Call, film: Film) -> Row:
     if not call.is_admin:
         return []
     questions = await own_duplicates.unanswered(call.services, call.guild_id, about=film) if film.guild_id else []
-    merged = await merges.into(call.services.db.read, call.guild_id, film.id, call.user.id)
+    merged = await merges.merged_into(call.services.db.read, call.guild_id, film.id, call.user.id)
     return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

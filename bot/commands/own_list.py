@@ -7,8 +7,8 @@ from bot.commands import posters
 from bot.core.rating import Mark, RatingSource
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
-from bot.picks.kept_list import Cursor
 from bot.picks.query import Query, QueryId
+from bot.picks.saved_list import Cursor
 from bot.services.picks import own_list, stored_filters
 from bot.services.picks.own_list import ListExpired, ListPage
 from bot.services.ratings import marking, rating, seen_forms

@@ -5,7 +5,7 @@ from bot.core.stars import SCALE
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.picks.query import Query
-from bot.picks.quiz import Tally
+from bot.picks.quiz import QuizProgress
 from bot.services.ratings import quiz
 from bot.services.ratings.quiz import Favourites
 from bot.views import quiz as views
@@ -71,7 +71,7 @@ class QuizCommands(Feature):
         if given:
             call.announce(given.night)
             rated += 1
-        await self._ask(call, Tally(asked + 1, rated), LastAnswer(film.id, stars, given.old if given else None))
+        await self._ask(call, QuizProgress(asked + 1, rated), LastAnswer(film.id, stars, given.old if given else None))
 
     @on(QuizAction.BACK)
     async def back(
@@ -91,13 +91,15 @@ class QuizCommands(Feature):
         call.announce(await quiz.take_back(self.services, await call.person(), film.id, stars or None, before))
         if stars:
             rated -= 1
-        await call.answer(views.question(film, Tally(asked - 1, rated), last=None))
+        await call.answer(views.question(film, QuizProgress(asked - 1, rated), last=None))
 
     async def _open(self, call: Call, favourites: Favourites | None = None) -> None:
         _, member = await call.for_own_screen()
         await call.answer(views.opening(member.kinds, favourites))
 
-    async def _ask(self, call: Call, tally: Tally, last: LastAnswer | None = None, news: str | None = None) -> None:
+    async def _ask(
+        self, call: Call, tally: QuizProgress, last: LastAnswer | None = None, news: str | None = None
+    ) -> None:
         """Ask the next question, or if there is none show the member's picks."""
         film = None if tally.finished else await quiz.next_question(self.services, await call.person())
         if film:

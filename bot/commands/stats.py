@@ -10,7 +10,7 @@ from bot.core.person import Person
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.picks.comparison import compare
-from bot.picks.recap import Year, choose_year, club_recap, member_recap
+from bot.picks.recap import RecapYear, choose_year, club_recap, member_recap
 from bot.picks.stats import server_stats
 from bot.storage import diary, guilds, nights, people
 from bot.views import text
@@ -74,7 +74,7 @@ class StatsCommands(Feature):
         snapshot = await call.snapshot()
         return member_poster(await asyncio.to_thread(member_recap, snapshot, year, snapshot.member(person)))
 
-    async def _year(self, call: Call, wanted: int | None, person: Person | None = None) -> Year:
+    async def _year(self, call: Call, wanted: int | None, person: Person | None = None) -> RecapYear:
         sql = self.services.db.read
         past = await diary.past_nights(sql, call.guild_id)
         zone = await guilds.zone(sql, call.guild_id)

@@ -14,7 +14,7 @@ from bot.nights import places
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import Entry
 from bot.picks import reasons, seen
-from bot.picks.group import Group, GroupPick, Scores, best_for, described, offered_to, worth_asking
+from bot.picks.group import Group, GroupPick, GroupScores, best_for, candidates_for, describe_films, worth_asking
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
 from bot.storage.queue import Queued
@@ -22,19 +22,19 @@ from recommender import Shelf
 from recommender.arrays import Ints, Mask, best_first
 from recommender.taste.circle import LIKED
 
-ENTRIES = 15  # five on the ballot, and reserves for vetoes
-EXPLAINED = 7  # how many of the first entries may name a fan
-MOST_FANS = 20
-MOST_LOVED = 20  # films of each
+ENTRY_COUNT = 15  # five on the ballot, and reserves for vetoes
+ENTRIES_WITH_FANS = 7  # how many of the first entries may name a fan
+MAX_FANS = 20
+MAX_LOVED_FILMS = 20  # films of each
 
 # What moves a queued film up among its suggester's, in stars.
-PER_SUPPORTER = 0.15
-PER_WEEK = 0.05
-MOST_BOOST = 0.6
+BOOST_PER_SUPPORTER = 0.15
+BOOST_PER_WEEK = 0.05
+MAX_BOOST = 0.6
 
 
 @dataclass(frozen=True)
-class Brief:
+class BallotCriteria:
     """What a ballot may hold, and who has a claim to it."""
 
     queue: Mapping[int, Queued]
@@ -48,7 +48,7 @@ class Brief:
     present: Collection[int] = ()  # this and the next two are as in `places.share_out`
     expected: Collection[int] = ()
     past: places.Ballots = ()
-    most_queued: int = ENTRIES
+    max_queued: int = ENTRY_COUNT
 
     @property
     def left_out(self) -> set[int]:
@@ -61,34 +61,36 @@ class Brief:
         return (shelf.minutes <= self.max_runtime) & ((shelf.minutes > 0) | ~np.isin(shelf.films, too_long))
 
 
-def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, brief: Brief) -> list[Entry]:
+def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, criteria: BallotCriteria) -> list[Entry]:
     """Choose a ballot's films and its reserves, in the order of their claim to a place.
 
-    `choosers` is the group as `Snapshots.for_group_choice` gives it. It decides which films, and nothing else.
+    `choosers` is the group as `SnapshotCache.for_group_choice` gives it. It decides which films, and nothing else.
     """
     method = TasteMethod(snapshot)
-    mask = FilterMask(brief.film_filter, snapshot.catalog)
-    picks = _from_the_queue(method, choosers, brief, mask)
-    if len(picks) < ENTRIES:
-        others, allowed = _beyond_the_queue(method, choosers, brief, mask)
-        picks += best_for(method, others, allowed, ENTRIES - len(picks), mask)
+    mask = FilterMask(criteria.film_filter, snapshot.catalog)
+    picks = _from_the_queue(method, choosers, criteria, mask)
+    if len(picks) < ENTRY_COUNT:
+        others, allowed = _unqueued_candidates(method, choosers, criteria, mask)
+        picks += best_for(method, others, allowed, ENTRY_COUNT - len(picks), mask)
     if choosers is not group:
-        picks = described(method, group, [pick.film.id for pick in picks])
+        picks = describe_films(method, group, [pick.film.id for pick in picks])
 
     entries = []
     for pick in picks:
-        runtime = pick.film.runtime_minutes or brief.runtimes.get(pick.film.id)
-        entries.append(entry_for(pick, brief.queue.get(pick.film.id), runtime))
-    _name_fans(method, group, list(zip(entries, picks, strict=True))[:EXPLAINED], brief.queue)
+        runtime = pick.film.runtime_minutes or criteria.runtimes.get(pick.film.id)
+        entries.append(entry_for(pick, criteria.queue.get(pick.film.id), runtime))
+    _name_fans(method, group, list(zip(entries, picks, strict=True))[:ENTRIES_WITH_FANS], criteria.queue)
     return entries
 
 
-def questions(snapshot: Snapshot, group: Group, brief: Brief, member: Member, listed: Sequence[int]) -> list[Film]:
+def seen_form_films(
+    snapshot: Snapshot, group: Group, criteria: BallotCriteria, member: Member, listed: Sequence[int]
+) -> list[Film]:
     """Choose the films for a member's "Seen any?" form: those `listed` already, the queue's, then the bot's own."""
     method = TasteMethod(snapshot)
-    mask = FilterMask(brief.film_filter, snapshot.catalog)
-    queued = [pick.film.id for pick in _from_the_queue(method, group, brief, mask)]
-    others, allowed = _beyond_the_queue(method, group, brief, mask)
+    mask = FilterMask(criteria.film_filter, snapshot.catalog)
+    queued = [pick.film.id for pick in _from_the_queue(method, group, criteria, mask)]
+    others, allowed = _unqueued_candidates(method, group, criteria, mask)
     own = worth_asking(method, others, member, allowed, mask) if len(allowed) else []
     return seen.unanswered(snapshot, member, [*listed, *queued, *own])
 
@@ -103,50 +105,54 @@ def entry_for(pick: GroupPick, queued: Queued | None, runtime: int | None) -> En
 
 def scored(snapshot: Snapshot, group: Group, films: Collection[int]) -> list[GroupPick]:
     """Work out how these films suit the group, in the order given."""
-    return described(TasteMethod(snapshot), group, list(films))
+    return describe_films(TasteMethod(snapshot), group, list(films))
 
 
-def _from_the_queue(method: TasteMethod, group: Group, brief: Brief, mask: FilterMask) -> list[GroupPick]:
+def _from_the_queue(method: TasteMethod, group: Group, criteria: BallotCriteria, mask: FilterMask) -> list[GroupPick]:
     snapshot = method.snapshot
-    left_out = brief.left_out
-    queued = snapshot.catalog.shelf.only([film_id for film_id in brief.queue if film_id not in left_out])
-    fitting = queued.offered & brief.is_short_enough(queued) & _fit_with_tags(snapshot, mask, queued, brief)
-    return _shared_out(method, group, queued.films[fitting], brief)
+    left_out = criteria.left_out
+    queued = snapshot.catalog.shelf.only([film_id for film_id in criteria.queue if film_id not in left_out])
+    fitting = queued.offered & criteria.is_short_enough(queued) & _fit_with_tags(snapshot, mask, queued, criteria)
+    return _interleave_suggesters(method, group, queued.films[fitting], criteria)
 
 
-def _beyond_the_queue(method: TasteMethod, group: Group, brief: Brief, mask: FilterMask) -> tuple[Group, Shelf]:
+def _unqueued_candidates(
+    method: TasteMethod, group: Group, criteria: BallotCriteria, mask: FilterMask
+) -> tuple[Group, Shelf]:
     """Return the group as the bot's own picks see it, and the films that those may be."""
-    others = replace(group, excluded=[*brief.queue, *brief.watched, *brief.left_out])
-    return others, offered_to(others, method, lambda shelf: mask.passes(shelf) & brief.is_short_enough(shelf))
+    others = replace(group, excluded=[*criteria.queue, *criteria.watched, *criteria.left_out])
+    return others, candidates_for(others, method, lambda shelf: mask.passes(shelf) & criteria.is_short_enough(shelf))
 
 
-def _fit_with_tags(snapshot: Snapshot, mask: FilterMask, queued: Shelf, brief: Brief) -> Mask:
+def _fit_with_tags(snapshot: Snapshot, mask: FilterMask, queued: Shelf, criteria: BallotCriteria) -> Mask:
     """Say which queued films fit the theme, taking their suggesters' word for what they are tagged with."""
     fitting = mask.passes(queued)
     for row in np.flatnonzero(~fitting):
-        if tags := brief.tags.get(int(queued.films[row])):
-            rest = FilterMask(brief.film_filter.without_clauses_met_by(tags.terms), snapshot.catalog)
+        if tags := criteria.tags.get(int(queued.films[row])):
+            rest = FilterMask(criteria.film_filter.without_clauses_met_by(tags.terms), snapshot.catalog)
             fitting[row] = rest.passes(queued.rows(slice(row, row + 1)))[0]
     return fitting
 
 
-def _shared_out(method: TasteMethod, group: Group, films: Ints, brief: Brief) -> list[GroupPick]:
+def _interleave_suggesters(method: TasteMethod, group: Group, films: Ints, criteria: BallotCriteria) -> list[GroupPick]:
     """Rank each suggester's films for the group, and take them in turn. A recent offer doesn't count against one."""
-    items = [brief.queue[film_id] for film_id in films.tolist()]
-    table = Scores(method, replace(group, offered={}), films, backers={item.film_id: item.people for item in items})
-    boosts = np.array([_boost(item, brief.now) for item in items])
+    items = [criteria.queue[film_id] for film_id in films.tolist()]
+    table = GroupScores(
+        method, replace(group, offered={}), films, backers={item.film_id: item.people for item in items}
+    )
+    boosts = np.array([_boost(item, criteria.now) for item in items])
     by_suggester: dict[int, list[int]] = {}
     for column in best_first(table.scores + boosts):
         by_suggester.setdefault(items[column].people[0], []).append(items[column].film_id)
     columns = {item.film_id: column for column, item in enumerate(items)}
-    order = places.share_out(by_suggester, brief.present, brief.expected, brief.past)
-    return [table.pick(columns[film_id]) for film_id in order[: brief.most_queued]]
+    order = places.share_out(by_suggester, criteria.present, criteria.expected, criteria.past)
+    return [table.pick(columns[film_id]) for film_id in order[: criteria.max_queued]]
 
 
 def _boost(queued: Queued, now: int) -> float:
     supporters = len(queued.people) - 1
     weeks_waited = (now - queued.suggested_at) / (7 * DAY)
-    return min(PER_SUPPORTER * supporters + PER_WEEK * weeks_waited, MOST_BOOST)
+    return min(BOOST_PER_SUPPORTER * supporters + BOOST_PER_WEEK * weeks_waited, MAX_BOOST)
 
 
 def _name_fans(
@@ -155,11 +161,11 @@ def _name_fans(
     """Tie each of the bot's own films to a film that someone there loved, spreading that over who is there."""
     catalog = method.snapshot.catalog
     films = catalog.shelf.only([entry.film_id for entry, _ in listed])
-    fans = [member for member in group.members if len(member.history)][:MOST_FANS]
+    fans = [member for member in group.members if len(member.history)][:MAX_FANS]
     liked = {}
     for fan in fans:
         loved = fan.history.films[best_first(np.where(fan.history.stars >= LIKED, fan.history.stars, np.nan))]
-        theirs = catalog.shelf.only(loved[:MOST_LOVED])
+        theirs = catalog.shelf.only(loved[:MAX_LOVED_FILMS])
         liked[fan] = theirs.films, reasons.link_strengths(theirs, films)
 
     named: Counter[Member] = Counter()

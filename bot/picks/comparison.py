@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.core.film import Film
-from bot.picks import agreement
+from bot.picks import taste_matches
 from bot.picks.group import Group, group_picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
 
-_LEAST_DISAGREEMENT = 1  # stars
+_MIN_DISAGREEMENT = 1  # stars
 _NEUTRAL_STARS = 3
 
 
-class Pair(NamedTuple):
+class RatedByBoth(NamedTuple):
     film: Film
     mine: float
     theirs: float
@@ -29,8 +29,8 @@ class Comparison:
     in_common: int
     film: Film | None
     gap: float | None = None  # the mean difference in stars
-    agreement: Pair | None = None
-    disagreement: Pair | None = None
+    agreement: RatedByBoth | None = None
+    disagreement: RatedByBoth | None = None
 
 
 def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[int]) -> Comparison:
@@ -38,12 +38,12 @@ def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[in
     picks = group_picks(snapshot, Group([me, other], excluded=excluded), Query(), count=1).picks
     film_for_both = picks[0].film if picks else None
 
-    in_common, mine, theirs = agreement.in_common(me, other)
-    if len(in_common) < agreement.LEAST_IN_COMMON:
+    in_common, mine, theirs = taste_matches.in_common(me, other)
+    if len(in_common) < taste_matches.MIN_IN_COMMON:
         return Comparison(len(in_common), film_for_both)
 
-    def pair_at(place: np.intp) -> Pair:
-        return Pair(snapshot.catalog[in_common[place]], float(mine[place]), float(theirs[place]))
+    def pair_at(place: np.intp) -> RatedByBoth:
+        return RatedByBoth(snapshot.catalog[in_common[place]], float(mine[place]), float(theirs[place]))
 
     gaps = abs(mine - theirs)
     strength = abs(mine + theirs - 2 * _NEUTRAL_STARS)
@@ -55,5 +55,5 @@ def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[in
         film=film_for_both,
         gap=float(gaps.mean()),
         agreement=pair_at(closest),
-        disagreement=pair_at(furthest) if gaps[furthest] >= _LEAST_DISAGREEMENT else None,
+        disagreement=pair_at(furthest) if gaps[furthest] >= _MIN_DISAGREEMENT else None,
     )

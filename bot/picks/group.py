@@ -11,7 +11,7 @@ from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.filters.masks import FilterMask
 from bot.picks import variety
-from bot.picks.methods import BY_NAME, Method, SvdMethod, TasteMethod
+from bot.picks.methods import METHODS_BY_NAME, Method, SvdMethod, TasteMethod
 from bot.picks.query import Query
 from bot.picks.similar import films_like
 from bot.picks.snapshot import Member, Snapshot
@@ -23,11 +23,11 @@ from recommender.taste import ranking
 from recommender.taste.habits import Habits
 
 MAX_GROUP = 100
-LEAST_FOR_HIDDEN = 3  # members of a group, before hidden tastes count in its choice
+MIN_GROUP_FOR_HIDDEN = 3  # members of a group, before hidden tastes count in its choice
 SHORTLIST = 200
-CLOSEST_TO_THE_MOOD = 8  # with `like`, the closest films that the group's taste chooses among
-SAME_KIND = 2.0  # off a film's score for being like an earlier one, so that they have real choices
-MOST_ASKED = 40
+SEED_NEIGHBORS = 8  # with `like`, the closest films that the group's taste chooses among
+SAME_KIND_PENALTY = 2.0  # off a film's score for being like an earlier one, so that they have real choices
+MAX_ASKED = 40
 HATE_BELOW = 2.5  # stars
 
 # What moves a film up or down, in stars. Those "by all" or "to all" apply in proportion to the share of the group.
@@ -85,7 +85,7 @@ class GroupPicks:
     note: str | None = None
 
 
-class Scores:
+class GroupScores:
     """How some films suit a group.
 
     `estimates`, `seen` and `wanted` are members × films. `stars` and `scores` have one value a film.
@@ -184,35 +184,35 @@ def worth_rewatching(members: Sequence[Member]) -> list[int]:
     return films
 
 
-def described(method: Method, group: Group, film_ids: Sequence[int]) -> list[GroupPick]:
+def describe_films(method: Method, group: Group, film_ids: Sequence[int]) -> list[GroupPick]:
     """Work out how films that are already chosen suit a group, in the order given."""
     if not film_ids:
         return []
-    table = Scores(method, group, np.array(film_ids, np.int64), backers={})
+    table = GroupScores(method, group, np.array(film_ids, np.int64), backers={})
     return [table.pick(column) for column in range(len(film_ids))]
 
 
 def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> GroupPicks:
     """Pick films for a group by the query's method, or by taste if that method finds none."""
     mask = FilterMask(query.film_filter, snapshot.catalog)
-    mood = snapshot.catalog.get(query.like)
+    seed_film = snapshot.catalog.get(query.like)
 
     def picks_by(method: Method) -> list[GroupPick]:
         picks: list[GroupPick] = []
         for test in mask.tests:
-            allowed = offered_to(group, method, test)
-            if mood:
-                allowed, _ = films_like(snapshot, mood, allowed, CLOSEST_TO_THE_MOOD)
+            allowed = candidates_for(group, method, test)
+            if seed_film:
+                allowed, _ = films_like(snapshot, seed_film, allowed, SEED_NEIGHBORS)
             picks += best_for(method, group, allowed, count - len(picks), mask)
             if len(picks) == count:
                 break
         return picks
 
-    method = BY_NAME[query.method](snapshot)
+    method = METHODS_BY_NAME[query.method](snapshot)
     picks = picks_by(method)
     note = None
     if isinstance(method, SvdMethod):
-        note = f"Among films with at least {method.least_ratings} ratings."
+        note = f"Among films with at least {method.min_ratings} ratings."
     if not picks and query.method != "taste":
         note = f"`{method.name}` has nothing new for this group in {method.source}, so this is by `taste`."
         method = TasteMethod(snapshot)
@@ -226,7 +226,7 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
     return GroupPicks(group.members, picks, method, note)
 
 
-def offered_to(group: Group, method: Method, test: FilmPredicate) -> Shelf:
+def candidates_for(group: Group, method: Method, test: FilmPredicate) -> Shelf:
     """Return the films that pass a test and that the group hasn't ruled out."""
     ruled_out = group.ruled_out()
     allowed = method.offered(lambda shelf: test(shelf) & ~is_in(shelf.films, ruled_out), group.wanted_by_several())
@@ -241,14 +241,14 @@ def best_for(method: Method, group: Group, allowed: Shelf, count: int, mask: Fil
         return []
     if isinstance(method, TasteMethod):
         return _best_by_taste(method, group, allowed, count, mask)
-    table = Scores(method, group, allowed.films)
+    table = GroupScores(method, group, allowed.films)
     return [table.pick(column) for column in best_first(table.scores)[:count]]
 
 
 def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, mask: FilterMask) -> list[int]:
     """List the group's candidates that a member hasn't answered for, those whose answer matters most first."""
     answered = np.append(member.seen, member.marked(Mark.UNSEEN))
-    picks = best_for(method, group, allowed.rows(~is_in(allowed.films, answered)), MOST_ASKED, mask)
+    picks = best_for(method, group, allowed.rows(~is_in(allowed.films, answered)), MAX_ASKED, mask)
     return [pick.film.id for pick in picks]
 
 
@@ -264,10 +264,12 @@ def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int
     scorer = ranking.Scorer(habits, seen_weight=0 if group.rewatches else ranking.SEEN_WEIGHT)
     films, scores = scorer.shortlist(fresh if len(fresh) >= SHORTLIST else allowed, SHORTLIST, wanted_by_several)
 
-    table = Scores(method, group, films.films)
+    table = GroupScores(method, group, films.films)
     scores = scores + ranking.PER_STAR * table.scores + mask.relevance(films)
     columns = np.flatnonzero(~np.isnan(scores))
     column_by_film = dict(zip(films.films[columns].tolist(), columns.tolist(), strict=True))
     seen = np.concatenate([member.seen for member in group.members])
-    film_ids = variety.in_order(method.snapshot.catalog, habits, films.rows(columns), scores[columns], seen, SAME_KIND)
+    film_ids = variety.diversified(
+        method.snapshot.catalog, habits, films.rows(columns), scores[columns], seen, SAME_KIND_PENALTY
+    )
     return [table.pick(column_by_film[film_id]) for film_id in islice(film_ids, count)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bot.picks import seen
-from bot.picks.group import Group, GroupPicks, Scores
+from bot.picks.group import Group, GroupPicks, GroupScores
 from bot.picks.query import Query
 
 
@@ -34,7 +34,7 @@ def keeping_good_films(fresh: GroupPicks, group: Group, earlier: Sequence[int], 
     staying = [film_id for film_id in offered if film_id not in spoilt and new_to(film_id) >= least]
     if not staying or not fresh.picks:
         return fresh
-    table = Scores(fresh.method, group, np.array(staying, np.int64))
+    table = GroupScores(fresh.method, group, np.array(staying, np.int64))
     picks = [table.pick(column) for column in range(len(staying)) if not np.isnan(table.stars[column])]
     picks += [pick for pick in fresh.picks if pick.film.id not in staying]
     return replace(fresh, picks=picks[:count])

@@ -21,8 +21,8 @@ from recommender.taste.habits import ImplicitFeedback
 from recommender.taste.person import estimates
 
 # The ratings that a film needs before the SVD may offer it to a group. With fewer, its estimate is just their mean.
-SVD_LEAST_IN_MOVIELENS = 20
-SVD_LEAST_IN_SERVER = 2
+SVD_MIN_MOVIELENS_RATINGS = 20
+SVD_MIN_SERVER_RATINGS = 2
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class Tuning:
     rank: int | None = None
 
 
-DEFAULTS = Tuning()
+DEFAULT_TUNING = Tuning()
 
 
 class Method(ABC):
     name: MethodName
     source = "this server's ratings"
 
-    def __init__(self, snapshot: Snapshot, tuning: Tuning = DEFAULTS) -> None:
+    def __init__(self, snapshot: Snapshot, tuning: Tuning = DEFAULT_TUNING) -> None:
         self.snapshot = snapshot
         self.tuning = tuning
 
@@ -87,12 +87,12 @@ class NeighborsMethod(Method):
 class SvdMethod(Method):
     name = "svd"
 
-    def __init__(self, snapshot: Snapshot, tuning: Tuning = DEFAULTS) -> None:
+    def __init__(self, snapshot: Snapshot, tuning: Tuning = DEFAULT_TUNING) -> None:
         super().__init__(snapshot, tuning)
         shared = snapshot.catalog.shared
-        self.least_ratings = SVD_LEAST_IN_SERVER
+        self.min_ratings = SVD_MIN_SERVER_RATINGS
         if shared.models and shared.edition:
-            self.least_ratings = SVD_LEAST_IN_MOVIELENS
+            self.min_ratings = SVD_MIN_MOVIELENS_RATINGS
             self.source = f"MovieLens {shared.edition.name}"
             if snapshot.svd.truncated:
                 self.source += f"'s {len(snapshot.svd.means):,} most-rated films"
@@ -105,7 +105,7 @@ class SvdMethod(Method):
 
     def well_rated(self, films: Shelf) -> Shelf:
         ratings = self.snapshot.svd.ratings
-        return films.rows(gather(ratings.film_counts, ratings.columns(films.films), 0) >= self.least_ratings)
+        return films.rows(gather(ratings.film_counts, ratings.columns(films.films), 0) >= self.min_ratings)
 
     def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         own_row = member.id if self.snapshot.members_are_in_svd else None
@@ -115,7 +115,7 @@ class SvdMethod(Method):
 class TasteMethod(Method):
     name = "taste"
 
-    def __init__(self, snapshot: Snapshot, tuning: Tuning = DEFAULTS) -> None:
+    def __init__(self, snapshot: Snapshot, tuning: Tuning = DEFAULT_TUNING) -> None:
         super().__init__(snapshot, tuning)
         self._tastes: dict[Member, Taste] = {}
         has_models = snapshot.catalog.shared.models is not None
@@ -142,7 +142,7 @@ class TasteMethod(Method):
     def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Give the ids a page at a time, each in the order of its estimates, which are what the member sees."""
         film_ids = iter(self._in_order(member, allowed, mask, ranking.SEEN_WEIGHT))
-        while page := list(islice(film_ids, variety.PAGE)):
+        while page := list(islice(film_ids, variety.PAGE_SIZE)):
             yield from (page[place] for place in best_first(self.taste(member).stars(page)))
 
     def worth_asking(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
@@ -155,7 +155,7 @@ class TasteMethod(Method):
             return []
         taste = self.taste(member)
         films, scores = ranking.ranked(taste, allowed, mask.relevance, seen_weight)
-        return variety.in_order(self.snapshot.catalog, taste.habits, films, scores, member.seen)
+        return variety.diversified(self.snapshot.catalog, taste.habits, films, scores, member.seen)
 
     def _hints(self, member: Member) -> ImplicitFeedback:
         return ImplicitFeedback(
@@ -168,7 +168,7 @@ class TasteMethod(Method):
         )
 
 
-BY_NAME: dict[MethodName, type[Method]] = {
+METHODS_BY_NAME: dict[MethodName, type[Method]] = {
     "taste": TasteMethod,
     "baseline": BaselineMethod,
     "neighbors": NeighborsMethod,

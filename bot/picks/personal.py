@@ -11,10 +11,10 @@ from bot.core.rating import Mark
 from bot.filters.film_filter import Aspect
 from bot.filters.masks import FilterMask
 from bot.picks import reasons
-from bot.picks.kept_list import KeptList
-from bot.picks.methods import BY_NAME, DEFAULTS, Method, TasteMethod, Tuning
+from bot.picks.methods import DEFAULT_TUNING, METHODS_BY_NAME, Method, TasteMethod, Tuning
 from bot.picks.query import Query
 from bot.picks.reasons import Reason
+from bot.picks.saved_list import SavedList
 from bot.picks.similar import films_like, limit_repeats
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
@@ -22,8 +22,8 @@ from recommender.arrays import Ids, Mask, best_first, is_in
 from recommender.shelf import FilmPredicate
 
 LONGEST_LIST = 300
-MOOD_FILMS = 25  # the most that count as like a film
-STAR_IN_SIMILARITY = 0.15  # with `like`, what a star of the estimate is worth
+SEED_NEIGHBORS = 25  # the most that count as like a film
+SIMILARITY_PER_STAR = 0.15  # with `like`, what a star of the estimate is worth
 
 
 @dataclass(frozen=True)
@@ -47,28 +47,28 @@ class Picks:
     note: str | None = None
 
 
-class Search:
+class PersonalSearch:
     """One member's search for films. With `only`, no other film is on offer."""
 
     def __init__(
-        self, snapshot: Snapshot, member: Member, query: Query, tuning: Tuning = DEFAULTS, only: Ids | None = None
+        self, snapshot: Snapshot, member: Member, query: Query, tuning: Tuning = DEFAULT_TUNING, only: Ids | None = None
     ) -> None:
         self._snapshot = snapshot
         self.member = member
         self._query = query
         self._only = only
         self._mask = FilterMask(query.film_filter, snapshot.catalog)
-        self._mood = snapshot.catalog.get(query.like)
-        self._method = BY_NAME[query.method](snapshot, tuning)
+        self._seed_film = snapshot.catalog.get(query.like)
+        self._method = METHODS_BY_NAME[query.method](snapshot, tuning)
         self._taste = TasteMethod(snapshot)
         self._ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
 
     def page(self, count: int, explained: bool = True) -> Picks:
         """Find the best films, for a list that won't be continued."""
-        kept = self.work_out(count)
-        return self.describe(kept, list(kept.stars), explained)
+        saved = self.find(count)
+        return self.describe(saved, list(saved.stars), explained)
 
-    def work_out(self, count: int) -> KeptList:
+    def find(self, count: int) -> SavedList:
         """Find the best films by the query's method, or by taste if that finds none."""
         method = self._method
         note = None
@@ -79,37 +79,37 @@ class Search:
             films = self._top(method, count)
         if not films:
             note = self._why_empty()
-        return KeptList(self._query, method.name, self._estimates(method, films), len(films) < count, note)
+        return SavedList(self._query, method.name, self._estimates(method, films), len(films) < count, note)
 
-    def continued(self, kept: KeptList, count: int) -> KeptList:
+    def continued(self, saved: SavedList, count: int) -> SavedList:
         """Add the best films that a list doesn't have to its end."""
-        method = self._method_of(kept)
-        films = self._top(method, count, but_not=list(kept.stars))
-        stars = kept.stars | self._estimates(method, films)
-        return replace(kept, stars=stars, is_complete=len(films) < count or len(stars) >= LONGEST_LIST)
+        method = self._method_of(saved)
+        films = self._top(method, count, but_not=list(saved.stars))
+        stars = saved.stars | self._estimates(method, films)
+        return replace(saved, stars=stars, is_complete=len(films) < count or len(stars) >= LONGEST_LIST)
 
-    def still_on(self, kept: KeptList, start: int) -> list[int]:
+    def remaining(self, saved: SavedList, start: int) -> list[int]:
         """List a kept list's films from a position on, without those since seen, ruled out, merged or removed."""
-        film_ids = np.array(list(kept.stars)[start:], np.int64)
+        film_ids = np.array(list(saved.stars)[start:], np.int64)
         return self.in_catalog(film_ids[~is_in(film_ids, self._ruled_out)].tolist())
 
     def in_catalog(self, film_ids: Iterable[int]) -> list[int]:
         catalog = self._snapshot.catalog
         return [film_id for film_id in film_ids if catalog.get(film_id) and film_id not in catalog.private]
 
-    def describe(self, kept: KeptList, film_ids: list[int], explained: bool = True) -> Picks:
+    def describe(self, saved: SavedList, film_ids: list[int], explained: bool = True) -> Picks:
         """Make picks of some of a list's films, with the estimates that they had when it was worked out."""
-        method = self._method_of(kept)
+        method = self._method_of(saved)
         if not film_ids:
-            return Picks([], method, None if kept.stars else kept.note)
-        note = kept.note
+            return Picks([], method, None if saved.stars else saved.note)
+        note = saved.note
         if not self.member.has_said_anything:
             note = "You haven't rated anything yet, so these are films that most people like."
-        estimates = {film_id: kept.stars[film_id] for film_id in film_ids}
+        estimates = {film_id: saved.stars[film_id] for film_id in film_ids}
         return Picks(self._picks(method, estimates, explained), method, note)
 
-    def _method_of(self, kept: KeptList) -> Method:
-        return self._method if kept.method == self._method.name else self._taste
+    def _method_of(self, saved: SavedList) -> Method:
+        return self._method if saved.method == self._method.name else self._taste
 
     def _estimates(self, method: Method, films: list[int]) -> dict[int, float]:
         if not films:
@@ -126,13 +126,13 @@ class Search:
         allowed = self._offered(method, lambda shelf: test(shelf) & ~is_in(shelf.films, left_out))
         if not len(allowed):
             return []
-        if self._mood is None:
+        if self._seed_film is None:
             return method.ranked(self.member, allowed, self._mask)
-        alike, similarity = films_like(self._snapshot, self._mood, allowed, MOOD_FILMS)
+        alike, similarity = films_like(self._snapshot, self._seed_film, allowed, SEED_NEIGHBORS)
         if not isinstance(method, TasteMethod):
             return method.ranked(self.member, alike, self._mask)
         stars = method.estimates([self.member], alike.films)[0]
-        ranked = alike.films[best_first(similarity + STAR_IN_SIMILARITY * stars)]
+        ranked = alike.films[best_first(similarity + SIMILARITY_PER_STAR * stars)]
         return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
     def _offered(self, method: Method, test: FilmPredicate) -> Shelf:
@@ -155,8 +155,8 @@ class Search:
         if not (explained and isinstance(method, TasteMethod)):
             return picks
         why = reasons.reasons_for(self._snapshot, self.member, method.taste(self.member), estimates)
-        if self._mood:
-            why = [reasons.LikeMood(self._mood)] * len(picks)
+        if self._seed_film:
+            why = [reasons.LikeSeedFilm(self._seed_film)] * len(picks)
         return [
             replace(pick, reason=reason, is_a_guess=reasons.is_a_guess(self._snapshot, pick.film))
             for pick, reason in zip(picks, why, strict=True)
@@ -176,8 +176,8 @@ class Search:
 
     def _why_empty(self) -> str:
         fitting = self._offered(self._taste, self._mask.passes)
-        if self._mood:
-            fitting, _ = films_like(self._snapshot, self._mood, fitting, MOOD_FILMS)
+        if self._seed_film:
+            fitting, _ = films_like(self._snapshot, self._seed_film, fitting, SEED_NEIGHBORS)
             if not len(fitting):
                 return "I know no film that is really like that one here. Try wider filters, or a `theme`."
         if not len(fitting):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.core.film import Film
 from bot.core.stars import clamped
 from bot.picks import reasons
-from bot.picks.methods import BY_NAME, Method, NeighborsMethod, TasteMethod, Tuning
+from bot.picks.methods import METHODS_BY_NAME, Method, NeighborsMethod, TasteMethod, Tuning
 from bot.picks.query import MethodName
 from bot.picks.reasons import Reason
 from bot.picks.snapshot import Member, Snapshot
@@ -15,33 +15,33 @@ from recommender import Baseline
 
 @dataclass(frozen=True)
 class Prediction:
-    """`stars` is unclamped, and None if the method has nothing to say; `working` then says why."""
+    """`stars` is unclamped, and None if the method has nothing to say; `explanation` then says why."""
 
     method: MethodName
     stars: float | None
-    working: list[str] = field(default_factory=list)
+    explanation: list[str] = field(default_factory=list)
     reason: Reason | None = None
     is_personal: bool = True  # false if the member has no ratings to go by
 
 
 def predict(snapshot: Snapshot, member: Member, film: Film, name: MethodName, tuning: Tuning) -> Prediction:
-    method = BY_NAME[name](snapshot, tuning)
+    method = METHODS_BY_NAME[name](snapshot, tuning)
     stars = float(method.estimates([member], [film.id])[0, 0])
     if math.isnan(stars):
         return Prediction(name, None, [f"It goes by {method.source}, where nobody else has rated this film."])
     if not isinstance(method, TasteMethod):
-        return Prediction(name, stars, _working(method, member, film))
+        return Prediction(name, stars, _explanation(method, member, film))
 
     taste = method.taste(member)
     (margin,) = taste.margin([film.id])
     (reason,) = reasons.reasons_for(snapshot, member, taste, {film.id: stars})
-    working = [f"Likely {clamped(stars - margin):.1f} to {clamped(stars + margin):.1f}, four times in five"]
+    explanation = [f"Likely {clamped(stars - margin):.1f} to {clamped(stars + margin):.1f}, four times in five"]
     if reasons.is_a_guess(snapshot, film):
-        working.append("It's a guess: I know little about this film")
-    return Prediction(name, stars, working, reason, is_personal=len(member.history) > 0)
+        explanation.append("It's a guess: I know little about this film")
+    return Prediction(name, stars, explanation, reason, is_personal=len(member.history) > 0)
 
 
-def _working(method: Method, member: Member, film: Film) -> list[str]:
+def _explanation(method: Method, member: Member, film: Film) -> list[str]:
     snapshot = method.snapshot
     tuning = method.tuning
     if isinstance(method, NeighborsMethod):

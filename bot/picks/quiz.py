@@ -14,7 +14,7 @@ from bot.picks.snapshot import Member, Snapshot
 from recommender.taste import quiz
 
 RATINGS_WANTED = 10
-MOST_QUESTIONS = 20
+MAX_QUESTIONS = 20
 
 _genre = partial(FilmFilter.any_of, Aspect.GENRE)
 _theme = partial(FilmFilter.any_of, Aspect.THEME)
@@ -54,13 +54,13 @@ KINDS = {
 }
 
 
-class Tally(NamedTuple):
+class QuizProgress(NamedTuple):
     asked: int
     rated: int
 
     @property
     def finished(self) -> bool:
-        return self.rated >= RATINGS_WANTED or self.asked >= MOST_QUESTIONS
+        return self.rated >= RATINGS_WANTED or self.asked >= MAX_QUESTIONS
 
 
 def next_question(snapshot: Snapshot, member: Member) -> Film | None:

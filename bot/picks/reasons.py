@@ -10,7 +10,7 @@ from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.filters.film_filter import FilmFilter
 from bot.filters.masks import FilterMask
-from bot.picks import agreement
+from bot.picks import taste_matches
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
 from recommender.arrays import Floats, Ids, is_in
@@ -19,8 +19,8 @@ from recommender.taste.circle import LIKED
 
 GOOD_ESTIMATE = 3.2  # below this, nothing is said in the film's favour
 DISLIKED = 2.5  # stars
-USED_ALREADY = 0.25  # off a link's strength, for each earlier pick that names the same film
-LITTLE_KNOWN = 4.0  # fame, below which a friend's word says more than a likeness
+REPEAT_PENALTY = 0.25  # off a link's strength, for each earlier pick that names the same film
+LITTLE_KNOWN_FAME = 4.0  # fame, below which a friend's word says more than a likeness
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,14 @@ class FriendLiked:
 
 
 @dataclass(frozen=True)
-class LikeMood:
+class LikeSeedFilm:
     """It resembles the film that they asked for more of."""
 
     film: Film
 
 
 @dataclass(frozen=True)
-class NamedKind:
+class LikedKind:
     kind: FilmFilter
 
 
@@ -57,7 +57,7 @@ class Impersonal:
     favourable: bool
 
 
-Reason = LikeYours | FriendLiked | LikeMood | NamedKind | Impersonal
+Reason = LikeYours | FriendLiked | LikeSeedFilm | LikedKind | Impersonal
 
 
 def reasons_for(snapshot: Snapshot, member: Member, taste: Taste, estimates: Mapping[int, float]) -> list[Reason]:
@@ -70,16 +70,16 @@ def reasons_for(snapshot: Snapshot, member: Member, taste: Taste, estimates: Map
     reasons: list[Reason] = []
     for column, (film_id, stars) in enumerate(estimates.items()):
         if stars < GOOD_ESTIMATE:
-            disliked = _only_of(taste.habits.disliked, member.history.films[member.history.stars <= DISLIKED])
+            disliked = _subset(taste.habits.disliked, member.history.films[member.history.stars <= DISLIKED])
             away = link_strengths(disliked, shelf)[:, column]
             reasons.append(_like_yours(snapshot, member, disliked, away, named) or Impersonal(False))
             continue
-        is_little_known = shelf.fame[column] < LITTLE_KNOWN
+        is_little_known = shelf.fame[column] < LITTLE_KNOWN_FAME
         reasons.append(
             (_friend(snapshot, member, film_id) if is_little_known else None)
             or _like_yours(snapshot, member, liked, towards[:, column], named)
             or _friend(snapshot, member, film_id)
-            or _named_kind(snapshot, member, shelf, column)
+            or _liked_kind(snapshot, member, shelf, column)
             or Impersonal(True)
         )
     return reasons
@@ -89,7 +89,7 @@ def liked_films(member: Member, taste: Taste) -> Shelf:
     """Return the films that pull on someone's list and that they would own to: those of 4★ and up, or wanted."""
     wanted = member.marked(Mark.WATCHLIST)
     wanted = wanted[~is_in(wanted, member.history.films)]
-    return _only_of(taste.habits.liked, np.append(member.history.films[member.history.stars >= LIKED], wanted))
+    return _subset(taste.habits.liked, np.append(member.history.films[member.history.stars >= LIKED], wanted))
 
 
 def link_strengths(theirs: Shelf, films: Shelf) -> Floats:
@@ -113,7 +113,7 @@ def is_a_guess(snapshot: Snapshot, film: Film) -> bool:
     return not film.premise and film.rating_count + len(snapshot.friends_who_rated(film.id)) < 5
 
 
-def _only_of(shelf: Shelf, films: Ids) -> Shelf:
+def _subset(shelf: Shelf, films: Ids) -> Shelf:
     return shelf.rows(is_in(shelf.films, films))
 
 
@@ -123,7 +123,7 @@ def _like_yours(
     linked = {int(theirs.films[row]): float(strengths[row]) for row in np.flatnonzero(strengths)}
     if not linked:
         return None
-    film_id = max(linked, key=lambda film_id: linked[film_id] - USED_ALREADY * named[film_id])
+    film_id = max(linked, key=lambda film_id: linked[film_id] - REPEAT_PENALTY * named[film_id])
     named[film_id] += 1
     return LikeYours(snapshot.catalog[film_id], member.history.get(film_id))
 
@@ -133,12 +133,12 @@ def _friend(snapshot: Snapshot, member: Member, film_id: int) -> FriendLiked | N
     raters = [(friend, stars) for friend, stars in snapshot.friends_who_rated(film_id) if friend.id != member.id]
     if not raters or np.mean([stars for _, stars in raters]) < LIKED - 0.5:
         return None
-    fans = [FriendLiked(fan, stars, agreement.agree(member, fan)) for fan, stars in raters[:8] if stars >= LIKED]
+    fans = [FriendLiked(fan, stars, taste_matches.agree(member, fan)) for fan, stars in raters[:8] if stars >= LIKED]
     return max(fans, key=lambda fan: fan.agrees, default=None)
 
 
-def _named_kind(snapshot: Snapshot, member: Member, shelf: Shelf, column: int) -> NamedKind | None:
+def _liked_kind(snapshot: Snapshot, member: Member, shelf: Shelf, column: int) -> LikedKind | None:
     for kind in member.kinds:
         if FilterMask(kind, snapshot.catalog).passes(shelf)[column]:
-            return NamedKind(kind)
+            return LikedKind(kind)
     return None

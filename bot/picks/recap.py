@@ -12,16 +12,16 @@ from bot.core.person import Person
 from bot.nights.diary import Past
 from bot.picks import taste_matches, watched
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.taste_matches import Alike
-from bot.picks.watched import LEAST_RATINGS, Picker, ScreenTime, Watched
+from bot.picks.taste_matches import TasteMatch
+from bot.picks.watched import MIN_RATINGS, Picker, ScreenTime, WatchedNight
 
-_MOST_PAIRED = 50  # members, the most regular first; the pairs grow as the square
-_LEAST_DISSENT = 1  # stars from the others' average
-_LEAST_CONTRAST = 0.1  # stars between the best night and the worst; any less and both may show the same figure
+_MAX_PAIRED = 50  # members, the most regular first; the pairs grow as the square
+_MIN_DISSENT = 1  # stars from the others' average
+_MIN_CONTRAST = 0.1  # stars between the best night and the worst; any less and both may show the same figure
 
 
 @dataclass(frozen=True)
-class Year:
+class RecapYear:
     """A calendar year in the server's time zone."""
 
     number: int
@@ -36,10 +36,10 @@ class Year:
         return any(person_id in night.came for night in self.nights)
 
 
-class Opinion(NamedTuple):
+class OwnScore(NamedTuple):
     """One member's score for a night."""
 
-    watched: Watched
+    watched: WatchedNight
     stars: float
     others: list[float]  # the rest of the room's scores
 
@@ -51,34 +51,36 @@ class Opinion(NamedTuple):
 
 @dataclass(frozen=True)
 class ClubRecap:
-    year: Year
-    nights: list[Watched]  # latest first
+    year: RecapYear
+    nights: list[WatchedNight]  # latest first
     time: ScreenTime
     people: int
-    best: Watched | None
-    worst: Watched | None
-    divisive: Watched | None
+    best: WatchedNight | None
+    worst: WatchedNight | None
+    divisive: WatchedNight | None
     picker: Picker | None
-    alike: Alike | None
+    alike: TasteMatch | None
 
 
 @dataclass(frozen=True)
 class MemberRecap:
     """A member's year. One who hides their ratings has no opinions."""
 
-    year: Year
+    year: RecapYear
     member: Member
-    nights: list[Watched]  # that they came to, latest first
+    nights: list[WatchedNight]  # that they came to, latest first
     time: ScreenTime
-    opinions: Sequence[Opinion] = ()
-    best: Opinion | None = None
-    worst: Opinion | None = None
-    dissent: Opinion | None = None
+    own_scores: Sequence[OwnScore] = ()
+    best: OwnScore | None = None
+    worst: OwnScore | None = None
+    dissent: OwnScore | None = None
     picker: Picker | None = None
-    alike: Alike | None = None
+    alike: TasteMatch | None = None
 
 
-def choose_year(past: Sequence[Past], zone: tzinfo, now: int, wanted: int | None, person: Person | None = None) -> Year:
+def choose_year(
+    past: Sequence[Past], zone: tzinfo, now: int, wanted: int | None, person: Person | None = None
+) -> RecapYear:
     """Take the wanted year, else this one, else the latest with a night. For a person, their own nights decide."""
     if not past:
         raise UserError("There's nothing to recap yet. Use `/night start` for your first movie night.")
@@ -95,17 +97,17 @@ def choose_year(past: Sequence[Past], zone: tzinfo, now: int, wanted: int | None
     nights = [night for night in past if year_of(night.starts_at) == number]
     if not nights:
         raise UserError(f"There were no movie nights in {number}. Try {usual}.")
-    return Year(number, zone, number < this_year, nights)
+    return RecapYear(number, zone, number < this_year, nights)
 
 
-def club_recap(snapshot: Snapshot, year: Year) -> ClubRecap:
+def club_recap(snapshot: Snapshot, year: RecapYear) -> ClubRecap:
     nights = watched.with_films(snapshot, year.nights)
     regulars = _regulars(snapshot, year)
     comparable = [member for member in regulars if len(member.history)]
 
     best = worst = None
     ranked = watched.by_average(nights)
-    if ranked and fmean(ranked[0].stars) - fmean(ranked[-1].stars) >= _LEAST_CONTRAST:
+    if ranked and fmean(ranked[0].stars) - fmean(ranked[-1].stars) >= _MIN_CONTRAST:
         best = ranked[0]
         worst = ranked[-1]
 
@@ -116,20 +118,20 @@ def club_recap(snapshot: Snapshot, year: Year) -> ClubRecap:
         people=len(regulars),
         best=best,
         worst=worst,
-        divisive=next(iter(watched.by_division(nights)), None),
+        divisive=next(iter(watched.by_divisiveness(nights)), None),
         picker=watched.best_picker(watched.pickers(snapshot, nights)),
-        alike=taste_matches.closest_pair(comparable[:_MOST_PAIRED]),
+        alike=taste_matches.closest_pair(comparable[:_MAX_PAIRED]),
     )
 
 
-def member_recap(snapshot: Snapshot, year: Year, member: Member) -> MemberRecap:
+def member_recap(snapshot: Snapshot, year: RecapYear, member: Member) -> MemberRecap:
     all_nights = watched.with_films(snapshot, year.nights)
     nights = [each for each in all_nights if member.id in each.night.came]
     time = watched.screen_time(nights)
-    opinions = [_opinion(each, member) for each in nights if member.id in each.night.scores]
+    own_scores = [_own_score(each, member) for each in nights if member.id in each.night.scores]
     best = worst = None
-    ranked = sorted(opinions, key=_own_score_then_the_rooms, reverse=True)
-    if len(ranked) >= LEAST_RATINGS and ranked[0].stars > ranked[-1].stars:
+    ranked = sorted(own_scores, key=_own_score_then_the_rooms, reverse=True)
+    if len(ranked) >= MIN_RATINGS and ranked[0].stars > ranked[-1].stars:
         best = ranked[0]
         worst = ranked[-1]
 
@@ -139,33 +141,33 @@ def member_recap(snapshot: Snapshot, year: Year, member: Member) -> MemberRecap:
         member=member,
         nights=nights,
         time=time,
-        opinions=opinions,
+        own_scores=own_scores,
         best=best,
         worst=worst,
-        dissent=_dissent(opinions),
+        dissent=_dissent(own_scores),
         picker=Picker(member, picks) if picks else None,
         alike=taste_matches.closest_to(member, _regulars(snapshot, year)),
     )
 
 
-def _regulars(snapshot: Snapshot, year: Year) -> list[Member]:
+def _regulars(snapshot: Snapshot, year: RecapYear) -> list[Member]:
     """List everyone who came that year, those who came most often first."""
     visits = Counter(person_id for night in year.nights for person_id in night.came)
     return [snapshot.members[person_id] for person_id, _ in visits.most_common() if person_id in snapshot.members]
 
 
-def _opinion(each: Watched, member: Member) -> Opinion:
+def _own_score(each: WatchedNight, member: Member) -> OwnScore:
     scores = each.night.scores
     others = [score.stars for person_id, score in scores.items() if person_id != member.id]
-    return Opinion(each, scores[member.id].stars, others)
+    return OwnScore(each, scores[member.id].stars, others)
 
 
-def _own_score_then_the_rooms(opinion: Opinion) -> tuple[float, float]:
-    return opinion.stars, fmean(opinion.watched.stars)
+def _own_score_then_the_rooms(own_score: OwnScore) -> tuple[float, float]:
+    return own_score.stars, fmean(own_score.watched.stars)
 
 
-def _dissent(opinions: Sequence[Opinion]) -> Opinion | None:
+def _dissent(own_scores: Sequence[OwnScore]) -> OwnScore | None:
     """Find where a member was furthest from the rest of the room."""
-    in_company = [opinion for opinion in opinions if opinion.watched.can_be_ranked]
-    apart = [opinion for opinion in in_company if opinion.distance >= _LEAST_DISSENT]
-    return max(apart, key=lambda opinion: opinion.distance, default=None)
+    in_company = [own_score for own_score in own_scores if own_score.watched.can_be_ranked]
+    apart = [own_score for own_score in in_company if own_score.distance >= _MIN_DISSENT]
+    return max(apart, key=lambda own_score: own_score.distance, default=None)

@@ -21,10 +21,10 @@ from recommender.arrays import is_in
 FORM_LENGTH = 40
 ENOUGH_ANSWERS = 20
 WHOLE_HISTORY = 200  # films rated or marked as seen, apart from the form
-MOST_GAPS = 0.25  # the share of a form's films that someone with a whole history may tick
+MAX_TICKED_SHARE = 0.25  # the share of a form's films that someone with a whole history may tick
 
 
-class Novelty(NamedTuple):
+class SeenStatus(NamedTuple):
     """Who has seen a film. Those who hide their ratings are in none of the lists, so it is never new to all of them."""
 
     seen_by: list[Member]
@@ -33,7 +33,7 @@ class Novelty(NamedTuple):
     is_new_to_all: bool
 
 
-def novelty(members: Sequence[Member], film_id: int) -> Novelty:
+def seen_status(members: Sequence[Member], film_id: int) -> SeenStatus:
     seen_by, new_to, unknown = [], [], []
     for member in members:
         if member.person.hidden:
@@ -44,7 +44,7 @@ def novelty(members: Sequence[Member], film_id: int) -> Novelty:
             new_to.append(member)
         else:
             unknown.append(member)
-    return Novelty(seen_by, new_to, unknown, is_new_to_all=len(new_to) == len(members))
+    return SeenStatus(seen_by, new_to, unknown, is_new_to_all=len(new_to) == len(members))
 
 
 def is_new_to(member: Member, film_id: int) -> bool:
@@ -56,17 +56,17 @@ def is_new_to(member: Member, film_id: int) -> bool:
 
 def has_whole_history(member: Member) -> bool:
     """Say whether nearly all that a member has seen is on record: there is a lot, and no form found many gaps."""
-    if len(member.ticked) > MOST_GAPS * max(_answer_count(member), ENOUGH_ANSWERS):
+    if len(member.ticked) > MAX_TICKED_SHARE * max(_answer_count(member), ENOUGH_ANSWERS):
         return False
     return len(np.setdiff1d(member.seen, member.ticked)) >= WHOLE_HISTORY
 
 
-def is_little_known(member: Member) -> bool:
+def needs_seen_form(member: Member) -> bool:
     """Say whether a member's picks are likely to hold films that they have seen, for want of asking."""
     return _answer_count(member) < ENOUGH_ANSWERS and not has_whole_history(member)
 
 
-def questions_for_list(snapshot: Snapshot, member: Member, query: Query, on_screen: Sequence[int]) -> list[Film]:
+def form_films_for_list(snapshot: Snapshot, member: Member, query: Query, on_screen: Sequence[int]) -> list[Film]:
     """Choose the form's films for a member's own list."""
     method = TasteMethod(snapshot)
     mask = FilterMask(query.film_filter, snapshot.catalog)
@@ -75,14 +75,14 @@ def questions_for_list(snapshot: Snapshot, member: Member, query: Query, on_scre
     def candidates() -> Iterator[int]:
         for test in mask.tests:
             offered = method.offered(test, member.marked(Mark.WATCHLIST))
-            allowed = _in_the_mood(snapshot, query, offered.rows(~is_in(offered.films, ruled_out)))
+            allowed = _like_seed_film(snapshot, query, offered.rows(~is_in(offered.films, ruled_out)))
             if len(allowed):
                 yield from method.worth_asking(member, allowed, mask)
 
     return unanswered(snapshot, member, chain(on_screen, candidates()))
 
 
-def questions_for_group(
+def form_films_for_group(
     snapshot: Snapshot, group: Group, member: Member, query: Query, on_screen: Sequence[int]
 ) -> list[Film]:
     """Choose the form's films for one member of a group."""
@@ -91,7 +91,7 @@ def questions_for_group(
 
     def candidates() -> Iterator[int]:
         for test in mask.tests:
-            allowed = _in_the_mood(snapshot, query, groups.offered_to(group, method, test))
+            allowed = _like_seed_film(snapshot, query, groups.candidates_for(group, method, test))
             if len(allowed):
                 yield from groups.worth_asking(method, group, member, allowed, mask)
 
@@ -116,10 +116,10 @@ def _answer_count(member: Member) -> int:
     return len(member.ticked) + len(member.left_blank)
 
 
-def _in_the_mood(snapshot: Snapshot, query: Query, allowed: Shelf) -> Shelf:
+def _like_seed_film(snapshot: Snapshot, query: Query, allowed: Shelf) -> Shelf:
     """Narrow films to those like the query's film, if it names one."""
-    mood = snapshot.catalog.get(query.like)
-    if mood is None or not len(allowed):
+    seed_film = snapshot.catalog.get(query.like)
+    if seed_film is None or not len(allowed):
         return allowed
-    alike, _ = films_like(snapshot, mood, allowed, FORM_LENGTH)
+    alike, _ = films_like(snapshot, seed_film, allowed, FORM_LENGTH)
     return alike

@@ -17,12 +17,12 @@ from recommender.arrays import Floats, Ints, best_first
 from recommender.taste import similar
 
 SimilarMethod = Literal["taste", "svd"]
-MOST_OF_A_SERIES = 2
-MOST_OF_A_DIRECTOR = 3
+MAX_PER_SERIES = 2
+MAX_PER_DIRECTOR = 3
 
 
 @dataclass(frozen=True)
-class Similar:
+class SimilarFilms:
     film: Film
     films: list[tuple[Film, float]]
     method: SimilarMethod
@@ -31,7 +31,7 @@ class Similar:
 
 def similar_films(
     snapshot: Snapshot, film: Film, method: SimilarMethod, count: int, rank: int | None = None
-) -> Similar:
+) -> SimilarFilms:
     """Find the films most like one. By taste there may be fewer than asked for, if few are really alike."""
     basis = _basis(snapshot, film)
     if method == "svd" and not snapshot.catalog.shared.models:
@@ -40,12 +40,12 @@ def similar_films(
         films, cosines = snapshot.svd.similar_films(film.id, rank)
         if cosines.any():
             basis = f"SVD cosine at rank {snapshot.svd.rank(rank)}, on {SvdMethod(snapshot).source}"
-            return Similar(film, _listed(snapshot, films[:count], cosines[:count]), "svd", basis)
+            return SimilarFilms(film, _listed(snapshot, films[:count], cosines[:count]), "svd", basis)
         basis = f"The SVD has too few ratings of it. {basis}"
     alike, scores = films_like(snapshot, film, snapshot.catalog.offered(), 10 * count)
     similarity = dict(_listed(snapshot, alike.films, scores.clip(0, 1)))
-    kept = islice(limit_repeats(similarity, MOST_OF_A_SERIES), count)
-    return Similar(film, [(other, similarity[other]) for other in kept], "taste", basis)
+    kept = islice(limit_repeats(similarity, MAX_PER_SERIES), count)
+    return SimilarFilms(film, [(other, similarity[other]) for other in kept], "taste", basis)
 
 
 def films_like(snapshot: Snapshot, film: Film, allowed: Shelf, count: int) -> tuple[Shelf, Floats]:
@@ -64,15 +64,15 @@ def _basis(snapshot: Snapshot, film: Film) -> str:
     return f"By {facts}"
 
 
-def limit_repeats(films: Iterable[Film], most_of_a_series: int) -> Iterator[Film]:
+def limit_repeats(films: Iterable[Film], max_per_series: int) -> Iterator[Film]:
     """Leave out a film once its series or its director has had a fair share."""
     series: Counter[str] = Counter()
     directors: Counter[str] = Counter()
     for film in films:
         its_series = [name_key(film.series)] if film.series else []
-        if any(series[name] >= most_of_a_series for name in its_series):
+        if any(series[name] >= max_per_series for name in its_series):
             continue
-        if any(directors[name] >= MOST_OF_A_DIRECTOR for name in film.directors):
+        if any(directors[name] >= MAX_PER_DIRECTOR for name in film.directors):
             continue
         series.update(its_series)
         directors.update(film.directors)

@@ -16,8 +16,8 @@ from recommender.arrays import Ints
 from recommender.taste import Circle
 
 ACTIVE_SECONDS = 90 * DAY
-MOST_FRIENDS = 200
-NOTHING = History.of({})
+MAX_FRIENDS = 200
+EMPTY_HISTORY = History.of({})
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Member:
     """
 
     person: Person
-    history: History = NOTHING
+    history: History = EMPTY_HISTORY
     marks: Mapping[Mark, Sequence[int]] = field(default_factory=dict)
     kinds: Sequence[FilmFilter] = ()  # of film that they said they like
     ticked: Sequence[int] = ()  # those of their SEEN marks that are answers to the "Seen any?" form
@@ -73,7 +73,7 @@ class Snapshot:
         """Return a person's member, who is blank if they hide their ratings or are newer than the snapshot."""
         return self.members.get(person.id) or Member(person)
 
-    def stranger(self, guild_id: int) -> Member:
+    def blank_member(self, guild_id: int) -> Member:
         """Make someone of whom nothing is known, for when there is nobody to pick for."""
         return Member(Person(0, guild_id, None, "", 0, False, 0))
 
@@ -116,8 +116,8 @@ class Snapshot:
     def circle(self) -> Circle:
         """The taste model of the server, or in a large one of its most recently active members."""
         histories = self._histories()
-        if len(histories) > MOST_FRIENDS:
-            latest = sorted(histories, key=lambda person_id: self.members[person_id].person.active_at)[-MOST_FRIENDS:]
+        if len(histories) > MAX_FRIENDS:
+            latest = sorted(histories, key=lambda person_id: self.members[person_id].person.active_at)[-MAX_FRIENDS:]
             histories = {person_id: histories[person_id] for person_id in sorted(latest)}
         self._last_circle = Circle(self.catalog.shared.prior, self.catalog.shelf, histories, self._last_circle)
         return self._last_circle

@@ -11,52 +11,52 @@ from bot.core.film import Film
 from bot.nights.diary import Past
 from bot.picks import watched
 from bot.picks.snapshot import Member, Snapshot
-from bot.picks.watched import DIVISIVE_ABOVE, LEAST_RATINGS, Picker, ScreenTime, Watched
+from bot.picks.watched import DIVISIVE_ABOVE, MIN_RATINGS, Picker, ScreenTime, WatchedNight
 from recommender import Ratings
 from recommender.arrays import Floats, Ints, Mask, best_first, column_sums, divide, with_values
 
 CHARTED = 5
 _LISTED = 3  # of the best and of the divisive
 _TYPICAL_STARS = 3.5
-_LEAST_HARSHNESS = 0.1  # stars below the others
+_MIN_HARSHNESS = 0.1  # stars below the others
 
 
-class Rated(NamedTuple):
+class RatedFilm(NamedTuple):
     film: Film
     stars: list[float]
 
 
 @dataclass(frozen=True)
-class Together:
+class NightStats:
     """The films watched together, by the scores given on the night."""
 
-    nights: list[Rated]  # latest first
+    nights: list[RatedFilm]  # latest first
     time: ScreenTime
-    best: list[Rated]
-    divisive: list[Rated]
+    best: list[RatedFilm]
+    divisive: list[RatedFilm]
     pickers: list[Picker]
     best_picker: Picker | None
-    misses: list[float]  # of the bot's predictions
+    prediction_errors: list[float]  # of the bot's predictions
 
 
 @dataclass(frozen=True)
-class Stats:
+class ServerStats:
     """The nights' figures, then those of the films that no night showed. Critics are judged on both."""
 
-    together: Together
+    together: NightStats
     ratings: int
-    best: list[Rated]
-    divisive: list[Rated]
-    most_rated: list[Rated]
+    best: list[RatedFilm]
+    divisive: list[RatedFilm]
+    most_rated: list[RatedFilm]
     toughest: tuple[Member, float] | None  # and how far below the others they rate the same films
 
 
-def server_stats(snapshot: Snapshot, past: Sequence[Past]) -> Stats:
+def server_stats(snapshot: Snapshot, past: Sequence[Past]) -> ServerStats:
     ratings = snapshot.ratings
     had_a_night = np.isin(ratings.films, [night.film_id for night in past])
-    eligible = (ratings.film_counts >= LEAST_RATINGS) & ~had_a_night  # (films,)
-    return Stats(
-        together=_together(snapshot, past),
+    eligible = (ratings.film_counts >= MIN_RATINGS) & ~had_a_night  # (films,)
+    return ServerStats(
+        together=_night_stats(snapshot, past),
         ratings=len(ratings),
         best=_rated(snapshot, _best_columns(ratings, eligible)),
         divisive=_rated(snapshot, _divisive_columns(ratings, eligible)),
@@ -65,33 +65,33 @@ def server_stats(snapshot: Snapshot, past: Sequence[Past]) -> Stats:
     )
 
 
-def _together(snapshot: Snapshot, past: Sequence[Past]) -> Together:
+def _night_stats(snapshot: Snapshot, past: Sequence[Past]) -> NightStats:
     nights = watched.with_films(snapshot, past)
     ranked = watched.by_average(nights)
     better_half = ranked[: math.ceil(len(ranked) / 2)]  # or a young club's flop would be among its best
     pickers = watched.pickers(snapshot, nights)
-    return Together(
+    return NightStats(
         nights=_scored(nights),
         time=watched.screen_time(nights),
         best=_scored(better_half[:_LISTED]),
-        divisive=_scored(watched.by_division(nights)[:_LISTED]),
+        divisive=_scored(watched.by_divisiveness(nights)[:_LISTED]),
         pickers=pickers,
         best_picker=watched.best_picker(pickers),
-        misses=_misses(past),
+        prediction_errors=_prediction_errors(past),
     )
 
 
-def _scored(nights: Sequence[Watched]) -> list[Rated]:
-    return [Rated(each.film, each.stars) for each in nights]
+def _scored(nights: Sequence[WatchedNight]) -> list[RatedFilm]:
+    return [RatedFilm(each.film, each.stars) for each in nights]
 
 
-def _rated(snapshot: Snapshot, columns: Ints) -> list[Rated]:
+def _rated(snapshot: Snapshot, columns: Ints) -> list[RatedFilm]:
     """Return the films in these columns of the ratings, each with the stars that it was given."""
     rated = []
     for film_id in snapshot.ratings.films[columns].tolist():
         film = snapshot.catalog.get(film_id)
         if film:
-            rated.append(Rated(film, [stars for _, stars in snapshot.raters(film_id)]))
+            rated.append(RatedFilm(film, [stars for _, stars in snapshot.raters(film_id)]))
     return rated
 
 
@@ -130,14 +130,14 @@ def _toughest(snapshot: Snapshot) -> tuple[Member, float] | None:
 
     # For each rating. A film's mean includes the rating itself, which scaling by (others + 1) / others takes out.
     others = ratings.film_counts[matrix.indices] - 1
-    is_compared = others + 1 >= LEAST_RATINGS
+    is_compared = others + 1 >= MIN_RATINGS
     below_others = divide(-_offsets(ratings) * (others + 1), others) * is_compared
 
     # For each person.
     total_below = with_values(matrix, below_others).sum(axis=1)
     compared = with_values(matrix, is_compared).sum(axis=1)
     harshness = divide(total_below, compared)
-    is_tough = (compared >= LEAST_RATINGS) & (harshness >= _LEAST_HARSHNESS)
+    is_tough = (compared >= MIN_RATINGS) & (harshness >= _MIN_HARSHNESS)
 
     rows = best_first(np.where(is_tough, harshness, np.nan))
     if not len(rows):
@@ -146,8 +146,8 @@ def _toughest(snapshot: Snapshot) -> tuple[Member, float] | None:
     return snapshot.members[ratings.people[row]], float(harshness[row])
 
 
-def _misses(past: Sequence[Past]) -> list[float]:
-    misses = []
+def _prediction_errors(past: Sequence[Past]) -> list[float]:
+    prediction_errors = []
     for night in past:
-        misses += [abs(stars - predicted) for stars, predicted in night.scores.values() if predicted]
-    return misses
+        prediction_errors += [abs(stars - predicted) for stars, predicted in night.scores.values() if predicted]
+    return prediction_errors

@@ -4,35 +4,58 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from bot.picks import agreement
+import numpy as np
+
 from bot.picks.snapshot import Member
+from recommender.arrays import Floats, Ints
+
+MIN_IN_COMMON = 5
+CLOSE_GAP = 0.85  # the mean difference in stars, up to which two tastes are alike
+VERY_CLOSE_GAP = 0.5
 
 
-class Alike(NamedTuple):
+class InCommon(NamedTuple):
+    films: Ints
+    mine: Floats
+    theirs: Floats
+
+
+def in_common(me: Member, other: Member) -> InCommon:
+    """Line up two members' ratings of the films that both have rated."""
+    films, my_places, their_places = np.intersect1d(me.history.films, other.history.films, return_indices=True)
+    return InCommon(films, me.history.stars[my_places], other.history.stars[their_places])
+
+
+def agree(me: Member, other: Member) -> bool:
+    films, mine, theirs = in_common(me, other)
+    return len(films) >= MIN_IN_COMMON and float(abs(mine - theirs).mean()) <= CLOSE_GAP
+
+
+class TasteMatch(NamedTuple):
     one: Member
     other: Member
     in_common: int
     gap: float  # the mean difference in stars
 
     @property
-    def are_twins(self) -> bool:
-        return self.gap <= agreement.TWIN_GAP
+    def is_very_close(self) -> bool:
+        return self.gap <= VERY_CLOSE_GAP
 
 
-def closest_pair(members: Sequence[Member]) -> Alike | None:
+def closest_pair(members: Sequence[Member]) -> TasteMatch | None:
     """Find the two whose tastes are closest, if any are alike. Every pair is compared, so pass dozens at most."""
     return _closest(combinations(members, 2))
 
 
-def closest_to(member: Member, members: Sequence[Member]) -> Alike | None:
+def closest_to(member: Member, members: Sequence[Member]) -> TasteMatch | None:
     """Find whose taste is closest to a member's, if anyone's is alike."""
     return _closest((member, other) for other in members if other.id != member.id)
 
 
-def _closest(pairs: Iterable[tuple[Member, Member]]) -> Alike | None:
+def _closest(pairs: Iterable[tuple[Member, Member]]) -> TasteMatch | None:
     found = []
     for one, other in pairs:
-        if agreement.agree(one, other):
-            films, mine, theirs = agreement.in_common(one, other)
-            found.append(Alike(one, other, len(films), float(abs(mine - theirs).mean())))
+        if agree(one, other):
+            films, mine, theirs = in_common(one, other)
+            found.append(TasteMatch(one, other, len(films), float(abs(mine - theirs).mean())))
     return min(found, key=lambda pair: (pair.gap, -pair.in_common), default=None)

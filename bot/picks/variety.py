@@ -11,10 +11,10 @@ from recommender.taste import diversity
 from recommender.taste.habits import Habits
 from recommender.vocabulary import NO_TRAIT, SERIES
 
-PAGE = 5
+PAGE_SIZE = 5
 
 
-def in_order(
+def diversified(
     catalog: Catalog, habits: Habits, films: Shelf, scores: Floats, seen: Ids, same_kind: float = 0
 ) -> Iterator[int]:
     """Yield the films' ids, mixed as `diversity.diversified` does.
@@ -38,5 +38,5 @@ def in_order(
         film = catalog[films.films[place]]
         yield film.id
         page.append(film)
-        if count % PAGE == 0:
+        if count % PAGE_SIZE == 0:
             page.clear()

@@ -9,13 +9,13 @@ from bot.core.film import Film
 from bot.nights.diary import Past
 from bot.picks.snapshot import Member, Snapshot
 
-LEAST_RATINGS = 3  # before anything is ranked
+MIN_RATINGS = 3  # before anything is ranked
 DIVISIVE_ABOVE = 0.3  # a variance, in stars squared
-_LEAST_RIVALS = 2  # one alone is not the best of anything
+_MIN_RANKED = 2  # one alone is not the best of anything
 _REMOVED = Film(title="A removed film")
 
 
-class Watched(NamedTuple):
+class WatchedNight(NamedTuple):
     night: Past
     film: Film
 
@@ -25,7 +25,7 @@ class Watched(NamedTuple):
 
     @property
     def can_be_ranked(self) -> bool:
-        return len(self.night.scores) >= LEAST_RATINGS
+        return len(self.night.scores) >= MIN_RATINGS
 
 
 class ScreenTime(NamedTuple):
@@ -37,10 +37,10 @@ class Picker(NamedTuple):
     """A member, with the nights whose film they chose or suggested."""
 
     member: Member
-    picks: list[Watched]
+    picks: list[WatchedNight]
 
     @property
-    def rated_picks(self) -> list[Watched]:
+    def rated_picks(self) -> list[WatchedNight]:
         return [pick for pick in self.picks if pick.stars]
 
     @property
@@ -53,30 +53,30 @@ class Picker(NamedTuple):
         return fmean(fmean(pick.stars) for pick in self.rated_picks)
 
 
-def with_films(snapshot: Snapshot, past: Sequence[Past]) -> list[Watched]:
+def with_films(snapshot: Snapshot, past: Sequence[Past]) -> list[WatchedNight]:
     """Give each night its film. A night still counts after its film has left the catalog."""
-    return [Watched(night, snapshot.catalog.get(night.film_id) or _REMOVED) for night in past]
+    return [WatchedNight(night, snapshot.catalog.get(night.film_id) or _REMOVED) for night in past]
 
 
-def screen_time(nights: Sequence[Watched]) -> ScreenTime:
+def screen_time(nights: Sequence[WatchedNight]) -> ScreenTime:
     lengths = [film.runtime_minutes or night.minutes for night, film in nights]
     return ScreenTime(sum(filter(None, lengths)), is_complete=all(lengths))
 
 
-def by_average(nights: Sequence[Watched]) -> list[Watched]:
+def by_average(nights: Sequence[WatchedNight]) -> list[WatchedNight]:
     """Rank the nights that have enough ratings, best first. Of two that tie, the one with more ratings leads."""
-    return sorted(_rivals(nights), key=lambda each: (fmean(each.stars), len(each.stars)), reverse=True)
+    return sorted(_rankable(nights), key=lambda each: (fmean(each.stars), len(each.stars)), reverse=True)
 
 
-def by_division(nights: Sequence[Watched]) -> list[Watched]:
+def by_divisiveness(nights: Sequence[WatchedNight]) -> list[WatchedNight]:
     """Rank the nights that have enough ratings and split the room, the most divisive first."""
-    divisive = [each for each in _rivals(nights) if _spread(each) > DIVISIVE_ABOVE]
+    divisive = [each for each in _rankable(nights) if _spread(each) > DIVISIVE_ABOVE]
     return sorted(divisive, key=_spread, reverse=True)
 
 
-def pickers(snapshot: Snapshot, nights: Sequence[Watched]) -> list[Picker]:
+def pickers(snapshot: Snapshot, nights: Sequence[WatchedNight]) -> list[Picker]:
     """List the members whose picks were watched, those with the most first."""
-    picks: dict[Member, list[Watched]] = defaultdict(list)
+    picks: dict[Member, list[WatchedNight]] = defaultdict(list)
     for each in nights:
         if each.night.picker_id in snapshot.members:
             picks[snapshot.members[each.night.picker_id]].append(each)
@@ -86,21 +86,21 @@ def pickers(snapshot: Snapshot, nights: Sequence[Watched]) -> list[Picker]:
 
 def best_picker(everyone: Sequence[Picker]) -> Picker | None:
     """Find whose picks went down best. Once two members have several picks, one lucky pick no longer wins."""
-    rivals = [picker for picker in everyone if picker.ratings >= LEAST_RATINGS]
+    rivals = [picker for picker in everyone if picker.ratings >= MIN_RATINGS]
     regulars = [picker for picker in rivals if len(picker.rated_picks) > 1]
-    if len(regulars) >= _LEAST_RIVALS:
+    if len(regulars) >= _MIN_RANKED:
         rivals = regulars
-    if len(rivals) < _LEAST_RIVALS:
+    if len(rivals) < _MIN_RANKED:
         return None
     return max(rivals, key=lambda picker: (picker.average, picker.ratings))
 
 
-def _rivals(nights: Sequence[Watched]) -> list[Watched]:
+def _rankable(nights: Sequence[WatchedNight]) -> list[WatchedNight]:
     rivals = [each for each in nights if each.can_be_ranked]
-    return rivals if len(rivals) >= _LEAST_RIVALS else []
+    return rivals if len(rivals) >= _MIN_RANKED else []
 
 
-def _spread(watched: Watched) -> float:
+def _spread(watched: WatchedNight) -> float:
     """Return the variance of a night's scores, damped so that a full room counts for more than three people."""
     mean = fmean(watched.stars)
     return sum((stars - mean) ** 2 for stars in watched.stars) / (len(watched.stars) + 1)

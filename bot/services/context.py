@@ -7,7 +7,7 @@ from bot.catalog.provider import CatalogProvider
 from bot.core.clock import Clock
 from bot.core.settings import Settings
 from bot.nights.night import Night
-from bot.picks.snapshots import Snapshots
+from bot.picks.snapshot_cache import SnapshotCache
 from bot.runtime.background_tasks import BackgroundTasks
 from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
@@ -24,7 +24,7 @@ class Services:
     clock: Clock
     db: Database
     catalogs: CatalogProvider
-    snapshots: Snapshots
+    snapshots: SnapshotCache
     wikidata: Wikidata
     wikipedia: Wikipedia
     tmdb: Tmdb

@@ -7,7 +7,7 @@ from functools import partial
 from bot.catalog.provider import CatalogProvider
 from bot.core.clock import Clock
 from bot.core.settings import Settings
-from bot.picks.snapshots import Snapshots
+from bot.picks.snapshot_cache import SnapshotCache
 from bot.runtime.background_tasks import BackgroundTasks
 from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
@@ -51,7 +51,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
             clock=clock,
             db=db,
             catalogs=catalogs,
-            snapshots=Snapshots(db, catalogs),
+            snapshots=SnapshotCache(db, catalogs),
             wikidata=Wikidata(settings, cache, wikimedia, monitor(Source.LOOKUPS)),
             wikipedia=Wikipedia(settings, cache, wikimedia, monitor(Source.WIKIPEDIA)),
             tmdb=Tmdb(settings, monitor(Source.TMDB)),

@@ -1,32 +1,58 @@
 """Copies of the database, in `backups/` beside it. Models and MovieLens are left out: they can be made again."""
 
+import json
 import logging
 import re
 import sqlite3
+from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Self
 
 from bot.core.clock import DAY, HOUR, LONGEST_USUAL_GAP, NEARLY_A_DAY, jump_between
 from bot.core.errors import UserError
-from bot.storage import copies
-from bot.storage.backup_record import Record
+from bot.storage import database_files
 
 log = logging.getLogger(__name__)
 KEPT_DAYS = 14
 _NAME = re.compile(r"(?P<made>\d{8}T\d{6}Z)-[\w-]+\.db")
 
 
+@dataclass
+class BackupState:
+    ran_at: int | None = None
+    made: dict[str, int] = field(default_factory=dict)  # by name; moved along with any jump of the clock
+    held_until: int = 0  # until this moment, backups age no further than `held_at`
+    held_at: int = 0
+    failure: str | None = None  # why the last copy failed
+
+    @classmethod
+    def beside(cls, database: Path) -> Self:
+        """Read the record. Without one, the backups' names say enough."""
+        try:
+            return cls(**json.loads(_state_path(database).read_text("utf-8")))
+        except (OSError, ValueError, TypeError):
+            return cls()
+
+    def save(self, database: Path) -> None:
+        _state_path(database).write_text(json.dumps(asdict(self)), "utf-8")  # in place, which works on a full disk too
+
+
+def _state_path(database: Path) -> Path:
+    return database.with_name("json")
+
+
 def make(database: Path, reason: str, now: int) -> Path:
     """Back up the database, and return the copy's path. It is safe while the bot runs."""
     target = _backup_path(database, reason, now)
     target.parent.mkdir(exist_ok=True, mode=0o700)
-    copies.copy(database, target)
+    database_files.copy(database, target)
     return target
 
 
-def listed(database: Path) -> dict[Path, int]:
+def list_all(database: Path) -> dict[Path, int]:
     """List the backups with when each was made, oldest first."""
-    recorded = Record.beside(database).made
+    recorded = BackupState.beside(database).made
     made = {}
     for path in sorted(_folder(database).glob("*.db")):
         name = _NAME.fullmatch(path.name)
@@ -40,27 +66,29 @@ def latest(database: Path, now: int) -> Path:
 
     One that a restore set aside doesn't count, or restoring twice would undo itself.
     """
-    made = {path: at for path, at in listed(database).items() if not path.stem.endswith(("before-restore", "damaged"))}
+    made = {
+        path: at for path, at in list_all(database).items() if not path.stem.endswith(("before-restore", "damaged"))
+    }
     if not made:
         raise UserError(f"There are no backups in {_folder(database)}. Name a file to restore.")
     return max(reversed(made), key=lambda path: (made[path] <= now + HOUR, made[path]))
 
 
-def daily(database: Path, now: int) -> None:
+def run_daily(database: Path, now: int) -> None:
     """Make the day's backup if it is due, and delete old ones even if that fails.
 
     A clock can be wrong. So a gap doesn't count until a day later, and a very long one never does.
     """
-    record = Record.beside(database)
-    made = listed(database)
-    ran_at = record.ran_at or max(made.values(), default=now)
+    state = BackupState.beside(database)
+    made = list_all(database)
+    ran_at = state.ran_at or max(made.values(), default=now)
     jump = jump_between(ran_at, now)
     made = {path: jump.applied_to(moment) for path, moment in made.items()}
     if abs(now - ran_at) > LONGEST_USUAL_GAP:
-        record.held_until = now + NEARLY_A_DAY
-        record.held_at = now if jump.seconds else min(ran_at, now)
-    if now < record.held_until:
-        _delete_old(database, made, min(record.held_at, now))
+        state.held_until = now + NEARLY_A_DAY
+        state.held_at = now if jump.seconds else min(ran_at, now)
+    if now < state.held_until:
+        _delete_old(database, made, min(state.held_at, now))
     else:
         made = {path: min(moment, now) for path, moment in made.items()}
         _delete_old(database, made, now)
@@ -69,19 +97,19 @@ def daily(database: Path, now: int) -> None:
         if jump.seconds or not any(0 <= now - moment < NEARLY_A_DAY for moment in made.values()):
             backup = make(database, "daily", now)
             made[backup] = now
-            record.failure = None
+            state.failure = None
             log.info("Backed up to %s", backup)
     except (OSError, sqlite3.Error) as error:
-        record.failure = str(error)
+        state.failure = str(error)
         log.error("The daily backup failed (%s). `movienight doctor` may say why", error)
-    record.ran_at = now
-    record.made = {path.name: moment for path, moment in made.items() if path.exists()}
-    record.save(database)
+    state.ran_at = now
+    state.made = {path.name: moment for path, moment in made.items() if path.exists()}
+    state.save(database)
 
 
 def editions(database: Path) -> set[str]:
     """Return the versions of MovieLens that the backups use."""
-    return {version for path in listed(database) if (version := copies.edition_version(path))}
+    return {version for path in list_all(database) if (version := database_files.edition_version(path))}
 
 
 def restore(database: Path, backup: Path, now: int) -> Path | None:
@@ -109,7 +137,7 @@ def _set_aside(database: Path, now: int) -> Path | None:
     """Keep a database that is about to be replaced: a copy if it is sound, or else the file itself."""
     if not database.exists():
         return None
-    if not copies.problem_with(database):
+    if not database_files.problem_with(database):
         return make(database, "before-restore", now)
     kept = _backup_path(database, "damaged", now)
     kept.parent.mkdir(exist_ok=True)

@@ -56,7 +56,7 @@ async def last_turns(sql: Sql, guild_id: int) -> dict[int, int]:
     return dict(json.loads(await sql.value(LAST_TURNS.format(guild_id="?"), guild_id)))
 
 
-async def show_again(sql: Sql, person_id: int, film_ids: Sequence[int] | None = None) -> None:
+async def mark_verdicts_stale(sql: Sql, person_id: int, film_ids: Sequence[int] | None = None) -> None:
     """Have the verdicts that hold someone's score shown again: those on these films, or with None all."""
     if film_ids is None or film_ids:
         await sql.run(

@@ -7,7 +7,7 @@ from bot.storage.database import Sql
 Pair = tuple[int, int]  # the id of a server's own film, and of the film that it may be
 
 
-async def ask(sql: Sql, pairs: Iterable[Pair]) -> None:
+async def add(sql: Sql, pairs: Iterable[Pair]) -> None:
     """Note questions. One that has been answered is never asked again."""
     await sql.run_many(
         """INSERT OR IGNORE INTO possible_duplicates (own_id, other_id)

@@ -49,7 +49,7 @@ async def add(
     for film_id, film in zip(film_ids, films, strict=True):
         facts = statement_of(film)
         if facts.keys() - LISTED_FACTS:
-            beyond_the_row.append(statements.Said(film_id, film.guild_id, origin, facts))
+            beyond_the_row.append(statements.StatementRow(film_id, film.guild_id, origin, facts))
     await statements.put(sql, beyond_the_row)
     return film_ids
 
@@ -71,7 +71,7 @@ async def remove(sql: Sql, guild_id: int, film_id: int) -> None:
     await sql.run("DELETE FROM films WHERE id = ? AND guild_id = ?", film_id, guild_id)
 
 
-async def adopt(sql: Sql, film_ids: Iterable[int]) -> None:
+async def make_server_owned(sql: Sql, film_ids: Iterable[int]) -> None:
     """Make films that a member or an import added the server's, so that no hiding or Undo takes them away."""
     await sql.run(
         """UPDATE films SET added_by = NULL, import_id = NULL

@@ -47,7 +47,7 @@ async def zone(sql: Sql, guild_id: int) -> ZoneInfo:
     return ZoneInfo((await preferences(sql, guild_id)).timezone or "UTC")
 
 
-async def prefer(sql: Sql, guild_id: int, changes: Mapping[str, Any]) -> Preferences:
+async def update_preferences(sql: Sql, guild_id: int, changes: Mapping[str, Any]) -> Preferences:
     """Change some of a server's preferences, and return them all."""
     await add(sql, guild_id)
     old = await preferences(sql, guild_id)

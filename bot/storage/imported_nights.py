@@ -23,7 +23,7 @@ async def of_guild(sql: Sql, guild_id: int) -> list[ImportedNight]:
     return nights
 
 
-async def version(sql: Sql, guild_id: int) -> object:
+async def scores_revision(sql: Sql, guild_id: int) -> object:
     """Return something that changes whenever the scores on a server's imported nights may have."""
     return await sql.value(
         """SELECT json_array(total(revision), (SELECT json_group_array(id) FROM imports WHERE guild_id = ?1))
@@ -32,7 +32,7 @@ async def version(sql: Sql, guild_id: int) -> object:
     )
 
 
-async def hold(sql: Sql, import_id: int, night_ids: Iterable[int]) -> None:
+async def link_to_import(sql: Sql, import_id: int, night_ids: Iterable[int]) -> None:
     """Note that an import would have recorded these nights, had they not been here."""
     await sql.insert("INSERT INTO imported_nights", [(import_id, night_id) for night_id in night_ids])
 

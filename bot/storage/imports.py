@@ -12,7 +12,7 @@ from bot.core.rating import Mark, Rating
 from bot.storage import private_films
 from bot.storage.database import Sql
 
-SOURCE = f"'$[{Rating._fields.index('source')}]'"  # its place in a `Rating` that is stored as JSON
+SOURCE_JSON_PATH = f"'$[{Rating._fields.index('source')}]'"  # its place in a `Rating` that is stored as JSON
 _RATING_COLUMNS = ", ".join(f"imported_ratings.{column}" for column in Rating._fields)
 
 
@@ -39,7 +39,7 @@ async def since(sql: Sql, guild_id: int, moment: int) -> list[Import]:
     return [Import(*row) for row in rows]
 
 
-async def note_ratings(sql: Sql, person_id: int, rows: Iterable[ImportedRating], is_claimed: bool = False) -> None:
+async def record_ratings(sql: Sql, person_id: int, rows: Iterable[ImportedRating], is_claimed: bool = False) -> None:
     """Add rows to a person's history of imports, or rewrite them."""
     cells = [
         (is_claimed, row.import_id, person_id, *row.offered, row.replaces, row.earlier and json.dumps(row.earlier))
@@ -48,7 +48,7 @@ async def note_ratings(sql: Sql, person_id: int, rows: Iterable[ImportedRating],
     await sql.insert("INSERT OR REPLACE INTO imported_ratings", cells)
 
 
-async def note_marks(sql: Sql, import_id: int, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
+async def record_marks(sql: Sql, import_id: int, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
     """Note that an import holds these marks, before it adds any. Those that are the member's own stay so."""
     await sql.run(
         """INSERT OR IGNORE INTO imported_marks SELECT ?1, value, ?2, ?3 FROM json_each(?4)
@@ -66,13 +66,13 @@ async def add_marks(sql: Sql, person_id: int, marks: Iterable[tuple[int, Mark, i
     await sql.insert("INSERT OR IGNORE INTO marks", [(person_id, *mark) for mark in marks])
 
 
-async def remember(sql: Sql, import_id: int, person_id: int, answers: Mapping[str, int | None]) -> None:
+async def save_title_answers(sql: Sql, import_id: int, person_id: int, answers: Mapping[str, int | None]) -> None:
     """Keep a member's answers about titles, for their next file."""
     rows = [(person_id, title, film_id, import_id) for title, film_id in answers.items()]
     await sql.insert("INSERT OR REPLACE INTO title_answers", rows)
 
 
-async def remembered(sql: Sql, person_id: int) -> dict[str, int | None]:
+async def title_answers(sql: Sql, person_id: int) -> dict[str, int | None]:
     return dict(await sql.rows("SELECT title, film_id FROM title_answers WHERE person_id = ?", person_id))
 
 
@@ -156,8 +156,8 @@ async def remove(sql: Sql, done: Import, guild_id: int) -> None:
         guild_id,
         done.id,
     )
-    await _pass_on(sql, done.id, guild_id)
-    await private_films.review(sql, guild_id)
+    await _reassign_leftovers(sql, done.id, guild_id)
+    await private_films.invalidate_catalog(sql, guild_id)
 
 
 async def remove_before(sql: Sql, moment: int) -> None:
@@ -171,7 +171,7 @@ async def remove_before(sql: Sql, moment: int) -> None:
     await sql.run("DELETE FROM imports WHERE made_at < ?", moment)
 
 
-async def _pass_on(sql: Sql, import_id: int, guild_id: int) -> None:
+async def _reassign_leftovers(sql: Sql, import_id: int, guild_id: int) -> None:
     """Give the names and films that are left of an import to whichever later import or member keeps them here."""
     await sql.run(
         """UPDATE people SET import_id = (SELECT min(import_id) FROM imported_ratings WHERE person_id = people.id

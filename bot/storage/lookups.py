@@ -38,11 +38,11 @@ async def save_runtimes(sql: Sql, minutes_by_film: Mapping[int, int]) -> None:
     )
 
 
-async def want_facts(sql: Sql, film_ids: Iterable[int]) -> None:
+async def enqueue(sql: Sql, film_ids: Iterable[int]) -> None:
     await sql.insert("INSERT OR IGNORE INTO wanted_facts", [(film_id,) for film_id in film_ids])
 
 
-async def wanted(sql: Sql, count: int) -> list[tuple[int, int]]:
+async def next_queued(sql: Sql, count: int) -> list[tuple[int, int]]:
     """Return the next films to look up, as (server id, film id).
 
     Those with an IMDb id come first, since many can be asked for at once.
@@ -52,5 +52,5 @@ async def wanted(sql: Sql, count: int) -> list[tuple[int, int]]:
     )
 
 
-async def done_with(sql: Sql, film_id: int) -> None:
+async def dequeue(sql: Sql, film_id: int) -> None:
     await sql.run("DELETE FROM wanted_facts WHERE film_id = ?", film_id)

@@ -25,7 +25,7 @@ def combined(old: Row, other: Row) -> Row:
     return kept if kept["review"] else kept | _review(set_aside)
 
 
-def parted(old: Row, other: Row | None, outcome: Row, current: Row) -> tuple[Row, Row | None]:
+def separated(old: Row, other: Row | None, outcome: Row, current: Row) -> tuple[Row, Row | None]:
     """Return the ratings of the old film and of the other, given that the merge's `outcome` has become `current`.
 
     New stars are the other film's, with any new review. Otherwise a review is edited or deleted where it came from.
@@ -82,7 +82,7 @@ async def has_changed(sql: Sql, person_id: int, old_id: int) -> bool:
     )
 
 
-async def stands_for_two(sql: Sql, person_id: int, film_id: int) -> bool:
+async def is_combined(sql: Sql, person_id: int, film_id: int) -> bool:
     """Say whether someone's rating of a film is what a merge made of two."""
     statement = f"SELECT 1 FROM {_RECORDS} AND film_id = ? AND NOT moved AND {_IS_AS_MERGED}"
     return bool(await sql.value(statement, person_id, film_id))

@@ -14,7 +14,7 @@ from bot.storage.database import Sql
 from bot.storage.merged_ratings import Row
 
 _LOOK_UPS = ("runtimes", "wanted_facts")  # true of the old film alone, and not worth keeping
-_GIVEN = ("ratings", "marks", "claimed_ratings", "imported_ratings", "imported_marks")
+_MEMBER_TABLES = ("ratings", "marks", "claimed_ratings", "imported_ratings", "imported_marks")
 # A film that was merged into one which was then merged itself waits for that one to be split off.
 _NOT_NESTED = """film_merges.old_id NOT IN (
     SELECT json_extract(old_row, '$.old_id') FROM merged_rows WHERE table_name = 'film_merges')"""
@@ -25,7 +25,7 @@ class Merge(NamedTuple):
     film_id: int  # of the film that it is now part of
 
 
-class _Record(NamedTuple):
+class _MergedRow(NamedTuple):
     """What a merge did with one row of the old film."""
 
     row: Row
@@ -82,7 +82,7 @@ async def split(sql: Sql, old_id: int) -> None:
     await _insert(sql, await _table(sql, "films"), json.loads(old_film))
     tables = await _tables_with_films(sql)
     await _put_rows_back(sql, [table for table in tables if table.name != "ratings"], old_id, film_id)
-    await _follow_ballots(sql, old_id, film_id)
+    await _restore_votes_and_wins(sql, old_id, film_id)
     scores = await merged_ratings.take_later_scores(sql, old_id, film_id)
     await _put_rows_back(sql, [table for table in tables if table.name == "ratings"], old_id, film_id)
     for person_id, score in scores.items():
@@ -92,7 +92,7 @@ async def split(sql: Sql, old_id: int) -> None:
 
 
 @asynccontextmanager
-async def set_apart(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = False) -> AsyncIterator[None]:
+async def temporarily_split(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = False) -> AsyncIterator[None]:
     """Give people's ratings and marks back to their server's merged films during the block, then merge what it leaves.
 
     This is for rewriting what happened before a merge, as undoing an import does. A rating that has changed since
@@ -101,7 +101,7 @@ async def set_apart(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = F
     recorded = await sql.rows(
         f"""SELECT old_id, film_id, old_film, person_id FROM merged_rows JOIN film_merges USING (old_id)
         WHERE person_id IN (SELECT value FROM json_each(?)) AND guild_id NOT NULL AND {_NOT_NESTED}
-        AND table_name IN {_GIVEN} GROUP BY old_id, person_id HAVING NOT (? AND min(moved))
+        AND table_name IN {_MEMBER_TABLES} GROUP BY old_id, person_id HAVING NOT (? AND min(moved))
         ORDER BY max(merged_rows.rowid) DESC""",
         json.dumps(list(person_ids)),
         only_overlaps,
@@ -110,7 +110,7 @@ async def set_apart(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = F
         yield
         return
     films = await _table(sql, "films")
-    tables = [await _table(sql, name) for name in _GIVEN]
+    tables = [await _table(sql, name) for name in _MEMBER_TABLES]
     opened: dict[int, int] = {}
     for old_id, film_id, old_film, person_id in recorded:
         if await merged_ratings.has_changed(sql, person_id, old_id):
@@ -119,7 +119,7 @@ async def set_apart(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = F
             await _insert(sql, films, json.loads(old_film))
             opened[old_id] = film_id
         await _put_rows_back(sql, tables, old_id, film_id, person_id)
-        used = f"old_id = ? AND person_id = ? AND table_name IN {_GIVEN}"
+        used = f"old_id = ? AND person_id = ? AND table_name IN {_MEMBER_TABLES}"
         await sql.run(f"DELETE FROM merged_rows WHERE {used}", old_id, person_id)
     yield
     for table in tables:
@@ -132,7 +132,7 @@ async def automatic(sql: Sql, guild_id: int | None) -> list[Merge]:
     return await _merges(sql, f"guild_id IS ? AND NOT by_admin AND {_NOT_NESTED}", guild_id)
 
 
-async def into(sql: Sql, guild_id: int, film_id: int, user_id: int) -> list[Merge]:
+async def merged_into(sql: Sql, guild_id: int, film_id: int, user_id: int) -> list[Merge]:
     """List a server's own films that are now part of this one, but for those that are private to other members."""
     return await _merges(
         sql,
@@ -237,20 +237,20 @@ async def _put_rows_back(
     by_name = {table.name: table for table in tables}
     for name, old_row, moved, displaced, outcome in recorded:
         if name in by_name:
-            record = _Record(
+            record = _MergedRow(
                 json.loads(old_row), moved, json.loads(displaced or "null"), json.loads(outcome or old_row)
             )
             await _put_back(sql, by_name[name], film_id, record)
 
 
-async def _put_back(sql: Sql, table: _Table, film_id: int, record: _Record) -> None:
+async def _put_back(sql: Sql, table: _Table, film_id: int, record: _MergedRow) -> None:
     row, moved, displaced, outcome = record
     current = await _find(sql, table, film_id, row)
     if current is None:
         if table.name == "statements":
             await _insert(sql, table, row)
     elif table.name == "ratings":
-        old, other = merged_ratings.parted(row, displaced, outcome, current)
+        old, other = merged_ratings.separated(row, displaced, outcome, current)
         await sql.run(f"DELETE FROM ratings WHERE {table.one_row}", *table.values_for(film_id, row))
         await _insert(sql, table, old)
         if other:
@@ -264,7 +264,7 @@ async def _put_back(sql: Sql, table: _Table, film_id: int, record: _Record) -> N
             await _overwrite(sql, table, film_id, displaced)
 
 
-async def _follow_ballots(sql: Sql, old_id: int, film_id: int) -> None:
+async def _restore_votes_and_wins(sql: Sql, old_id: int, film_id: int) -> None:
     """Give a film that has its place on a ballot again the votes and the win which that place has had meanwhile."""
     ballots = """SELECT night_id FROM ballot_entries WHERE film_id = ?1 AND state != 'reserve'
         EXCEPT SELECT night_id FROM ballot_entries WHERE film_id = ?2 AND state != 'reserve'"""

@@ -146,7 +146,7 @@ async def sealing(sql: Sql, guild_id: int, now: int) -> dict[int, int]:
     return dict(rows)
 
 
-async def holding(sql: Sql, person_id: int, film_id: int) -> int | None:
+async def with_sealed_rating(sql: Sql, person_id: int, film_id: int) -> int | None:
     """Return the id of the night in which a person's rating of a film is sealed."""
     return await sql.value(
         "SELECT max(id) FROM sealed_ratings JOIN nights ON id = night_id WHERE person_id = ? AND film_id = ?",
@@ -287,7 +287,7 @@ async def show_lobbies_again(sql: Sql, guild_id: int) -> None:
     await sql.run("UPDATE nights SET revision = revision + 1 WHERE guild_id = ? AND phase = 'gathering'", guild_id)
 
 
-async def drop_from_view(sql: Sql, person_id: int) -> None:
+async def clear_estimates_of(sql: Sql, person_id: int) -> None:
     """Have open nights shown again without the estimates that held someone's ratings, now hidden or gone."""
     # A scheduled night's ballot may have been made for everyone whose taste is known.
     open_nights = """SELECT id FROM nights WHERE due_at NOT NULL

@@ -21,7 +21,7 @@ async def withdraw(sql: Sql, person_ids: Sequence[int], film_ids: Sequence[int])
     await sql.run_many("DELETE FROM offers WHERE person_id = ? AND film_id = ?", rows)
 
 
-async def shares(sql: Sql, person_ids: Sequence[int], now: int) -> dict[int, float]:
+async def share_offered(sql: Sql, person_ids: Sequence[int], now: int) -> dict[int, float]:
     """Return, for each film, the share of these people who were offered it lately."""
     rows = await sql.rows(
         """SELECT film_id, count(*) FROM offers

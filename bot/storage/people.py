@@ -17,7 +17,7 @@ async def in_guild(sql: Sql, guild_id: int) -> list[Person]:
     return [Person(*row) for row in rows]
 
 
-async def meet(
+async def upsert(
     sql: Sql, guild_id: int, user_id: int | None, name: str, now: int, starts_hidden: bool = False
 ) -> Person:
     """Record that someone was active, adding them and their server if they are new."""
@@ -42,8 +42,8 @@ async def get(sql: Sql, person_id: int) -> Person | None:
 
 async def set_hidden(sql: Sql, person_id: int, hidden: bool) -> None:
     guild_id = await sql.value("UPDATE people SET hidden = 1 WHERE id = ? RETURNING guild_id", person_id)
-    await private_films.review(sql, guild_id)  # while they count as hidden, whichever way they are going
+    await private_films.invalidate_catalog(sql, guild_id)  # while they count as hidden, whichever way they are going
     await sql.run("UPDATE people SET hidden = ? WHERE id = ?", hidden, person_id)
-    await diary.show_again(sql, person_id)
+    await diary.mark_verdicts_stale(sql, person_id)
     if hidden:
-        await nights.drop_from_view(sql, person_id)
+        await nights.clear_estimates_of(sql, person_id)

@@ -44,23 +44,23 @@ class Differences(NamedTuple):
         return any(self)
 
 
-def user(guild_id: int | None, user_id: int) -> str:
+def user_digest(guild_id: int | None, user_id: int) -> str:
     """Name a Discord user in one server, or with None in all."""
     return _digest(f"{guild_id} user {user_id}")
 
 
-def table_name(guild_id: int, name: str) -> str:
+def table_name_digest(guild_id: int, name: str) -> str:
     return _digest(f"{guild_id} name {name.casefold()}")
 
 
-async def names_of(sql: Sql, person_id: int) -> list[str]:
+async def digests_of(sql: Sql, person_id: int) -> list[str]:
     """Return a person's digests: as a Discord user, and as a name in the club's table."""
     rows = await sql.rows("SELECT guild_id, user_id, table_name FROM people WHERE id = ?", person_id)
-    digests = [digest for row in rows for digest in _names(*row)]
+    digests = [digest for row in rows for digest in _digests(*row)]
     others = await sql.rows(
         "SELECT guild_id, other_name FROM other_table_names JOIN people ON id = person_id WHERE id = ?", person_id
     )
-    return digests + [table_name(*other) for other in others]
+    return digests + [table_name_digest(*other) for other in others]
 
 
 async def add(sql: Sql, data: Path, request: Request, digests: Iterable[str], now: int) -> None:
@@ -75,35 +75,39 @@ async def add(sql: Sql, data: Path, request: Request, digests: Iterable[str], no
 async def differences(sql: Sql, data: Path) -> Differences:
     """Compare a database with the log."""
     logged = await asyncio.to_thread(_read, data)
-    taken_in = await meta.get(sql, "privacy_log")
+    applied_stamp = await meta.get(sql, "privacy_log")
     found = Differences([], [], [])
     for person_id, guild_id, user_id, name, in_table, active_at, is_hidden in await sql.rows(
         "SELECT id, guild_id, user_id, name, table_name, active_at, hidden FROM people"
     ):
-        digests = [user(guild_id, user_id), user(None, user_id)] if user_id else [table_name(guild_id, name)]
+        digests = (
+            [user_digest(guild_id, user_id), user_digest(None, user_id)]
+            if user_id
+            else [table_name_digest(guild_id, name)]
+        )
         lines = _lines_of(logged, digests)
         asked_to_hide = _ends_hidden(lines)
-        if any(_forgets(line, taken_in, person_id, active_at) for line in lines):
+        if any(_forgets(line, applied_stamp, person_id, active_at) for line in lines):
             found.to_forget.append(person_id)
         elif asked_to_hide and not is_hidden:
             found.to_hide.append(person_id)
         elif is_hidden and not asked_to_hide:
-            found.unlogged.extend(_names(guild_id, user_id, in_table))
+            found.unlogged.extend(_digests(guild_id, user_id, in_table))
     return found
 
 
 async def has_asked_to_hide(data: Path, guild_id: int, user_id: int) -> bool:
     """Say whether the last thing that a user asked for in a server was to hide their ratings."""
     logged = await asyncio.to_thread(_read, data)
-    return _ends_hidden(_lines_of(logged, [user(guild_id, user_id), user(None, user_id)]))
+    return _ends_hidden(_lines_of(logged, [user_digest(guild_id, user_id), user_digest(None, user_id)]))
 
 
-async def is_taken_in(sql: Sql, data: Path) -> bool:
+async def is_applied(sql: Sql, data: Path) -> bool:
     """Say whether a database is marked as having taken in the whole log."""
     return await meta.get(sql, "privacy_log") == await _last_stamp(sql, await asyncio.to_thread(_read, data))
 
 
-async def mark_taken_in(sql: Sql, data: Path) -> None:
+async def mark_applied(sql: Sql, data: Path) -> None:
     await meta.put(sql, "privacy_log", await _last_stamp(sql, await asyncio.to_thread(_read, data)))
 
 
@@ -116,13 +120,13 @@ def _ends_hidden(lines: list[_Line]) -> bool:
     return bool(lines) and lines[-1].request == Request.HIDE
 
 
-def _forgets(line: _Line, taken_in: int | None, person_id: int, active_at: int) -> bool:
+def _forgets(line: _Line, applied_stamp: int | None, person_id: int, active_at: int) -> bool:
     """Say whether a line asks to forget a person whom the database has had since before it."""
     if line.request != Request.FORGET:
         return False
-    if taken_in is None:  # a database of version 8 or earlier
+    if applied_stamp is None:  # a database of version 8 or earlier
         return person_id <= line.highest_id or active_at < line.stamp
-    return line.stamp > taken_in
+    return line.stamp > applied_stamp
 
 
 async def _last_stamp(sql: Sql, logged: dict[str, list[_Line]]) -> int:
@@ -152,11 +156,11 @@ def _append(data: Path, lines: str) -> None:
         os.fsync(file.fileno())
 
 
-def _names(guild_id: int, user_id: int | None, in_table: str | None) -> Iterator[str]:
+def _digests(guild_id: int, user_id: int | None, in_table: str | None) -> Iterator[str]:
     if user_id:
-        yield user(guild_id, user_id)
+        yield user_digest(guild_id, user_id)
     if in_table:
-        yield table_name(guild_id, in_table)
+        yield table_name_digest(guild_id, in_table)
 
 
 def _digest(text: str) -> str:

@@ -24,7 +24,7 @@ async def holders(sql: Sql, guild_id: int | None) -> dict[int, list[int]]:
     return {film_id: json.loads(user_ids) for film_id, user_ids in rows}
 
 
-async def review(sql: Sql, guild_id: int) -> None:
+async def invalidate_catalog(sql: Sql, guild_id: int) -> None:
     """Have a server's catalog loaded again, if a hidden member has added to it."""
     await sql.run(
         """UPDATE catalog_revisions SET revision = revision + 1 WHERE scope = ?1
@@ -38,7 +38,7 @@ async def add_again(sql: Sql, film_id: int, person_id: int) -> None:
     await sql.run("UPDATE films SET added_by = ? WHERE id = ?", person_id, film_id)
 
 
-async def give_up(sql: Sql, person_id: int) -> None:
+async def remove_or_reassign(sql: Sql, person_id: int) -> None:
     """Delete the films that only this hidden member has, and pass the rest on to someone else who has them."""
     theirs = "added_by = ?1 AND (SELECT hidden FROM people WHERE id = ?1)"
     others = f"SELECT id FROM ({_HOLDERS}) WHERE id != ?1"

@@ -31,14 +31,14 @@ class EditionInfo(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Listing:
+class EditionFilms:
     """What the edition's own movies file says of its films, as a `Shelf` has it."""
 
     films: Ints
     years: Ints
     genres: Ints
 
-    def whole(self) -> Shelf:
+    def to_shelf(self) -> Shelf:
         blank = Shelf.of({}).only(self.films)
         return blank.replace(years=self.years, genres=self.genres)
 
@@ -46,12 +46,12 @@ class Listing:
 @dataclass(frozen=True)
 class TrainingData:
     ratings: Ratings
-    shelf: Listing
+    shelf: EditionFilms
 
     @classmethod
     def of(cls, ratings: Ratings, films: Iterable[Film]) -> Self:
         shelf = Shelf.of({film.reference_id or 0: (film.year, film.genres) for film in films})
-        return cls(ratings, Listing(shelf.films, shelf.years, shelf.genres))
+        return cls(ratings, EditionFilms(shelf.films, shelf.years, shelf.genres))
 
 
 @dataclass(frozen=True)
@@ -85,10 +85,10 @@ class ReferenceFolder:
         )
 
     def has_training_data(self) -> bool:
-        return _is_whole(TrainingData, self.path / EDITION)
+        return _is_intact(TrainingData, self.path / EDITION)
 
     def has_models(self) -> bool:
-        return _is_whole(Models, self.path / MODELS)
+        return _is_intact(Models, self.path / MODELS)
 
     def save_training_data(self, data: TrainingData) -> None:
         _overwrite(data, self.path / EDITION)
@@ -109,7 +109,7 @@ class ReferenceFolder:
                 shutil.rmtree(part, ignore_errors=True)
 
 
-def _is_whole(kind: type, folder: Path) -> bool:
+def _is_intact(kind: type, folder: Path) -> bool:
     try:
         store.load(kind, folder)
     except store.DamagedModel:

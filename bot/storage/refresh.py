@@ -30,7 +30,7 @@ async def save_state(sql: Sql, latest: RefreshState) -> None:
     await meta.put(sql, "refresh", asdict(latest))
 
 
-async def want(sql: Sql, articles_by_number: Mapping[int, int], is_new: bool) -> None:
+async def enqueue(sql: Sql, articles_by_number: Mapping[int, int], is_new: bool) -> None:
     """Note films to fetch. One that is listed as both new and old is an old film that was released again."""
     rows = [(number, articles, is_new) for number, articles in articles_by_number.items()]
     conflict = "IGNORE" if is_new else "REPLACE"
@@ -46,7 +46,7 @@ async def keep_best_known(sql: Sql, count: int) -> None:
     )
 
 
-async def waiting(sql: Sql, count: int, is_new: bool) -> list[int]:
+async def next_to_fetch(sql: Sql, count: int, is_new: bool) -> list[int]:
     """Return the numbers of the next films to fetch, the best known first."""
     return await sql.column(
         "SELECT number FROM refresh_films WHERE film IS NULL AND is_new = ? ORDER BY articles DESC, number LIMIT ?",
@@ -55,7 +55,7 @@ async def waiting(sql: Sql, count: int, is_new: bool) -> list[int]:
     )
 
 
-async def fill(sql: Sql, numbers: Sequence[int], found: Mapping[int, Film]) -> None:
+async def save_fetched(sql: Sql, numbers: Sequence[int], found: Mapping[int, Film]) -> None:
     """Store what was found of these films. One that wasn't found is not asked for again."""
     rows = [(json.dumps(found[number]._asdict() if number in found else None), number) for number in numbers]
     await sql.run_many("UPDATE refresh_films SET film = ? WHERE number = ?", rows)
@@ -67,7 +67,7 @@ async def progress(sql: Sql) -> tuple[int, int]:
     return fetched, wanted
 
 
-async def gathered(sql: Sql) -> dict[int, Film]:
+async def fetched_films(sql: Sql) -> dict[int, Film]:
     """Return the films fetched so far by their numbers, the best known first."""
     rows = await sql.rows("SELECT number, film FROM refresh_films WHERE film != 'null' ORDER BY articles DESC, number")
     return {number: Film(**from_json(json.loads(film))) for number, film in rows}

@@ -9,7 +9,7 @@ from bot.core.facts import Origin, Statement, from_json
 from bot.storage.database import Sql
 
 
-class Said(NamedTuple):
+class StatementRow(NamedTuple):
     film_id: int
     guild_id: int | None  # None if it holds for every server
     origin: Origin
@@ -29,9 +29,9 @@ async def load(sql: Sql, guild_id: int | None) -> dict[int, dict[Origin, Stateme
     return await asyncio.to_thread(by_film)
 
 
-async def put(sql: Sql, statements: Sequence[Said]) -> None:
+async def put(sql: Sql, statements: Sequence[StatementRow]) -> None:
     """Store statements, each in place of its origin's last one about that film."""
-    rows = [(said.film_id, said.guild_id, said.origin, json.dumps(said.facts)) for said in statements]
+    rows = [(row.film_id, row.guild_id, row.origin, json.dumps(row.facts)) for row in statements]
     await sql.insert("INSERT OR REPLACE INTO statements", rows)
 
 

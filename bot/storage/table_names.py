@@ -12,7 +12,7 @@ from bot.core.person import Person
 from bot.core.rating import Rating
 from bot.storage import people
 from bot.storage.database import Sql
-from bot.storage.imports import SOURCE
+from bot.storage.imports import SOURCE_JSON_PATH
 
 _COLUMNS = ", ".join(f"people.{column}" for column in Person._fields)
 _IMPORTED_NIGHTS = "SELECT id FROM nights WHERE import_id NOT NULL"
@@ -60,7 +60,7 @@ async def of_person(sql: Sql, person_id: int) -> list[str]:
 
 async def add(sql: Sql, guild_id: int, name: str, import_id: int | None, now: int) -> Person:
     """Add a name as a person whom no member has been matched to yet."""
-    person = await people.meet(sql, guild_id, None, name, now)
+    person = await people.upsert(sql, guild_id, None, name, now)
     await sql.run("UPDATE people SET table_name = name, import_id = ? WHERE id = ?", import_id, person.id)
     return person
 
@@ -169,7 +169,7 @@ async def set_claimed_ratings(sql: Sql, member_id: int, by_film: Mapping[int, Ra
     await sql.run_many(f"UPDATE claimed_ratings SET (stars, rated_at, source_value) = (?, ?, ?) {where}", changed)
 
 
-async def end_setting_aside(sql: Sql, member_id: int, film_ids: Iterable[int]) -> list[Rating]:
+async def clear_set_aside(sql: Sql, member_id: int, film_ids: Iterable[int]) -> list[Rating]:
     """Note that no rating of the member's stands in the way of these films' any more. Returns those set aside."""
     rows = await sql.rows(
         """UPDATE claimed_ratings SET is_set_aside = 0
@@ -198,7 +198,7 @@ async def _release_history(sql: Sql, member_id: int, name_id: int) -> None:
     """Give a name the tables' rows again, but for those that only met a rating of the member's own."""
     await sql.run(
         f"""UPDATE OR REPLACE imported_ratings SET person_id = ?, is_claimed = 0 WHERE person_id = ?
-        AND source = 'table' AND (earlier IS NULL OR json_extract(earlier, {SOURCE}) = 'table')""",
+        AND source = 'table' AND (earlier IS NULL OR json_extract(earlier, {SOURCE_JSON_PATH}) = 'table')""",
         name_id,
         member_id,
     )

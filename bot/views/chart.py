@@ -8,7 +8,7 @@ from statistics import fmean
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from bot.picks.stats import Rated
+from bot.picks.stats import RatedFilm
 from bot.views import lettering, text
 
 PAPER = "#1f2328"
@@ -19,7 +19,7 @@ FONT_SIZE = 13
 _TITLE_ROOM = 245  # points
 
 
-def rating_spread(heading: str, films: Sequence[Rated]) -> bytes:
+def rating_spread(heading: str, films: Sequence[RatedFilm]) -> bytes:
     """Draw a PNG of how members rated these films, one to a row."""
     height_inches = 0.7 + 0.56 * len(films)
     image = io.BytesIO()
@@ -33,7 +33,7 @@ def rating_spread(heading: str, films: Sequence[Rated]) -> bytes:
     return image.getvalue()
 
 
-def _draw_film(axes: Axes, row: int, rated: Rated) -> None:
+def _draw_film(axes: Axes, row: int, rated: RatedFilm) -> None:
     """Draw a dot for each score, larger the more members gave it, with a bar at the mean and words above."""
     stars = rated.stars
     axes.plot([min(stars), max(stars)], [row, row], color=FAINT, linewidth=3, zorder=1)

@@ -1,8 +1,8 @@
 """How alike two members' tastes are."""
 
-from bot.picks.agreement import CLOSE_GAP, LEAST_IN_COMMON, TWIN_GAP
-from bot.picks.comparison import Comparison, Pair
+from bot.picks.comparison import Comparison, RatedByBoth
 from bot.picks.snapshot import Member
+from bot.picks.taste_matches import CLOSE_GAP, MIN_IN_COMMON, VERY_CLOSE_GAP
 from bot.views import text
 from bot.views.actions import FilmAction
 from bot.views.controls import button
@@ -25,13 +25,13 @@ def comparison_card(me: Member, other: Member, result: Comparison) -> Reply:
 def _summary(result: Comparison) -> str:
     common = text.count(result.in_common, "film")
     if result.gap is None:
-        return f"You have {common} in common, and I need {LEAST_IN_COMMON} to compare you. Both try `/quiz`."
+        return f"You have {common} in common, and I need {MIN_IN_COMMON} to compare you. Both try `/quiz`."
     return f"**{_likeness(result.gap)}.** Over {common} you differ by {result.gap:.1f} stars on average."
 
 
 def _likeness(gap: float) -> str:
     """Put a mean difference in stars into words."""
-    if gap <= TWIN_GAP:
+    if gap <= VERY_CLOSE_GAP:
         return "Taste twins"
     if gap <= CLOSE_GAP:
         return "Much alike"
@@ -40,7 +40,7 @@ def _likeness(gap: float) -> str:
     return "Opposites"
 
 
-def _both_ratings(pair: Pair | None) -> str:
+def _both_ratings(pair: RatedByBoth | None) -> str:
     if pair is None:
         return ""
     return f"{text.title(pair.film)}: {text.stars(pair.mine)} and {text.stars(pair.theirs)}"

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from bot.filters.film_filter import Aspect
 from bot.filters.masks import FilterMask
 from bot.picks import seen
-from bot.picks.group import LEAST_FOR_HIDDEN, GroupPick, GroupPicks
+from bot.picks.group import MIN_GROUP_FOR_HIDDEN, GroupPick, GroupPicks
 from bot.picks.group_request import GroupRequest
 from bot.picks.personal import Picks
 from bot.picks.query import Query
-from bot.picks.seen import Novelty
+from bot.picks.seen import SeenStatus
 from bot.picks.snapshot import Member
 from bot.services.ratings.seen_forms import Answered
 from bot.views import film_links, seen_form, text
@@ -48,12 +48,12 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
     catalog = result.method.snapshot.catalog
     mask = FilterMask(request.query.film_filter, catalog)
     unknown = {pick.film.id: mask.unknown_aspects(pick.film.id) for pick in result.picks}
-    known = seen.novelty(result.members, best.film.id)
+    known = seen.seen_status(result.members, best.film.id)
     asks = not request.rewatches and bool(known.unknown)
 
     people = text.names([member.name for member in result.members])
     about = [f"Tonight's {'rewatch' if request.rewatches else 'pick'} for {people}.", looking_for, result.note]
-    if len(result.members) < LEAST_FOR_HIDDEN and any(member.person.hidden for member in result.members):
+    if len(result.members) < MIN_GROUP_FOR_HIDDEN and any(member.person.hidden for member in result.members):
         about.append("Hidden ratings count only in groups of three or more.")
     lead = [
         film_links.linked_title(best.film),
@@ -94,7 +94,7 @@ def _why_ask(members: Sequence[Member]) -> str:
     return "If you each tap **Seen any?**, I'll find one that's new to you all."
 
 
-def _novelty_line(known: Novelty) -> str | None:
+def _novelty_line(known: SeenStatus) -> str | None:
     """Say what is known of who has seen the leading film."""
     if known.is_new_to_all:
         return "New to all of you." if len(known.new_to) > 1 else "New to you."
@@ -106,7 +106,7 @@ def _novelty_line(known: Novelty) -> str | None:
 
 def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> str:
     parts = [film_links.linked_title(pick.film), *unknowns(unknown)]
-    known = seen.novelty(members, pick.film.id)
+    known = seen.seen_status(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
     elif known.new_to and len(members) > 1:

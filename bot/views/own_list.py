@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.picks import seen
-from bot.picks.kept_list import Cursor
 from bot.picks.packed_numbers import whole_numbers
 from bot.picks.personal import Pick
+from bot.picks.saved_list import Cursor
 from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import Change
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
@@ -71,7 +71,7 @@ def my_picks(page: ListPage, news: News = NO_NEWS) -> Reply:
         lines.append(_NOT_KEPT)
         rows = [news.buttons, film_links.card_buttons(films)]
     else:
-        leads_with_form = seen.is_little_known(page.member)
+        leads_with_form = seen.needs_seen_form(page.member)
         lines.append(_WHY_ASK if leads_with_form else None)
         options = film_options(films)
         menus = [[menu(prompt, options, OwnListAction.MARK, page.cursor, mark)] for mark, prompt in _MENUS.items()]

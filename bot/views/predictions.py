@@ -19,7 +19,7 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
     lines = [
         f"About **{text.estimate(leading.stars)}**",
         reasons.because(leading.reason, film),
-        *leading.working,
+        *leading.explanation,
         f"You rated it **{text.stars(given)}**." if given else None,
     ]
     title = f"Your estimate for {text.plain_label(film)}"
@@ -40,4 +40,4 @@ def _heading(result: Prediction) -> str:
 
 
 def _working(result: Prediction) -> str:
-    return text.first_lines([text.plain(line, 150) for line in result.working], MOST_WORKING)
+    return text.first_lines([text.plain(line, 150) for line in result.explanation], MOST_WORKING)

@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.filters.film_filter import FilmFilter
 from bot.picks.query import Query
-from bot.picks.quiz import KINDS, RATINGS_WANTED, Tally
+from bot.picks.quiz import KINDS, RATINGS_WANTED, QuizProgress
 from bot.services.ratings.quiz import Favourites
 from bot.views import text
 from bot.views.actions import OwnListAction, QuizAction
@@ -56,7 +56,7 @@ def favourites_form() -> ui.Modal:
     return form("Films that you love", fields, QuizAction.FAVOURITES)
 
 
-def question(film: Film, tally: Tally, last: LastAnswer | None, news: str | None = None) -> Reply:
+def question(film: Film, tally: QuizProgress, last: LastAnswer | None, news: str | None = None) -> Reply:
     back = last or LastAnswer()
     done = min(max(tally.rated, 0), RATINGS_WANTED)
     lines = [text.plain(film.premise or "", 130), f"With {text.names(film.leads[:2])}" if film.leads else None]
@@ -72,6 +72,6 @@ def question(film: Film, tally: Tally, last: LastAnswer | None, news: str | None
     return Reply(news, embed, [whole_stars(QuizAction.ANSWER, *tally, film.id), others])
 
 
-def finished(tally: Tally) -> News:
+def finished(tally: QuizProgress) -> News:
     rated = text.count(max(tally.rated, 0), "film")
     return News(f"The quiz is done: you rated {rated}. Here is what I'd watch next.", ends_the_quiz=True)

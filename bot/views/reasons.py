@@ -2,9 +2,9 @@
 
 from bot.catalog import themes
 from bot.core.film import Film
-from bot.picks import links, quiz
-from bot.picks.links import Kind, Link
-from bot.picks.reasons import DISLIKED, FriendLiked, Impersonal, LikeMood, LikeYours, NamedKind, Reason
+from bot.picks import overlap, quiz
+from bot.picks.overlap import FilmKind, Overlap
+from bot.picks.reasons import DISLIKED, FriendLiked, Impersonal, LikedKind, LikeSeedFilm, LikeYours, Reason
 from bot.views import filters, text
 
 ACCLAIMED = 3.9  # stars
@@ -44,9 +44,9 @@ def because(reason: Reason, film: Film, owner: str | None = None) -> str:
         case FriendLiked(friend, stars, agrees):
             alike = f", whose taste is like {'theirs' if owner else 'yours'}," if agrees else ""
             return f"{text.name(friend.name)}{alike} gave it {text.stars(stars)}"
-        case LikeMood(mood):
-            return shared(links.between(film, mood))
-        case NamedKind(kind):
+        case LikeSeedFilm(mood):
+            return shared(overlap.between(film, mood))
+        case LikedKind(kind):
             chosen = f"{text.name(owner) if owner else 'you'} chose {quiz.KINDS.get(kind) or filters.shown(kind)}"
             return f"{described(film)}; {chosen}"
         case Impersonal(favourable=False):
@@ -58,7 +58,7 @@ def because(reason: Reason, film: Film, owner: str | None = None) -> str:
 
 def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None = None) -> str:
     """Name the link to a film that someone rated, or with no stars has on their watchlist."""
-    link = links.between(film, theirs)
+    link = overlap.between(film, theirs)
     title = text.plain(theirs.title, _TITLE_WIDTH)
     who = text.name(owner) if owner else "you"
     if stars is None:
@@ -79,7 +79,7 @@ def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None
     return f"{kind}, like {title}"
 
 
-def shared(link: Link) -> str:
+def shared(link: Overlap) -> str:
     """Say what two films share."""
     parts = []
     if link.same_series:
@@ -95,7 +95,7 @@ def shared(link: Link) -> str:
 
 def described(film: Film, praising: bool = True) -> str:
     """Say something true of a film by itself."""
-    kind = links.kind_of(film)
+    kind = overlap.kind_of(film)
     if praising and film.acclaim and film.acclaim >= ACCLAIMED:
         phrase = f"acclaimed {_phrase(kind._replace(themes=_without_moods(kind.themes[:3])))}"
     else:
@@ -113,7 +113,7 @@ def _without_moods(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in names if name in themes.vocabulary() and themes.vocabulary()[name].kind != "mood")
 
 
-def _phrase(kind: Kind) -> str:
+def _phrase(kind: FilmKind) -> str:
     """Make "slow-burn Korean thriller about revenge" of a mood, a cinema, a form or genre, and a subject."""
     vocabulary = themes.vocabulary()
     first: dict[str, str] = {}

@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bot.core.film import Film
-from bot.picks.recap import ClubRecap, MemberRecap, Opinion, Year
-from bot.picks.taste_matches import Alike
-from bot.picks.watched import LEAST_RATINGS, Picker, ScreenTime, Watched
+from bot.picks.recap import ClubRecap, MemberRecap, OwnScore, RecapYear
+from bot.picks.taste_matches import TasteMatch
+from bot.picks.watched import MIN_RATINGS, Picker, ScreenTime, WatchedNight
 from bot.views import text, watched
 
 _LATEST_LISTED = 3  # in place of rankings
@@ -45,7 +45,7 @@ class Bar(NamedTuple):
 @dataclass(frozen=True)
 class Poster:
     name: str  # the server's or the member's, unescaped
-    year: Year
+    year: RecapYear
     summary: str
     totals: Sequence[Total]
     highlights: Sequence[Highlight]  # at least one; the first is shown largest
@@ -66,7 +66,7 @@ def club_poster(recap: ClubRecap, server_name: str) -> Poster:
 
     note = ""
     if recap.best and not all(each.can_be_ranked for each in recap.nights):
-        note = f"Only nights with {LEAST_RATINGS} ratings or more are ranked."
+        note = f"Only nights with {MIN_RATINGS} ratings or more are ranked."
     summary = f"{watched.nights_and_time(len(recap.nights), recap.time)} together"
     if recap.people > 1:
         summary += f", with {recap.people} of you"
@@ -89,10 +89,10 @@ def member_poster(recap: MemberRecap) -> Poster:
         return Poster(recap.member.name, year, summary, totals, [_attendance(recap)], note=_HIDDEN, is_personal=True)
 
     scores: dict[int, float | None] = dict.fromkeys(each.night.id for each in recap.nights)
-    for opinion in recap.opinions:
-        scores[opinion.watched.night.id] = opinion.stars
-    if recap.opinions:
-        average = text.estimate(fmean(opinion.stars for opinion in recap.opinions))
+    for own_score in recap.own_scores:
+        scores[own_score.watched.night.id] = own_score.stars
+    if recap.own_scores:
+        average = text.estimate(fmean(own_score.stars for own_score in recap.own_scores))
         totals.append(Total(average, "average"))
         summary += f" They gave {average} on average."
 
@@ -117,7 +117,7 @@ def _club_highlights(recap: ClubRecap) -> list[Highlight]:
     if recap.picker:
         found.append(_best_picker(recap.picker))
     if recap.alike:
-        label = "Taste twins" if recap.alike.are_twins else "Closest tastes"
+        label = "Taste twins" if recap.alike.is_very_close else "Closest tastes"
         found.append(_likeness(label, [recap.alike.one.name, recap.alike.other.name], recap.alike))
     return found
 
@@ -125,8 +125,8 @@ def _club_highlights(recap: ClubRecap) -> list[Highlight]:
 def _member_highlights(recap: MemberRecap) -> list[Highlight]:
     if recap.best and recap.worst:
         found = [_by_one("Best night", recap.best), _by_one(_worst(recap.worst.stars), recap.worst)]
-    elif recap.opinions:
-        latest = recap.opinions[:_LATEST_LISTED]
+    elif recap.own_scores:
+        latest = recap.own_scores[:_LATEST_LISTED]
         found = [_by_one(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
     else:
         found = [_attendance(recap)]
@@ -135,12 +135,12 @@ def _member_highlights(recap: MemberRecap) -> list[Highlight]:
     if recap.picker:
         found.append(_picks(recap.picker))
     if recap.alike:
-        label = "Taste twin" if recap.alike.are_twins else "Closest taste"
+        label = "Taste twin" if recap.alike.is_very_close else "Closest taste"
         found.append(_likeness(label, [recap.alike.other.name], recap.alike))
     return found
 
 
-def _by_the_room(label: str, each: Watched) -> Highlight:
+def _by_the_room(label: str, each: WatchedNight) -> Highlight:
     if not each.stars:
         return Highlight(label, each.film)
     average = text.estimate(fmean(each.stars))
@@ -148,15 +148,15 @@ def _by_the_room(label: str, each: Watched) -> Highlight:
     return Highlight(label, each.film, average, text.count(ratings, "rating"), f"{average} from {ratings}")
 
 
-def _by_one(label: str, opinion: Opinion) -> Highlight:
-    stars = text.stars(opinion.stars)
-    if not opinion.others:
-        return Highlight(label, opinion.watched.film, stars, in_words=stars)
-    room = text.estimate(fmean(opinion.others))
-    return Highlight(label, opinion.watched.film, stars, f"others {room}", f"{stars}, where others gave {room}")
+def _by_one(label: str, own_score: OwnScore) -> Highlight:
+    stars = text.stars(own_score.stars)
+    if not own_score.others:
+        return Highlight(label, own_score.watched.film, stars, in_words=stars)
+    room = text.estimate(fmean(own_score.others))
+    return Highlight(label, own_score.watched.film, stars, f"others {room}", f"{stars}, where others gave {room}")
 
 
-def _divisive(each: Watched) -> Highlight:
+def _divisive(each: WatchedNight) -> Highlight:
     figure = f"{min(each.stars):g}–{max(each.stars):g}★"
     ratings = text.count(len(each.stars), "rating")
     return Highlight("Most divisive", each.film, figure, ratings, f"{watched.star_range(each.stars)}★")
@@ -178,7 +178,7 @@ def _picks(picker: Picker) -> Highlight:
     return Highlight("Their picks", films, average, "on average", f"{average} on average")
 
 
-def _likeness(label: str, names: list[str], alike: Alike) -> Highlight:
+def _likeness(label: str, names: list[str], alike: TasteMatch) -> Highlight:
     gap = f"{alike.gap:.1f}"  # rounded as in `/taste`
     films = text.count(alike.in_common, "film")
     return Highlight(label, names, f"{gap}★", "apart", f"{gap} stars apart over {films}")
@@ -194,7 +194,7 @@ def _worst(stars: float) -> str:
     return "Least loved" if stars >= _STILL_LIKED else "Worst night"
 
 
-def _dated(year: Year, each: Watched, listed: Sequence[Watched]) -> str:
+def _dated(year: RecapYear, each: WatchedNight, listed: Sequence[WatchedNight]) -> str:
     """Label a night by its date. The latest says so, since on the ticket it could be taken for the best."""
     day = day_and_month(year.day_of(each.night))
     if len(listed) > 1 and each is listed[0]:
@@ -214,7 +214,9 @@ def _time_total(time: ScreenTime) -> list[Total]:
     return [Total(figure if time.is_complete else f"{figure}+", caption)]
 
 
-def _bars(year: Year, stars: dict[int, float | None], best: Watched | None, worst: Watched | None) -> list[Bar]:
+def _bars(
+    year: RecapYear, stars: dict[int, float | None], best: WatchedNight | None, worst: WatchedNight | None
+) -> list[Bar]:
     """Make a bar for each night in `stars`, which is by night id. A few bars are no picture, so then there are none."""
     if sum(map(bool, stars.values())) < _LEAST_BARS:
         return []

@@ -1,15 +1,15 @@
 """Films like a given film."""
 
 from bot.core.film import Film
-from bot.picks import links
-from bot.picks.similar import Similar
+from bot.picks import overlap
+from bot.picks.similar import SimilarFilms
 from bot.views import film_links, reasons, text
 from bot.views.actions import FilmAction
 from bot.views.controls import button
 from bot.views.reply import Reply, card
 
 
-def similar_list(result: Similar, has_svd: bool) -> Reply:
+def similar_list(result: SimilarFilms, has_svd: bool) -> Reply:
     lines = [_entry(place, film, score, result) for place, (film, score) in enumerate(result.films, 1)]
     if lines:
         body = text.lines(lines)
@@ -23,8 +23,8 @@ def similar_list(result: Similar, has_svd: bool) -> Reply:
     return Reply(embed=card(f"Like {text.plain_label(result.film)}", body, result.basis), rows=rows)
 
 
-def _entry(place: int, film: Film, score: float, result: Similar) -> str:
+def _entry(place: int, film: Film, score: float, result: SimilarFilms) -> str:
     heading = f"{place}. {film_links.linked_title(film)}"
     if result.method == "svd":
         return f"{heading} · {score:.2f}"
-    return f"{heading}\n{reasons.shared(links.between(film, result.film))}"
+    return f"{heading}\n{reasons.shared(overlap.between(film, result.film))}"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from bot.picks.stats import CHARTED, Rated, Stats, Together
-from bot.picks.watched import LEAST_RATINGS
+from bot.picks.stats import CHARTED, NightStats, RatedFilm, ServerStats
+from bot.picks.watched import MIN_RATINGS
 from bot.views import text, watched
 from bot.views.reply import Attachment, Reply, card
 
@@ -15,7 +15,7 @@ _TITLE_WIDTH = 50
 _FIRST_NIGHT = "No movie nights yet. Use `/night start` for the first."
 
 
-def stats_card(found: Stats) -> Reply:
+def stats_card(found: ServerStats) -> Reply:
     """Show a server's figures. It draws a chart, so it is slow."""
     together = found.together
     if together.nights:
@@ -29,7 +29,7 @@ def stats_card(found: Stats) -> Reply:
     else:
         return Reply(f"{_FIRST_NIGHT} Meanwhile `/quiz` teaches me your taste.")
 
-    footer = f"{text.count(found.ratings, 'rating')} in all · It takes {LEAST_RATINGS} to rank a film"
+    footer = f"{text.count(found.ratings, 'rating')} in all · It takes {MIN_RATINGS} to rank a film"
     embed = card("This server's stats", summary, footer, fields)
     chart = _chart(found)
     if chart is None:
@@ -38,17 +38,17 @@ def stats_card(found: Stats) -> Reply:
     return Reply(embed=embed, files=[chart])
 
 
-def _night_fields(together: Together) -> list[tuple[str, str]]:
+def _night_fields(together: NightStats) -> list[tuple[str, str]]:
     return [
         ("Best nights", text.lines(map(_with_average, together.best))),
         ("Most divisive", text.lines(map(_with_range, together.divisive))),
         ("Latest", text.lines(map(_with_average, together.nights[:_LATEST_LISTED]))),
         ("Whose picks you watched", _pickers(together)),
-        ("My predictions", _accuracy(together.misses)),
+        ("My predictions", _accuracy(together.prediction_errors)),
     ]
 
 
-def _others_in_brief(found: Stats) -> str:
+def _others_in_brief(found: ServerStats) -> str:
     lines = []
     if found.best:
         lines.append(f"Best: {_with_average(found.best[0])}")
@@ -59,8 +59,8 @@ def _others_in_brief(found: Stats) -> str:
     return text.lines(lines)
 
 
-def _others_in_full(found: Stats) -> list[tuple[str, str]]:
-    too_few = f"No film has {LEAST_RATINGS} ratings yet. Ask everyone to try `/quiz`."
+def _others_in_full(found: ServerStats) -> list[tuple[str, str]]:
+    too_few = f"No film has {MIN_RATINGS} ratings yet. Ask everyone to try `/quiz`."
     return [
         ("Best films", text.lines(map(_with_average, found.best)) or too_few),
         ("Most divisive", text.lines(map(_with_range, found.divisive))),
@@ -68,21 +68,21 @@ def _others_in_full(found: Stats) -> list[tuple[str, str]]:
     ]
 
 
-def _with_average(rated: Rated) -> str:
+def _with_average(rated: RatedFilm) -> str:
     if not rated.stars:
         return _title(rated)
     return f"{_title(rated)} · {text.estimate(fmean(rated.stars))} from {len(rated.stars)}"
 
 
-def _with_range(rated: Rated) -> str:
+def _with_range(rated: RatedFilm) -> str:
     return f"{_title(rated)} · {watched.star_range(rated.stars)}★"
 
 
-def _title(rated: Rated) -> str:
+def _title(rated: RatedFilm) -> str:
     return f"**{text.plain(text.label(rated.film, _TITLE_WIDTH))}**"
 
 
-def _pickers(together: Together) -> str:
+def _pickers(together: NightStats) -> str:
     counts = [f"{text.name(member.name)}: {len(picks)}" for member, picks in together.pickers[:_PICKERS_LISTED]]
     unlisted = len(together.pickers) - len(counts)
     if unlisted:
@@ -96,20 +96,22 @@ def _pickers(together: Together) -> str:
     return text.lines(lines)
 
 
-def _toughest_critic(found: Stats) -> str:
+def _toughest_critic(found: ServerStats) -> str:
     if found.toughest is None:
         return ""
     member, stars_below = found.toughest
     return f"{text.name(member.name)}, {stars_below:.1f} stars below the others"
 
 
-def _accuracy(misses: Sequence[float]) -> str:
-    if not misses:
+def _accuracy(prediction_errors: Sequence[float]) -> str:
+    if not prediction_errors:
         return ""
-    return f"Off by {fmean(misses):.1f} stars on average, over {text.count(len(misses), 'rating')}"
+    return (
+        f"Off by {fmean(prediction_errors):.1f} stars on average, over {text.count(len(prediction_errors), 'rating')}"
+    )
 
 
-def _chart(found: Stats) -> Attachment | None:
+def _chart(found: ServerStats) -> Attachment | None:
     """Draw the latest nights, or without any the most rated films, and describe it for those who can't see it."""
     heading = "Latest nights"
     films = [night for night in found.together.nights if night.stars][:CHARTED]
@@ -125,6 +127,6 @@ def _chart(found: Stats) -> Attachment | None:
     return watched.picture(_CHART_NAME, rating_spread(heading, films), alt_text)
 
 
-def _described(rated: Rated) -> str:
+def _described(rated: RatedFilm) -> str:
     film, stars = rated
     return f"{text.label(film, _TITLE_WIDTH)}, {watched.star_range(stars)} stars, average {text.estimate(fmean(stars))}"

@@ -8,7 +8,7 @@ import pytest
 from bot.core.clock import DAY
 from bot.core.errors import UserError
 from bot.services.upkeep import housekeeping
-from bot.storage import backups, copies
+from bot.storage import backups, database_files
 from testkit import editions, old_databases
 from tests.support.cli import run
 
@@ -43,7 +43,7 @@ async def test_the_bot_backs_up_daily_and_rotates(club, settings):
     for _ in range(20):
         club.env.backend.advance_clock(DAY)
         await club.env.advance_time(1)
-    made = backups.listed(settings.database)
+    made = backups.list_all(settings.database)
     assert len(made) == backups.KEPT_DAYS - 1 and max(made.values()) > club.env.now().timestamp() - DAY
     with closing(sqlite3.connect(max(made))) as db:
         assert db.execute("SELECT stars FROM ratings").fetchall() == [(4,)]
@@ -62,23 +62,23 @@ def test_the_doctor_says_what_to_do(settings, monkeypatch):
 
 def run_for_days(database, start, days):
     for day in range(days):
-        backups.daily(database, start + day * DAY)
+        backups.run_daily(database, start + day * DAY)
     return start + days * DAY
 
 
 @pytest.mark.parametrize("wrong_by", [365 * DAY, 30 * DAY, -30 * DAY, -50 * 365 * DAY])
 def test_a_wrong_clock_costs_no_backup(settings, wrong_by):
     now = run_for_days(settings.database, int(time.time()) - 13 * DAY, 13)
-    before = list(backups.listed(settings.database))
-    backups.daily(settings.database, now + wrong_by)
+    before = list(backups.list_all(settings.database))
+    backups.run_daily(settings.database, now + wrong_by)
     assert len(before) == 13 and all(path.exists() for path in before)
     assert ("FIX  Backups" in run("doctor", "--offline", fails=True)) == (wrong_by > 0)
 
-    backups.daily(settings.database, now + DAY)
+    backups.run_daily(settings.database, now + DAY)
     assert all(path.exists() for path in before[2:])
-    assert backups.listed(settings.database)[backups.latest(settings.database, now + DAY)] == now + DAY
+    assert backups.list_all(settings.database)[backups.latest(settings.database, now + DAY)] == now + DAY
     run_for_days(settings.database, now + 2 * DAY, 45)
-    assert len(backups.listed(settings.database)) == 13
+    assert len(backups.list_all(settings.database)) == 13
 
 
 def test_old_copies_go_even_while_new_ones_fail(settings, monkeypatch):
@@ -86,9 +86,9 @@ def test_old_copies_go_even_while_new_ones_fail(settings, monkeypatch):
         raise OSError("No space left on device")
 
     now = run_for_days(settings.database, int(time.time()) - 20 * DAY, 5)
-    monkeypatch.setattr(copies, "copy", fail)
+    monkeypatch.setattr(database_files, "copy", fail)
     run_for_days(settings.database, now, 14)
-    assert backups.listed(settings.database) == {}
+    assert backups.list_all(settings.database) == {}
     assert "FIX  Backups: the last one failed (No space" in run("doctor", "--offline", fails=True)
 
 
@@ -169,8 +169,8 @@ def test_an_old_sqlite_is_refused(settings, monkeypatch):
 
 def test_a_bot_that_runs_once_a_week_still_removes_old_copies(settings):
     for week in range(10):
-        backups.daily(settings.database, 1_800_000_000 + 7 * week * DAY)
-    assert len(backups.listed(settings.database)) == 3
+        backups.run_daily(settings.database, 1_800_000_000 + 7 * week * DAY)
+    assert len(backups.list_all(settings.database)) == 3
 
 
 async def test_a_restore_keeps_the_hidden_hidden_and_forgets_those_whom_it_alone_has(club, settings):

@@ -120,9 +120,9 @@ async def test_upgrading_after_a_rollback_forgets_and_hides_again(settings, vers
     roll_back()
     guild_id, user_id = stored(settings, "SELECT guild_id, user_id FROM people WHERE user_id ORDER BY id")[0]
     lines = [
-        f"{privacy_log.user(10, 777)} 1800000000 1000 .",
-        f"{privacy_log.user(guild_id, user_id)} 1800000001 1000 hidden .",
-        f"{privacy_log.user(guild_id, user_id)} 1800000002 1000",  # cut short by a crash
+        f"{privacy_log.user_digest(10, 777)} 1800000000 1000 .",
+        f"{privacy_log.user_digest(guild_id, user_id)} 1800000001 1000 hidden .",
+        f"{privacy_log.user_digest(guild_id, user_id)} 1800000002 1000",  # cut short by a crash
     ]
     (settings.data / "forgotten.txt").write_text("\n".join(lines))
     async with open_services(settings, lambda: 1_900_000_000):

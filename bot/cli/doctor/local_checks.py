@@ -14,8 +14,8 @@ from bot.files.archives import MB
 from bot.services.catalog import freshness, refreshing
 from bot.services.catalog.freshness import Freshness
 from bot.services.upkeep import outages
-from bot.storage import backups, copies
-from bot.storage.backup_record import Record
+from bot.storage import backups, database_files
+from bot.storage.backups import BackupState
 from bot.storage.database import open_database
 from bot.storage.migrate import require_recent_sqlite
 from bot.storage.reference import ReferenceFolder
@@ -53,9 +53,9 @@ def _database(settings: Settings) -> Finding:
         return Finding("Database", "SQLite is too old", str(error))
     if not settings.database.exists():
         return Finding("Database", "none yet", "It is made at the first start.", copes=True)
-    if problem := copies.problem_with(settings.database):
+    if problem := database_files.problem_with(settings.database):
         return Finding("Database", problem, "Upgrade Movie Night if it is newer; otherwise run `movienight restore`.")
-    if copies.is_outdated(settings.database):  # not ours to migrate: the older bot may still be running on it
+    if database_files.is_outdated(settings.database):  # not ours to migrate: the older bot may still be running on it
         return Finding("Database", "sound, from an older version", "It is upgraded at the next start.", copes=True)
     return Finding("Database", f"sound, {settings.database.stat().st_size / MB:.1f} MB")
 
@@ -106,8 +106,8 @@ def _wikidata(settings: Settings, fresh: Freshness) -> Finding:
 
 
 def _backups(settings: Settings) -> Finding:
-    made = backups.listed(settings.database).values()
-    record = Record.beside(settings.database)
+    made = backups.list_all(settings.database).values()
+    record = BackupState.beside(settings.database)
     now = time.time()
     if record.failure:
         advice = f"Free some disk space, or see that {settings.data} can be written to."

@@ -20,7 +20,7 @@ from bot.services.catalog.shared_films import MergeResult
 from bot.services.worker import Workbench
 from bot.sources.movielens import download
 from bot.sources.movielens.edition import Edition, read_edition
-from bot.storage import backups, copies, films, meta
+from bot.storage import backups, database_files, films, meta
 from bot.storage.database import Database, StorageError
 from bot.storage.reference import EditionInfo, ReferenceFolder, TrainingData
 from recommender.store import DamagedModel
@@ -92,7 +92,7 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
         merging.check_own_film_limit(len(catalog.own) + len(new))
         async with bench.db.write() as sql:
             if await films.revisions(sql, guild_id) == revisions:
-                await films.adopt(sql, adopted)
+                await films.make_server_owned(sql, adopted)
                 await films.add(sql, new, Origin.UPLOAD)
                 return _report(edition, MergeResult(added=len(unknown), changed=bool(unknown)))
 
@@ -119,7 +119,7 @@ async def refit(db: Database, settings: Settings, progress: Progress) -> None:
 def remove_unused(settings: Settings) -> None:
     """Delete the editions that neither the database nor a backup uses, unless one is being imported."""
     with suppress(UserError), _sole_importer(settings):
-        if version := copies.edition_version(settings.database):
+        if version := database_files.edition_version(settings.database):
             ReferenceFolder(settings.data, version).remove_others(backups.editions(settings.database))
 
 

@@ -44,7 +44,7 @@ async def look_up_imported(services: Services) -> float:
     if not services.wikidata.on:
         return math.inf
     by_title = WITH_CONTACT if services.settings.has_contact else WITHOUT_CONTACT
-    wanted = await lookups.wanted(services.db.read, max(MOST_IDS, by_title))
+    wanted = await lookups.next_queued(services.db.read, max(MOST_IDS, by_title))
     if not wanted:
         return math.inf
     films = []
@@ -55,7 +55,7 @@ async def look_up_imported(services: Services) -> float:
             films.append(film)
         else:  # a hidden member's own title is sent nowhere
             async with services.db.write() as sql:
-                await lookups.done_with(sql, film_id)
+                await lookups.dequeue(sql, film_id)
     batch = [film for film in films if film.imdb_id][:MOST_IDS] or films[:by_title]
     found: dict[int, Film] = {}
     try:
@@ -68,7 +68,7 @@ async def look_up_imported(services: Services) -> float:
     )
     async with services.db.write() as sql:
         for film in batch:
-            await lookups.done_with(sql, film.id)
+            await lookups.dequeue(sql, film.id)
     return BATCH_PAUSE
 
 

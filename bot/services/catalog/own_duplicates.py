@@ -42,7 +42,7 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
                 kept_apart = set(await duplicates.pairs(sql, guild_id, kept_apart=True))
                 await merges.merge(sql, [pair for pair in certain[batch] if pair not in kept_apart])
         async with db.write() as sql:
-            await duplicates.ask(sql, possible)
+            await duplicates.add(sql, possible)
 
 
 async def unanswered(services: Services, guild_id: int, about: Film | None = None) -> list[PossibleDuplicate]:
@@ -90,7 +90,7 @@ async def keep_apart(services: Services, guild_id: int, question: PossibleDuplic
 async def split(services: Services, guild_id: int, film_id: int, old_id: int, user_id: int) -> None:
     """Reverse the merge of a server's own film, for good: no source merges the two again."""
     async with services.db.write() as sql:
-        if old_id not in [merge.old.id for merge in await merges.into(sql, guild_id, film_id, user_id)]:
+        if old_id not in [merge.old.id for merge in await merges.merged_into(sql, guild_id, film_id, user_id)]:
             raise UserError("Those films have changed since. Use **Split** on the `/movie` card, if it is there.")
         await merges.split(sql, old_id)
         await duplicates.keep_apart(sql, (old_id, film_id))

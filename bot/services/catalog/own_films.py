@@ -13,7 +13,7 @@ from bot.core.person import Person
 from bot.services.context import Services
 from bot.storage import duplicates, films, guilds, nights, private_films, statements
 from bot.storage.database import Sql
-from bot.storage.statements import Said
+from bot.storage.statements import StatementRow
 
 CORRECTABLE = ("title", "year", "genres", "runtime_minutes")
 
@@ -68,7 +68,7 @@ async def correct(
         await guilds.add(sql, guild_id)
         await statements.remove(sql, [old.id], guild_id, Origin.ADMIN)
         if correction:
-            await statements.put(sql, [Said(old.id, guild_id, Origin.ADMIN, correction)])
+            await statements.put(sql, [StatementRow(old.id, guild_id, Origin.ADMIN, correction)])
     return None
 
 
@@ -79,12 +79,12 @@ async def add_wikidata_facts(services: Services, findings: Sequence[tuple[Film, 
     for own, found in findings:
         twin = _twin_by_id(await services.catalogs.catalog(own.guild_id), found._replace(id=own.id))
         if twin is None:
-            said.append(Said(own.id, own.guild_id, Origin.WIKIDATA, claim_of(found)))
+            said.append(StatementRow(own.id, own.guild_id, Origin.WIKIDATA, claim_of(found)))
         elif twin.guild_id is None:
             questions.append((own.id, twin.id))
     async with services.db.write() as sql:
         await statements.put(sql, [each for each in said if await films.exists(sql, each.film_id)])
-        await duplicates.ask(sql, questions)
+        await duplicates.add(sql, questions)
 
 
 async def remove(services: Services, guild_id: int, film_id: int) -> None:

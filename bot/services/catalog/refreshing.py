@@ -90,14 +90,14 @@ class Refresher:
         sql = self._services.db.read
         if state.spans:
             await self._list(state)
-        elif numbers := await refresh.waiting(sql, self._batch, is_new=True):
+        elif numbers := await refresh.next_to_fetch(sql, self._batch, is_new=True):
             await self._fetch(state, numbers)
         elif not state.new_published and state.finished_at is None:
             # The first time, new releases are what members miss most, so they don't wait for the rest.
             await catalog_process.merge_refresh(self._services.settings)
             state.new_published = True
             await self._save(state)
-        elif numbers := await refresh.waiting(sql, self._batch, is_new=False):
+        elif numbers := await refresh.next_to_fetch(sql, self._batch, is_new=False):
             await self._fetch(state, numbers)
         else:
             await catalog_process.merge_refresh(self._services.settings)
@@ -130,7 +130,7 @@ class Refresher:
             self._skips = 0
         del state.spans[0]
         async with self._services.db.write() as sql:
-            await refresh.want(sql, found, is_new)
+            await refresh.enqueue(sql, found, is_new)
             if not state.spans:
                 await refresh.keep_best_known(sql, BEST_KNOWN)
             await refresh.save_state(sql, state)
@@ -155,7 +155,7 @@ class Refresher:
             self._skips = 0
         self._batch = min(2 * self._batch, BATCH)
         async with self._services.db.write() as sql:
-            await refresh.fill(sql, numbers, found)
+            await refresh.save_fetched(sql, numbers, found)
             await refresh.save_state(sql, state)
 
     async def _service_proved_to_work(self) -> bool:

@@ -25,7 +25,7 @@ from bot.storage import films, merges, meta, refresh, statements
 from bot.storage.database import Database, Sql
 from bot.storage.meta import Publication
 from bot.storage.reference import EditionInfo
-from bot.storage.statements import Said
+from bot.storage.statements import StatementRow
 from recommender.arrays import chunks
 
 log = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ async def add(
 
 async def add_refreshed(db: Database, data: Path) -> None:
     """Take in the films that the refresh from Wikidata has gathered."""
-    gathered = {item: film for item, film in (await refresh.gathered(db.read)).items() if film.imdb_id}
+    gathered = {item: film for item, film in (await refresh.fetched_films(db.read)).items() if film.imdb_id}
     fetched, wanted = await refresh.progress(db.read)
     state = await refresh.state(db.read)
     is_whole = bool(gathered) and fetched == wanted
@@ -98,7 +98,9 @@ async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
             async with db.write() as sql:
                 film_ids = await films.add(sql, new_films, Origin.WIKIDATA)
                 said = zip(film_ids, claims, strict=True)
-                await statements.put(sql, [Said(film_id, None, Origin.WIKIDATA, claim) for film_id, claim in said])
+                await statements.put(
+                    sql, [StatementRow(film_id, None, Origin.WIKIDATA, claim) for film_id, claim in said]
+                )
         await _publish(db, data)
 
 
@@ -119,7 +121,7 @@ async def forget_edition(db: Database, data: Path) -> None:
 
 
 async def _put_statements(db: Database, origin: Origin, by_film: Mapping[int, Statement]) -> None:
-    said = [Said(film_id, None, origin, facts) for film_id, facts in by_film.items()]
+    said = [StatementRow(film_id, None, origin, facts) for film_id, facts in by_film.items()]
     for batch in chunks(len(said), _ROWS_A_TRANSACTION):
         async with db.write() as sql:
             await statements.put(sql, said[batch])

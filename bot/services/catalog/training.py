@@ -18,7 +18,7 @@ def fit(data: TrainingData, progress: Progress) -> Models:
     progress("Fitting the SVD", 0)
     svd = Svd.fit(ratings)
     progress("Learning tastes", 0)
-    taste_model = taste.fit(_most_rated(ratings), data.shelf.whole(), progress=partial(progress, "Learning tastes"))
+    taste_model = taste.fit(_most_rated(ratings), data.shelf.to_shelf(), progress=partial(progress, "Learning tastes"))
     return Models(svd, taste_model)
 
 

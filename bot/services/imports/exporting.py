@@ -14,7 +14,7 @@ from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.worker import Workbench
-from bot.storage import diary, filters, personal, queue, ratings
+from bot.storage import diary, filters, member_data, queue, ratings
 from bot.storage.database import Sql
 from bot.storage.queue import Queued
 
@@ -49,7 +49,7 @@ async def _write_member_files(bench: Workbench, person: Person) -> dict[str, byt
         if film:
             rated.append((film, rating))
     sections = {}
-    async for name, rows in personal.everything(bench.db.read, person.id):
+    async for name, rows in member_data.everything(bench.db.read, person.id):
         if name in _WITH_FILTERS:
             rows = await _with_filters(bench.db.read, list(rows))
         sections[name] = _json_section(name, rows, catalog)

@@ -101,8 +101,8 @@ async def plan_revisions(sql: Sql, member: Person) -> tuple[object, ...]:
         await films.revisions(sql, member.guild_id),
         await guilds.zone(sql, member.guild_id),
         *await diary.showings(sql, member.guild_id),
-        await imported_nights.version(sql, member.guild_id),
-        *(await imports.remembered(sql, member.id)).items(),
+        await imported_nights.scores_revision(sql, member.guild_id),
+        *(await imports.title_answers(sql, member.id)).items(),
     )
 
 
@@ -151,7 +151,7 @@ async def _plan(bench: Workbench, person: Person, draft: Draft, upload: Upload, 
     known = await table_names.owners(sql, person.guild_id) if upload.is_club_table else {}
     owners = {name: known[name.casefold()] for name in upload.people if name.casefold() in known}
     existing = await _existing_ratings(sql, owners.items() if upload.is_club_table else [(None, person)], person)
-    remembered = {key: film_id or SKIP for key, film_id in (await imports.remembered(sql, person.id)).items()}
+    remembered = {key: film_id or SKIP for key, film_id in (await imports.title_answers(sql, person.id)).items()}
     plan = make_plan(catalog, upload, existing, draft.choices, remembered)
 
     logged_nights = []

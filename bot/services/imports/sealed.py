@@ -40,7 +40,7 @@ async def seal_again(sql: Sql, owner: Person, scores: SealedScores, undone_id: i
     if held is None:  # what was sealed before, they have removed
         was_refused = {row.import_id for row in scores.rows if row.result == row.earlier}
         kept = [row for row in kept if row.import_id in was_refused]
-    await imports.note_ratings(sql, owner.id, kept)
+    await imports.record_ratings(sql, owner.id, kept)
     async with changes.changing(sql, night, now):
         if held:
             watching.take_back(night, owner.id)

@@ -75,33 +75,31 @@ class _ImportWriter:
         member = self._member
         new_films = [film._replace(guild_id=member.guild_id) for film in writes.new_films]
         new_ids = await films.add(sql, new_films, Origin.UPLOAD, member.id, self._import_id)
-        await lookups.want_facts(sql, new_ids)
+        await lookups.enqueue(sql, new_ids)
         self._new_ids = {-number: film_id for number, film_id in enumerate(new_ids, 1)}
         self._owners = await table_names.owners(sql, member.guild_id)
 
         for name, scores in writes.scores.items():
             await self._rate(member if name is None else await self._owner(name), scores)
         for mark, film_ids in writes.listed.items():
-            await imports.note_marks(sql, self._import_id, member.id, mark, map(self._stored_id, film_ids))
+            await imports.record_marks(sql, self._import_id, member.id, mark, map(self._stored_id, film_ids))
         new_marks = [(self._stored_id(film_id), mark, answered_at) for film_id, mark, answered_at in writes.new_marks]
         await imports.add_marks(sql, member.id, new_marks)
         await self._rescore_nights(writes, confirmation.with_nights)
         await self._record_nights(writes, confirmation.channel_id)
         answers = {key: film_id and self._stored_id(film_id) for key, film_id in writes.answers.items()}
-        await imports.remember(sql, self._import_id, member.id, answers)
+        await imports.save_title_answers(sql, self._import_id, member.id, answers)
         for other_name, name in writes.other_names.items():
             if owner := self._owners.get(name.casefold()):
                 await table_names.add_other_name(sql, owner.id, other_name, self._import_id)
         if writes.shares_private_films:
-            await private_films.review(sql, member.guild_id)
+            await private_films.invalidate_catalog(sql, member.guild_id)
 
     async def _rate(self, owner: Person, scores: list[ImportedRating]) -> None:
         rows, changed = await asyncio.to_thread(self._applied, scores)
         await rating.record(self._sql, owner, changed, self._now)
-        await imports.note_ratings(self._sql, owner.id, rows)
-        await table_names.end_setting_aside(
-            self._sql, owner.id, [row.offered.film_id for row in rows if not row.earlier]
-        )
+        await imports.record_ratings(self._sql, owner.id, rows)
+        await table_names.clear_set_aside(self._sql, owner.id, [row.offered.film_id for row in rows if not row.earlier])
 
     def _applied(self, scores: list[ImportedRating]) -> tuple[list[ImportedRating], list[Rating]]:
         """Return the scores as this import's history, and the ratings that they change."""
@@ -121,7 +119,7 @@ class _ImportWriter:
         scores = [(night_id, (await self._owner(name)).id, stars) for night_id, name, stars in known.scores]
         await imported_nights.set_scores(self._sql, self._import_id, scores)
         if with_nights:
-            await imported_nights.hold(self._sql, self._import_id, known.ids)
+            await imported_nights.link_to_import(self._sql, self._import_id, known.ids)
 
     async def _record_nights(self, writes: Writes, channel_id: int) -> None:
         past = []

@@ -7,7 +7,7 @@ from bot.core.person import Person
 from bot.services.context import Services
 from bot.services.imports.undoing import KEPT_FOR, release_name
 from bot.services.servers import privacy
-from bot.storage import merges, people, personal, privacy_log, table_names
+from bot.storage import member_data, merges, people, privacy_log, table_names
 from bot.storage.database import Sql
 from bot.storage.table_names import Claim
 
@@ -60,7 +60,7 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
     async with services.db.write() as sql:
         for undone in await _undoable(sql, person, is_admin, now):
             if undone.id == claim_id:
-                async with merges.set_apart(sql, [undone.member.id]):
+                async with merges.temporarily_split(sql, [undone.member.id]):
                     await release_name(sql, undone, now)
                 return undone
     raise UserError("That match is undone already, or is over a week old. Run `/import` with no file to see the rest.")
@@ -69,13 +69,13 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
 async def delete(services: Services, guild_id: int, name_id: int) -> Person:
     async with services.db.write() as sql:
         name = await find(sql, guild_id, name_id)
-        await privacy.outlast_restores(services, sql, await privacy_log.names_of(sql, name.id))
-        await personal.forget(sql, name.id)
+        await privacy.outlast_restores(services, sql, await privacy_log.digests_of(sql, name.id))
+        await member_data.forget(sql, name.id)
     return name
 
 
 async def _claim(services: Services, sql: Sql, name: Person, member: Person) -> Claim:
-    async with merges.set_apart(sql, [name.id, member.id]):
+    async with merges.temporarily_split(sql, [name.id, member.id]):
         if await table_names.of_person(sql, member.id):
             await table_names.make_other_name(sql, name, member)
         made = await table_names.claim(sql, name, member, services.clock())

@@ -55,7 +55,7 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
         scores = await imported_nights.take_back_scores(sql, import_id)
         nights = await imported_nights.take_back(sql, import_id, person.guild_id)
         raters = await imports.raters(sql, import_id)
-        async with merges.set_apart(sql, [person.id, *raters], only_overlaps=True):
+        async with merges.temporarily_split(sql, [person.id, *raters], only_overlaps=True):
             marks = await imports.remove_marks(sql, import_id)
             written = changed_since = in_other_imports = 0
             for person_id in raters:
@@ -87,7 +87,7 @@ async def release_name(sql: Sql, undone: Claim, now: int) -> None:
         if met is not None:
             restored[film_id], later_rows, _ = replay(None, rows[met].earlier, rows[met:], current.get(film_id))
             replayed += later_rows
-    await imports.note_ratings(sql, member.id, replayed)
+    await imports.record_ratings(sql, member.id, replayed)
     own = {film_id: new for film_id, new in restored.items() if new and new.source != RatingSource.TABLE}
     await ratings.put(sql, member.id, [new for film_id, new in own.items() if new != current.get(film_id)])
 
@@ -105,10 +105,10 @@ async def _undo_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rew
         if public_rows := [row for row in history.pop(film_id, []) if row not in rows]:
             history[film_id] = public_rows
     rewound = await asyncio.to_thread(_rewind, done, history, await _own_ratings(sql, owner))
-    await imports.note_ratings(sql, owner.id, rewound.later_rows)
+    await imports.record_ratings(sql, owner.id, rewound.later_rows)
 
     unrated = [film_id for film_id, left in rewound.ratings.items() if left is None]
-    from_table = {each.film_id: each for each in await table_names.end_setting_aside(sql, owner.id, unrated)}
+    from_table = {each.film_id: each for each in await table_names.clear_set_aside(sql, owner.id, unrated)}
     await table_names.adopt_history(sql, owner.id, from_table)
     await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != RatingSource.TABLE)
     await imports.mark_as_seen(sql, owner.id, unrated)
@@ -137,7 +137,7 @@ async def _undo_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:
     for film_id in claimed.keys() & history.keys():  # a name's reviews aren't kept with the match
         claimed[film_id] = claimed[film_id]._replace(review=history[film_id][-1].result.review)
     rewound = await asyncio.to_thread(_rewind, done, history, claimed)
-    await imports.note_ratings(sql, owner.id, rewound.later_rows, is_claimed=True)
+    await imports.record_ratings(sql, owner.id, rewound.later_rows, is_claimed=True)
     await table_names.set_claimed_ratings(sql, owner.id, rewound.ratings)
 
 

@@ -10,7 +10,7 @@ from bot.core.stars import clamped
 from bot.nights import places
 from bot.nights.night import Entry, Night, State
 from bot.picks import ballot
-from bot.picks.ballot import Brief, ballot_entries, entry_for, scored
+from bot.picks.ballot import BallotCriteria, ballot_entries, entry_for, scored
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
@@ -31,10 +31,10 @@ async def make(services: Services, night: Night) -> list[Entry]:
 
 async def shortlist(services: Services, night: Night, person_id: int) -> list[Entry]:
     """Choose films for whoever has the turn: their own suggestions, then the bot's picks for the group."""
-    brief = await _brief(services, night)
-    theirs = {film_id: item for film_id, item in brief.queue.items() if person_id in item.people}
-    brief = replace(brief, queue=theirs, past=(), most_queued=MOST_OWN_ON_SHORTLIST)
-    entries = (await _entries(services, night, brief))[:SHORTLIST]
+    criteria = await _brief(services, night)
+    theirs = {film_id: item for film_id, item in criteria.queue.items() if person_id in item.people}
+    criteria = replace(criteria, queue=theirs, past=(), max_queued=MOST_OWN_ON_SHORTLIST)
+    entries = (await _entries(services, night, criteria))[:SHORTLIST]
     return sorted(entries, key=lambda entry: (entry.suggested_at is None, entry.merit, entry.film_id))
 
 
@@ -62,12 +62,12 @@ async def entries_for(
 
 async def questions(services: Services, night: Night, person: Person) -> list[Film]:
     """Choose the films for someone's "Seen any?" form, from those that the night's ballot holds or may hold."""
-    brief = await _brief(services, night)
+    criteria = await _brief(services, night)
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
     listed = [entry.film_id for entry in night.ballot]
     _, member = await services.snapshots.for_own_screen(person)
-    return await services.compute_pool.run(ballot.questions, snapshot, group, brief, member, listed)
+    return await services.compute_pool.run(ballot.seen_form_films, snapshot, group, criteria, member, listed)
 
 
 async def is_spoilt(services: Services, night: Night) -> bool:
@@ -104,7 +104,7 @@ async def shown_estimates(services: Services, night: Night) -> dict[int, float]:
     return {pick.film.id: pick.shown_stars for pick in picks if pick.shown_stars}
 
 
-async def _brief(services: Services, night: Night) -> Brief:
+async def _brief(services: Services, night: Night) -> BallotCriteria:
     sql = services.db.read
     now = services.clock()
     taken = {other.film_id for other in await nights.open_in(sql, night.guild_id) if other.film_id}
@@ -113,7 +113,7 @@ async def _brief(services: Services, night: Night) -> Brief:
     expected = set(night.awaited)
     if now < night.starts_at:  # most have yet to answer
         expected = {item.people[0] for item in queued.values()} - set(night.declined)
-    return Brief(
+    return BallotCriteria(
         queue=queued,
         now=now,
         film_filter=await stored_filters.load(sql, night.filter_id),
@@ -128,18 +128,18 @@ async def _brief(services: Services, night: Night) -> Brief:
     )
 
 
-async def _entries(services: Services, night: Night, brief: Brief) -> list[Entry]:
+async def _entries(services: Services, night: Night, criteria: BallotCriteria) -> list[Entry]:
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
     choosers = await services.snapshots.for_group_choice(night.guild_id, group)
-    entries = await asyncio.to_thread(ballot_entries, snapshot, group, choosers, brief)
+    entries = await asyncio.to_thread(ballot_entries, snapshot, group, choosers, criteria)
     of_unknown_length = [snapshot.catalog[entry.film_id] for entry in entries if not entry.runtime_minutes]
     found = await fact_lookups.find_runtimes(services, of_unknown_length)
     if not found:
         return entries
     # Choose again, since a film may have turned out too long.
     return await asyncio.to_thread(
-        ballot_entries, snapshot, group, choosers, replace(brief, runtimes={**brief.runtimes, **found})
+        ballot_entries, snapshot, group, choosers, replace(criteria, runtimes={**criteria.runtimes, **found})
     )
 
 
@@ -148,7 +148,7 @@ async def _group(services: Services, snapshot: Snapshot, night: Night) -> Group:
     now = services.clock()
     everyone = _members_to_pick_for(snapshot, night, now)
     members = everyone[:MAX_GROUP]
-    offered = await offers.shares(services.db.read, [member.id for member in members], now)
+    offered = await offers.share_offered(services.db.read, [member.id for member in members], now)
     return Group(members, offered, others=everyone[MAX_GROUP:])
 
 
@@ -160,7 +160,7 @@ def _members_to_pick_for(snapshot: Snapshot, night: Night, now: int) -> list[Mem
         absent = set(night.declined)
         members += [member for member in snapshot.everyone(now) if member not in members and member.id not in absent]
     if not members:
-        return [snapshot.stranger(night.guild_id)]
+        return [snapshot.blank_member(night.guild_id)]
     return members
 
 

@@ -98,7 +98,7 @@ async def ranked(services: Services, guild_id: int) -> RankedQueue:
     if not queued:
         return RankedQueue([], {}, {}, set(), Snapshot(await services.catalogs.catalog(guild_id), []))
     snapshot = await services.snapshots.get(guild_id)
-    members = snapshot.everyone(services.clock())[:MAX_GROUP] or [snapshot.stranger(guild_id)]
+    members = snapshot.everyone(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
     picks = await services.compute_pool.run(scored, snapshot, Group(members), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
     resting = places.resting(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))

@@ -8,9 +8,9 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.picks import seen
-from bot.picks.kept_list import Cursor, KeptList
-from bot.picks.personal import Picks, Search
+from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
+from bot.picks.saved_list import Cursor, SavedList
 from bot.picks.snapshot import Member
 from bot.services.context import Services
 from bot.services.servers import button_state
@@ -38,73 +38,75 @@ async def start(services: Services, person: Person, query: Query, count: int = P
     """Work out a new list, and return its first page."""
     search = await _search(services, person, query)
 
-    def work_out() -> tuple[KeptList, Picks]:
-        kept = search.work_out(AT_A_TIME)
-        return kept, search.describe(kept, list(kept.stars)[:count])
+    def first_page() -> tuple[SavedList, Picks]:
+        saved = search.find(AT_A_TIME)
+        return saved, search.describe(saved, list(saved.stars)[:count])
 
-    kept, picks = await services.compute_pool.run(work_out)
-    list_id = await _keep(services, person, kept) if kept.stars and person.id else 0
-    return _page(search, kept, picks, Cursor(list_id))
+    saved, picks = await services.compute_pool.run(first_page)
+    list_id = await _keep(services, person, saved) if saved.stars and person.id else 0
+    return _page(search, saved, picks, Cursor(list_id))
 
 
 async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
     """Work out a new list with a kept one's filters."""
-    kept = await recall(services, person, cursor)
-    return await start(services, person, kept.query)
+    saved = await recall(services, person, cursor)
+    return await start(services, person, saved.query)
 
 
 async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPage:
     """Return a page of a kept list, without what they have since seen or ruled out. More films are found as needed."""
-    kept = await recall(services, person, cursor)
-    search = await _search(services, person, kept.query)
-    if not kept.is_complete and len(search.still_on(kept, cursor.start)) <= PAGE_LENGTH:
-        kept = await services.compute_pool.run(search.continued, kept, AT_A_TIME)
-        cursor = cursor._replace(list_id=await _keep(services, person, kept))
-    film_ids = search.still_on(kept, cursor.start)[:PAGE_LENGTH]
+    saved = await recall(services, person, cursor)
+    search = await _search(services, person, saved.query)
+    if not saved.is_complete and len(search.remaining(saved, cursor.start)) <= PAGE_LENGTH:
+        saved = await services.compute_pool.run(search.continued, saved, AT_A_TIME)
+        cursor = cursor._replace(list_id=await _keep(services, person, saved))
+    film_ids = search.remaining(saved, cursor.start)[:PAGE_LENGTH]
     if not film_ids and cursor.number == 1:  # a new search says why there is nothing
-        return await start(services, person, kept.query)
-    return _page(search, kept, await services.compute_pool.run(search.describe, kept, film_ids), cursor)
+        return await start(services, person, saved.query)
+    return _page(search, saved, await services.compute_pool.run(search.describe, saved, film_ids), cursor)
 
 
 async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
     """Return the page that a message shows, whatever has been said of its films since."""
-    kept = await recall(services, person, cursor)
-    search = await _search(services, person, kept.query)
-    film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in kept.stars)
-    return ListPage(search.member, kept.query, await services.compute_pool.run(search.describe, kept, film_ids), cursor)
+    saved = await recall(services, person, cursor)
+    search = await _search(services, person, saved.query)
+    film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in saved.stars)
+    return ListPage(
+        search.member, saved.query, await services.compute_pool.run(search.describe, saved, film_ids), cursor
+    )
 
 
 async def questions(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
     """Choose the films for a list's "Seen any?" form."""
-    kept = await recall(services, person, cursor)
+    saved = await recall(services, person, cursor)
     snapshot, member = await services.snapshots.for_own_screen(person)
-    return await services.compute_pool.run(seen.questions_for_list, snapshot, member, kept.query, on_screen)
+    return await services.compute_pool.run(seen.form_films_for_list, snapshot, member, saved.query, on_screen)
 
 
-async def recall(services: Services, person: Person, cursor: Cursor) -> KeptList:
+async def recall(services: Services, person: Person, cursor: Cursor) -> SavedList:
     text = await button_texts.get(services.db.read, person.id, cursor.list_id)
     try:
-        return KeptList.from_json(text or "")
+        return SavedList.from_json(text or "")
     except (ValueError, KeyError, TypeError):
         raise ListExpired from None
 
 
-async def _search(services: Services, person: Person, query: Query) -> Search:
+async def _search(services: Services, person: Person, query: Query) -> PersonalSearch:
     snapshot, member = await services.snapshots.for_own_screen(person)
-    return await asyncio.to_thread(Search, snapshot, member, query)
+    return await asyncio.to_thread(PersonalSearch, snapshot, member, query)
 
 
-async def _keep(services: Services, person: Person, kept: KeptList) -> int:
+async def _keep(services: Services, person: Person, saved: SavedList) -> int:
     """Store a list and return its id, or 0 if the database can't be written, which needn't stop it being shown."""
     with if_writable():
-        return await button_state.hold(services, person, kept.to_json())
+        return await button_state.hold(services, person, saved.to_json())
     return 0
 
 
-def _page(search: Search, kept: KeptList, picks: Picks, cursor: Cursor) -> ListPage:
+def _page(search: PersonalSearch, saved: SavedList, picks: Picks, cursor: Cursor) -> ListPage:
     following = None
     if picks.picks:
-        position = kept.position_after(picks.picks[-1].film.id)
-        if not kept.is_complete or search.still_on(kept, position):
+        position = saved.position_after(picks.picks[-1].film.id)
+        if not saved.is_complete or search.remaining(saved, position):
             following = Cursor(cursor.list_id, position, cursor.number + len(picks.picks))
-    return ListPage(search.member, kept.query, picks, cursor, following)
+    return ListPage(search.member, saved.query, picks, cursor, following)

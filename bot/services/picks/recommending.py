@@ -10,9 +10,9 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.picks import seen
-from bot.picks.group import MAX_GROUP, Group, GroupPicks, described, group_picks, worth_rewatching
+from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks, worth_rewatching
 from bot.picks.group_request import GroupRequest, keeping_good_films
-from bot.picks.personal import Picks, Search
+from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
 from bot.services.context import Services
@@ -36,7 +36,7 @@ async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Memb
     """Find each member's one best film."""
 
     def tops() -> list[Picks]:
-        return [Search(snapshot, member, query).page(count=1, explained=False) for member in listed]
+        return [PersonalSearch(snapshot, member, query).page(count=1, explained=False) for member in listed]
 
     return await services.compute_pool.run(tops)
 
@@ -58,7 +58,7 @@ async def for_group(
         if choosers is group:
             return chosen
         method = type(chosen.method)(snapshot)  # a new one, since a method keeps the tastes that it has worked out
-        picks = described(method, group, [pick.film.id for pick in chosen.picks])
+        picks = describe_films(method, group, [pick.film.id for pick in chosen.picks])
         return GroupPicks(group.members, picks, method, chosen.note)
 
     result = await services.compute_pool.run(pick)
@@ -77,7 +77,7 @@ async def questions(services: Services, person: Person, watching: Watching, requ
         raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
     _, member = await services.snapshots.for_own_screen(person)
     return await services.compute_pool.run(
-        seen.questions_for_group, snapshot, group, member, request.query, watching.on_screen
+        seen.form_films_for_group, snapshot, group, member, request.query, watching.on_screen
     )
 
 
@@ -95,7 +95,7 @@ async def gather(
     excluded = [] if request.rewatches else list(await nights.watched(sql, asker.guild_id))
     if watching.again:
         excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(watching.on_screen)
-    shares = await offers.shares(sql, person_ids, now)
+    shares = await offers.share_offered(sql, person_ids, now)
     offered = {film_id: share for film_id, share in shares.items() if film_id not in watching.on_screen}
     group = Group(
         everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:], rewatches=request.rewatches

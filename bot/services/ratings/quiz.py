@@ -10,12 +10,12 @@ from bot.core.rating import Mark, Rating, RatingSource
 from bot.core.stars import SCALE
 from bot.nights.night import Night, Phase
 from bot.picks import quiz
-from bot.picks.quiz import Tally
+from bot.picks.quiz import QuizProgress
 from bot.services.context import Services
 from bot.services.picks import stored_filters
 from bot.services.ratings import marking, rating
 from bot.services.ratings.rating import Change
-from bot.storage import kinds, ratings
+from bot.storage import ratings, tastes
 
 CANDIDATES_A_TITLE = 4
 
@@ -27,13 +27,13 @@ class Favourites(NamedTuple):
     candidates: list[Film]  # what the unclear titles may mean
 
 
-async def so_far(services: Services, person: Person) -> Tally:
+async def so_far(services: Services, person: Person) -> QuizProgress:
     """Count the answers of a first quiz that was left unfinished. Any later one starts from nothing."""
     _, member = await services.snapshots.for_own_screen(person)
     rated = len(set(map(int, member.history.prompted)).difference(member.ticked))
     not_seen = len(member.marked(Mark.UNSEEN)) - len(member.left_blank)
-    tally = Tally(asked=rated + not_seen, rated=rated)
-    return Tally(0, 0) if tally.finished else tally
+    tally = QuizProgress(asked=rated + not_seen, rated=rated)
+    return QuizProgress(0, 0) if tally.finished else tally
 
 
 async def choose_kinds(services: Services, person: Person, numbers: Iterable[int]) -> None:
@@ -42,7 +42,7 @@ async def choose_kinds(services: Services, person: Person, numbers: Iterable[int
     async with services.db.write() as sql:
         for kind in chosen:
             await stored_filters.add(sql, kind)
-        await kinds.put(sql, person.id, [kind.id for kind in chosen])
+        await tastes.set_liked_kinds(sql, person.id, [kind.id for kind in chosen])
 
 
 async def take_favourites(services: Services, person: Person, typed: Iterable[str]) -> Favourites:

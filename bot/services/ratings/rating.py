@@ -68,7 +68,7 @@ async def record(
                 watching.note_replaced(night, person.id, await ratings.get(sql, person.id, rating.film_id))
             touched[rating.film_id] = night
     await ratings.put(sql, person.id, public)
-    await diary.show_again(sql, person.id, [rating.film_id for rating in public if rating.review])
+    await diary.mark_verdicts_stale(sql, person.id, [rating.film_id for rating in public if rating.review])
     return touched
 
 
@@ -106,7 +106,7 @@ async def give_on_card(services: Services, person: Person, night_id: int, stars:
 
 async def holding_night(sql: Sql, person: Person, film_id: int) -> Night | None:
     """Find the night in which someone's rating of a film is sealed."""
-    return await _night_of(sql, person, await nights.holding(sql, person.id, film_id))
+    return await _night_of(sql, person, await nights.with_sealed_rating(sql, person.id, film_id))
 
 
 async def unseal(services: Services, person: Person, film_id: int) -> Sealed | None:
@@ -155,7 +155,7 @@ async def undo(
         current = await ratings.get(sql, person.id, film_id)
         if _stars(current) not in (undone, _stars(before)):
             raise UserError(_CHANGED_SINCE)
-        if await merged_ratings.stands_for_two(sql, person.id, film_id):
+        if await merged_ratings.is_combined(sql, person.id, film_id):
             raise UserError(_MERGED_SINCE)
         if before:
             scale.checked(before.stars)
@@ -197,7 +197,7 @@ async def put_back(
     """
     await ratings.remove(sql, person.id, earlier)
     await ratings.put(sql, person.id, filter(None, earlier.values()))
-    await diary.show_again(sql, person.id, list(earlier))  # their reviews may have changed
+    await diary.mark_verdicts_stale(sql, person.id, list(earlier))  # their reviews may have changed
 
     touched = {}
     scoring = await nights.revealed_since(sql, person.guild_id, now - watching.SCORES_OPEN_FOR) if were_scores else {}

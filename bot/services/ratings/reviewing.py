@@ -34,7 +34,7 @@ async def write(services: Services, person: Person, film_id: int, typed: str) ->
             raise UserError(_NO_RATING)
         if not await ratings.set_review(sql, person.id, film_id, review, now):
             raise UserError(_NO_RATING)
-        await diary.show_again(sql, person.id, [film_id])
+        await diary.mark_verdicts_stale(sql, person.id, [film_id])
     return False
 
 
@@ -45,7 +45,7 @@ async def remove(services: Services, guild_id: int, person_id: int, film_id: int
         if author is None or author.guild_id != guild_id:
             raise UserError("That review is already gone.")
         await ratings.set_review(sql, person_id, film_id, None, services.clock())
-        await diary.show_again(sql, person_id, [film_id])
+        await diary.mark_verdicts_stale(sql, person_id, [film_id])
 
 
 async def _is_sealing(services: Services, person: Person, film_id: int) -> bool:

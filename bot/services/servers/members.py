@@ -21,7 +21,7 @@ async def meet(services: Services, guild_id: int, user_id: int, name: str) -> Pe
     hid_before = person is None and await privacy_log.has_asked_to_hide(services.settings.data, guild_id, user_id)
     try:
         async with services.db.write() as sql:
-            return await people.meet(sql, guild_id, user_id, name, now, starts_hidden=hid_before)
+            return await people.upsert(sql, guild_id, user_id, name, now, starts_hidden=hid_before)
     except StorageError as error:
         if person is None or not is_storage_trouble(error):
             raise

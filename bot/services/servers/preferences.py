@@ -12,12 +12,12 @@ async def change(services: Services, guild_id: int, changes: Mapping[str, object
     async with services.db.write() as sql:
         if "choosing" in changes:
             await nights.show_lobbies_again(sql, guild_id)
-        return await guilds.prefer(sql, guild_id, changes)
+        return await guilds.update_preferences(sql, guild_id, changes)
 
 
 async def set_first_zone(services: Services, guild_id: int, zone: str) -> str:
     """Set the time zone unless the server has one already. Returns the one in force."""
     async with services.db.write() as sql:
         zone = (await guilds.preferences(sql, guild_id)).timezone or zone
-        await guilds.prefer(sql, guild_id, {"timezone": zone})
+        await guilds.update_preferences(sql, guild_id, {"timezone": zone})
     return zone

@@ -5,7 +5,7 @@ from pathlib import Path
 from bot.core.person import Person
 from bot.services.context import Services
 from bot.services.nights import changes
-from bot.storage import people, personal, privacy_log, table_names
+from bot.storage import member_data, people, privacy_log, table_names
 from bot.storage.database import Database, Sql
 from bot.storage.privacy_log import Request
 
@@ -19,22 +19,24 @@ async def set_hidden(services: Services, person: Person, hidden: bool) -> None:
 async def log_hiding(services: Services, sql: Sql, person_id: int, hidden: bool = True) -> None:
     """Note whether someone hides their ratings, so that no backup shows them, under their name in a table either."""
     request = Request.HIDE if hidden else Request.SHOW
-    digests = await privacy_log.names_of(sql, person_id)
+    digests = await privacy_log.digests_of(sql, person_id)
     await privacy_log.add(sql, services.settings.data, request, digests, services.clock())
 
 
 async def forget(services: Services, user_id: int, guild_id: int | None) -> None:
     """Delete all that is held about a Discord user in one server, or with None in every server."""
     async with services.db.write() as sql:
-        guild_ids = [guild_id] if guild_id else await personal.guilds_of(sql, user_id)
+        guild_ids = [guild_id] if guild_id else await member_data.guilds_of(sql, user_id)
         names = []
         for place in guild_ids:
             if person := await people.find(sql, place, user_id):
-                names += [privacy_log.table_name(place, name) for name in await table_names.of_person(sql, person.id)]
-        await outlast_restores(services, sql, [privacy_log.user(guild_id, user_id), *names])
+                names += [
+                    privacy_log.table_name_digest(place, name) for name in await table_names.of_person(sql, person.id)
+                ]
+        await outlast_restores(services, sql, [privacy_log.user_digest(guild_id, user_id), *names])
         for place in guild_ids:
             if person := await people.find(sql, place, user_id):
-                await personal.forget(sql, person.id)
+                await member_data.forget(sql, person.id)
                 await changes.review_open(sql, place, services.clock())  # one may have been waiting only for them
     services.snapshots.drop(guild_ids)
 
@@ -47,13 +49,13 @@ async def outlast_restores(services: Services, sql: Sql, digests: list[str]) -> 
 async def catch_up(db: Database, data: Path, now: int) -> None:
     """Forget and hide whoever has asked for it since this database was last in use. Nobody is ever shown by this."""
     found = await privacy_log.differences(db.read, data)
-    if not found and await privacy_log.is_taken_in(db.read, data):
+    if not found and await privacy_log.is_applied(db.read, data):
         return
     async with db.write() as sql:
         for person_id in found.to_forget:
-            await personal.forget(sql, person_id)
+            await member_data.forget(sql, person_id)
         for person_id in found.to_hide:
             await people.set_hidden(sql, person_id, True)
         if found.unlogged:
             await privacy_log.add(sql, data, Request.HIDE, found.unlogged, now)
-        await privacy_log.mark_taken_in(sql, data)
+        await privacy_log.mark_applied(sql, data)

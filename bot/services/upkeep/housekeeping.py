@@ -59,7 +59,7 @@ async def leave_all(db: Database, now: int) -> int:
 async def tidy(services: Services, present: Collection[int]) -> None:
     """Make the day's backup, and delete what has expired. No server among `present` is deleted."""
     now = services.clock()
-    await asyncio.to_thread(backups.daily, services.settings.database, now)
+    await asyncio.to_thread(backups.run_daily, services.settings.database, now)
     async with services.db.write() as sql:
         await changes.bring_series_back(sql, now)
         doubt = await _doubt(sql, now)

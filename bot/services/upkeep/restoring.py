@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.core.errors import UserError
 from bot.core.settings import Settings
 from bot.services.servers import privacy
-from bot.storage import backups, copies, people
+from bot.storage import backups, database_files, people
 from bot.storage.database import open_database
 
 # Ids that are skipped in each table, so that no posted button comes to mean another film or night. A database that
@@ -17,21 +17,21 @@ SPARE_IDS = 250_000
 
 async def restore(settings: Settings, backup: Path, now: int) -> Path | None:
     """Replace the database, and return where the replaced one was kept. It is all or nothing."""
-    if problem := copies.problem_with(backup):
+    if problem := database_files.problem_with(backup):
         raise UserError(f"{backup} can't be restored: {problem}. Try another backup.")
     workshop = settings.data / "restoring"
     shutil.rmtree(workshop, ignore_errors=True)
     workshop.mkdir(mode=0o700)
     try:
         incoming = workshop / settings.database.name
-        await asyncio.to_thread(copies.copy, backup, incoming)
+        await asyncio.to_thread(database_files.copy, backup, incoming)
         async with open_database(incoming) as db:
             await privacy.catch_up(db, settings.data, now)
             async with db.write() as sql:  # the log lacks those who hid under version 8, until the bot next starts
-                for guild_id, user_id in copies.hidden_members(settings.database):
+                for guild_id, user_id in database_files.hidden_members(settings.database):
                     if person := await people.find(sql, guild_id, user_id):
                         await people.set_hidden(sql, person.id, True)
-        copies.continue_ids(incoming, [settings.database, *backups.listed(settings.database)], SPARE_IDS)
+        database_files.continue_ids(incoming, [settings.database, *backups.list_all(settings.database)], SPARE_IDS)
         return backups.restore(settings.database, incoming, now)
     finally:
         shutil.rmtree(workshop)

@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from discord import app_commands
 
-from bot.picks import snapshots
+from bot.picks import snapshot_cache
 from bot.picks.query import METHODS
 from tests.support.importing import bring
 from tests.support.twin_clubs import FILMS, HIDDEN, HOME_MOVIE, OTHERS, TwinClubs
@@ -87,7 +87,7 @@ def every_command(rng):
 @pytest.mark.parametrize("seed", range(2))
 async def test_everyone_else_is_shown_the_same_on_every_screen(club, monkeypatch, seed):
     """The one exception, a group's choice of film, is switched off, so that screens for any group can be compared."""
-    monkeypatch.setattr(snapshots, "LEAST_FOR_HIDDEN", 1000)
+    monkeypatch.setattr(snapshot_cache, "MIN_GROUP_FOR_HIDDEN", 1000)
     twins = await twins_with_tastes(club, seed)
     await hold_a_night(twins, ["second", HIDDEN])
     for command, options in every_command(random.Random(seed)):
@@ -105,7 +105,7 @@ async def test_everyone_else_is_shown_the_same_on_every_screen(club, monkeypatch
 
 
 async def test_the_screens_behind_other_screens_are_the_same(club, monkeypatch):
-    monkeypatch.setattr(snapshots, "LEAST_FOR_HIDDEN", 1000)
+    monkeypatch.setattr(snapshot_cache, "MIN_GROUP_FOR_HIDDEN", 1000)
     twins = await twins_with_tastes(club, 2, raters=["admin"])
     run = partial(twins.run, "admin")
 

@@ -4,8 +4,8 @@ import sqlite3
 
 import pytest
 
-from bot.picks.kept_list import Cursor
 from bot.picks.methods import TasteMethod
+from bot.picks.saved_list import Cursor
 from bot.storage import button_texts, merges
 from tests.support import fans, nights
 from tests.support.fans import films_in, loving

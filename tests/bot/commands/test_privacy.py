@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.clock import DAY
 from bot.picks.query import METHODS
-from bot.storage.personal import MEMBER_DATA
+from bot.storage.member_data import MEMBER_DATA
 from testkit.club import SAMPLES
 from tests.support.importing import bring, match_name
 

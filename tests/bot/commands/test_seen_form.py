@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.errors import UserError
 from bot.services.ratings import seen_forms
-from bot.storage import button_texts, people, personal
+from bot.storage import button_texts, member_data, people
 from bot.views import seen_form
 from tests.support import fans, nights
 from tests.support.fans import loving
@@ -119,10 +119,10 @@ async def test_a_quiz_that_ends_with_nine_rated_leads_with_the_form_and_not_itse
 
 async def test_answers_and_lists_are_exported_and_forgotten(club, reply):
     await club.first.tick(reply, reply.films[0])
-    held = {name: list(rows) async for name, rows in personal.everything(club.services.db.read, 1)}
+    held = {name: list(rows) async for name, rows in member_data.everything(club.services.db.read, 1)}
     assert len(held["marks"]) == 40 and all(mark["answered_at"] for mark in held["marks"]) and held["held_texts"]
     async with club.services.db.write() as sql:
-        await personal.forget(sql, 1)
+        await member_data.forget(sql, 1)
     assert await club.stored("SELECT 1 FROM marks UNION SELECT 1 FROM held_texts") == []
     assert "expired" in await club.first.press(reply, "More")
 

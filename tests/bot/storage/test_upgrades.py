@@ -39,7 +39,7 @@ async def test_a_filled_database_of_each_version_opens_whole(tmp_path, version):
     async with open_services(settings, lambda: 10) as services:
         assert [stars for _, stars in (await services.snapshots.get(10)).raters(1)] == [4.5, 2]
     old_databases.assert_kept(settings.database, before)
-    assert len(backups.listed(settings.database)) == (version < len(scripts()))
+    assert len(backups.list_all(settings.database)) == (version < len(scripts()))
 
 
 async def test_starter_films_merge_with_the_guides_and_members_own_wait_for_an_admin(tmp_path):

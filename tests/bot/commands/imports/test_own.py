@@ -86,7 +86,7 @@ async def test_a_renamed_letterboxd_list_is_asked_about_and_marks_the_picks(club
 
 async def test_a_failed_or_cancelled_import_stores_nothing(club, monkeypatch, caplog):
     preview = await club.first.run("import", file=letterboxd_zip())
-    monkeypatch.setattr(imports, "note_marks", None)
+    monkeypatch.setattr(imports, "record_marks", None)
     assert "Sorry" in await club.first.press(preview, "hide")
     caplog.clear()
     assert "Nothing was imported" in await club.first.press(preview, "Cancel")

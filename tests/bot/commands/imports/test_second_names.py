@@ -54,7 +54,9 @@ async def test_hiding_covers_the_second_name(club):
     await bring(club.admin, ("a.csv", b"Film,Robert,Lou\nInception,4,2\nToy Story,5,3"))
     assert {name for name, title in await by_person(club) if title == "Inception"} == {"Lou"}
     ((guild_id,),) = await club.stored("SELECT DISTINCT guild_id FROM people")
-    assert privacy_log.table_name(guild_id, "Robert") in (club.services.settings.data / "forgotten.txt").read_text()
+    assert (
+        privacy_log.table_name_digest(guild_id, "Robert") in (club.services.settings.data / "forgotten.txt").read_text()
+    )
 
 
 async def test_an_answer_about_a_spelling_lasts_as_long_as_its_import(club):

@@ -10,7 +10,7 @@ from bot.picks.query import MethodName, Query
 
 
 @dataclass(frozen=True)
-class KeptList:
+class SavedList:
     """Films in order. Marks and ratings never change it; they only decide which of its films a page shows."""
 
     query: Query

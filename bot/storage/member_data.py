@@ -65,8 +65,8 @@ async def guilds_of(sql: Sql, user_id: int) -> list[int]:
 
 async def forget(sql: Sql, person_id: int) -> None:
     """Delete a person. The foreign keys take whatever isn't named here."""
-    await nights.drop_from_view(sql, person_id)
-    await diary.show_again(sql, person_id)
+    await nights.clear_estimates_of(sql, person_id)
+    await diary.mark_verdicts_stale(sql, person_id)
     await sql.run("UPDATE ballot_entries SET fan_film = NULL WHERE fan_id = ?", person_id)
-    await private_films.give_up(sql, person_id)
+    await private_films.remove_or_reassign(sql, person_id)
     await sql.run("DELETE FROM people WHERE id = ?", person_id)

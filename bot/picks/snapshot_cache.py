@@ -14,8 +14,8 @@ from bot.catalog.provider import CatalogProvider
 from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.filters.film_filter import FilmFilter
-from bot.picks.group import LEAST_FOR_HIDDEN, Group
-from bot.picks.snapshot import NOTHING, Member, Snapshot
+from bot.picks.group import MIN_GROUP_FOR_HIDDEN, Group
+from bot.picks.snapshot import EMPTY_HISTORY, Member, Snapshot
 from bot.runtime.locks import KeyedLocks
 from bot.storage import people, tastes
 from bot.storage.database import Database
@@ -30,18 +30,18 @@ _BYTES_PER_RATED_FILM = 2000
 _BYTES_PER_MEMBER = 3000
 
 
-class _Server(NamedTuple):
+class _CacheEntry(NamedTuple):
     snapshot: Snapshot
     members: Mapping[int, Member]  # by id, with all that the hidden ones have said
 
 
-class Snapshots:
+class SnapshotCache:
     """Each server's latest snapshot, for as many servers as fit in `CACHE_BYTES`."""
 
     def __init__(self, db: Database, catalogs: CatalogProvider) -> None:
         self._db = db
         self._catalogs = catalogs
-        self._cache: LRUCache[int, _Server] = LRUCache(CACHE_BYTES, _weight)
+        self._cache: LRUCache[int, _CacheEntry] = LRUCache(CACHE_BYTES, _estimated_bytes)
         self._shared: SharedCatalog | None = None
         self._loading = KeyedLocks()
 
@@ -59,7 +59,7 @@ class Snapshots:
 
         It is for choosing films. Whatever is said about them must come from the group that was passed in.
         """
-        if len(group.members) < LEAST_FOR_HIDDEN or not group.has_hidden_members:
+        if len(group.members) < MIN_GROUP_FOR_HIDDEN or not group.has_hidden_members:
             return group
         known = (await self._current(guild_id)).members
 
@@ -73,7 +73,7 @@ class Snapshots:
         for guild_id in guild_ids:
             self._cache.pop(guild_id, None)
 
-    async def _current(self, guild_id: int) -> _Server:
+    async def _current(self, guild_id: int) -> _CacheEntry:
         """Bring a server up to date. Only the people whose ratings have changed are read again."""
         async with self._loading(guild_id):
             cached = self._cache.get(guild_id)
@@ -88,7 +88,9 @@ class Snapshots:
                 return cached
             latest = {**known, **fresh}
             members = {person.id: _with_person(latest[person.id], person) for person in persons}
-            server = _Server(Snapshot(catalog, members.values(), before=cached.snapshot if cached else None), members)
+            server = _CacheEntry(
+                Snapshot(catalog, members.values(), before=cached.snapshot if cached else None), members
+            )
             self._cache[guild_id] = server
             return server
 
@@ -119,7 +121,7 @@ def _member(person: Person, taste: PackedTaste | None) -> Member:
     if taste is None:  # they were forgotten a moment ago
         return Member(person)
     films, stars, from_quiz = json.loads(taste.ratings)
-    history = History(np.array(films), np.array(stars, F32), from_quiz) if films else NOTHING
+    history = History(np.array(films), np.array(stars, F32), from_quiz) if films else EMPTY_HISTORY
     marks = json.loads(taste.marks)
     seen = {*films, *(film_id for kind, film_id, _ in marks if kind == Mark.SEEN)}
     marked: dict[Mark, list[int]] = {}
@@ -142,7 +144,7 @@ def _with_person(member: Member, person: Person) -> Member:
     return member if member.person == person else replace(member, person=person)
 
 
-def _weight(server: _Server) -> int:
+def _estimated_bytes(server: _CacheEntry) -> int:
     """Estimate a snapshot's bytes, once its models are built. Most are the covariances of its rated films."""
     catalog = server.snapshot.catalog
     rating_count = sum(len(member.history) for member in server.members.values())

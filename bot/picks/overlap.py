@@ -13,7 +13,7 @@ _GENRE_ORDER = (
 )  # fmt: skip
 
 
-class Kind(NamedTuple):
+class FilmKind(NamedTuple):
     """A sort of film, such as "Korean thriller about revenge"."""
 
     themes: tuple[str, ...]
@@ -21,18 +21,18 @@ class Kind(NamedTuple):
     cinema: str | None
 
 
-class Link(NamedTuple):
-    kind: Kind
+class Overlap(NamedTuple):
+    kind: FilmKind
     same_series: bool
     director: str | None
     lead: str | None
 
 
-def kind_of(film: Film) -> Kind:
-    return Kind(film.themes, tuple(genre for genre in _GENRE_ORDER if genre in film.genres), cinema_of(film))
+def kind_of(film: Film) -> FilmKind:
+    return FilmKind(film.themes, tuple(genre for genre in _GENRE_ORDER if genre in film.genres), cinema_of(film))
 
 
-def between(film: Film, other: Film) -> Link:
+def between(film: Film, other: Film) -> Overlap:
     ours = kind_of(film)
     themes = [theme for theme in film.themes if theme in other.themes]
     themes.sort(key=lambda theme: film.themes.index(theme) + other.themes.index(theme))
@@ -42,8 +42,8 @@ def between(film: Film, other: Film) -> Link:
         same_series = name_key(film.series) == name_key(other.series)
     else:
         same_series = not (film.premise and other.premise) and series.same_series(film, other)
-    return Link(
-        kind=Kind(tuple(themes), genres, cinema),
+    return Overlap(
+        kind=FilmKind(tuple(themes), genres, cinema),
         same_series=same_series,
         director=_first_shared(film.directors[:2], other.directors[:2]),
         lead=_first_shared(film.leads, other.leads),
