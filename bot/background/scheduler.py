@@ -52,13 +52,16 @@ class Scheduler(commands.Cog):
         self._showing = asyncio.Semaphore(SHOWING_AT_ONCE)
         self._under_way: dict[_Job, asyncio.Task[None]] = {}
         self._retry_at: dict[_Job, int] = {}
+        self._reservations: Counter[int] = Counter()  # by night
         self._shown_by_callers: Counter[int] = Counter()  # by night
         self._syncing_events = asyncio.Semaphore(SHOWING_AT_ONCE)
         self._events_to_check: set[int] = set()  # by night
         self._latest_calls: LRUCache[int, Call] = LRUCache(_CALLS_REMEMBERED)  # by night
+        self._stopped = False
         self._alarm = alarms.create(self._tick)
 
     async def stop(self) -> None:
+        self._stopped = True
         tasks = list(self._under_way.values())
         for task in tasks:
             task.cancel()
@@ -66,12 +69,8 @@ class Scheduler(commands.Cog):
 
     @commands.Cog.listener("on_servers_known")  # not before, since a night needs its server's channels and voice states
     async def resume(self) -> None:
+        await self._services.db.watch_nights(self._alarm.ring)
         self._events_to_check.update(await nights.with_events_to_check(self._services.db.read))
-        self._alarm.ring()
-
-    @commands.Cog.listener("on_imported")  # it may have held tonight's last rating
-    @commands.Cog.listener("on_nights_changed")
-    async def catch_up(self) -> None:
         self._alarm.ring()
 
     @commands.Cog.listener()
@@ -81,12 +80,22 @@ class Scheduler(commands.Cog):
         if old.channel == new.channel:
             return
         for night in await nights.open_in(self._services.db.read, member.guild.id):
-            seated = await self.with_voice(night)
-            if seated.revision != night.revision:
-                await self.show(seated)
+            await self.with_voice(night)
+
+    def reserve(self, night_id: int, call: Call) -> None:
+        """Leave showing a night to a call that may change it, so that the call can answer first or post it itself.
+
+        Whatever is still unshown when the call ends is shown then.
+        """
+        self._reservations[night_id] += 1
+        call.cleanup.callback(self._end_reservation, night_id)
+
+    def _end_reservation(self, night_id: int) -> None:
+        self._reservations -= Counter([night_id])
+        self._alarm.ring()
 
     async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
-        """Have a night that has changed shown. The caller doesn't wait for Discord, unless the night is its answer.
+        """Show a reserved night now. The caller doesn't wait for Discord, unless the night is its answer.
 
         Otherwise `call` has been answered, and is only a way to post if the channel is out of reach.
         """
@@ -99,13 +108,15 @@ class Scheduler(commands.Cog):
             self._latest_calls[night.id] = call
         else:
             self._latest_calls.pop(night.id, None)
-        self._retry_at.pop(_Job(self._publish, night.id, night.post), None)  # news is worth another try
-        self._alarm.ring()
+        job = _Job(self._publish, night.id, night.post)
+        self._retry_at.pop(job, None)  # news is worth another try
+        if night.id not in self._shown_by_callers:
+            self._start(job)
 
     async def _answer_with(self, night: Night, call: Call | None) -> None:
         """Post a night through a call. If Discord or the disk is having trouble, the next tick tries again."""
         self._shown_by_callers[night.id] += 1
-        self._alarm.ring()  # its deadline may have moved, and must not wait for Discord
+        self._alarm.ring()  # its event must not wait for the post
         try:
             await choosing.record_predictions(self._services, night)
             await self._publisher.show(night, call, as_answer=True)
@@ -133,7 +144,7 @@ class Scheduler(commands.Cog):
         for night_id in await nights.due(sql, now):
             self._start(_Job(self._advance, night_id))
         for night_id, post in (await nights.unshown(sql)).items():
-            if night_id not in self._shown_by_callers:
+            if night_id not in self._reservations and night_id not in self._shown_by_callers:
                 self._start(_Job(self._publish, night_id, post))
         for replaced in await replaced_messages.waiting(sql):
             self._start(_Job(self._publisher.retire, replaced.night_id))
@@ -144,7 +155,7 @@ class Scheduler(commands.Cog):
         return min(moments) - self._services.clock()
 
     def _start(self, job: _Job) -> None:
-        if job not in self._under_way and job not in self._retry_at:
+        if not self._stopped and job not in self._under_way and job not in self._retry_at:
             self._under_way[job] = asyncio.create_task(self._attempt(job))
 
     async def _attempt(self, job: _Job) -> None:

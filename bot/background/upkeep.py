@@ -71,7 +71,6 @@ class Upkeep(commands.Cog):
             await housekeeping.tidy(self._services, self._guild_ids())
             self._tidied_at = now
             self._scrubbing.ring()
-            self._client.dispatch("nights_changed")
         return LONGEST_SLEEP
 
     async def _empty_log(self) -> float:

@@ -33,7 +33,6 @@ class DuplicateCommands(Feature):
         call.require_admin()
         question = await as_asked(call, own_id, other_id)
         await own_duplicates.merge(self.services, call.guild_id, [question])
-        call.announce_nights()
         await call.answer(views.merged(*question, await self._left(call)))
 
     @on(FilmAction.MERGE_ALL)
@@ -44,7 +43,6 @@ class DuplicateCommands(Feature):
             await call.answer(views.confirm_merging_all([each.own for each in close]))
             return
         await own_duplicates.merge(self.services, call.guild_id, close)
-        call.announce_nights()
         await call.answer(views.merged_all(len(close), await self._left(call)))
 
     @on(FilmAction.KEEP_APART)
@@ -66,7 +64,6 @@ class DuplicateCommands(Feature):
         call.require_admin()
         film = await call.film(film_id)
         await own_duplicates.split(self.services, call.guild_id, film.id, old_id, call.user.id)
-        call.announce_nights()
         await call.answer(views.split(await call.film(old_id), await call.film(film.id)))
 
     async def _left(self, call: Call) -> int:

@@ -129,7 +129,6 @@ class ImportCommands(Feature):
     @on(ImportAction.UNDO)
     async def undo(self, call: Call, import_id: int) -> None:
         result = await undoing.undo(self.services, await call.person(), import_id, call.is_admin)
-        call.announce_nights()
         await call.answer(results.undone(result))
 
     @on(ImportAction.UNDO_CHOSEN)

@@ -63,7 +63,6 @@ class OwnListCommands(Feature):
         film = await call.film(film_id)
         person = await call.person()
         change = await rating.give(self.services, person, film.id, stars)
-        call.announce(change.night)
         await _show_page(call, cursor, views.rated(film, stars, change, cursor, person.hidden))
 
     @on(OwnListAction.UNRATE)
@@ -98,7 +97,6 @@ class OwnListCommands(Feature):
         film = await call.film(film_id)
         person = await call.person()
         change = await rating.give(self.services, person, film.id, stars, RatingSource.QUIZ)  # since it was asked for
-        call.announce(change.night)
         said = views.confirmation(film, stars, change, person.hidden)
         news = views.rated_ticked(said, cursor, progress, film, stars, change)
         await _carry_on_rating(call, cursor, progress._replace(step=progress.step + 1, rated=progress.rated + 1), news)
@@ -150,7 +148,7 @@ async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, ne
 
 async def _take_back(call: Call, film_id: int, stars: float) -> News:
     film = await call.film(film_id)
-    call.announce(await rating.take_back(call.services, await call.person(), film.id, stars, before=None))
+    await rating.take_back(call.services, await call.person(), film.id, stars, before=None)
     return views.unrated(film)
 
 

@@ -25,7 +25,6 @@ class PrivacyCommands(Feature):
     @on(PrivacyAction.SET_HIDDEN)
     async def set_hidden(self, call: Call, hidden: bool) -> None:
         await privacy.set_hidden(self.services, await call.person(), hidden)
-        call.announce_nights()
         await call.answer(views.privacy(hidden))
 
     @slash()
@@ -50,7 +49,6 @@ class PrivacyCommands(Feature):
     @on(PrivacyAction.FORGET)
     async def forget_confirmed(self, call: Call, everywhere: bool) -> None:
         await privacy.forget(self.services, call.user.id, None if everywhere else call.guild_id)
-        call.announce_nights()
         call.interaction.client.dispatch("forgotten")
         await call.answer(views.forgotten(everywhere))
 

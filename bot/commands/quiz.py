@@ -45,18 +45,16 @@ class QuizCommands(Feature):
     async def take_favourites(self, call: Call) -> None:
         typed = map(call.field, views.FAVOURITE_BOXES)
         await self._open(call, await quiz.take_favourites(self.services, await call.person(), typed))
-        call.announce_nights()  # one may be tonight's film
 
     @on(QuizAction.CHOOSE_FAVOURITES)
     async def choose_favourites(self, call: Call) -> None:
         films = [await call.film(film_id) for film_id in call.chosen_ids]
         await self._open(call, await quiz.rate_favourites(self.services, await call.person(), films))
-        call.announce_nights()
 
     @on(QuizAction.DROP_FAVOURITE)
     async def drop_favourite(self, call: Call) -> None:
         wrong = await call.chosen_film()
-        call.announce(await quiz.take_back(self.services, await call.person(), wrong.id, SCALE[-1], None))
+        await quiz.take_back(self.services, await call.person(), wrong.id, SCALE[-1], None)
         others = [await call.film(film_id) for film_id in call.offered_ids if film_id != wrong.id]
         await self._open(call, Favourites(others, [], [], []))
 
@@ -69,7 +67,6 @@ class QuizCommands(Feature):
         film = await call.film(film_id)
         given = await quiz.answer(self.services, await call.person(), film.id, stars or None)
         if given:
-            call.announce(given.night)
             rated += 1
         await self._ask(call, QuizProgress(asked + 1, rated), LastAnswer(film.id, stars, given.old if given else None))
 
@@ -88,7 +85,7 @@ class QuizCommands(Feature):
     ) -> None:
         film = await call.film(film_id)
         before = unpacked(film.id, old_stars, old_time, source, value)
-        call.announce(await quiz.take_back(self.services, await call.person(), film.id, stars or None, before))
+        await quiz.take_back(self.services, await call.person(), film.id, stars or None, before)
         if stars:
             rated -= 1
         await call.answer(views.question(film, QuizProgress(asked - 1, rated), last=None))

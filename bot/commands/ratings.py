@@ -85,7 +85,6 @@ class RatingCommands(Feature):
         await rating.undo(
             self.services, await call.person(), film.id, stars or None, before, await _recall(call, held_review)
         )
-        call.announce_nights()
         await call.answer(views.undone(film, old_stars))
 
     @on(RatingAction.NOT_THIS)
@@ -105,7 +104,7 @@ class RatingCommands(Feature):
         film = await call.film(film_id)
         before = views.unpacked(film.id, old_stars, old_time, source, value, await _recall(call, old_review))
         review = await _recall(call, held_review)
-        call.announce(await rating.take_back(self.services, await call.person(), film.id, stars, before, review))
+        await rating.take_back(self.services, await call.person(), film.id, stars, before, review)
         await film_option.ask_among_namesakes(call, film, views.after_choosing(stars, held_review))
 
     @slash()
@@ -136,12 +135,10 @@ class RatingCommands(Feature):
         film = await call.film(film_id)
         person = await call.person()
         if sealed := await rating.unseal(self.services, person, film.id):
-            call.announce_nights()
             held_review = await button_state.hold(self.services, person, sealed.review)
             await call.answer(views.unsealed(film, sealed.stars, held_review))
             return
         change = await rating.remove(self.services, person, film.id)
-        call.announce_nights()
         held_review = await button_state.hold(self.services, person, change.old.review if change.old else None)
         await call.answer(views.unrated(film, change, held_review))
 
@@ -164,8 +161,6 @@ async def rate_film(call: Call, film: Film, stars: float, review: str | None = N
     services = call.services
     person = await call.person()
     change = await rating.give(services, person, film.id, stars, review=review)
-    if change.night or review:
-        call.announce_nights()
     held = views.Held(
         old=await button_state.hold(services, person, change.old.review if change.old else None),
         new=await button_state.hold(services, person, review),

@@ -51,7 +51,6 @@ class ReviewCommands(Feature):
         call.require_admin()
         film = await call.film(film_id)
         await reviewing.remove(self.services, call.guild_id, person_id, film.id)
-        call.announce_nights()
         await call.answer(
             Reply("That review is removed, and its stars stay. A `/movie` card that is already posted keeps its text.")
         )
@@ -62,7 +61,6 @@ class ReviewCommands(Feature):
         person = await call.person()
         old = await reviewing.current(self.services, person, film.id)
         is_sealed = await reviewing.write(self.services, person, film.id, typed)
-        call.announce_nights()
         new = await reviewing.current(self.services, person, film.id)
         held_old = await button_state.hold(self.services, person, old if old != new else None)
         await call.answer(views.reviewed(film, new, is_sealed, held_old))

@@ -72,7 +72,6 @@ class SettingsCommands(Feature):
         if reset:
             changes[_FIELD_OF_OPTION[reset]] = None
         chosen = await preferences.change(self.services, call.guild_id, changes)
-        call.announce_nights()
         await call.send(settings_list(chosen, bool(changes), _what_wont_work(call, chosen)))
 
     @settings.autocomplete("timezone")

@@ -35,8 +35,6 @@ class Audience:
         for member, row in zip(members, table.tolist(), strict=True):
             estimates = dict(zip(film_ids, row, strict=True))
             night = await self._take_part(night, member, estimates)
-        if night.revision != shown.revision:
-            await self._bot.scheduler.show(night)
 
     async def _take_part(self, night: Night, member: Member, estimates: dict[int, float]) -> Night:
         """Give whatever answer the night is waiting for from this member. Returns the night as it then is."""

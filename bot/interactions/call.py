@@ -1,5 +1,6 @@
 """One interaction in a server, as a handler sees it: who is asking, and what they chose or typed."""
 
+from contextlib import ExitStack
 from typing import Any
 
 import discord
@@ -9,7 +10,6 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.interactions.responder import Responder
-from bot.nights.night import Night
 from bot.picks.snapshot import Member, Snapshot
 from bot.services.context import Services
 from bot.services.servers import members
@@ -27,6 +27,7 @@ class Call(Responder):
         self.guild_id = interaction.guild_id
         self.channel_id = interaction.channel_id
         self.user = interaction.user
+        self.cleanup = ExitStack()  # closed by the router once the interaction has been answered
         self._data: dict[str, Any] = dict(interaction.data or {})
         self._person: Person | None = None
 
@@ -54,15 +55,6 @@ class Call(Responder):
 
     async def film(self, film_id: int) -> Film:
         return await self.services.catalogs.film(self.guild_id, film_id, self.user.id)
-
-    def announce(self, night: Night | None) -> None:
-        """Have a night shown again, if this call changed one in passing."""
-        if night:
-            self.announce_nights()
-
-    def announce_nights(self) -> None:
-        """Have every night that has changed shown again."""
-        self.interaction.client.dispatch("nights_changed")
 
     @property
     def is_admin(self) -> bool:

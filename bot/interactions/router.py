@@ -3,7 +3,6 @@
 import inspect
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
 from typing import Any
 
 import discord
@@ -46,14 +45,12 @@ class Router(app_commands.CommandTree[discord.Client]):
             await Responder(interaction).fail(problem)
             return
         call = Call(interaction, self.services, public)
-        with ExitStack() as admitted:  # the answer to a failure is part of the work that a shutdown waits for
+        with call.cleanup:  # the answer to a failure is part of the work that a shutdown waits for
             try:
-                admitted.enter_context(self.rate_limiter.admit(call.user.id))
+                call.cleanup.enter_context(self.rate_limiter.admit(call.user.id))
                 await work(call)
                 await call.finish()
             except Exception as error:
-                if not isinstance(error, UserError):
-                    call.announce_nights()  # it may have changed one before it failed
                 await call.fail(error)
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:

@@ -47,9 +47,9 @@ def end_film(night: Night, now: int) -> None:
     night.enter(Phase.RATING, now + SEALED_FOR)
 
 
-def is_sealing(night: Night, now: int) -> bool:
-    """Say whether ratings of the night's film wait for the reveal, as they do from its start time."""
-    return night.phase in UNDER_WAY or (night.phase == Phase.PICKED and now >= night.starts_at)
+def is_sealing(phase: Phase, starts_at: int, now: int) -> bool:
+    """Say whether ratings of a night's film wait for the reveal, as they do from its start time."""
+    return phase in UNDER_WAY or (phase == Phase.PICKED and now >= starts_at)
 
 
 def is_secret(night: Night, rating: Rating) -> bool:
@@ -122,7 +122,7 @@ def reveal(night: Night, now: int) -> None:
 
 def release(night: Night, sealed_film: int | None, now: int) -> dict[int, Sealed]:
     """Take out the sealed ratings if nothing seals them any more: it is over, or has another film or a later time."""
-    if not night.sealed or (night.film_id == sealed_film and is_sealing(night, now)):
+    if not night.sealed or (night.film_id == sealed_film and is_sealing(night.phase, night.starts_at, now)):
         return {}
     released = night.sealed
     night.sealed = {}

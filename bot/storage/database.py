@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,12 @@ BUSY_SECONDS = 4.0  # for another process's lock, so that a member has their ans
 _CHECKPOINT_SECONDS = 0.2  # that members' writes may wait for one
 _WRITER_CACHE_KB = 16_000
 _ROWS_A_BATCH = 2000  # few enough to pack without holding up the event loop
+# On the writing connection alone, so that no statement can change a night unnoticed.
+_NIGHT_TRIGGERS = """
+    CREATE TEMP TRIGGER night_added AFTER INSERT ON nights
+    WHEN NEW.shown_revision < NEW.revision OR NEW.due_at NOT NULL BEGIN SELECT note_night_change(); END;
+    CREATE TEMP TRIGGER night_changed AFTER UPDATE OF revision, due_at ON nights BEGIN SELECT note_night_change(); END;
+"""
 StorageError = aiosqlite.DatabaseError
 _TROUBLES = (
     "BUSY",
@@ -112,12 +118,26 @@ class Database:
         self._turn = asyncio.Lock()
         self.queued_writes = 0  # the one under way included
         self._impatient_until = 0.0  # on the monotonic clock
+        self._night_changed = False  # by the transaction under way
+        self._on_night_change: Callable[[], None] | None = None
+
+    async def watch_nights(self, callback: Callable[[], None]) -> None:
+        """Have `callback` called after each commit of this process that adds or changes a night."""
+        async with self._queued_turn():
+            if self._on_night_change is None:
+                await self._writer.create_function("note_night_change", 0, self._note_night_change)
+                await self._writer.executescript(_NIGHT_TRIGGERS)
+            self._on_night_change = callback
+
+    def _note_night_change(self) -> None:
+        self._night_changed = True
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Sql]:
         """Run the block as one transaction. It is on the disk when the block ends, and undone if the block raises."""
         async with self._queued_turn():
             sql = Sql(self._writer)
+            self._night_changed = False
             try:
                 await self._begin(sql)
                 yield sql
@@ -125,6 +145,8 @@ class Database:
             except BaseException:
                 await self._writer.rollback()
                 raise
+            if self._night_changed and self._on_night_change:
+                self._on_night_change()
 
     async def _begin(self, sql: Sql) -> None:
         """Take SQLite's write lock. Once one write has waited in vain the next ones only try, or waits would add up."""

@@ -6,6 +6,7 @@ from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, NamedTuple, TypeVar
 
 from bot.nights.night import OPEN, Entry, Night, Outcome, Phase, Sealed, Seat, State
+from bot.nights.watching import is_sealing
 from bot.storage.database import Sql
 from bot.storage.diary import LAST_TURNS
 
@@ -136,14 +137,14 @@ async def earlier_in_series(sql: Sql, night: Night) -> list[Night]:
 
 
 async def sealing(sql: Sql, guild_id: int, now: int) -> dict[int, int]:
-    """Return the films whose ratings are sealed, as `watching.is_sealing` has it, each with its latest night's id."""
+    """Return the films whose ratings are sealed, each with its latest night's id."""
     rows = await sql.rows(
-        """SELECT film_id, id FROM nights WHERE guild_id = ? AND phase IN ('picked', 'watching', 'rating')
-        AND (phase != 'picked' OR starts_at <= ?) ORDER BY starts_at, id""",
+        """SELECT film_id, id, phase, starts_at FROM nights
+        WHERE guild_id = ? AND phase IN (SELECT value FROM json_each(?)) AND film_id NOT NULL ORDER BY starts_at, id""",
         guild_id,
-        now,
+        json.dumps(OPEN),
     )
-    return dict(rows)
+    return {film_id: night_id for film_id, night_id, phase, start in rows if is_sealing(Phase(phase), start, now)}
 
 
 async def with_sealed_rating(sql: Sql, person_id: int, film_id: int) -> int | None:

@@ -22,6 +22,7 @@ class NightFeature(Feature):
     async def night(self, call: Call, night_id: int) -> Night:
         """Load one of the server's nights, with whoever is in voice counted in."""
         night = await changes.find(self.services.db.read, call.guild_id, night_id)
+        self.scheduler.reserve(night.id, call)
         return await self.scheduler.with_voice(night)
 
     async def host_or_take_over(self, call: Call, night_id: int) -> Night:

@@ -115,6 +115,7 @@ class DiaryCommands(NightFeature):
     async def _own(self, call: Call, night_id: int) -> Night:
         """Load a past night for its host or an admin."""
         night = await changes.find(self.services.db.read, call.guild_id, night_id)
+        self.scheduler.reserve(night.id, call)
         corrections.require_past(night)
         if not (call.is_admin or night.host_id == (await call.person()).id):
             raise UserError("Only that night's host or an admin can change it. Ask one of them.")

@@ -43,6 +43,7 @@ class PlanningCommands(NightFeature):
         except hosting.AlreadyOn as clash:
             await call.send(setting_up.already_on(clash.night, decided.entries[0].film_id if decided else None))
             return
+        self.scheduler.reserve(night.id, call)  # before any await, since its commit has woken the scheduler
 
         here = channel_id == call.channel_id
         if not here:

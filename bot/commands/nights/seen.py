@@ -34,11 +34,11 @@ class SeenCommands(NightFeature):
         if night.phase == Phase.GATHERING:
             said += " I'll go by that when I choose the films."
         await call.send(Reply(said, rows=[[button("Undo", NightAction.UNDO_SEEN, night.id, answers.at)]]))
-        await self.scheduler.show(await choosing.allow_for_seen(self.services, night))
+        await choosing.allow_for_seen(self.services, night)
 
     @on(NightAction.UNDO_SEEN)
     async def undo_answers(self, call: Call, night_id: int, answered_at: int) -> None:
         await seen_forms.undo(self.services, await call.person(), answered_at)
         await call.answer(Reply(seen_form.UNDONE))
         night = await self.night(call, night_id)
-        await self.scheduler.show(await choosing.allow_for_seen(self.services, night, after_undo=True))
+        await choosing.allow_for_seen(self.services, night, after_undo=True)

@@ -49,7 +49,10 @@ STEPS = st.one_of(
     step(lambda n, now: watching.end_film(n, now)),
     step(lambda n, now, p: watching.did_not_watch(n, p), PEOPLE),
     step(
-        lambda n, now, p: watching.is_sealing(n, now) and watching.seal(n, person(p), Rating(n.film_id, 4, now)), PEOPLE
+        lambda n, now, p: (
+            watching.is_sealing(n.phase, n.starts_at, now) and watching.seal(n, person(p), Rating(n.film_id, 4, now))
+        ),
+        PEOPLE,
     ),
     step(lambda n, now, p: turns.pass_turn(n, p, now), PEOPLE),
     step(lambda n, now, p: turns.choose(n, p, Entry(8), now), PEOPLE),
@@ -74,7 +77,7 @@ def test_whatever_happens_the_night_stays_sound_and_ends(scheduled, by_turns, st
         assert night.phase != Phase.VOTING or night.ballot
         assert night.winner is None or night.winner.state in (State.ON, State.RESERVE)
         assert sum(seat.vetoed for seat in night.seats.values()) == sum(e.state == State.VETOED for e in night.entries)
-        assert watching.is_sealing(night, now) or not night.sealed
+        assert watching.is_sealing(night.phase, night.starts_at, now) or not night.sealed
         assert night.phase == Phase.REVEALED or not any(seat.stars for seat in night.seats.values())
         assert (night.due_at is not None and night.due_at > now) == (night.phase in OPEN)
     for _ in range(12):

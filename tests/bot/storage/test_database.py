@@ -1,6 +1,6 @@
 import asyncio
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -60,3 +60,27 @@ def test_a_newer_database_is_refused(tmp_path):
         db.execute("PRAGMA user_version = 999")
     with pytest.raises(UserError, match="newer Movie Night"):
         migrate.migrate(tmp_path / "db")
+
+
+async def test_only_a_commit_that_changes_a_night_is_reported(services):
+    reports = []
+    await services.db.watch_nights(lambda: reports.append(services.db._writer.in_transaction))
+
+    async def commit(statement, fails=False):
+        with suppress(UserError):
+            async with services.db.write() as sql:
+                await sql.run(statement)
+                if fails:
+                    raise UserError("undone")
+
+    await commit("INSERT INTO guilds (id) VALUES (1)")
+    assert reports == []
+    await commit(
+        """INSERT INTO nights (guild_id, channel_id, starts_at, scheduled, vote_seconds, repeat_weeks, phase, post,
+        revision) VALUES (1, 2, 3, 0, 600, 0, 'gathering', 1, 1)"""
+    )
+    await commit("UPDATE nights SET revision = revision + 1")
+    assert reports == [False, False]
+    await commit("UPDATE nights SET revision = revision + 1", fails=True)
+    await commit("UPDATE nights SET shown_revision = revision")
+    assert len(reports) == 2
