@@ -22,7 +22,7 @@ _MIN_DENSE_ROWS = 32
 
 
 class IdIndex:
-    """Finds ids in an array of distinct ids, whatever its order."""
+    """Maps ids to their positions in an array of distinct ids, whatever its order."""
 
     def __init__(self, ids: Ints) -> None:
         self._table: Ints | None = None

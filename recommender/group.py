@@ -2,7 +2,7 @@
 
 from recommender.arrays import Floats
 
-MISERY = 0.3  # how much the unhappiest member's estimate counts
+LEAST_MISERY_WEIGHT = 0.3  # how much the unhappiest member's estimate counts
 
 
 def group_stars(estimates: Floats) -> Floats:
@@ -10,4 +10,4 @@ def group_stars(estimates: Floats) -> Floats:
 
     `estimates` is (people, films). Returns (films,).
     """
-    return (1 - MISERY) * estimates.mean(axis=0) + MISERY * estimates.min(axis=0)
+    return (1 - LEAST_MISERY_WEIGHT) * estimates.mean(axis=0) + LEAST_MISERY_WEIGHT * estimates.min(axis=0)

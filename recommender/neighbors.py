@@ -29,7 +29,7 @@ class Neighbor(NamedTuple):
 class _NextNearest(NamedTuple):
     """One more neighbour for each film that still has one. Every array is (such films,)."""
 
-    places: Ints  # the film's position among those asked about
+    positions: Ints  # the film's position among those asked about
     rows: Ints  # the neighbour's row in the ratings
     distances: Floats
     stars: Floats
@@ -58,9 +58,9 @@ class Neighbors:
         total_weight = np.zeros(len(columns))
         for nearest in self._nearest(history, columns[known], person):
             weights = 1 / (1 + nearest.distances) if self.weighted else 1.0
-            places = known[nearest.places]
-            total_stars[places] += weights * nearest.stars
-            total_weight[places] += weights
+            positions = known[nearest.positions]
+            total_stars[positions] += weights * nearest.stars
+            total_weight[positions] += weights
         return total_stars / np.where(total_weight > 0, total_weight, np.nan)
 
     def explain(self, history: History, film: int, person: int | None = None) -> list[Neighbor]:
@@ -82,18 +82,18 @@ class Neighbors:
         person_gaps[self.ratings.people == person] = np.inf
 
         # From here on, arrays have an entry for each cell of `raters`: one person's rating of one film.
-        places = np.repeat(np.arange(len(columns)), row_counts(raters))
-        predicted_film_gaps = self._gap(raters.data, own_stars[columns][places])
+        positions = np.repeat(np.arange(len(columns)), row_counts(raters))
+        predicted_film_gaps = self._gap(raters.data, own_stars[columns][positions])
         gaps = person_gaps[raters.indices] - predicted_film_gaps
         for _ in range(self.k):
             least_by_film = np.minimum.reduceat(gaps, raters.indptr[:-1])
-            tied = np.flatnonzero((gaps == least_by_film[places]) & np.isfinite(gaps))
+            tied = np.flatnonzero((gaps == least_by_film[positions]) & np.isfinite(gaps))
             if not len(tied):
                 return
-            is_first_of_film = np.diff(places[tied], prepend=-1) > 0
+            is_first_of_film = np.diff(positions[tied], prepend=-1) > 0
             cells = tied[is_first_of_film]
             distances = gaps[cells].clip(0) ** (1 / self._power)
-            yield _NextNearest(places[cells], raters.indices[cells], distances, raters.data[cells])
+            yield _NextNearest(positions[cells], raters.indices[cells], distances, raters.data[cells])
             gaps[cells] = np.inf  # so that they are not chosen again
 
     def _gap(self, stars: Floats, other_stars: Floats | float) -> Floats:

@@ -1,4 +1,4 @@
-"""Who gave what to which film. A missing rating is missing, never zero."""
+"""One person's ratings, and a sparse matrix of many people's. A missing rating is missing, never zero."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -34,8 +34,8 @@ class History:
         kept = ~np.isin(self.films, films)
         return History(self.films[kept], self.stars[kept], self.prompted)
 
-    def chosen(self) -> "History":
-        """Keep the part that is a sample of what they watch, which prompted ratings are not."""
+    def unprompted(self) -> "History":
+        """Drop the prompted ratings, which are no sample of what they choose to watch."""
         return self.without(self.prompted) if self.prompted else self
 
     def get(self, film: int) -> float | None:
@@ -116,9 +116,9 @@ class Ratings:
         return divide(column_sums(self.matrix), self.film_counts)
 
     def table(self, films: Ints) -> tuple[Ints, Floats]:
-        """Return the rows of those who rated any of these distinct films, and their stars, (films, those people).
+        """Make a dense table of some distinct films' ratings.
 
-        The stars are 0 where there is no rating.
+        Returns the rows of those who rated any, and their stars, (films, those people), with 0 for no rating.
         """
         film_rows = np.full(len(self.films) + 1, -1)  # a film that nobody rated lands in the spare last slot
         film_rows[self.columns(films)] = np.arange(len(films))

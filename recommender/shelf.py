@@ -1,7 +1,7 @@
-"""What is known about films apart from their ratings.
+"""Films' facts as columns of arrays: all that is known about them apart from their ratings.
 
-Picking takes many small parts of one large shelf. So a part copies a column only when it is read, and what is worked
-out for each film is worked out once, for the whole shelf.
+Picking takes many small views of one large shelf. So a view copies a column only when it is read, and a derived
+column is computed once, for the whole shelf.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -38,7 +38,7 @@ Derivation = Callable[["Shelf"], NDArray[Any]]
 
 
 class FilmFacts(NamedTuple):
-    """One film. Only the first two are needed."""
+    """One film's facts, for `Shelf.of`. Only the first two are needed."""
 
     year: int | None
     genres: Iterable[str]
@@ -97,14 +97,14 @@ class Shelf:
     def __len__(self) -> int:
         return len(self.films)
 
-    def places(self, films: Ids) -> Ints:
+    def positions(self, films: Ids) -> Ints:
         """Return each film's position, or -1 for one that is not on the shelf."""
         if "_lookup" not in vars(self):
             vars(self)["_lookup"] = IdIndex(self.films)
         return vars(self)["_lookup"](films)
 
     def derived(self, derive: Derivation) -> NDArray[Any]:
-        """Return `derive(self)`, which is worked out once. `derive` must be the same object each time."""
+        """Return `derive(self)`, cached. `derive` is the cache's key, so it must be the same object each time."""
         known = vars(self).setdefault("_derived", {})
         if derive not in known:
             known[derive] = self._derive(derive)
@@ -112,18 +112,18 @@ class Shelf:
 
     def only(self, films: Ids) -> "Shelf":
         """Take these films, in this order. Nothing is known of one that is not on the shelf."""
-        places = self.places(films)
-        if places.min(initial=0) >= 0:
-            return self.rows(places)
-        columns = {name: gather(column, places, 0) for name, column in self._columns().items()}
+        positions = self.positions(films)
+        if positions.min(initial=0) >= 0:
+            return self.rows(positions)
+        columns = {name: gather(column, positions, 0) for name, column in self._columns().items()}
         return self.replace(**columns | {"films": np.asarray(films, np.int64)})
 
-    def rows(self, places: Ints | Mask | slice) -> "Shelf":
+    def rows(self, positions: Ints | Mask | slice) -> "Shelf":
         """Take the films at these positions."""
-        return _Part(self, _positions(places, len(self)))
+        return _ShelfView(self, _positions(positions, len(self)))
 
-    def where(self, test: FilmPredicate) -> "Shelf":
-        return self.rows(test(self))
+    def where(self, predicate: FilmPredicate) -> "Shelf":
+        return self.rows(predicate(self))
 
     def has(self, columns: slice, name: str) -> Mask:
         """Say which films have a trait."""
@@ -149,7 +149,7 @@ class Shelf:
         return self.replace(traits=ids[self.traits], vocabulary=other.vocabulary)
 
     def replace(self, **changes: Any) -> "Shelf":
-        """Make a shelf of its own with these columns, or this vocabulary, changed."""
+        """Copy the shelf with these columns, or the vocabulary, replaced."""
         return Shelf(**{**self._columns(), "vocabulary": self.vocabulary, **changes})
 
     def __add__(self, other: "Shelf") -> "Shelf":
@@ -165,15 +165,15 @@ class Shelf:
             return derive(self)
         return np.concatenate([derive(self.rows(rows).replace()) for rows in chunks(len(self), _DERIVED_AT_ONCE)])
 
-    def _take(self, array_of: Derivation, places: Ints) -> NDArray[Any]:
-        return array_of(self).take(places, axis=0)
+    def _take(self, array_of: Derivation, positions: Ints) -> NDArray[Any]:
+        return array_of(self).take(positions, axis=0)
 
 
 _COLUMNS = [field.name for field in fields(Shelf) if field.name != "vocabulary"]
 
 
 class StackedShelf:
-    """A few films on top of many, without copying the many. A film that is on both counts as the top has it.
+    """Overlays a few films on a large shelf without copying it. For a film that is on both, the top wins.
 
     Its positions are those of the base, and then those of the top.
     """
@@ -183,68 +183,70 @@ class StackedShelf:
         self.top = top.in_vocabulary_of(self.base)
         self.vocabulary = self.base.vocabulary
 
-    def places(self, films: Ids) -> Ints:
-        on_top = self.top.places(films)
-        return np.where(on_top >= 0, on_top + len(self.base), self.base.places(films))
+    def positions(self, films: Ids) -> Ints:
+        on_top = self.top.positions(films)
+        return np.where(on_top >= 0, on_top + len(self.base), self.base.positions(films))
 
     def only(self, films: Ids) -> Shelf:
-        places = self.places(films)
-        if places.min(initial=0) >= 0:
-            return self.rows(places)
+        positions = self.positions(films)
+        if positions.min(initial=0) >= 0:
+            return self.rows(positions)
         films = np.asarray(films, np.int64)
-        return (self.rows(places[places >= 0]) + self.base.only(films[places < 0])).rows(_undoing(places < 0))
+        return (self.rows(positions[positions >= 0]) + self.base.only(films[positions < 0])).rows(
+            _restoring_order(positions < 0)
+        )
 
-    def rows(self, places: Ints) -> Shelf:
-        if places.max(initial=-1) < len(self.base):
-            return self.base.rows(places)
-        return _Part(self, places)
+    def rows(self, positions: Ints) -> Shelf:
+        if positions.max(initial=-1) < len(self.base):
+            return self.base.rows(positions)
+        return _ShelfView(self, positions)
 
-    def where(self, test: FilmPredicate) -> Shelf:
-        in_base = np.flatnonzero(test(self.base) & (self.top.places(self.base.films) < 0))
-        return self.rows(np.append(np.flatnonzero(test(self.top)) + len(self.base), in_base))
+    def where(self, predicate: FilmPredicate) -> Shelf:
+        in_base = np.flatnonzero(predicate(self.base) & (self.top.positions(self.base.films) < 0))
+        return self.rows(np.append(np.flatnonzero(predicate(self.top)) + len(self.base), in_base))
 
-    def _take(self, array_of: Derivation, places: Ints) -> NDArray[Any]:
+    def _take(self, array_of: Derivation, positions: Ints) -> NDArray[Any]:
         if not len(self.base):
-            return array_of(self.top).take(places, axis=0)
-        on_top = np.flatnonzero(places >= len(self.base))
-        values = array_of(self.base).take(places, axis=0, mode="clip")
-        values[on_top] = array_of(self.top)[places[on_top] - len(self.base)]
+            return array_of(self.top).take(positions, axis=0)
+        on_top = np.flatnonzero(positions >= len(self.base))
+        values = array_of(self.base).take(positions, axis=0, mode="clip")
+        values[on_top] = array_of(self.top)[positions[on_top] - len(self.base)]
         return values
 
 
-class _Part(Shelf):
-    """Some rows of a larger shelf."""
+class _ShelfView(Shelf):
+    """A lazy view of some rows of a larger shelf."""
 
     _whole: Shelf | StackedShelf
-    _places: Ints
+    _positions: Ints
 
-    def __init__(self, whole: Shelf | StackedShelf, places: Ints) -> None:
-        vars(self).update(_whole=whole, _places=places, vocabulary=whole.vocabulary)
+    def __init__(self, whole: Shelf | StackedShelf, positions: Ints) -> None:
+        vars(self).update(_whole=whole, _positions=positions, vocabulary=whole.vocabulary)
 
     def __getattr__(self, name: str) -> Any:
         """Copy a column from the whole, the first time that it is read."""
         if name not in _COLUMNS:
             raise AttributeError(name)
-        vars(self)[name] = self._whole._take(attrgetter(name), self._places)
+        vars(self)[name] = self._whole._take(attrgetter(name), self._positions)
         return vars(self)[name]
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._positions)
 
-    def rows(self, places: Ints | Mask | slice) -> Shelf:
-        return self._whole.rows(self._places[places])
+    def rows(self, positions: Ints | Mask | slice) -> Shelf:
+        return self._whole.rows(self._positions[positions])
 
     def _derive(self, derive: Derivation) -> NDArray[Any]:
-        return self._whole._take(lambda shelf: shelf.derived(derive), self._places)
+        return self._whole._take(lambda shelf: shelf.derived(derive), self._positions)
 
 
-def _positions(places: Ints | Mask | slice, length: int) -> Ints:
-    if isinstance(places, slice):
-        return np.arange(*places.indices(length))
-    return np.flatnonzero(places) if places.dtype == bool else np.asarray(places, np.intp)
+def _positions(positions: Ints | Mask | slice, length: int) -> Ints:
+    if isinstance(positions, slice):
+        return np.arange(*positions.indices(length))
+    return np.flatnonzero(positions) if positions.dtype == bool else np.asarray(positions, np.intp)
 
 
-def _undoing(goes_last: Mask) -> Ints:
+def _restoring_order(goes_last: Mask) -> Ints:
     """Return the order that puts rows back, after those that `goes_last` marks were moved to the end."""
     return np.argsort(np.argsort(goes_last, kind="stable"))
 

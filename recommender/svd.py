@@ -61,7 +61,7 @@ class Svd:
         truncated = min(ratings.matrix.shape) > MAX_SIDE
         if truncated:
             columns = np.sort(best_first(ratings.film_counts)[:MAX_SIDE])
-            rows = _evenly(len(ratings.people))
+            rows = _spread_rows(len(ratings.people))
             ratings = Ratings(ratings.people[rows], ratings.films[columns], ratings.matrix[rows][:, columns])
 
         means = ratings.film_means
@@ -71,7 +71,7 @@ class Svd:
         default_rank = max(min(DEFAULT_RANK, half_rank), 1)
 
         if len(ratings.people) > MAX_PEOPLE:
-            rows = _evenly(len(ratings.people))
+            rows = _spread_rows(len(ratings.people))
             ratings = Ratings(ratings.people[rows], ratings.films, ratings.matrix[rows])
             z = z[rows]
 
@@ -204,7 +204,7 @@ def _standardise(ratings: Ratings) -> tuple[Sparse, Floats]:
     return with_values(matrix, values), deviations
 
 
-def _evenly(people: int) -> Ints:
+def _spread_rows(people: int) -> Ints:
     """Choose up to `MAX_PEOPLE` rows, evenly spread."""
     return np.linspace(0, people - 1, min(people, MAX_PEOPLE)).round().astype(int)
 

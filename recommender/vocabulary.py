@@ -14,7 +14,7 @@ GENRES = (
     "Action", "Adventure", "Animation", "Children", "Comedy", "Crime", "Documentary", "Drama", "Fantasy",
     "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
 )  # fmt: skip
-_BITS = {genre: 1 << place for place, genre in enumerate(GENRES)}
+_BITS = {genre: 1 << position for position, genre in enumerate(GENRES)}
 
 # A trait is a named thing that films can share. These are the columns of `Shelf.traits`.
 THEMES = slice(0, 8)
@@ -30,7 +30,7 @@ NO_TRAIT = 0
 
 FIRST_YEAR = 1870
 LAST_YEAR = 2099
-OLDEST = 18  # the highest least age
+MAX_LEAST_AGE = 18  # the highest least age
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,8 @@ class Vocabulary:
         # Themes and languages are known of some films only, so those are shares of the films that have any.
         described = audiences * traits.any(axis=1)
         trait_audiences = np.bincount(traits.ravel(), np.repeat(described, TRAIT_COLUMNS), len(hashes))
-        by_year = np.bincount(year_places(years), audiences * (years > 0), LAST_YEAR - FIRST_YEAR + 1)
-        by_age = np.bincount(least_ages, audiences * (least_ages > 0), OLDEST + 1)
+        by_year = np.bincount(year_positions(years), audiences * (years > 0), LAST_YEAR - FIRST_YEAR + 1)
+        by_age = np.bincount(least_ages, audiences * (least_ages > 0), MAX_LEAST_AGE + 1)
         return cls(
             hashes=hashes,
             kinds=np.union1d([NO_TRAIT], traits[:, KINDS]),
@@ -69,8 +69,8 @@ class Vocabulary:
         return int(self.ids_of(np.array([trait_hash(columns, name)]))[0])
 
     def ids_of(self, hashes: Ints) -> Ints:
-        places = self.hashes[:-1].searchsorted(hashes)
-        return np.where(self.hashes[places] == hashes, places, NO_TRAIT).astype(np.int32)
+        positions = self.hashes[:-1].searchsorted(hashes)
+        return np.where(self.hashes[positions] == hashes, positions, NO_TRAIT).astype(np.int32)
 
 
 def genre_bits(genres: Iterable[str]) -> int:
@@ -83,13 +83,13 @@ def genre_matrix(genres: Ints) -> Floats:
     return (genres[:, None] >> np.arange(len(GENRES), dtype=np.int32) & 1).astype(F32)
 
 
-def year_places(years: Ints) -> Ints:
+def year_positions(years: Ints) -> Ints:
     """Turn years into positions in `Vocabulary.year_shares`."""
     return years.clip(FIRST_YEAR, LAST_YEAR) - FIRST_YEAR
 
 
 def trait_hash(columns: slice, name: str) -> int:
-    """Number a trait. Someone is one trait whether they direct or act."""
+    """Hash a trait's name. A person has one hash whether they direct or act."""
     return _hash(min(columns.start, PEOPLE.start), name)
 
 

@@ -1,4 +1,4 @@
-"""The films that one server sees, at one moment."""
+"""A server's catalog: the shared films, its own, and its admins' corrections."""
 
 import copy
 from collections.abc import Collection, Mapping
@@ -19,8 +19,8 @@ from recommender.taste import Prior, WithoutReference
 from recommender.taste.similar import RatingSimilarity
 
 NO_FILMS = FilmSet.of([])
-BEST_KNOWN = 7000
-PLENTY = 300  # films to choose from
+BEST_KNOWN_COUNT = 7000
+ENOUGH_TO_OFFER = 300  # films to choose from
 
 
 class SharedCatalog:
@@ -33,7 +33,7 @@ class SharedCatalog:
         self.unconfirmed = IdIndex(films.unconfirmed_ids)
         by_fame = np.argsort(-films.shelf.fame, kind="stable")
         confirmed = by_fame[self.unconfirmed(films.shelf.films[by_fame]) < 0]
-        self.best_known = np.sort(confirmed[:BEST_KNOWN])  # positions on the shelf
+        self.best_known = np.sort(confirmed[:BEST_KNOWN_COUNT])  # positions on the shelf
         self.is_best_known = is_in(np.arange(len(films) + 1), self.best_known)  # the spare last is for any other film
         self.prior: Prior = WithoutReference()
         self.rating_similarity: RatingSimilarity | None = None
@@ -52,8 +52,8 @@ class SharedCatalog:
         return alone
 
 
-class _OthersFilms:
-    """The private films that one member doesn't have."""
+class _WithheldFrom:
+    """The ids of the private films that one member may not see."""
 
     def __init__(self, holders: Mapping[int, Collection[int]], user_id: int | None) -> None:
         self._holders = holders
@@ -88,21 +88,22 @@ class Catalog(Resolver):
         self.withheld = private
 
     def seen_by(self, user_id: int | None) -> "Catalog":
+        """Return the catalog in which this member's searches also find their own private films."""
         if not self.private:
             return self
         theirs = copy.copy(self)
-        theirs.withheld = _OthersFilms(self.private, user_id)
+        theirs.withheld = _WithheldFrom(self.private, user_id)
         return theirs
 
     def private_duplicate(self, film: Film) -> Film | None:
-        """Find the private film that one about to be added already is."""
+        """Find a private film that duplicates one about to be added."""
         if not self.private:
             return None
         own = Resolver(self.own)
         with_id = own.with_imdb_id(film.imdb_id) if film.imdb_id else None
         namesakes = [other for other in own.namesakes(film.title, film.year) if other.year == film.year]
-        twins = [with_id] if with_id else [other for other in namesakes if not (film.imdb_id and other.imdb_id)]
-        return next((twin for twin in twins if twin.id in self.private), None)
+        candidates = [with_id] if with_id else [other for other in namesakes if not (film.imdb_id and other.imdb_id)]
+        return next((other for other in candidates if other.id in self.private), None)
 
     def __getitem__(self, film_id: int) -> Film:
         film = self.get(film_id)
@@ -119,7 +120,7 @@ class Catalog(Resolver):
             shared, self.own.shelf.in_vocabulary_of(shared) + self.corrected.shelf.in_vocabulary_of(shared)
         )
 
-    def offered(self, test: FilmPredicate | None = None, also: Ids = ()) -> Shelf:
+    def offered(self, predicate: FilmPredicate | None = None, also: Ids = ()) -> Shelf:
         """Return the films that may be offered and pass a test.
 
         While there are plenty of well-known ones, obscure shared films are left out, and listings that may be
@@ -127,17 +128,17 @@ class Catalog(Resolver):
         """
 
         def passes(shelf: Shelf) -> Mask:
-            return shelf.offered & test(shelf) if test else shelf.offered
+            return shelf.offered & predicate(shelf) if predicate else shelf.offered
 
         shelf = self.shelf
-        places = self.shared.best_known
+        positions = self.shared.best_known
         extra_ids = np.concatenate([self.own.ids, self.corrected.ids, also]).astype(np.int64)
-        extra = shelf.places(extra_ids)
+        extra = shelf.positions(extra_ids)
         extra = extra[(extra >= 0) & ~self.shared.is_best_known.take(extra, mode="clip")]
         if self.corrected:
-            places = places[~is_in(self.shared.films.ids[places], self.corrected.ids)]
-        found = shelf.rows(np.append(np.unique(extra), places)).where(passes)
-        if len(found) >= PLENTY or len(self.shared.best_known) == len(self.shared.films):
+            positions = positions[~is_in(self.shared.films.ids[positions], self.corrected.ids)]
+        found = shelf.rows(np.append(np.unique(extra), positions)).where(passes)
+        if len(found) >= ENOUGH_TO_OFFER or len(self.shared.best_known) == len(self.shared.films):
             return found
         found = shelf.where(passes)
         return found.rows((self.shared.unconfirmed(found.films) < 0) | is_in(found.films, extra_ids))

@@ -1,6 +1,6 @@
 """The shared films on disk, packed with their index, so that loading them is mapping a few files into memory.
 
-A pack is a cache. It is written once and never changed, and the database names the one in use.
+Each saved copy, called a pack, is written once and never changed. The database names the one in use.
 """
 
 import secrets

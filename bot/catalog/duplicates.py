@@ -1,4 +1,4 @@
-"""Which films in two lists are the same film."""
+"""Duplicate detection: which films in two lists are the same film."""
 
 import math
 from collections import defaultdict
@@ -19,15 +19,15 @@ SAME_DIRECTOR = 5.0
 SAME_ROW = 5.0  # of an edition that is imported again
 PER_DOUBLING = 0.7  # of its ratings or its audience: a film in the guide is not its obscure namesake
 
-MOST_MISDATED = 3  # years
+MAX_YEAR_ERROR = 3  # years
 LEAST_SAME_LISTINGS = 20  # under the same ids, for a list's ids to be taken for MovieLens's own
-LONGEST_CUT = 1.5  # times the shortest: two runtimes that are further apart are of two films
+MAX_RUNTIME_RATIO = 1.5  # times the shortest: two runtimes that are further apart are of two films
 
-Rule = Callable[[Film], Iterable[Film]]
+MatchRule = Callable[[Film], Iterable[Film]]
 
 
 def title_and_year_agree(film: Film, other: Film) -> bool:
-    """Say whether two entries' titles and years bear out an id that links them. Catalogs differ by a year."""
+    """Say whether two entries share a name and are at most a year apart, as catalogs often are."""
     if film.year and other.year and abs(film.year - other.year) > 1:
         return False
     return share_a_name(film, other)
@@ -44,7 +44,7 @@ def differ_in_length(film: Film, other: Film) -> bool:
     if not (film.runtime_minutes and other.runtime_minutes):
         return False
     shorter, longer = sorted((film.runtime_minutes, other.runtime_minutes))
-    return longer > LONGEST_CUT * shorter
+    return longer > MAX_RUNTIME_RATIO * shorter
 
 
 class DuplicateFinder:
@@ -55,10 +55,10 @@ class DuplicateFinder:
         self._by_imdb_id: dict[int | None, list[Film]] = defaultdict(list)
         self._by_name: dict[str, list[Film]] = defaultdict(list)
         self._by_part: dict[str, list[Film]] = defaultdict(list)
-        self._last_listed = 0  # the year of the latest film from MovieLens
+        self._last_movielens_year = 0  # the year of the latest film from MovieLens
         for film in known:
             if film.movielens_id:
-                self._last_listed = max(self._last_listed, film.year or 0)
+                self._last_movielens_year = max(self._last_movielens_year, film.year or 0)
                 self._by_movielens_id[film.movielens_id].append(film)
             if film.imdb_id:
                 self._by_imdb_id[film.imdb_id].append(film)
@@ -68,19 +68,23 @@ class DuplicateFinder:
                 self._by_part[key].append(film)
 
     def of(self, incoming: Sequence[Film], ruled_out: Collection[int] = ()) -> dict[int, Film]:
-        """Find each incoming film's twin, by its position. No known film is used twice, nor one that is ruled out."""
-        twins: dict[int, Film] = {}
-        last_listed = max([self._last_listed, *(film.year for film in incoming if film.movielens_id and film.year)])
-        rules: list[Rule] = [
-            partial(self._with_movielens_id, _alike if self._has_movielens_ids(incoming) else title_and_year_agree),
+        """Map incoming films' positions to their known duplicates. None is used twice, nor one that is ruled out."""
+        duplicates: dict[int, Film] = {}
+        last_movielens_year = max(
+            [self._last_movielens_year, *(film.year for film in incoming if film.movielens_id and film.year)]
+        )
+        rules: list[MatchRule] = [
+            partial(
+                self._with_movielens_id, _loosely_agree if self._has_movielens_ids(incoming) else title_and_year_agree
+            ),
             self._with_imdb_id,
             self._namesakes,
             self._with_longer_name,
-            partial(self._misdated, last_listed),
+            partial(self._misdated, last_movielens_year),
         ]
         for rule in rules:
-            twins |= _pair_off(incoming, rule, twins, ruled_out)
-        return twins
+            duplicates |= _match_one_to_one(incoming, rule, duplicates, ruled_out)
+        return duplicates
 
     def resembling(self, film: Film) -> list[Film]:
         """Find the known films of this name and about this year, whatever else is said of them."""
@@ -93,8 +97,8 @@ class DuplicateFinder:
         same = sum(film.title == other.title for film, other in pairs)
         return same >= max(LEAST_SAME_LISTINGS, len(pairs) / 2)
 
-    def _with_movielens_id(self, bears_out: Callable[[Film, Film], bool], film: Film) -> list[Film]:
-        return [other for other in self._by_movielens_id.get(film.movielens_id, ()) if bears_out(film, other)]
+    def _with_movielens_id(self, agrees: Callable[[Film, Film], bool], film: Film) -> list[Film]:
+        return [other for other in self._by_movielens_id.get(film.movielens_id, ()) if agrees(film, other)]
 
     def _with_imdb_id(self, film: Film) -> list[Film]:
         return [other for other in self._by_imdb_id.get(film.imdb_id, ()) if title_and_year_agree(film, other)]
@@ -102,18 +106,18 @@ class DuplicateFinder:
     def _namesakes(self, film: Film) -> list[Film]:
         return [other for other in self.same_name(film) if _dates_agree(film, other)]
 
-    def _misdated(self, last_listed: int, film: Film) -> list[Film]:
+    def _misdated(self, last_movielens_year: int, film: Film) -> list[Film]:
         """Pair the guide's films with listings that give no year, or that of a later release or an early plan."""
         return [
             other
             for other in self.same_name(film)
-            if _is_misdated(film, other, last_listed) or _is_misdated(other, film, last_listed)
+            if _is_misdated(film, other, last_movielens_year) or _is_misdated(other, film, last_movielens_year)
         ]
 
     def same_name(self, film: Film) -> list[Film]:
         """Find the known films of any year that share a name with this one, and could be it."""
         found = {other.id: other for key in _keys(film) for other in self._by_name.get(key, ())}
-        return [other for other in found.values() if not _surely_differ(film, other)]
+        return [other for other in found.values() if not _certainly_differ(film, other)]
 
     def _with_longer_name(self, film: Film) -> list[Film]:
         """Find films of the same year and kind whose title is ours with a subtitle more or less."""
@@ -125,54 +129,57 @@ class DuplicateFinder:
             if (film.premise or other.premise)  # the guide's short titles; two lists of listings don't differ so
             and film.year == other.year
             and _genre_overlap(film, other) >= 0.5
-            and not _surely_differ(film, other)
+            and not _certainly_differ(film, other)
         ]
 
 
-def _pair_off(
-    incoming: Sequence[Film], rule: Rule, settled: dict[int, Film], ruled_out: Collection[int]
+def _match_one_to_one(
+    incoming: Sequence[Film], rule: MatchRule, settled: dict[int, Film], ruled_out: Collection[int]
 ) -> dict[int, Film]:
-    """Pair the films that a rule links, best evidence first. A film with two equally good claims stays single."""
-    taken = {*ruled_out, *(twin.id for twin in settled.values())}
-    claims = defaultdict(list)
-    for place, film in enumerate(incoming):
-        if place not in settled:
+    """Pair the films that a rule links, best score first. A film with two equally good candidates gets none."""
+    taken = {*ruled_out, *(duplicate.id for duplicate in settled.values())}
+    candidates = defaultdict(list)
+    for position, film in enumerate(incoming):
+        if position not in settled:
             for other in rule(film):
-                claims[_evidence(film, other)].append((place, other))
+                candidates[_match_score(film, other)].append((position, other))
 
     pairs: dict[int, Film] = {}
     done: set[int] = set()
-    for evidence in sorted(claims, reverse=True):
-        equal = [(place, other) for place, other in claims[evidence] if place not in done and other.id not in taken]
-        twins_of_place = defaultdict(set)
-        claimants = defaultdict(set)
-        for place, other in equal:
-            twins_of_place[place].add(_identity(other))
-            claimants[other.id].add(_identity(incoming[place]))
-        for place, other in equal:
+    for score in sorted(candidates, reverse=True):
+        equal = [
+            (position, other) for position, other in candidates[score] if position not in done and other.id not in taken
+        ]
+        candidates_of_row = defaultdict(set)
+        rows_of_candidate = defaultdict(set)
+        for position, other in equal:
+            candidates_of_row[position].add(_identity(other))
+            rows_of_candidate[other.id].add(_identity(incoming[position]))
+        for position, other in equal:
             # Rows that nothing tells apart, as ml-100k has, count as one and pair off in order.
-            clear = len(twins_of_place[place]) == 1 and len(claimants[other.id]) == 1
-            if clear and place not in pairs and other.id not in taken:
-                pairs[place] = other
+            clear = len(candidates_of_row[position]) == 1 and len(rows_of_candidate[other.id]) == 1
+            if clear and position not in pairs and other.id not in taken:
+                pairs[position] = other
                 taken.add(other.id)
-        done.update(twins_of_place)
-        taken.update(other_id for other_id, films in claimants.items() if len(films) > 1)
+        done.update(candidates_of_row)
+        taken.update(other_id for other_id, films in rows_of_candidate.items() if len(films) > 1)
     return pairs
 
 
-def _evidence(film: Film, other: Film) -> float:
-    evidence = SAME_GENRES * _genre_overlap(film, other)
+def _match_score(film: Film, other: Film) -> float:
+    """Score how likely two namesakes are to be one film."""
+    score = SAME_GENRES * _genre_overlap(film, other)
     if film.year == other.year:
-        evidence += SAME_YEAR
-    evidence += SAME_NAME * len(_plain_keys(film) & _plain_keys(other))
+        score += SAME_YEAR
+    score += SAME_NAME * len(_plain_keys(film) & _plain_keys(other))
     if film.reference_id is not None and film.reference_id == other.reference_id:
-        evidence += SAME_ROW
+        score += SAME_ROW
     if _surnames(film) & _surnames(other):
-        evidence += SAME_DIRECTOR
-    for one, its_twin in ((film, other), (other, film)):
+        score += SAME_DIRECTOR
+    for one, counterpart in ((film, other), (other, film)):
         if one.premise:
-            evidence += PER_DOUBLING * max(math.log2(1 + its_twin.rating_count), its_twin.fame)
-    return evidence
+            score += PER_DOUBLING * max(math.log2(1 + counterpart.rating_count), counterpart.fame)
+    return score
 
 
 def _dates_agree(film: Film, other: Film) -> bool:
@@ -189,30 +196,36 @@ def _dates_agree(film: Film, other: Film) -> bool:
     return bool(undated.movielens_id and film.genres and same_listing and not both_listed)
 
 
-def _is_misdated(listed: Film, guides: Film, last_listed: int) -> bool:
-    if listed.premise or not listed.movielens_id or guides.movielens_id or not (guides.premise and guides.year):
+def _is_misdated(listed: Film, guide_film: Film, last_movielens_year: int) -> bool:
+    """Say whether a MovieLens listing may be a guide film of the same name, under a wrong year or none."""
+    if (
+        listed.premise
+        or not listed.movielens_id
+        or guide_film.movielens_id
+        or not (guide_film.premise and guide_film.year)
+    ):
         return False
     name = titles.plain_key(listed.title)
-    overlap = _genre_overlap(listed, guides)
+    overlap = _genre_overlap(listed, guide_film)
     if listed.year is None:  # it was listed before it came out, perhaps under a working title
-        was_announced = guides.year <= last_listed + 1
-        return was_announced and name in _plain_keys(guides) and (overlap > 0 or not listed.genres)
-    if guides.year > last_listed or name != titles.plain_key(guides.title):
+        was_announced = guide_film.year <= last_movielens_year + 1
+        return was_announced and name in _plain_keys(guide_film) and (overlap > 0 or not listed.genres)
+    if guide_film.year > last_movielens_year or name != titles.plain_key(guide_film.title):
         return False
-    return abs(listed.year - guides.year) <= MOST_MISDATED and overlap >= 0.3
+    return abs(listed.year - guide_film.year) <= MAX_YEAR_ERROR and overlap >= 0.3
 
 
-def _surely_differ(film: Film, other: Film) -> bool:
+def _certainly_differ(film: Film, other: Film) -> bool:
     if film.imdb_id and other.imdb_id and film.imdb_id != other.imdb_id:
         return True
     return bool(film.directors and other.directors) and not _surnames(film) & _surnames(other)
 
 
-def _alike(film: Film, other: Film) -> bool:
-    """Check two films under one id of MovieLens's own, whose editions correct titles and years."""
+def _loosely_agree(film: Film, other: Film) -> bool:
+    """Say whether two films under one MovieLens id are the same, though editions correct titles and years."""
     if film.title == other.title or (film.imdb_id and film.imdb_id == other.imdb_id):
         return True
-    if film.year and other.year and abs(film.year - other.year) > MOST_MISDATED:
+    if film.year and other.year and abs(film.year - other.year) > MAX_YEAR_ERROR:
         return share_a_name(film, other)
     likeness = max(fuzz.partial_ratio(ours, theirs) for ours in _keys(film) for theirs in _keys(other))
     return likeness >= 75 or (film.year == other.year and _genre_overlap(film, other) > 0)

@@ -27,7 +27,7 @@ def shelf_of(films: Iterable[Film], today: date = date.max, not_offered: Contain
 
 
 def cinema_of(film: Film) -> str | None:
-    """Name the tradition that a film belongs to, unless it is in English."""
+    """Name a film's national or regional cinema, such as Korean or Indian. None if it is in English."""
     if film.language in (None, "English"):
         return None
     return _CINEMA_OF.get(film.language or "", film.language)
@@ -35,7 +35,7 @@ def cinema_of(film: Film) -> str | None:
 
 @lru_cache(4096)
 def name_key(name: str) -> str:
-    """Spell a person or a series as the shelf does, so that two sources' spellings are one."""
+    """Normalise the name of a person or a series, so that two sources' spellings are one trait."""
     return titles.loose_key(name)
 
 

@@ -1,4 +1,4 @@
-"""The shared films or one server's own, by id and by name."""
+"""An immutable set of films, searchable by id and by name: the shared films, or one server's own."""
 
 import json
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -23,7 +23,7 @@ UNPACKED_FILMS = 10_000  # the most that are kept as objects
 
 @dataclass(frozen=True, eq=False)
 class FilmSet:
-    """It is all arrays, so that it can be saved as it is. A film is unpacked when it is asked for."""
+    """Films and their indexes, all as arrays so that they can be saved and memory-mapped. Films unpack on demand."""
 
     ids: Ints
     imdb_ids: Ints  # 0 for none, as in the next
@@ -53,11 +53,11 @@ class FilmSet:
         return len(self.ids)
 
     def __iter__(self) -> Iterator[Film]:
-        return (_unpacked(self.records[place]) for place in range(len(self)))
+        return (_unpacked(self.records[position]) for position in range(len(self)))
 
     def get(self, film_id: int) -> Film | None:
-        place = self._places.one(film_id)
-        return self.at(place) if place >= 0 else None
+        position = self._positions.one(film_id)
+        return self.at(position) if position >= 0 else None
 
     def with_imdb_id(self, imdb_id: int) -> list[Film]:
         return self._where(self.imdb_ids, imdb_id)
@@ -70,16 +70,16 @@ class FilmSet:
 
     @cached_property
     def at(self) -> Callable[[int], Film]:
-        """The film at a place in the arrays."""
+        """The film at a position in the arrays."""
         records = self.records  # the cache must not refer to the set, or only the garbage collector could free them
-        return lru_cache(UNPACKED_FILMS)(lambda place: _unpacked(records[place]))
+        return lru_cache(UNPACKED_FILMS)(lambda position: _unpacked(records[position]))
 
     @cached_property
-    def _places(self) -> IdIndex:
+    def _positions(self) -> IdIndex:
         return IdIndex(self.ids)
 
     def _where(self, column: Ints, wanted: int) -> list[Film]:
-        return [self.at(place) for place in np.flatnonzero(column == wanted).tolist()] if wanted else []
+        return [self.at(position) for position in np.flatnonzero(column == wanted).tolist()] if wanted else []
 
 
 def _unpacked(record: str) -> Film:

@@ -1,4 +1,4 @@
-"""Weighs the films that fit a text: their order, which of them it names, and whether one can be taken as meant."""
+"""Ranks the films that match typed text, and decides whether one of them is clearly meant."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -43,7 +43,7 @@ def with_fit(matches: Iterable[TitleMatch], fit: TitleFit, year: int | None) -> 
 
 
 def namesakes(matches: Iterable[TitleMatch], text: SearchText, year: int | None) -> list[TitleMatch]:
-    """Pick out the films whose whole name is the text. One of the very year puts those a year off aside."""
+    """Keep the films whose whole name is the text. If any has the exact year, drop those a year off."""
     named = [m for m in matches if m.fit >= TitleFit.LOOSE and in_year(m.film, year) and _article_agrees(m, text, year)]
     return [match for match in named if year and match.film.year == year] or named
 
@@ -87,7 +87,7 @@ def famous_rivals(matches: Iterable[TitleMatch], named: Sequence[TitleMatch], te
 
 
 def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) -> Film | None:
-    """Return the first film if it is well ahead of the next, and differs from the text by no more than a slip."""
+    """Return the first film if it is well ahead of the next, and differs from the text by at most a typo."""
     if not matches:
         return None
     first = matches[0]

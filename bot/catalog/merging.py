@@ -15,78 +15,78 @@ MOST_OWN_FILMS = 200_000
 
 class CatalogChanges(NamedTuple):
     new: list[Film]
-    relinked: list[Film]  # known films whose ids or figures change
+    relinked: list[Film]  # known films whose ids or rating stats change
     statements: dict[int, Statement]  # by film, where the origin now says something else
-    doubles: list[tuple[int, int]]  # the ids of known films that turn out to be one, the lesser first
+    to_merge: list[tuple[int, int]]  # pairs of known duplicates' ids: the one to drop, then the one to keep
 
 
 def changes_from(
-    known: Sequence[StoredFilm], incoming: Sequence[Film], origin: Origin, new_figures: bool
+    known: Sequence[StoredFilm], incoming: Sequence[Film], origin: Origin, new_stats: bool
 ) -> CatalogChanges:
-    """Merge an origin's list into the known films. With `new_figures`, its rating figures replace all the old ones."""
+    """Plan the merge of an origin's list into the known films. With `new_stats`, its rating stats replace all."""
     known_films = precedence.films_for_matching(known)
     finder = DuplicateFinder(known_films)
-    twins = finder.of(incoming)
-    incoming_by_id = {twin.id: incoming[place] for place, twin in twins.items()}
-    if origin == Origin.GUIDE or new_figures:  # each of an edition's rows has ratings of its own
-        new = [film for place, film in enumerate(incoming) if place not in twins]
+    matched = finder.of(incoming)
+    incoming_by_id = {counterpart.id: incoming[position] for position, counterpart in matched.items()}
+    if origin == Origin.GUIDE or new_stats:  # each of an edition's rows has ratings of its own
+        new = [film for position, film in enumerate(incoming) if position not in matched]
     else:
-        new = certainly_new(incoming, finder, twins)
+        new = certainly_new(incoming, finder, matched)
     if origin == Origin.GUIDE:
-        doubles = _doubles_by_the_guide(finder, known_films, incoming_by_id)
+        to_merge = _merges_shown_by_guide(finder, known_films, incoming_by_id)
     else:
-        doubles = _doubles(known_films, incoming, twins)
-    changes = CatalogChanges(new, [], {}, doubles)
+        to_merge = _merges_shown_by_list(known_films, incoming, matched)
+    changes = CatalogChanges(new, [], {}, to_merge)
 
     for stored in known:
-        film = without_rating_stats(stored.listing) if new_figures else stored.listing
-        twin = incoming_by_id.get(film.id)
-        if twin:
-            film = _linked(film, twin, new_figures)
-            if statement_of(twin) != stored.said_by(origin):
-                changes.statements[film.id] = statement_of(twin)
+        film = without_rating_stats(stored.listing) if new_stats else stored.listing
+        counterpart = incoming_by_id.get(film.id)
+        if counterpart:
+            film = _linked(film, counterpart, new_stats)
+            if statement_of(counterpart) != stored.said_by(origin):
+                changes.statements[film.id] = statement_of(counterpart)
         if film != stored.listing:
             changes.relinked.append(film)
     return changes
 
 
-def without_doubles(known: Sequence[StoredFilm], doubles: Sequence[tuple[int, int]]) -> list[StoredFilm]:
-    """Return the films as they will be once each double has been merged into its twin."""
+def after_merging(known: Sequence[StoredFilm], to_merge: Sequence[tuple[int, int]]) -> list[StoredFilm]:
+    """Return the films as they will be once these pairs of duplicates have been merged."""
     by_id = {stored.listing.id: stored for stored in known}
-    for double_id, twin_id in doubles:
-        double = by_id.pop(double_id)
-        twin = by_id[twin_id]
-        by_id[twin_id] = twin._replace(statements=double.statements | twin.statements)
+    for duplicate_id, kept_id in to_merge:
+        duplicate = by_id.pop(duplicate_id)
+        counterpart = by_id[kept_id]
+        by_id[kept_id] = counterpart._replace(statements=duplicate.statements | counterpart.statements)
     return list(by_id.values())
 
 
-def certainly_new(incoming: Sequence[Film], known: DuplicateFinder, twins: Mapping[int, Film]) -> list[Film]:
-    """Return the rows of a list of titles that are neither a known film, nor in doubt, nor an earlier row again."""
-    rows_by_twin = {twin.id: incoming[place] for place, twin in twins.items()}
+def certainly_new(incoming: Sequence[Film], known: DuplicateFinder, matched: Mapping[int, Film]) -> list[Film]:
+    """Keep the rows that are safe to add: no known film, no possible duplicate, and no repeat of an earlier row."""
+    rows_by_film = {counterpart.id: incoming[position] for position, counterpart in matched.items()}
     new: dict[tuple[object, ...], Film] = {}
-    for place, film in enumerate(incoming):
-        if place in twins:
+    for position, film in enumerate(incoming):
+        if position in matched:
             continue
-        if all(_are_told_apart(film, other, rows_by_twin.get(other.id)) for other in known.resembling(film)):
+        if all(_are_told_apart(film, other, rows_by_film.get(other.id)) for other in known.resembling(film)):
             new.setdefault((titles.loose_key(film.title), film.year, film.movielens_id), film)
     return list(new.values())
 
 
-def duplicates_among(
+def find_own_duplicates(
     own: Sequence[StoredFilm], shared: DuplicateFinder
 ) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """Pair the ids of a server's own films with those of shared films: those that they are, and that they may be."""
+    """Find a server's own films that duplicate shared ones. Returns pairs of ids: the certain, and the possible."""
     films = precedence.films_of(own)
-    twins = shared.of(films)
+    matched = shared.of(films)
     certain = []
     possible = []
-    for place, (film, stored) in enumerate(zip(films, own, strict=True)):
-        twin = twins.get(place)
-        if twin and is_certain_duplicate(stored.listing, twin):
-            certain.append((film.id, twin.id))
+    for position, (film, stored) in enumerate(zip(films, own, strict=True)):
+        counterpart = matched.get(position)
+        if counterpart and is_certain_duplicate(stored.listing, counterpart):
+            certain.append((film.id, counterpart.id))
             continue
-        if twin:
-            others = [twin]
+        if counterpart:
+            others = [counterpart]
         elif film.year:
             others = [other for other in shared.same_name(film) if title_and_year_agree(film, other)]
         else:
@@ -114,19 +114,19 @@ def same_title_and_year(film: Film, other: Film) -> bool:
     return bool(film.year) and film.year == other.year and titles.plain_key(film.title) == titles.plain_key(other.title)
 
 
-def guide_still_joins(old: Film, merged: StoredFilm, guide: DuplicateFinder) -> bool:
-    """Say whether the guide's film that was merged into a listing still has a name in common with it."""
+def guide_merge_still_holds(old: Film, merged: StoredFilm, guide: DuplicateFinder) -> bool:
+    """Say whether a guide film that was merged into a MovieLens listing still shares a name with it."""
     (listing,) = precedence.films_of([precedence.without(merged, Origin.GUIDE)])
     versions = guide.resembling(old)
     return not versions or any(share_a_name(film, listing) for film in versions)
 
 
-def _with_ids_of(film: Film, twin: Film) -> Film:
-    """Give a film those of its twin's ids that it lacks."""
+def _with_ids_of(film: Film, counterpart: Film) -> Film:
+    """Give a film the ids that it lacks and its counterpart has."""
     return film._replace(
-        movielens_id=film.movielens_id or twin.movielens_id,
-        imdb_id=film.imdb_id or twin.imdb_id,
-        tmdb_id=film.tmdb_id or twin.tmdb_id,
+        movielens_id=film.movielens_id or counterpart.movielens_id,
+        imdb_id=film.imdb_id or counterpart.imdb_id,
+        tmdb_id=film.tmdb_id or counterpart.tmdb_id,
     )
 
 
@@ -142,38 +142,44 @@ def check_own_film_limit(own_films: int) -> None:
         )
 
 
-def _linked(film: Film, twin: Film, new_figures: bool) -> Film:
-    film = _with_ids_of(film, twin)
-    if not new_figures:
+def _linked(film: Film, counterpart: Film, new_stats: bool) -> Film:
+    film = _with_ids_of(film, counterpart)
+    if not new_stats:
         return film
     return film._replace(
-        movielens_id=twin.movielens_id or film.movielens_id,
-        imdb_id=twin.imdb_id or film.imdb_id,
-        tmdb_id=twin.tmdb_id or film.tmdb_id,
-        reference_id=twin.reference_id,
-        rating_count=twin.rating_count,
-        rating_mean=twin.rating_mean,
-        recent_count=twin.recent_count,
+        movielens_id=counterpart.movielens_id or film.movielens_id,
+        imdb_id=counterpart.imdb_id or film.imdb_id,
+        tmdb_id=counterpart.tmdb_id or film.tmdb_id,
+        reference_id=counterpart.reference_id,
+        rating_count=counterpart.rating_count,
+        rating_mean=counterpart.rating_mean,
+        recent_count=counterpart.recent_count,
     )
 
 
-def _doubles(known: Sequence[Film], incoming: Sequence[Film], twins: dict[int, Film]) -> list[tuple[int, int]]:
-    """Find the guide's films that two sources had under different names, until this list gave both."""
-    matched = {twin.id for twin in twins.values()}
-    unlinked = [f for f in known if f.premise and not (f.imdb_id or f.movielens_id) and f.id not in matched]
-    places = [place for place, twin in twins.items() if not twin.premise and _share_an_id(incoming[place], twin)]
-    found = DuplicateFinder(unlinked).of([incoming[place] for place in places]) if unlinked else {}
-    return [(double.id, twins[places[number]].id) for number, double in found.items()]
-
-
-def _doubles_by_the_guide(
-    finder: DuplicateFinder, known: Sequence[Film], guides: Mapping[int, Film]
+def _merges_shown_by_list(
+    known: Sequence[Film], incoming: Sequence[Film], matched: dict[int, Film]
 ) -> list[tuple[int, int]]:
-    """Find the listings that a new version of the guide shows to be its films. `guides` has those by their ids here."""
-    unlinked = [film.id for film in known if film.id in guides and not (film.imdb_id or film.movielens_id)]
-    not_free_listings = {film.id for film in known if film.premise or film.id in guides or not film.movielens_id}
-    found = finder.of([guides[film_id] for film_id in unlinked], ruled_out=not_free_listings)
-    return [(unlinked[place], listing.id) for place, listing in found.items()]
+    """Find known duplicates that an incoming row reveals, by having one's id and a guide film's name."""
+    matched_ids = {counterpart.id for counterpart in matched.values()}
+    unlinked = [f for f in known if f.premise and not (f.imdb_id or f.movielens_id) and f.id not in matched_ids]
+    positions = [
+        position
+        for position, counterpart in matched.items()
+        if not counterpart.premise and _share_an_id(incoming[position], counterpart)
+    ]
+    found = DuplicateFinder(unlinked).of([incoming[position] for position in positions]) if unlinked else {}
+    return [(duplicate.id, matched[positions[number]].id) for number, duplicate in found.items()]
+
+
+def _merges_shown_by_guide(
+    finder: DuplicateFinder, known: Sequence[Film], guide_films: Mapping[int, Film]
+) -> list[tuple[int, int]]:
+    """Find the listings that a new guide shows to be its own films. `guide_films` is keyed by catalog id."""
+    unlinked = [film.id for film in known if film.id in guide_films and not (film.imdb_id or film.movielens_id)]
+    not_free_listings = {film.id for film in known if film.premise or film.id in guide_films or not film.movielens_id}
+    found = finder.of([guide_films[film_id] for film_id in unlinked], ruled_out=not_free_listings)
+    return [(unlinked[position], listing.id) for position, listing in found.items()]
 
 
 def _are_told_apart(film: Film, other: Film, others_row: Film | None) -> bool:
@@ -183,7 +189,7 @@ def _are_told_apart(film: Film, other: Film, others_row: Film | None) -> bool:
     return others_row is not None and (film.movielens_id, film.year) != (others_row.movielens_id, others_row.year)
 
 
-def _share_an_id(film: Film, twin: Film) -> bool:
-    if film.movielens_id and film.movielens_id == twin.movielens_id:
+def _share_an_id(film: Film, counterpart: Film) -> bool:
+    if film.movielens_id and film.movielens_id == counterpart.movielens_id:
         return True
-    return bool(film.imdb_id) and film.imdb_id == twin.imdb_id
+    return bool(film.imdb_id) and film.imdb_id == counterpart.imdb_id

@@ -1,4 +1,4 @@
-"""The people, series and languages of a set of films, for reading what a member is in the mood for."""
+"""The names of the people, series and languages in a set of films, for recognising them in a filter."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -24,8 +24,8 @@ class PackedStrings:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def __getitem__(self, place: int) -> str:
-        return self.data[self.starts[place] : self.starts[place + 1] - 1].tobytes().decode()
+    def __getitem__(self, position: int) -> str:
+        return self.data[self.starts[position] : self.starts[position + 1] - 1].tobytes().decode()
 
     @cached_property
     def listed(self) -> list[str]:

@@ -8,9 +8,9 @@ from statistics import median
 from bot.core.facts import Origin, StoredFilm
 from bot.core.film import Film
 
-ADDED_BY_HAND = 3.0  # the fame of a film that someone cared enough to add
+FAME_IF_ADDED_BY_HAND = 3.0  # the fame of a film that someone cared enough to add
 TOP_FAME = 9.5
-MOST_OUTSIDE_THE_GUIDE = 5.0  # MovieLens's people saw many films that today's fans haven't heard of
+MAX_FAME_OUTSIDE_THE_GUIDE = 5.0  # MovieLens's people saw many films that today's fans haven't heard of
 WIKIDATA_WEIGHT = 0.5  # against the guide's 1
 RATINGS_FOR_HALF_WEIGHT = 50
 FEW_RATINGS = 2  # with this many, a film gets half the fame that its count suggests
@@ -28,10 +28,10 @@ def fame_of_articles(articles: int) -> float:
 
 def acclaim(stored: StoredFilm) -> float | None:
     film = stored.listing
-    guides = stored.statements.get(Origin.GUIDE, {}).get("acclaim")
+    from_guide = stored.statements.get(Origin.GUIDE, {}).get("acclaim")
     if film.rating_mean is None:
-        return guides
-    prior, weight = (guides, GUIDE_RATINGS) if guides else (UNKNOWN_FILMS_ACCLAIM, USUAL_RATINGS)
+        return from_guide
+    prior, weight = (from_guide, GUIDE_RATINGS) if from_guide else (UNKNOWN_FILMS_ACCLAIM, USUAL_RATINGS)
     return round((film.rating_count * film.rating_mean + weight * prior) / (film.rating_count + weight), 3)
 
 
@@ -46,34 +46,34 @@ class FameScale:
         self._offsets: dict[int | None, float] = {}
         rated = [stored for stored in stored_films if stored.listing.rating_count]
         for stored in rated:
-            guides = _stated_fame(stored, Origin.GUIDE)
-            if guides and stored.listing.year:
-                self._gaps[stored.listing.year].append(guides - _doublings(stored.listing))
-        self._plain_offset = TOP_FAME - max((_doublings(stored.listing) for stored in rated), default=0)
+            from_guide = _stated_fame(stored, Origin.GUIDE)
+            if from_guide and stored.listing.year:
+                self._gaps[stored.listing.year].append(from_guide - _log_count(stored.listing))
+        self._plain_offset = TOP_FAME - max((_log_count(stored.listing) for stored in rated), default=0)
 
     def fame(self, stored: StoredFilm) -> float:
         film = stored.listing
-        guides = _stated_fame(stored, Origin.GUIDE)
-        wikidatas = _stated_fame(stored, Origin.WIKIDATA)
+        from_guide = _stated_fame(stored, Origin.GUIDE)
+        from_wikidata = _stated_fame(stored, Origin.WIKIDATA)
         weighted = []
-        if guides:
-            weighted.append((guides, 1.0))
-        if wikidatas:
-            weighted.append((wikidatas, WIKIDATA_WEIGHT))
+        if from_guide:
+            weighted.append((from_guide, 1.0))
+        if from_wikidata:
+            weighted.append((from_wikidata, WIKIDATA_WEIGHT))
         if film.rating_count:
             by_count = self._by_count(film)
-            if self._gaps and not guides:
-                by_count = min(by_count, MOST_OUTSIDE_THE_GUIDE)
+            if self._gaps and not from_guide:
+                by_count = min(by_count, MAX_FAME_OUTSIDE_THE_GUIDE)
             weighted.append((by_count, film.rating_count / (film.rating_count + RATINGS_FOR_HALF_WEIGHT)))
         fame = sum(value * weight for value, weight in weighted) / sum(w for _, w in weighted) if weighted else 0
         if film.guild_id and stored.origin != Origin.UPLOAD:
-            fame = max(fame, ADDED_BY_HAND)
+            fame = max(fame, FAME_IF_ADDED_BY_HAND)
         return round(fame, 3)
 
     def _by_count(self, film: Film) -> float:
         if film.year not in self._offsets:
             self._offsets[film.year] = self._offset(film.year)
-        fame = math.log2(1 + 2 ** (_doublings(film) + self._offsets[film.year]))  # levels off above 0
+        fame = math.log2(1 + 2 ** (_log_count(film) + self._offsets[film.year]))  # levels off above 0
         return min(fame, TOP_FAME) * film.rating_count / (film.rating_count + FEW_RATINGS)
 
     def _offset(self, year: int | None) -> float:
@@ -90,6 +90,6 @@ def _stated_fame(stored: StoredFilm, origin: Origin) -> float | None:
     return stored.statements.get(origin, {}).get("fame")
 
 
-def _doublings(film: Film) -> float:
+def _log_count(film: Film) -> float:
     count = film.rating_count if film.recent_count is None else film.recent_count
     return math.log2(count + 0.1)

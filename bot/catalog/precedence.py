@@ -1,8 +1,8 @@
-"""Makes one film of what several origins say about it.
+"""Combines what several origins say about a film into one `Film`, by order of trust.
 
 A fact comes from the most trusted origin that states it. Wikidata, which anyone can edit, only fills gaps, and is
 believed only while its title and year agree with the others'. Other titles and themes add up. Fame and acclaim are
-estimates, which `standing` weighs.
+estimates, which `popularity` weighs.
 """
 
 from collections import Counter
@@ -23,20 +23,21 @@ _KEPT_WHEN_WITHDRAWN = frozenset(("title", "year", "released", "pornographic", "
 
 
 def films_of(stored_films: Sequence[StoredFilm]) -> list[Film]:
-    believed = [_believed(stored) for stored in stored_films]
-    scale = popularity.FameScale(believed)
+    """Combine each stored film's statements, and work out its fame and acclaim."""
+    trusted = [_with_trusted_wikidata(stored) for stored in stored_films]
+    scale = popularity.FameScale(trusted)
     films = [
-        _layered(stored)._replace(fame=scale.fame(stored), acclaim=popularity.acclaim(stored)) for stored in believed
+        _combined(stored)._replace(fame=scale.fame(stored), acclaim=popularity.acclaim(stored)) for stored in trusted
     ]
     return _without_contested_ids(films, stored_films)
 
 
 def films_for_matching(stored_films: Sequence[StoredFilm]) -> list[Film]:
-    """Return the films as they are recognised in a list: with nothing from Wikidata, unless it alone knows them."""
+    """Combine films for duplicate detection: with nothing from Wikidata, unless it alone knows them."""
     films = films_of([each if is_only_from_wikidata(each) else without(each, Origin.WIKIDATA) for each in stored_films])
-    for place, stored in enumerate(stored_films):
-        if is_only_from_wikidata(stored) and not films[place].imdb_id:
-            films[place] = films[place]._replace(imdb_id=stored.said_by(Origin.WIKIDATA).get("imdb_id"))
+    for position, stored in enumerate(stored_films):
+        if is_only_from_wikidata(stored) and not films[position].imdb_id:
+            films[position] = films[position]._replace(imdb_id=stored.said_by(Origin.WIKIDATA).get("imdb_id"))
     return films
 
 
@@ -45,7 +46,7 @@ def is_only_from_wikidata(stored: StoredFilm) -> bool:
 
 
 def without(stored: StoredFilm, origin: Origin) -> StoredFilm:
-    """Return a dossier as if an origin had nothing to say."""
+    """Return a stored film with one origin's statement emptied."""
     if origin not in stored.statements and origin != stored.origin:
         return stored
     return stored._replace(statements={**stored.statements, origin: {}})
@@ -57,8 +58,8 @@ def corrected(film: Film, correction: Statement) -> Film:
     return changed._replace(aliases=_other_names(changed.title, film.names))
 
 
-def _believed(stored: StoredFilm) -> StoredFilm:
-    """Cut Wikidata's statement down to what is believed of it."""
+def _with_trusted_wikidata(stored: StoredFilm) -> StoredFilm:
+    """Drop the parts of Wikidata's statement that aren't trusted."""
     claim = stored.statements.get(Origin.WIKIDATA)
     if not claim:
         return stored
@@ -66,7 +67,7 @@ def _believed(stored: StoredFilm) -> StoredFilm:
         kept = _KEPT_WHEN_WITHDRAWN if claim.get("withdrawn") else _FILM_FIELDS
     else:
         claimed = Film(title=claim["title"], year=claim.get("year"), aliases=claim.get("aliases", ()))
-        known = _layered(without(without(stored, Origin.WIKIDATA), Origin.ADMIN))
+        known = _combined(without(without(stored, Origin.WIKIDATA), Origin.ADMIN))
         if claim.get("withdrawn") or not title_and_year_agree(claimed, known):
             return without(stored, Origin.WIKIDATA)
         kept = _FILM_FIELDS - {"pornographic"} if known.premise else _FILM_FIELDS
@@ -77,13 +78,13 @@ def _believed(stored: StoredFilm) -> StoredFilm:
 def _without_contested_ids(films: list[Film], stored_films: Sequence[StoredFilm]) -> list[Film]:
     """Take away an IMDb id that only Wikidata gives a film, if another film has it too."""
     holders = Counter(film.imdb_id for film in films if film.imdb_id)
-    for place, (film, stored) in enumerate(zip(films, stored_films, strict=True)):
+    for position, (film, stored) in enumerate(zip(films, stored_films, strict=True)):
         if holders[film.imdb_id or 0] > 1 and not stored.listing.imdb_id:
-            films[place] = film._replace(imdb_id=None, tmdb_id=stored.listing.tmdb_id)
+            films[position] = film._replace(imdb_id=None, tmdb_id=stored.listing.tmdb_id)
     return films
 
 
-def _layered(stored: StoredFilm) -> Film:
+def _combined(stored: StoredFilm) -> Film:
     listing = stored.listing
     if not stored.statements:
         return listing
@@ -97,19 +98,19 @@ def _layered(stored: StoredFilm) -> Film:
         names += [statement.get("title", ""), *statement.get("aliases", ())]
     themes = [theme for origin in _THEMES_IN_ORDER for theme in said[origin].get("themes", ())]
     if listing.guild_id is None:
-        facts.update(_exceptions(said))
+        facts.update(_precedence_exceptions(said))
     facts["imdb_id"] = listing.imdb_id or facts.get("imdb_id")
     facts["tmdb_id"] = listing.tmdb_id or facts.get("tmdb_id")
     film = listing._replace(**facts)
-    guides_themes = said[Origin.GUIDE].get("themes")
-    most_themes = len(guides_themes) + 1 if guides_themes else MOST_THEMES  # tags are loose, and may spoil a twist
+    guide_themes = said[Origin.GUIDE].get("themes")
+    most_themes = len(guide_themes) + 1 if guide_themes else MOST_THEMES  # tags are loose, and may spoil a twist
     film = film._replace(aliases=_other_names(film.title, names), themes=tuple(dict.fromkeys(themes))[:most_themes])
     if stored.statements.get(Origin.ADMIN):
         return corrected(film, stored.statements[Origin.ADMIN])
     return film
 
 
-def _exceptions(said: Mapping[Origin, Statement]) -> Statement:
+def _precedence_exceptions(said: Mapping[Origin, Statement]) -> Statement:
     """Return the facts on which the usual order of trust would mislead."""
     guide = said[Origin.GUIDE]
     # MovieLens has catalogue headings for titles, and often the year of the American release.

@@ -1,4 +1,4 @@
-"""Keeps each server's catalog in memory, and in step with the database."""
+"""Loads and caches each server's catalog, and reloads it when the database has changed."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ from recommender.store import DamagedModel
 log = logging.getLogger(__name__)
 
 # Large catalogs take seconds to index, so they have a cache of their own, which the many small ones can't flush.
-LARGE = 2000  # films
+LARGE_CATALOG = 2000  # films
 SMALL_CACHE_BYTES = 50 << 20
 LARGE_CACHE_BYTES = 130 << 20
 _BYTES_A_CATALOG = 15_000
@@ -40,9 +40,9 @@ class CatalogProvider:
         self._shared: SharedCatalog | None = None
         self._publication: str | None = None  # the one that `_shared` was loaded from
         self._loading_shared = asyncio.Lock()
-        self._plain: Catalog | None = None  # for every server that has nothing of its own
-        self._small: LRUCache[int | None, Catalog] = LRUCache(SMALL_CACHE_BYTES, _weight)
-        self._large: LRUCache[int | None, Catalog] = LRUCache(LARGE_CACHE_BYTES, _weight)
+        self._shared_only: Catalog | None = None  # for every server that has nothing of its own
+        self._small: LRUCache[int | None, Catalog] = LRUCache(SMALL_CACHE_BYTES, _estimated_bytes)
+        self._large: LRUCache[int | None, Catalog] = LRUCache(LARGE_CACHE_BYTES, _estimated_bytes)
         self._loading = KeyedLocks()
 
     async def catalog(self, guild_id: int | None = None) -> Catalog:
@@ -51,8 +51,8 @@ class CatalogProvider:
         shared = self._shared
         if shared is None or self._publication != revisions.publication:
             shared = await self._reload_shared()
-        if not revisions.own and self._plain:
-            return self._plain
+        if not revisions.own and self._shared_only:
+            return self._shared_only
         async with self._loading(guild_id):
             cached = self._small.get(guild_id) or self._large.get(guild_id)
             if cached and cached.shared is shared and cached.revision >= revisions.own:
@@ -60,7 +60,7 @@ class CatalogProvider:
             catalog = await self._load_own(shared, guild_id, revisions.own)
             self._small.pop(guild_id, None)
             self._large.pop(guild_id, None)
-            cache = self._large if len(catalog.own) + len(catalog.corrected) >= LARGE else self._small
+            cache = self._large if len(catalog.own) + len(catalog.corrected) >= LARGE_CATALOG else self._small
             cache[guild_id] = catalog
             return catalog
 
@@ -95,7 +95,7 @@ class CatalogProvider:
             if self._shared is None or self._publication != latest:
                 self._shared = await self._load_shared()
                 self._publication = latest
-                self._plain = Catalog(self._shared)
+                self._shared_only = Catalog(self._shared)
                 self._small.clear()
                 self._large.clear()
             return self._shared
@@ -125,5 +125,5 @@ class CatalogProvider:
             return None
 
 
-def _weight(catalog: Catalog) -> int:
+def _estimated_bytes(catalog: Catalog) -> int:
     return min(_BYTES_A_CATALOG + _BYTES_A_FILM * (len(catalog.own) + len(catalog.corrected)), LARGE_CACHE_BYTES)

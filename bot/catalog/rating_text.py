@@ -16,7 +16,7 @@ _MOST_SPLITS = 5
 _YEAR = re.compile(r"\(?(18|19|20)\d\d\)?")
 _PART_NUMBER = re.compile(r"(?<!/)(?<! of) \d+(\.0)?$", re.IGNORECASE)  # as in `Rocky 4` or `M3GAN 2.0`
 _ONLY_A_NUMBER = re.compile(r"\d([.,]\d|½)?( ?stars?|★|/5)?")
-_HIGHEST_SLIP = 10  # a number up to this may be stars on another scale
+_MAX_STARS_ON_ANY_SCALE = 10  # a number up to this may be stars on another scale
 
 
 class ParsedRating(NamedTuple):
@@ -28,7 +28,7 @@ class ParsedRating(NamedTuple):
 def parse_with_review(
     resolver: Resolver, typed: str, given: float | None = None
 ) -> tuple[list[ParsedRating], str | None]:
-    """Read `Elf 4 still funny` as the readings of `Elf 4` and a review, unless the whole text names a film."""
+    """Parse `Elf 4 still funny` as `Elf 4` and a review, unless the whole text names a film."""
     whole = parse(resolver, typed, given)
     if given is not None or any(map(_names_a_film, whole)):
         return whole, None
@@ -48,7 +48,7 @@ def parse_with_review(
 
 
 def parse(resolver: Resolver, typed: str, given: float | None = None) -> list[ParsedRating]:
-    """Return one reading, or two where the number could be stars or a sequel's: `Rocky 4`.
+    """Parse a title and stars. There are two results where the number could be stars or a sequel's: `Rocky 4`.
 
     The sequel's comes first, and has no films if it is not in the catalog: `Scream 7`. With stars `given` separately,
     a number belongs to the title, unless it came with a picked suggestion or a link.
@@ -77,12 +77,12 @@ def parse(resolver: Resolver, typed: str, given: float | None = None) -> list[Pa
     if rated.found.named and _may_be_unknown_sequel(resolver, typed, rated, number):
         return [ParsedRating(typed, Resolution(), None), _only_namesakes(rated)]
     # With no film to give them to, a large number is more likely the title's than a slip: "Apollo 18".
-    return [rated if number <= _HIGHEST_SLIP or rated.found.named else whole]
+    return [rated if number <= _MAX_STARS_ON_ANY_SCALE or rated.found.named else whole]
 
 
 def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: ParsedRating, number: float) -> bool:
     if _PART_NUMBER.search(typed):
-        return number > _HIGHEST_SLIP or series.may_have_part(resolver, rated.text, rated.found, int(number))
+        return number > _MAX_STARS_ON_ANY_SCALE or series.may_have_part(resolver, rated.text, rated.found, int(number))
     return typed.endswith(".5") and series.has_half_parts(resolver, rated.text)
 
 

@@ -18,12 +18,12 @@ _LONGEST_ID = 17  # digits
 
 @dataclass(frozen=True)
 class Resolution:
-    """What a text may mean. If `sure` is set, `best_guess` is that film; if `best_guess` is set, so is `likely`."""
+    """The films that typed text may mean. `sure` implies `best_guess`, which implies `likely`: all one film."""
 
     films: Sequence[Film] = ()  # the candidates, best first
     named_films: Sequence[Film] = ()  # those of them that have the text as a name
     sure: Film | None = None  # safe to write to
-    best_guess: Film | None = None  # far better known than its namesakes; safe to write to with a way back
+    best_guess: Film | None = None  # far better known than its namesakes; safe to write to if there is an Undo
     likely: Film | None = None  # also forgives a typo; for replies that only show a film
 
     @property
@@ -58,32 +58,32 @@ class Resolver:
             return Resolution(self._best_known())
         film_id = autocomplete_id(typed)
         if film_id is not None:
-            return _only(None if film_id in self.withheld else self.get(film_id))
+            return _certainly(None if film_id in self.withheld else self.get(film_id))
         link = film_urls.parse(typed)
         if link is None:
             return self._resolve_words(typed)
         if link.imdb_id and (film := self.with_imdb_id(link.imdb_id)):
-            return _only(film)
+            return _certainly(film)
         with_id = self.with_tmdb_id(link.tmdb_id) if link.tmdb_id else []
         if len(with_id) == 1:
-            return _only(with_id[0])
+            return _certainly(with_id[0])
         return self._resolve_words(link.words) if link.words else Resolution(with_id, with_id)
 
     def namesakes(self, title: str, year: int | None) -> list[Film]:
         """Find the films that have exactly this name and year, or failing that a year next to it."""
-        text = self.reading(title)
+        text = self.search_text(title)
         return _films(matches.namesakes(self.named(text, year), text, year))
 
     def named(self, text: SearchText, year: int | None = None) -> list[TitleMatch]:
         """Find the films with this name, title, subtitle or place in a series, best first."""
-        return matches.ranked(self._look(lambda index: index.named(text)), year)
+        return matches.ranked(self._search(lambda index: index.named(text)), year)
 
     def famous_rivals(self, text: SearchText, namesakes: Sequence[TitleMatch]) -> list[TitleMatch]:
         """Find better-known films that the text may be short for, though it is the whole name of `namesakes`."""
         return matches.famous_rivals(self._named_or_containing(text, None), namesakes, text)
 
     def _named_or_containing(self, text: SearchText, year: int | None) -> list[TitleMatch]:
-        return matches.ranked(self._look(lambda index: [*index.named(text), *index.containing(text, year)]), year)
+        return matches.ranked(self._search(lambda index: [*index.named(text), *index.containing(text, year)]), year)
 
     def _resolve_words(self, typed: str) -> Resolution:
         """Resolve a title that may end in a year."""
@@ -96,20 +96,20 @@ class Resolver:
         if bracketed or dated.named:
             return dated
         # The number may be part of a longer title, as in "class of 1984 ii".
-        longer = _films(matches.ranked(self._look(lambda index: index.containing(whole, None)), None))
+        longer = _films(matches.ranked(self._search(lambda index: index.containing(whole, None)), None))
         return Resolution(_distinct([*longer, *dated.films]), likely=None if longer else dated.likely)
 
     def _resolve_title(self, title: str, year: int | None) -> Resolution:
-        text = self.reading(title)
+        text = self.search_text(title)
         found = self._named_or_containing(text, year)
         named = matches.namesakes(found, text, year)
-        places = matches.with_fit(found, TitleFit.SERIES_NAME, year)
+        in_series = matches.with_fit(found, TitleFit.SERIES_NAME, year)
         if year is None and all(match.film.fame < matches.OBSCURE_FAME for match in named):
-            named = places + named
-        named = named or places
+            named = in_series + named
+        named = named or in_series
         all_obscure = year is None and all(match.film.fame < matches.OBSCURE_FAME for match in named)
         if (named and all_obscure) or (not named and len(found) < MAX_RESULTS):
-            found = matches.ranked([*found, *self._look(lambda index: index.near(text, year))], year)
+            found = matches.ranked([*found, *self._search(lambda index: index.near(text, year))], year)
 
         if not named:
             parts = matches.with_fit(found, TitleFit.TITLE_PART, year)
@@ -126,19 +126,19 @@ class Resolver:
         best_guess = sure or matches.far_ahead(named)
         return replace(listed, sure=sure, best_guess=best_guess, likely=best_guess)
 
-    def reading(self, title: str) -> SearchText:
-        """Read `Matrix, The` as `The Matrix`, unless a film really is called that."""
+    def search_text(self, title: str) -> SearchText:
+        """Normalise a title, reading `Matrix, The` as `The Matrix` unless a film really is called that."""
         text = SearchText(title)
         listed = titles.parse_listing(title).title
         if listed == title or any(match.fit >= TitleFit.LOOSE for match in self.named(text)):
             return text
         return SearchText(listed)
 
-    def _look(self, look: Callable[[TitleIndex], Iterable[IndexHit]]) -> list[TitleMatch]:
+    def _search(self, search: Callable[[TitleIndex], Iterable[IndexHit]]) -> list[TitleMatch]:
         found = []
         for number, films in enumerate(self.sets):
-            for place, fit, closeness in look(films.index):
-                film = films.at(place)
+            for position, fit, closeness in search(films.index):
+                film = films.at(position)
                 if film.id not in self.withheld and not any(earlier.get(film.id) for earlier in self.sets[:number]):
                     found.append(TitleMatch(film, fit, closeness))
         return found
@@ -159,7 +159,7 @@ def autocomplete_id(text: str) -> int | None:
     return None
 
 
-def _only(film: Film | None) -> Resolution:
+def _certainly(film: Film | None) -> Resolution:
     return Resolution([film], [film], film, film, film) if film else Resolution()
 
 

@@ -33,7 +33,7 @@ def same_series(first: Film, second: Film) -> bool:
 
 
 def franchise(films: FilmSet, name: str) -> Ints:
-    """Find the films that people mean by a series' name beyond its own: for Batman, The Dark Knight's too.
+    """Find the films of a franchise that lie outside its named series: for Batman, The Dark Knight's too.
 
     They have the series' main theme, and the name in their title or in that of another film of their series.
     """
@@ -45,8 +45,8 @@ def franchise(films: FilmSet, name: str) -> Ints:
     has_main_theme = (shelf.traits[:, THEMES] == counts.argmax()).any(axis=1)
 
     named = SearchText(name)
-    places = [hit.place for hit in films.index.containing(named, None) if has_main_theme[hit.place]]
-    titled = [place for place in places if set(named.words) <= set(SearchText(films.at(place).title).words)]
+    positions = [hit.position for hit in films.index.containing(named, None) if has_main_theme[hit.position]]
+    titled = [position for position in positions if set(named.words) <= set(SearchText(films.at(position).title).words)]
     series_ids = shelf.traits[:, SERIES.start]
     in_their_series = np.isin(series_ids, series_ids[titled]) & (series_ids != NO_TRAIT)
     return np.union1d(shelf.films[titled], shelf.films[in_their_series & has_main_theme])
@@ -86,9 +86,9 @@ def _series_name(film: Film) -> str | None:
     if film.series and film.part:
         return film.series if film.part > 1 else None
     words = SearchText(film.title).words
-    for place, word in enumerate(words):
-        if place and word in _SEQUEL_NUMBERS:
-            return " ".join(words[:place])
+    for position, word in enumerate(words):
+        if position and word in _SEQUEL_NUMBERS:
+            return " ".join(words[:position])
     return None
 
 

@@ -31,13 +31,13 @@ class TitleFit(IntEnum):
     ALL_WORDS = 1  # has every word
     PREFIX = 2  # starts with the text
     TITLE_PART = 3  # the text is its title or subtitle
-    SERIES_NAME = 4  # the text is its place in a series
+    SERIES_NAME = 4  # the text names it by its series: `harry potter 3`
     LOOSE = 5  # the same but for an article or how numbers are written
     EXACT = 6
 
 
 class IndexHit(NamedTuple):
-    place: int  # of the film, among those that were indexed
+    position: int  # of the film, among those that were indexed
     fit: TitleFit
     closeness: float  # 0-1: the share of the name that the text accounts for
 
@@ -50,7 +50,7 @@ class TitleIndex:
 
     # One entry a name, called a row.
     keys: PackedStrings
-    owners: Ints  # the place of its film
+    owners: Ints  # the position of its film
     lengths: Ints
     letters: Ints  # which letters it has, as bits
 
@@ -59,7 +59,7 @@ class TitleIndex:
     word_starts: Ints
     word_rows: Ints
 
-    # Every key that names a film outright, sorted, with the film's place and the `TitleFit` that it gives.
+    # Every key that names a film outright, sorted, with the film's position and the `TitleFit` that it gives.
     whole_keys: PackedStrings
     whole_places: Ints
     whole_fits: Ints
@@ -70,14 +70,14 @@ class TitleIndex:
         owners: list[int] = []
         rows_by_word = defaultdict(list)
         whole: list[tuple[str, int, TitleFit]] = []
-        for place, film in enumerate(films):
-            for name, fit in _names(film):
+        for position, film in enumerate(films):
+            for name, fit in _searchable_names(film):
                 text = SearchText(name)
                 for word in {*text.words, *text.plain}:
                     rows_by_word[word].append(len(keys))
                 keys.append(text.key)
-                owners.append(place)
-                whole += [(key, place, its_fit) for key, its_fit in _whole_keys(name, text, fit)]
+                owners.append(position)
+                whole += [(key, position, its_fit) for key, its_fit in _whole_keys(name, text, fit)]
         whole.sort()
         words = sorted(rows_by_word)
         return cls(
@@ -91,13 +91,13 @@ class TitleIndex:
             word_starts=np.cumsum([0, *(len(rows_by_word[word]) for word in words)]),
             word_rows=np.fromiter(chain.from_iterable(rows_by_word[word] for word in words), np.int32),
             whole_keys=PackedStrings.of(key for key, _, _ in whole),
-            whole_places=np.array([place for _, place, _ in whole], np.int32),
+            whole_places=np.array([position for _, position, _ in whole], np.int32),
             whole_fits=np.array([fit for _, _, fit in whole], np.int8),
         )
 
     def best_known(self, count: int) -> list[int]:
-        """Return the places of the most famous films."""
-        return _highest(self.fame, count).tolist()
+        """Return the positions of the most famous films."""
+        return _top_positions(self.fame, count).tolist()
 
     def named(self, text: SearchText) -> Iterator[IndexHit]:
         """Find films with this whole name, title, subtitle or place in a series. It is quick enough for imports."""
@@ -137,8 +137,8 @@ class TitleIndex:
         likeness = process.cdist([text.key], keys, scorer=fuzz.ratio, score_cutoff=MIN_LIKENESS)[0] / 100
         rows = rows[likeness > 0]
         likeness = likeness[likeness > 0]
-        for best in _highest(likeness + self._bonus(rows, year) / 10, CANDIDATES):
-            with_swaps = OSA.normalized_similarity(text.key, all_keys[rows[best]])  # counts "clbu" as one slip
+        for best in _top_positions(likeness + self._bonus(rows, year) / 10, CANDIDATES):
+            with_swaps = OSA.normalized_similarity(text.key, all_keys[rows[best]])  # counts "clbu" as one typo
             yield self._hit(rows[best], TitleFit.FUZZY, max(likeness[best], with_swaps))
 
     def _near_word_by_word(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
@@ -170,21 +170,21 @@ class TitleIndex:
     def _best(self, found: Mask, text: SearchText, year: int | None) -> Iterator[tuple[int, float]]:
         rows = np.flatnonzero(found)
         closeness = (len(text.key) / self.lengths[rows]).clip(max=1)
-        for best in _highest(closeness / 2 + self._bonus(rows, year), CANDIDATES):
+        for best in _top_positions(closeness / 2 + self._bonus(rows, year), CANDIDATES):
             yield rows[best], closeness[best]
 
     def _bonus(self, rows: Ints, year: int | None) -> Floats:
-        places = self.owners[rows]
-        bonus = self.fame[places] / FAME_PER_POINT
+        positions = self.owners[rows]
+        bonus = self.fame[positions] / FAME_PER_POINT
         if year:
-            bonus += abs(self.years[places] - year) <= 1
+            bonus += abs(self.years[positions] - year) <= 1
         return bonus
 
     def _hit(self, row: int, fit: TitleFit, closeness: float) -> IndexHit:
         return IndexHit(int(self.owners[row]), fit, float(closeness))
 
 
-def _names(film: Film) -> Iterator[tuple[str, TitleFit]]:
+def _searchable_names(film: Film) -> Iterator[tuple[str, TitleFit]]:
     for name in film.names:
         yield name, TitleFit.EXACT
     if film.series:
@@ -201,7 +201,7 @@ def _whole_keys(name: str, text: SearchText, fit: TitleFit) -> Iterator[tuple[st
             yield titles.loose_key(part), TitleFit.TITLE_PART
 
 
-def _highest(scores: Floats, count: int) -> Ints:
+def _top_positions(scores: Floats, count: int) -> Ints:
     """Return the positions of the highest scores, from the top down."""
     cut = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
     above = np.flatnonzero(scores >= cut)

@@ -1,4 +1,4 @@
-"""How titles are written, and which spellings count as the same."""
+"""Parses and normalises titles, so that different spellings of one compare equal."""
 
 import re
 import unicodedata
@@ -41,7 +41,7 @@ class ParsedTitle(NamedTuple):
 
 
 class SearchText:
-    """A name or typed text, in the forms that are compared."""
+    """A title or typed text, normalised for comparison: by `plain_words`, and further by `loose_words`."""
 
     def __init__(self, text: str) -> None:
         self.plain = plain_words(text)

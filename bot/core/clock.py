@@ -17,13 +17,16 @@ NEARLY_A_DAY = DAY - HOUR  # ...this long
 
 
 class ClockGap(NamedTuple):
-    """After a gap in the clock's readings, nothing expires by a time later than `believed`, until `until`."""
+    """Guards expiries against a suspicious gap between a daily job's readings of the clock.
+
+    Until `until`, the real time may be anywhere between `believed`, the reading before the gap, and now.
+    """
 
     believed: int = 0
     until: int = 0
 
     def after(self, last_run: int, now: int) -> "ClockGap":
-        """Take in a daily job's reading of the clock."""
+        """Return a new gap if a daily job's last two readings are too far apart, and otherwise this one."""
         return ClockGap(last_run, now + NEARLY_A_DAY) if abs(now - last_run) > LONGEST_USUAL_GAP else self
 
     def earliest(self, now: int) -> int:
@@ -36,7 +39,7 @@ class ClockGap(NamedTuple):
 
 
 class ClockJump(NamedTuple):
-    """A leap of the clock that isn't believed. Moving earlier moments along with it keeps their age."""
+    """A jump of the clock too large to be real. Shifting earlier timestamps by it keeps their age."""
 
     seconds: int = 0
     earliest: float = 0  # this and the next bound the moments that were noted before the leap

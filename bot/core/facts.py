@@ -1,4 +1,4 @@
-"""Who says what about a film. `bot/catalog/layers.py` decides whom to believe."""
+"""A film's facts as each origin states them. `bot/catalog/precedence.py` decides which origin wins."""
 
 from collections.abc import Mapping
 from enum import StrEnum, auto
@@ -28,12 +28,12 @@ FACTS = (*LISTED_FACTS, *Film._fields[Film._fields.index("language") :])
 class StoredFilm(NamedTuple):
     """All that is stored about one film."""
 
-    listing: Film  # its ids and figures, and the `LISTED_FACTS` as they were when it was first listed
+    listing: Film  # its ids and rating stats, and the `LISTED_FACTS` as they were when it was first listed
     origin: Origin  # who listed it
     statements: dict[Origin, Statement]
 
     def said_by(self, origin: Origin) -> Statement:
-        """Return an origin's latest word on the film."""
+        """Return an origin's latest statement about the film."""
         if origin in self.statements:
             return self.statements[origin]
         return statement_of(self.listing) if origin == self.origin else {}
@@ -45,5 +45,5 @@ def statement_of(film: Film) -> Statement:
 
 
 def from_json(facts: Mapping[str, Any]) -> dict[str, Any]:
-    """Give facts that were read from JSON their tuples back."""
+    """Turn the lists in facts that were read from JSON back into tuples."""
     return {fact: tuple(value) if isinstance(value, list) else value for fact, value in facts.items()}

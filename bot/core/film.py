@@ -26,7 +26,7 @@ _GENRE = re.compile(rf"\b({'|'.join(_GENRE_SPELLINGS)})\b")
 
 
 class AgeGroup(StrEnum):
-    """The youngest that a film suits."""
+    """The youngest age group that a film suits. The values are stored, as `Film.audience`."""
 
     FAMILY = auto()
     TEEN = auto()

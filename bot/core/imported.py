@@ -7,6 +7,8 @@ from bot.core.rating import Rating, RatingSource
 
 
 class ImportOutcome(Enum):
+    """What an imported score does to the member's existing rating."""
+
     NEW = auto()
     CHANGES = auto()
     ADDS_REVIEW = auto()
@@ -17,7 +19,7 @@ class ImportOutcome(Enum):
 
 
 class ImportedRating(NamedTuple):
-    """A file's score of one film, and the rating that it met."""
+    """A file's score of one film, and the rating that the member had before it."""
 
     offered: Rating  # dated as the file has it
     earlier: Rating | None
@@ -27,7 +29,7 @@ class ImportedRating(NamedTuple):
 
     @property
     def outcome(self) -> ImportOutcome:
-        """A score replaces another only if both have dates that show it to be newer, or the member says so."""
+        """Decide what the score does. It replaces another only if dated later, or if the member says so."""
         new, old = self.offered, self.earlier
         if old is None:
             return ImportOutcome.NEW
@@ -59,7 +61,7 @@ class ImportedRating(NamedTuple):
 
 
 class ImportedNight(NamedTuple):
-    """A night that a club's log recorded, as a later log meets it."""
+    """A night that was imported from a club's log, for comparing with a later log."""
 
     id: int
     film_id: int

@@ -1,4 +1,4 @@
-"""What a person has said about a film."""
+"""Ratings, reviews and marks: what a person has said about a film."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -57,7 +57,7 @@ def checked_review(typed: str | None) -> str | None:
 
 
 class Mark(StrEnum):
-    """Something said about a film short of rating it."""
+    """Something said about a film other than a rating."""
 
     SEEN = auto()
     DISMISSED = auto()

@@ -15,6 +15,7 @@ _TRAILING = re.compile(
 
 
 def checked(stars: float) -> float:
+    """Return the stars, or raise `UserError` if they aren't on the scale."""
     if stars not in SCALE:
         raise UserError(f"{stars:g} isn't on the scale. Stars go from 1 to 5, halves allowed: try 4 or 3.5.")
     return stars

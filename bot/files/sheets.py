@@ -1,4 +1,4 @@
-"""Rows of cells, from a table saved the way people save them."""
+"""Reads and writes CSV and similar tables, with their encoding and separator detected."""
 
 import csv
 import io
@@ -30,11 +30,11 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
-    def cell(self, place: int | None) -> str:
+    def cell(self, position: int | None) -> str:
         """Return a cell's text, which is empty if the row has no such cell."""
-        if place is None or place >= len(self.cells):
+        if position is None or position >= len(self.cells):
             return ""
-        return self.cells[place]
+        return self.cells[position]
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:

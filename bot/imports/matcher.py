@@ -105,7 +105,7 @@ class Matcher:
         return fitting[0] if len(fitting) == 1 else None
 
     def _by_name(self, ref: FilmRef, title: str) -> RowMatch | None:
-        text = self._catalog.reading(title)
+        text = self._catalog.search_text(title)
         found = [match for match in self._catalog.named(text, ref.year) if _imdb_ids_agree(match.film, ref)]
         if ref.year is None and not self._is_hand_typed:  # a site lists a film without a year only before its release
             found = [match for match in found if match.film.year is None]

@@ -17,9 +17,9 @@ class Replay(NamedTuple):
 
 
 def replay(start: Rating | None, was: Rating | None, rows: Sequence[ImportedRating], current: Rating | None) -> Replay:
-    """Work out today's rating of a film if it had been `start` where it `was` another, before these rows.
+    """Recompute a film's rating by applying `rows` to `start`, in place of `was`, which they really followed.
 
-    Where a row met something else than the row before had left, its member changed the rating in between. That stands.
+    A row whose earlier rating isn't what the row before left shows a change by the member, and that change stands.
     """
     rating = start
     replayed = []
@@ -34,7 +34,7 @@ def replay(start: Rating | None, was: Rating | None, rows: Sequence[ImportedRati
 
 
 def _with_changes(rating: Rating | None, before: Rating | None, after: Rating | None) -> Rating | None:
-    """Do to a rating what its member did between `before` and `after`."""
+    """Apply to a rating the change that its member made between `before` and `after`."""
     if _is_same(before, after):
         return rating
     if before and after and before.review == after.review:  # they gave new stars, and the review only stayed

@@ -59,7 +59,7 @@ def films_like(snapshot: Snapshot, film: Film, allowed: Shelf, count: int) -> tu
 
 def _basis(snapshot: Snapshot, film: Film) -> str:
     facts = "themes, genres and people" if film.themes else "genres and year"
-    if snapshot.catalog.shared.models and film.rating_count >= similar.TRUST:
+    if snapshot.catalog.shared.models and film.rating_count >= similar.RATINGS_FOR_HALF_TRUST:
         return f"By {facts}, and who liked both"
     return f"By {facts}"
 

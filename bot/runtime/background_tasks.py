@@ -15,7 +15,7 @@ class BackgroundTasks:
         self._running: set[asyncio.Task[None]] = set()
 
     def start(self, job: Coroutine[Any, Any, None]) -> None:
-        """Run an errand in the background, or drop it if there are too many. A crash is logged."""
+        """Run a job in the background, or drop it if there are too many. A crash is logged."""
         if len(self._running) >= MOST_AT_ONCE:
             job.close()
             return
@@ -31,4 +31,4 @@ class BackgroundTasks:
     def _forget(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)
         if not task.cancelled() and task.exception():
-            log.error("An errand failed", exc_info=task.exception())
+            log.error("A background task failed", exc_info=task.exception())

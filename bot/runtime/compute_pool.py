@@ -1,4 +1,4 @@
-"""Where the heavy sums are done: a few at a time, with a queue that can't grow without bound."""
+"""A small thread pool for CPU-heavy work, which turns requests away when its queue is too long."""
 
 import asyncio
 import time
@@ -13,9 +13,9 @@ Result = TypeVar("Result")
 
 THREADS = 2  # they share one core, so the second is only there to get past a slow job
 LONGEST_WAIT = 1.5  # seconds
-ALWAYS_ROOM = 20  # jobs, however slow the last ones were
-MOST_QUEUED_WRITES = 30  # past this, the sums are taking the core that members' writes need
-_MEMORY = 0.95  # of the usual time, with each job
+ALWAYS_ADMITTED = 20  # jobs, however slow the last ones were
+MOST_QUEUED_WRITES = 30  # past this, computing is taking the core that members' writes need
+_DECAY = 0.95  # of the moving average of a job's time
 
 
 class ComputePool:
@@ -23,11 +23,11 @@ class ComputePool:
         self._queued_writes = queued_writes
         self._threads = ThreadPoolExecutor(THREADS, "compute")
         self._waiting = 0
-        self._usual_seconds = 0.0
+        self._average_seconds = 0.0
 
     def require_capacity(self) -> None:
         """Refuse a member's request if it would wait too long. Call it before anything is read or written for it."""
-        if self._waiting > ALWAYS_ROOM and self._waiting * self._usual_seconds / THREADS > LONGEST_WAIT:
+        if self._waiting > ALWAYS_ADMITTED and self._waiting * self._average_seconds / THREADS > LONGEST_WAIT:
             raise Overloaded
         if self._queued_writes() > MOST_QUEUED_WRITES:
             raise Overloaded
@@ -38,7 +38,7 @@ class ComputePool:
         def timed() -> Result:
             started = time.perf_counter()
             result = job(*arguments, **options)
-            self._usual_seconds += (1 - _MEMORY) * (time.perf_counter() - started - self._usual_seconds)
+            self._average_seconds += (1 - _DECAY) * (time.perf_counter() - started - self._average_seconds)
             return result
 
         self._waiting += 1

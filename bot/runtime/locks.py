@@ -1,4 +1,4 @@
-"""Doing a thing once, when several tasks, threads or processes want it at the same time."""
+"""Locks for tasks, threads and processes."""
 
 import asyncio
 import threading

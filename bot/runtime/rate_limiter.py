@@ -1,4 +1,4 @@
-"""Limits on each member and on all together, and knowing when all work under way has finished."""
+"""Rate and concurrency limits on members' actions, and waiting for those under way at shutdown."""
 
 import asyncio
 import math
@@ -12,7 +12,7 @@ from bot.core.errors import Overloaded, UserError
 from bot.runtime.token_bucket import TokenBucket
 
 ALL_ACTIONS_AT_ONCE = 1000
-SUGGESTIONS_AT_ONCE = 50
+AUTOCOMPLETES_AT_ONCE = 50
 ACTIONS_AT_ONCE = 4
 ACTIONS_IN_A_BURST = 300
 ACTIONS_A_SECOND = 1.0
@@ -27,7 +27,7 @@ class RateLimiter:
         self._uploads: LRUCache[int, TokenBucket] = LRUCache(_MEMBERS_REMEMBERED)
         self._under_way: Counter[int] = Counter()
         self._total = 0
-        self._suggestions = 0
+        self._autocompletes = 0
         self._keystrokes: dict[int, object] = {}  # each member's latest that is still unanswered
         self._closed = False
         self._idle = asyncio.Event()
@@ -58,24 +58,24 @@ class RateLimiter:
     def admit_keystroke(self, user_id: int) -> Iterator[Callable[[], bool]]:
         """Count the block as an autocomplete. Yields a test of whether it is still worth answering."""
         ticket = self._keystrokes[user_id] = object()
-        has_room = self._suggestions < SUGGESTIONS_AT_ONCE
-        self._suggestions += 1
+        has_room = self._autocompletes < AUTOCOMPLETES_AT_ONCE
+        self._autocompletes += 1
         try:
             yield lambda: has_room and self._keystrokes.get(user_id) is ticket
         finally:
-            self._suggestions -= 1
+            self._autocompletes -= 1
             if self._keystrokes.get(user_id) is ticket:
                 del self._keystrokes[user_id]
 
     def admit_upload(self, user_id: int) -> None:
         _take(self._uploads.setdefault(user_id, TokenBucket(UPLOADS_IN_A_BURST, UPLOADS_A_SECOND)), "files")
 
-    async def close(self, patience: float) -> None:
+    async def close(self, timeout: float) -> None:
         """Admit no more, and wait this many seconds at most for what is under way."""
         self._closed = True
         if self._under_way:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._idle.wait(), patience)
+                await asyncio.wait_for(self._idle.wait(), timeout)
 
 
 def _take(bucket: TokenBucket, things: str) -> None:

@@ -1,4 +1,4 @@
-"""Rate limits."""
+"""The token bucket behind every rate limit, on members and on our own requests."""
 
 import asyncio
 import time

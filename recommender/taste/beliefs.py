@@ -1,4 +1,4 @@
-"""The one update behind the whole model: what ratings say about one side, given beliefs about the other.
+"""The Bayesian update that the whole model uses: of people given the films, or of films given the people.
 
 Every person and film is a Gaussian over x = [factors, bias]. Seen from one side, a rating less the
 mean is r = z · x + b + noise, where z = [the other's factors, 1] and b is the other's bias. So
@@ -34,7 +34,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from recommender.arrays import F32, Floats, Ints, Sparse, pattern_times
-from recommender.taste import triangles
+from recommender.taste import symmetric
 
 # Positions in a row of means, as in the diagram.
 FACTORS = slice(0, -1)
@@ -47,7 +47,7 @@ class _BeliefCells:
     """Positions in a row of `Beliefs.covariances`, as in the diagram."""
 
     def __init__(self, size: int) -> None:
-        bias_row = triangles.row_cells(size - 1)
+        bias_row = symmetric.row_cells(size - 1)
         self.ff = slice(0, bias_row.start)
         self.bf = slice(bias_row.start, -1)
         self.bb = -1
@@ -57,8 +57,8 @@ class _MessageCells:
     """Positions in a row of `Message.moments`, as in the diagram."""
 
     def __init__(self, size: int) -> None:
-        one_row = triangles.row_cells(size - 1)
-        bias_row = triangles.row_cells(size)
+        one_row = symmetric.row_cells(size - 1)
+        bias_row = symmetric.row_cells(size)
         self.ff = slice(0, one_row.start)
         self.zz = slice(0, bias_row.start)
         self.bf = slice(bias_row.start, -2)
@@ -80,9 +80,9 @@ class Beliefs:
 
     @classmethod
     def certain(cls, means: Floats) -> Self:
-        """Believe these means, (n, size), with no doubt at all. The covariances are read-only."""
+        """Make beliefs with these means, (n, size), and zero covariance. The covariances are read-only."""
         count, size = means.shape
-        return cls(means, np.broadcast_to(F32(0), (count, triangles.packed_length(size))))
+        return cls(means, np.broadcast_to(F32(0), (count, symmetric.packed_length(size))))
 
     @property
     def is_certain(self) -> bool:
@@ -94,12 +94,12 @@ class Beliefs:
 
     def second_moments(self) -> Floats:
         """Compute E[x xᵀ]. Shape (n, packed)."""
-        return self.covariances + triangles.outer(self.means)
+        return self.covariances + symmetric.outer(self.means)
 
-    def as_prior(self) -> "Natural":
+    def as_prior(self) -> "NaturalParameters":
         """Convert to the form that evidence can be added to."""
-        pulls, precisions = triangles.solve(self.covariances, self.means)
-        return Natural(precisions, pulls)
+        shifts, precisions = symmetric.solve(self.covariances, self.means)
+        return NaturalParameters(precisions, shifts)
 
     def message(self) -> "Message":
         """Gather what the other side needs to know for its update."""
@@ -119,16 +119,16 @@ class Beliefs:
         )
 
 
-class Natural(NamedTuple):
-    """Gaussians over x in the form that evidence adds to."""
+class NaturalParameters(NamedTuple):
+    """Gaussians over x in information form, to which evidence is simply added."""
 
     precisions: Floats  # (n, packed), or (packed,) for one that all share
-    pulls: Floats  # (n, size): precision × mean
+    shifts: Floats  # (n, size): precision × mean
 
     @classmethod
     def of(cls, means: Floats, precisions: Floats) -> Self:
         """Convert means, (n, size), given their precisions, (n, packed) or (packed,)."""
-        return cls(precisions, triangles.times(precisions, means))
+        return cls(precisions, symmetric.times(precisions, means))
 
 
 class Message(NamedTuple):
@@ -141,7 +141,7 @@ class Message(NamedTuple):
     def zeros(cls, count: int, size: int) -> Self:
         """Make room for `count` rows."""
         means = np.zeros((count, size + 1), F32)
-        moments = np.zeros((count, triangles.packed_length(size + 1)), F32)
+        moments = np.zeros((count, symmetric.packed_length(size + 1)), F32)
         return cls(means, moments)
 
     def _cells(self) -> _MessageCells:
@@ -159,9 +159,9 @@ class Message(NamedTuple):
         cells = self._cells()
         second = np.column_stack([self.moments[:, cells.ff], self.moments[:, cells.bf], self.moments[:, cells.bb]])
         means = np.delete(self.means, _ONE, axis=1)
-        return second - triangles.outer(means)
+        return second - symmetric.outer(means)
 
-    def over(self, noise: Floats) -> "Message":
+    def divided_by(self, noise: Floats) -> "Message":
         """Divide each row by its noise, (n,), which weighs it by how much its ratings can be trusted."""
         weights = _weights(noise)
         return Message(self.means * weights, self.moments * weights)
@@ -171,7 +171,7 @@ class Evidence(NamedTuple):
     """What the ratings say about each of n rows, as sums over that row's ratings."""
 
     gram: Floats  # (n, packed): Σ E[z zᵀ]
-    pull: Floats  # (n, size): Σ r E[z] − E[z b]
+    shift: Floats  # (n, size): Σ r E[z] − E[z b]
     squares: Floats  # (n,): Σ E[(r − b)²]
 
     @classmethod
@@ -194,7 +194,7 @@ class Evidence(NamedTuple):
         cells = other._cells()
         return cls(
             gram=moments[:, cells.zz],
-            pull=weighted[:, _Z] - moments[:, cells.bz],
+            shift=weighted[:, _Z] - moments[:, cells.bz],
             squares=squared_residuals + (moments[:, cells.bb] - 2 * weighted[:, BIAS]),
         )
 
@@ -207,35 +207,35 @@ class Evidence(NamedTuple):
         size = other.means.shape[1]
         values = np.column_stack([as_z(other.means), residuals - other.means[:, BIAS]])  # [z, r − b]
         products = np.empty((len(counts), size + 1, size + 1), F32)
-        doubts = np.zeros((len(counts), other.covariances.shape[1]), F32)
+        covariance_sums = np.zeros((len(counts), other.covariances.shape[1]), F32)
         for row, (start, end) in enumerate(pairwise([0, *counts.cumsum().tolist()])):
             np.matmul(values[start:end].T, values[start:end], out=products[row])
             if not other.is_certain:
-                doubts[row] = other.covariances[start:end].sum(axis=0)
+                covariance_sums[row] = other.covariances[start:end].sum(axis=0)
 
         cells = _BeliefCells(size)
         evidence = cls(
-            triangles.pack(products[:, _Z, _Z]), products[:, -1, _Z], products[:, -1, -1] + doubts[:, cells.bb]
+            symmetric.pack(products[:, _Z, _Z]), products[:, -1, _Z], products[:, -1, -1] + covariance_sums[:, cells.bb]
         )
-        evidence.gram[:, cells.ff] += doubts[:, cells.ff]
-        evidence.pull[:, FACTORS] -= doubts[:, cells.bf]
+        evidence.gram[:, cells.ff] += covariance_sums[:, cells.ff]
+        evidence.shift[:, FACTORS] -= covariance_sums[:, cells.bf]
         return evidence
 
-    def posterior(self, prior: Natural, noise: Floats | None = None) -> Beliefs:
+    def posterior(self, prior: NaturalParameters, noise: Floats | None = None) -> Beliefs:
         """Add the evidence to the prior.
 
         `noise` is each row's variance, (n,). Leave it out if the message was already divided by it.
         """
         weights = F32(1) if noise is None else _weights(noise)
         precisions = prior.precisions + self.gram * weights
-        pulls = prior.pulls + self.pull * weights
-        means, covariances = triangles.solve(precisions, pulls)
+        shifts = prior.shifts + self.shift * weights
+        means, covariances = symmetric.solve(precisions, shifts)
         return Beliefs(means, covariances)
 
     def squared_errors(self, beliefs: Beliefs) -> Floats:
         """Compute Σ E[(r − z · x − b)²] for each row. Shape (n,)."""
-        quadratic = triangles.inner(self.gram, beliefs.second_moments())  # Σ E[(z · x)²]
-        linear = (self.pull * beliefs.means).sum(axis=1)  # Σ E[(r − b) z · x]
+        quadratic = symmetric.inner(self.gram, beliefs.second_moments())  # Σ E[(z · x)²]
+        linear = (self.shift * beliefs.means).sum(axis=1)  # Σ E[(r − b) z · x]
         return self.squares + (quadratic - 2 * linear)
 
 

@@ -1,11 +1,11 @@
-"""A circle of friends on top of a prior: the same update as the fit, on a small scale.
+"""Adapts the prior to one group of friends' ratings: the same update as the fit, on a small scale.
 
-1. Each member is placed against the prior's films.
+1. Each member is folded in: their factors are inferred from the prior's films.
 2. The films that they rated move towards what they said. That is how friends change each other's
    estimates and how a new release gets any.
-3. Whoever asks is placed against the moved films.
+3. Whoever asks is folded in against the moved films.
 
-Steps 1 and 2 are done only for the films that are asked about and the members who rated those, and are then kept.
+Steps 1 and 2 are done only for the films that are asked about and the members who rated those, and are cached.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -17,13 +17,13 @@ from recommender.arrays import F32, Floats, Ids, Ints, best_first, gather
 from recommender.ratings import History, Ratings
 from recommender.shelf import Shelf, StackedShelf
 from recommender.taste.beliefs import Beliefs, Evidence, Message
-from recommender.taste.model import Prior, own_noise
+from recommender.taste.model import Prior, personal_noise
 
-# A member's rating has already moved the film towards them, so the film is trusted less when placing them.
-OWN_ECHO = 1.5
+# A member's rating has already moved the film towards them, so the film is trusted less when folding them in.
+SELF_INFLUENCE_INFLATION = 1.5
 LIKED = 4.0  # stars
-NEGLIGIBLE = 200  # a film with this many reference ratings for each of the circle's would hardly move, so is left
-MOST_TELLING = 1000  # ratings that place a person; more would hardly change where
+SETTLED_RATIO = 200  # a film with this many reference ratings for each of the circle's would hardly move, so is left
+MAX_HISTORY = 1000  # ratings; more would hardly change a person's factors
 
 Row = tuple[Floats, Floats]  # one row of a `Message`, or of `Beliefs`
 
@@ -40,12 +40,12 @@ class Circle:
         self.ratings = Ratings.of(members)
         self.centre = prior.centre(self.ratings, shelf)
         self._histories = list(members.values())  # one for each row of the ratings
-        self._is_moving = self.ratings.film_counts * NEGLIGIBLE >= prior.film_counts(self.ratings.films)
+        self._is_moving = self.ratings.film_counts * SETTLED_RATIO >= prior.film_counts(self.ratings.films)
 
-        self._placed: dict[History, Row] = {}  # each one's message, already divided by their noise
+        self._folded_in: dict[History, Row] = {}  # each one's message, already divided by their noise
         self._moved: dict[int, Row] = {}  # beliefs, by film
         if before and (before.prior, before.shelf, before.centre) == (prior, shelf, self.centre):
-            self._keep_what_holds(before)
+            self._reuse_unchanged(before)
 
     @cached_property
     def liked_shares(self) -> Floats:
@@ -53,47 +53,47 @@ class Circle:
         matrix = self.ratings.matrix
         return np.bincount(matrix.indices, matrix.data >= LIKED, matrix.shape[1]) / (matrix.shape[0] + 3)
 
-    def telling(self, history: History) -> History:
-        """Keep as much of a history as is worth learning from: all of it, or its best-known films."""
-        if len(history) <= MOST_TELLING:
+    def capped(self, history: History) -> History:
+        """Cap a history at its `MAX_HISTORY` best-known films."""
+        if len(history) <= MAX_HISTORY:
             return history
-        how_known = self.prior.film_counts(history.films) + self.shelf.only(history.films).fame
-        kept = best_first(how_known)[:MOST_TELLING]
+        popularity = self.prior.film_counts(history.films) + self.shelf.only(history.films).fame
+        kept = best_first(popularity)[:MAX_HISTORY]
         return History(history.films[kept], history.stars[kept], history.prompted)
 
-    def _place_members(self, histories: Sequence[History]) -> Message:
-        """Step 1: place these members against the prior's films. The result has a row for each."""
-        new = [history for history in histories if history not in self._placed]
+    def _fold_in_members(self, histories: Sequence[History]) -> Message:
+        """Step 1: fold in these members against the prior's films. The result has a row for each."""
+        new = [history for history in histories if history not in self._folded_in]
         if new:
-            beliefs, noise = self._place_against(self._certain_films, new)
-            self._placed.update(zip(new, _rows(*beliefs.message().over(noise)), strict=True))
-        return Message(*_stacked([self._placed[history] for history in histories]))
+            beliefs, noise = self._fold_in_against(self._certain_films, new)
+            self._folded_in.update(zip(new, _rows(*beliefs.message().divided_by(noise)), strict=True))
+        return Message(*_stacked([self._folded_in[history] for history in histories]))
 
     def _move_films(self, films: Ints) -> Beliefs:
         """Step 2: move these films towards their ratings. The result has a row for each."""
         new = np.array(sorted({film for film in films.tolist() if film not in self._moved}), np.int64)
         if len(new):
             raters, stars = self.ratings.table(new)  # (films, raters), with 0 for no rating
-            people = self._place_members([self._histories[row] for row in raters])
+            people = self._fold_in_members([self._histories[row] for row in raters])
             is_rated = (stars > 0).astype(F32)
             evidence = Evidence.of_table(is_rated, (stars - F32(self.centre)) * is_rated, people)
             moved = evidence.posterior(self._prior_films(new).as_prior())
             self._moved.update(zip(new.tolist(), _rows(moved.means, moved.covariances), strict=True))
         return Beliefs(*_stacked([self._moved[film] for film in films.tolist()]))
 
-    def place(self, histories: Sequence[History]) -> tuple[Beliefs, Floats]:
-        """Step 3: place people with these ratings against the moved films. They need not be members.
+    def fold_in(self, histories: Sequence[History]) -> tuple[Beliefs, Floats]:
+        """Step 3: fold in people with these ratings against the moved films. They need not be members.
 
         Returns a row of beliefs for each, and their noise, (histories,).
         """
-        return self._place_against(self._doubted_films, histories)
+        return self._fold_in_against(self._widened_films, histories)
 
-    def _place_against(
+    def _fold_in_against(
         self, film_beliefs: Callable[[Ids], Beliefs], histories: Sequence[History]
     ) -> tuple[Beliefs, Floats]:
         """Infer a row of beliefs for each history, and their noise, (histories,), given a view of the films."""
-        prior = self.prior.people([history.chosen() for history in histories])
-        histories = list(map(self.telling, histories))
+        prior = self.prior.people([history.unprompted() for history in histories])
+        histories = list(map(self.capped, histories))
         counts = np.array([len(history) for history in histories])
         films = film_beliefs(np.concatenate([history.films for history in histories]))
         residuals = np.concatenate([history.stars for history in histories]) - F32(self.centre)
@@ -101,18 +101,18 @@ class Circle:
 
         # A first pass at the population's noise shows how predictable each person is.
         first_pass = evidence.posterior(prior, np.full(len(histories), self.prior.noise))
-        noise = own_noise(evidence.squared_errors(first_pass), counts, self.prior.noise)
+        noise = personal_noise(evidence.squared_errors(first_pass), counts, self.prior.noise)
         return evidence.posterior(prior, noise), noise
 
-    def _keep_what_holds(self, before: "Circle") -> None:
-        """Copy from an earlier circle whatever no change touches.
+    def _reuse_unchanged(self, before: "Circle") -> None:
+        """Copy an earlier circle's cached results, but for those that a changed history affects.
 
-        A member's place depends on no other member's ratings, and a film's move only on those who rated it.
+        A member's factors depend on no other member's ratings, and a film's move only on those who rated it.
         """
         ours = set(self._histories)
         changed = ours.symmetric_difference(before._histories)
         touched = {film for history in changed for film in history.films.tolist()}
-        self._placed = {history: row for history, row in before._placed.copy().items() if history in ours}
+        self._folded_in = {history: row for history, row in before._folded_in.copy().items() if history in ours}
         self._moved = {film: row for film, row in before._moved.copy().items() if film not in touched}
 
     # Views of the films. Each has a row for each film asked about.
@@ -137,10 +137,10 @@ class Circle:
             beliefs.covariances[moving] = moved.covariances
         return beliefs
 
-    def _doubted_films(self, films: Ids) -> Beliefs:
-        """Look up the moved films, with their doubt widened by `OWN_ECHO`."""
+    def _widened_films(self, films: Ids) -> Beliefs:
+        """Look up the moved films, with their covariances widened by `SELF_INFLUENCE_INFLATION`."""
         beliefs = self.films(films)
-        return Beliefs(beliefs.means, beliefs.covariances * F32(OWN_ECHO))
+        return Beliefs(beliefs.means, beliefs.covariances * F32(SELF_INFLUENCE_INFLATION))
 
     def _prior_films(self, films: Ids) -> Beliefs:
         """Look up the films as they were before the circle moved them."""
@@ -148,9 +148,9 @@ class Circle:
         return Beliefs(self._prior_means(shelf), self.prior.film_covariances(shelf))
 
     def _certain_films(self, films: Ids) -> Beliefs:
-        """Look up the prior's films without their doubt.
+        """Look up the prior's films with zero covariance.
 
-        The doubt would shrink a member for rating films that only this circle can place.
+        Their uncertainty would shrink a member's factors for rating films that only this circle knows.
         """
         return Beliefs.certain(self._prior_means(self.shelf.only(films)))
 

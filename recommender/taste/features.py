@@ -1,4 +1,4 @@
-"""What predicts a person or a film before any of their stars are known, and the regression that learns it."""
+"""Features of people and films that need no stars, and the ridge regression that learns priors from them."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What someone is drawn to, from which films they chose and how they took to them."""
+"""Viewing habits: the genres, themes, people and eras that someone watches and likes more than most do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,15 +14,25 @@ from recommender.shelf import FilmPredicate, Shelf
 from recommender.taste.circle import Circle
 from recommender.taste.model import TasteModel
 from recommender.taste.overlap import ERA_YEARS
-from recommender.vocabulary import CINEMA, DIRECTORS, KINDS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS, year_places
+from recommender.vocabulary import (
+    CINEMA,
+    DIRECTORS,
+    KINDS,
+    LEADS,
+    NO_TRAIT,
+    SERIES,
+    THEMES,
+    TRAIT_COLUMNS,
+    year_positions,
+)
 
 # How much each kind of evidence says that they want more like it. A rating of 4.5 counts about 1.
-WANTED = 0.8
-SEEN = 0.4
-DISMISSED = -0.5
+WANTED_WEIGHT = 0.8
+SEEN_MARK_WEIGHT = 0.4
+DISMISSED_WEIGHT = -0.5
 USUAL_STARS = 3.5
 MOST_SEEDS = 150  # of each sign
-MOST_IN_A_GROUP = 5.0  # the evidence that one person can bring, which a handful of liked films reaches
+MAX_WEIGHT_IN_A_GROUP = 5.0  # the evidence that one person can bring, which a handful of liked films reaches
 PRIOR_FILMS = 4.0  # everyone's habits count as this many of their own films
 KINDS_FADE = 30  # with this many ratings, the kinds that they named count half
 
@@ -41,7 +51,7 @@ _ERA_WINDOW = np.exp(-abs(np.arange(-30, 31)) / (ERA_YEARS / 2))
 
 @dataclass(frozen=True)
 class ImplicitFeedback:
-    """What someone has said short of rating."""
+    """What someone has said about films other than by rating them."""
 
     wanted: Ids = ()
     seen: Ids = ()
@@ -64,16 +74,16 @@ class TraitLifts(NamedTuple):
     series: Floats
 
 
-class _Evidence(NamedTuple):
+class _WeightedFilms(NamedTuple):
     films: Ints
     weights: Floats  # negative for a film that they didn't take to
 
 
 class Habits:
-    """The films that pull someone towards their kind, those that push them away, and what the first have in common.
+    """A person's liked and disliked films, each with a weight, and the lifts that the liked ones give.
 
-    A group has habits too, as one person with a mixed taste. A lift is the log of how much more of their watching
-    goes to something than of everyone's.
+    A lift is the log of how much more of their watching goes to something than of everyone's. A pull is the summed
+    weight of their liked films that have it. A group has habits too, as one person with a mixed taste.
     """
 
     def __init__(self, circle: Circle, people: Sequence[tuple[History, ImplicitFeedback]]) -> None:
@@ -81,21 +91,21 @@ class Habits:
         self.people = people
         self._audience_lifts: Floats | None = None
         self.rated = np.concatenate([history.films for history, _ in people])
-        each = [_evidence(history, feedback) for history, feedback in people]
+        each = [_weighted_films(history, feedback) for history, feedback in people]
         if len(people) > 1:
-            each = [_equal_share(evidence) for evidence in each]
+            each = [_capped_for_group(weighted) for weighted in each]
         most = max(MOST_SEEDS // len(people), 3)
-        self.liked, self.pulls = self._seeds([_strongest(e.films, e.weights, most) for e in each])
-        self.disliked, self.pushes = self._seeds([_strongest(e.films, -e.weights, most) for e in each])
-        self._count(*self._seeds(each))
-        leanings = [_leanings(circle.shelf.only(history.chosen().films)) for history, _ in people]
+        self.liked, self.liked_weights = self._seeds([_strongest(e.films, e.weights, most) for e in each])
+        self.disliked, self.disliked_weights = self._seeds([_strongest(e.films, -e.weights, most) for e in each])
+        self._compute_lifts(*self._seeds(each))
+        leanings = [_leanings(circle.shelf.only(history.unprompted().films)) for history, _ in people]
         self.fame_leaning, self.acclaim_leaning = map(fmean, zip(*leanings, strict=True))
 
-    def _seeds(self, each: Sequence[_Evidence]) -> tuple[Shelf, Floats]:
+    def _seeds(self, each: Sequence[_WeightedFilms]) -> tuple[Shelf, Floats]:
         films, weights = map(np.concatenate, zip(*each, strict=True))
         return self.circle.shelf.only(films), weights
 
-    def _count(self, known: Shelf, weights: Floats) -> None:
+    def _compute_lifts(self, known: Shelf, weights: Floats) -> None:
         """Add up the pull of each genre, trait and year."""
         pulls = weights.clip(min=0)
         vocabulary = known.vocabulary
@@ -114,12 +124,14 @@ class Habits:
 
         total = float(pulls.sum()) + 1  # so that a few liked films are not the whole of a taste
         dilution = F32(len(self.people) ** 0.5)  # in a group, one person's kind stands out less
-        self._marked_genres = _marked(np.arange(len(genre_pulls)), genre_pulls, total, dilution * self._genre_lifts)
+        self._distinctive_genres = _distinctive(
+            np.arange(len(genre_pulls)), genre_pulls, total, dilution * self._genre_lifts
+        )
         kinds = vocabulary.kinds
         kind_pulls = trait_pulls[kinds].astype(F32)
-        self._marked_traits = _marked(kinds, kind_pulls, total, dilution * self._lifts_by_trait[kinds])
+        self._distinctive_traits = _distinctive(kinds, kind_pulls, total, dilution * self._lifts_by_trait[kinds])
 
-        by_year = np.bincount(year_places(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
+        by_year = np.bincount(year_positions(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
         self._year_lifts = _lifts(
             _smoothed(by_year.astype(F32)), by_year.sum(), _smoothed(vocabulary.year_shares) + 1e-3
         )
@@ -130,7 +142,7 @@ class Habits:
     # Each of the rest has one value for each film of the shelf.
 
     def genre_lift(self, shelf: Shelf) -> Floats:
-        return shelf.derived(_genres_by_count) @ self._genre_lifts
+        return shelf.derived(_normalised_genres) @ self._genre_lifts
 
     def trait_lifts(self, shelf: Shelf) -> TraitLifts:
         lifts = self._lifts_by_trait.take(shelf.traits)  # (films, TRAIT_COLUMNS)
@@ -140,7 +152,7 @@ class Habits:
 
         in_english = shelf.traits[:, CINEMA.start] == NO_TRAIT
         return TraitLifts(
-            themes=lifts @ _IS_A_THEME * shelf.derived(_by_theme_count),
+            themes=lifts @ _IS_A_THEME * shelf.derived(_theme_normaliser),
             cinema=np.where(in_english, self._english_lift, lifts[:, CINEMA.start]),
             director=best(DIRECTORS),
             lead=best(LEADS),
@@ -148,28 +160,28 @@ class Habits:
         )
 
     def era_lift(self, shelf: Shelf) -> Floats:
-        return self._year_lifts.take(shelf.derived(_year_places)) * (shelf.years > 0)
+        return self._year_lifts.take(shelf.derived(_year_positions)) * (shelf.years > 0)
 
     def age_lift(self, shelf: Shelf) -> Floats:
         return self._age_lifts.take(shelf.least_ages) * (shelf.least_ages > 0)
 
     def audience_lift(self, shelf: Shelf) -> Floats:
-        """Return the lift from what the reference's people watched along with their films."""
+        """Return the lift from what people with the same films in the reference ratings also watched."""
         model = self.circle.prior
         if not isinstance(model, TasteModel):
             return np.zeros(len(shelf), F32)
         if self._audience_lifts is None:
-            rated = (model.columns(self.circle.telling(history.chosen()).films) for history, _ in self.people)
+            rated = (model.columns(self.circle.capped(history.unprompted()).films) for history, _ in self.people)
             total = sum(model.watch.lifts(columns[columns >= 0]) for columns in rated)
             self._audience_lifts = np.append(total / len(self.people), F32(0))  # the last is for any other film
-        return self._audience_lifts.take(shelf.derived(model.watch_places))
+        return self._audience_lifts.take(shelf.derived(model.watch_positions))
 
-    def of_their_kinds(self, shelf: Shelf) -> Floats:
+    def in_named_kinds(self, shelf: Shelf) -> Floats:
         """Say, from 0 to 1, whether a film is of a kind that they named. It fades as their ratings take over."""
         fits = np.zeros(len(shelf), F32)
         for history, feedback in self.people:
             if feedback.kinds:
-                is_theirs = np.logical_or.reduce([test(shelf) for test in feedback.kinds])
+                is_theirs = np.logical_or.reduce([predicate(shelf) for predicate in feedback.kinds])
                 fits += is_theirs * F32(KINDS_FADE / (KINDS_FADE + len(history)))
         return fits / len(self.people)
 
@@ -178,48 +190,49 @@ class Habits:
 
         Their kinds are those that they named, and the genres, themes and cinemas that mark their taste out.
         """
-        masks = [(shelf.genres >> genre) & 1 > 0 for genre in self._marked_genres]
-        masks += [(shelf.traits[:, KINDS] == trait).any(axis=1) for trait in self._marked_traits]
-        shares = [*self._marked_genres.values(), *self._marked_traits.values()]
+        masks = [(shelf.genres >> genre) & 1 > 0 for genre in self._distinctive_genres]
+        masks += [(shelf.traits[:, KINDS] == trait).any(axis=1) for trait in self._distinctive_traits]
+        shares = [*self._distinctive_genres.values(), *self._distinctive_traits.values()]
         for history, feedback in self.people:
-            for test in feedback.kinds:
-                masks.append(test(shelf))
+            for predicate in feedback.kinds:
+                masks.append(predicate(shelf))
                 shares.append(KINDS_FADE / (KINDS_FADE + len(history)) / len(feedback.kinds) / len(self.people))
         return np.array(masks, bool).reshape(len(masks), len(shelf)), np.array(shares, F32)
 
 
-def _marked(ids: Ints, pulls: Floats, total: float, lifts: Floats) -> dict[int, float]:
-    """Pick out the ids that take a large share of a taste, and far more than of most people's, with their shares."""
+def _distinctive(ids: Ints, pulls: Floats, total: float, lifts: Floats) -> dict[int, float]:
+    """Find the ids that take a large share of a taste, and far more than of most people's, with their shares."""
     shares = pulls / total
-    is_marked = (pulls >= LEAST_KIND_PULL) & (shares >= LEAST_KIND_SHARE) & (lifts >= LEAST_KIND_LIFT)
-    return dict(zip(ids[is_marked].tolist(), shares[is_marked].tolist(), strict=True))
+    is_distinctive = (pulls >= LEAST_KIND_PULL) & (shares >= LEAST_KIND_SHARE) & (lifts >= LEAST_KIND_LIFT)
+    return dict(zip(ids[is_distinctive].tolist(), shares[is_distinctive].tolist(), strict=True))
 
 
-def _genres_by_count(shelf: Shelf) -> Floats:
+def _normalised_genres(shelf: Shelf) -> Floats:
     """Return each film's genres, each counting for less the more that it has. Shape (films, GENRES)."""
     genres = shelf.genre_matrix()
     return genres / np.sqrt(genres.sum(axis=1, keepdims=True).clip(min=1))
 
 
-def _by_theme_count(shelf: Shelf) -> Floats:
+def _theme_normaliser(shelf: Shelf) -> Floats:
     return 1 / np.sqrt(np.count_nonzero(shelf.traits[:, THEMES], axis=1).clip(min=1), dtype=F32)
 
 
-def _year_places(shelf: Shelf) -> Ints:
-    return year_places(shelf.years)
+def _year_positions(shelf: Shelf) -> Ints:
+    return year_positions(shelf.years)
 
 
-def _evidence(history: History, feedback: ImplicitFeedback) -> _Evidence:
+def _weighted_films(history: History, feedback: ImplicitFeedback) -> _WeightedFilms:
+    """Weigh each film by how much it says that they want more like it."""
     usual = (history.stars.sum() + 5 * USUAL_STARS) / (len(history) + 5)
     neutral = np.minimum(usual, USUAL_STARS) - 0.75  # even a middling rating is of a film that they chose to watch
     weights = np.clip((history.stars - neutral) / 1.75, -1, 1.3)
     weights *= abs(weights) ** 0.5
     if not (len(feedback.seen) or len(feedback.wanted) or len(feedback.dismissed)):
-        return _Evidence(history.films, weights.astype(F32))
-    by_film = dict.fromkeys(feedback.seen, SEEN) | dict.fromkeys(feedback.wanted, WANTED)
-    by_film |= dict.fromkeys(feedback.dismissed, DISMISSED)
+        return _WeightedFilms(history.films, weights.astype(F32))
+    by_film = dict.fromkeys(feedback.seen, SEEN_MARK_WEIGHT) | dict.fromkeys(feedback.wanted, WANTED_WEIGHT)
+    by_film |= dict.fromkeys(feedback.dismissed, DISMISSED_WEIGHT)
     by_film |= dict(zip(history.films.tolist(), weights.tolist(), strict=True))
-    return _Evidence(np.fromiter(by_film, np.int64), np.fromiter(by_film.values(), F32))
+    return _WeightedFilms(np.fromiter(by_film, np.int64), np.fromiter(by_film.values(), F32))
 
 
 def _leanings(chosen: Shelf) -> tuple[float, float]:
@@ -229,22 +242,25 @@ def _leanings(chosen: Shelf) -> tuple[float, float]:
     return (chosen.fame - WELL_KNOWN) @ known / damped_count, (chosen.acclaim - USUAL_ACCLAIM) @ known / damped_count
 
 
-def _equal_share(evidence: _Evidence) -> _Evidence:
-    total = float(abs(evidence.weights).sum())
-    return _Evidence(evidence.films, evidence.weights * F32(MOST_IN_A_GROUP / max(total, MOST_IN_A_GROUP)))
+def _capped_for_group(weighted: _WeightedFilms) -> _WeightedFilms:
+    """Scale a member's weights down, so that a long history doesn't outweigh the rest of the group."""
+    total = float(abs(weighted.weights).sum())
+    return _WeightedFilms(
+        weighted.films, weighted.weights * F32(MAX_WEIGHT_IN_A_GROUP / max(total, MAX_WEIGHT_IN_A_GROUP))
+    )
 
 
-def _strongest(films: Ints, weights: Floats, most: int) -> _Evidence:
+def _strongest(films: Ints, weights: Floats, most: int) -> _WeightedFilms:
     """Keep the films of greatest positive weight, and let them carry the weight of the others."""
     shuffled = films * 2654435761 % 2**32  # breaks ties evenly, whatever order the catalog is in
-    places = np.lexsort((shuffled, -weights))[: min(most, np.count_nonzero(weights > 0))]
-    if not len(places):
-        return _Evidence(films[places], weights[places])
-    return _Evidence(films[places], weights[places] * (weights.clip(min=0).sum() / weights[places].sum()))
+    positions = np.lexsort((shuffled, -weights))[: min(most, np.count_nonzero(weights > 0))]
+    if not len(positions):
+        return _WeightedFilms(films[positions], weights[positions])
+    return _WeightedFilms(films[positions], weights[positions] * (weights.clip(min=0).sum() / weights[positions].sum()))
 
 
 def _lifts(counts: Floats, total: float, shares: Floats) -> Floats:
-    """Compare their counts with everyone's shares. One film of a rare kind lifts it only so far."""
+    """Compute smoothed log ratios of their counts to everyone's shares, so that one rare film lifts little."""
     slack = F32(PRIOR_FILMS) * shares + F32(0.5)
     return np.log((counts + slack) / (F32(total) * shares + slack)).astype(F32)
 

@@ -1,4 +1,4 @@
-"""What is believed about films and people before a circle of friends has rated anything."""
+"""The priors over films and people: learned from reference ratings, or fixed if there are none."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,19 +10,19 @@ import numpy as np
 from recommender.arrays import F32, Floats, IdIndex, Ints, best_first, divide, gather
 from recommender.ratings import History, Ratings
 from recommender.shelf import Shelf, StackedShelf
-from recommender.taste import features, triangles
-from recommender.taste.beliefs import BIAS, Beliefs, Natural
-from recommender.taste.by_facts import ByFacts
+from recommender.taste import features, symmetric
+from recommender.taste.beliefs import BIAS, Beliefs, NaturalParameters
+from recommender.taste.co_watching import CoWatching
+from recommender.taste.fact_regression import FactRegression
 from recommender.taste.features import Linear
-from recommender.taste.watch import Watch
 
 SHORT_HISTORY = 10  # ratings
 LONG_HISTORY = 30
 NOISE_WEIGHT = 30  # the population's noise counts as this many of a person's own ratings
-TEACHING_FILMS = 3000
-LEAST_TEACHING_FILMS = 20
+FACT_TRAINING_FILMS = 3000
+LEAST_FACT_TRAINING_FILMS = 20
 RATINGS_LIKE_FACTS = 30  # a film's facts say as much about it as this many ratings
-DOUBT_WITH_ACCLAIM = 0.5  # the share of the doubt about an unrated film that is left once its acclaim is known
+VARIANCE_LEFT_WITH_ACCLAIM = 0.5  # the share of an unrated film's variance
 
 # A person's prior blends three populations. These are each one's shares at each length of history; linear in between.
 _HISTORY_LENGTHS = (0, 2, SHORT_HISTORY, LONG_HISTORY)
@@ -51,16 +51,16 @@ class Prior(ABC):
 
     @abstractmethod
     def film_covariances(self, shelf: Shelf) -> Floats:
-        """Return the doubt about each film on the shelf. Shape (films, packed)."""
+        """Return the prior covariance of each film on the shelf. Shape (films, packed)."""
 
     @abstractmethod
-    def people(self, chosen: Sequence[History]) -> Natural:
+    def people(self, chosen: Sequence[History]) -> NaturalParameters:
         """Predict a row for each person from which films they chose to rate. Their stars are not looked at."""
 
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """People, as a regression on which films they rated and the spread that is left over."""
+    """A prior for people: a regression on which films they rated, and its residual covariance."""
 
     regression: Linear  # (n, features) to (n, size)
     covariance: Floats  # (packed,)
@@ -81,27 +81,31 @@ class TasteModel(Prior):
     long: Population  # with a long one
     unrated: Linear  # a film with no ratings, from its genres and era: (n, CONTENT_WIDTH) to (n, size)
     unrated_covariance: Floats  # (packed,)
-    watch: Watch
+    watch: CoWatching
 
     @cached_property
     def columns(self) -> IdIndex:
         """Finds each film's position in `films`."""
         return IdIndex(self.films)
 
-    def watch_places(self, shelf: Shelf) -> Ints:
+    def watch_positions(self, shelf: Shelf) -> Ints:
         """Return each film's position in `watch`, or -1. Shape (films,)."""
-        return self.watch.places(self.columns(shelf.films))
+        return self.watch.positions(self.columns(shelf.films))
 
     def with_facts(self, shelf: Shelf) -> "TasteModel":
-        """Learn what the shelf's facts say about a film, for placing those that have few ratings or none."""
-        columns = best_first(self.counts)[:TEACHING_FILMS]
-        teaching = shelf.only(self.films[columns])
-        has_facts = teaching.acclaim > 0
-        if has_facts.sum() < LEAST_TEACHING_FILMS:
+        """Return a model that also uses the shelf's facts, for films that have few ratings or none."""
+        columns = best_first(self.counts)[:FACT_TRAINING_FILMS]
+        training = shelf.only(self.films[columns])
+        has_facts = training.acclaim > 0
+        if has_facts.sum() < LEAST_FACT_TRAINING_FILMS:
             return self
         columns = columns[has_facts]
-        by_facts = ByFacts.fit(teaching.rows(has_facts), self.beliefs.means[columns], np.sqrt(self.counts[columns]))
-        return _WithFacts(**{field.name: getattr(self, field.name) for field in fields(TasteModel)}, by_facts=by_facts)
+        fact_regression = FactRegression.fit(
+            training.rows(has_facts), self.beliefs.means[columns], np.sqrt(self.counts[columns])
+        )
+        return _WithFacts(
+            **{field.name: getattr(self, field.name) for field in fields(TasteModel)}, fact_regression=fact_regression
+        )
 
     def centre(self, ratings: Ratings, shelf: Shelf | StackedShelf) -> float:
         return self.mean
@@ -122,7 +126,7 @@ class TasteModel(Prior):
         covariances[columns < 0] = self.unrated_covariance
         return covariances
 
-    def people(self, chosen: Sequence[History]) -> Natural:
+    def people(self, chosen: Sequence[History]) -> NaturalParameters:
         inputs = np.zeros((len(chosen), self.basis.shape[1]), F32)  # (people, features)
         lengths = []  # of known films only
         for row, history in enumerate(chosen):
@@ -132,8 +136,8 @@ class TasteModel(Prior):
             lengths.append(min(len(columns), LONG_HISTORY))
 
         shares = _SHARES[lengths]  # (people, populations)
-        means = sum(shares[:, [place]] * each.regression(inputs) for place, each in enumerate(self._populations))
-        return Natural.of(np.asarray(means), self._precisions[lengths])
+        means = sum(shares[:, [position]] * each.regression(inputs) for position, each in enumerate(self._populations))
+        return NaturalParameters.of(np.asarray(means), self._precisions[lengths])
 
     @property
     def _populations(self) -> tuple[Population, ...]:
@@ -143,14 +147,14 @@ class TasteModel(Prior):
     def _precisions(self) -> Floats:
         """The precision of a person's prior, for each length of history. Shape (lengths, packed)."""
         covariances = _SHARES @ np.array([population.covariance for population in self._populations])
-        return triangles.pack(np.linalg.inv(triangles.unpack(covariances)))
+        return symmetric.pack(np.linalg.inv(symmetric.unpack(covariances)))
 
 
 @dataclass(frozen=True, eq=False)
 class _WithFacts(TasteModel):
-    """Leans on a film's facts as far as its ratings are few."""
+    """Shrinks a film towards what its facts predict, the more the fewer ratings it has."""
 
-    by_facts: ByFacts
+    fact_regression: FactRegression
 
     def film_means(self, shelf: Shelf) -> Floats:
         means = super().film_means(shelf)
@@ -158,12 +162,12 @@ class _WithFacts(TasteModel):
         # Where acclaim is only the mean of the same ratings, it adds nothing to them.
         adds_something = (shelf.acclaim > 0) & ((counts == 0) | shelf.is_described())
         trust = (RATINGS_LIKE_FACTS / (counts[adds_something, None] + RATINGS_LIKE_FACTS)).astype(F32)
-        means[adds_something] += trust * (self.by_facts(shelf.rows(adds_something)) - means[adds_something])
+        means[adds_something] += trust * (self.fact_regression(shelf.rows(adds_something)) - means[adds_something])
         return means
 
     def film_covariances(self, shelf: Shelf) -> Floats:
         covariances = super().film_covariances(shelf)
-        covariances[(shelf.acclaim > 0) & (self.columns(shelf.films) < 0)] *= F32(DOUBT_WITH_ACCLAIM)
+        covariances[(shelf.acclaim > 0) & (self.columns(shelf.films) < 0)] *= F32(VARIANCE_LEFT_WITH_ACCLAIM)
         return covariances
 
 
@@ -194,12 +198,12 @@ class WithoutReference(Prior):
 
     def film_covariances(self, shelf: Shelf) -> Floats:
         covariance = self._diagonal(self.FILM_FACTOR_VARIANCE, self.FILM_BIAS_VARIANCE)
-        return covariance * np.where(shelf.acclaim > 0, F32(DOUBT_WITH_ACCLAIM), F32(1))[:, None]
+        return covariance * np.where(shelf.acclaim > 0, F32(VARIANCE_LEFT_WITH_ACCLAIM), F32(1))[:, None]
 
-    def people(self, chosen: Sequence[History]) -> Natural:
+    def people(self, chosen: Sequence[History]) -> NaturalParameters:
         count = len(chosen)
         precision = self._diagonal(1 / self.PERSON_FACTOR_VARIANCE, 1 / self.PERSON_BIAS_VARIANCE)
-        return Natural(precisions=np.tile(precision, (count, 1)), pulls=np.zeros((count, self.SIZE), F32))
+        return NaturalParameters(precisions=np.tile(precision, (count, 1)), shifts=np.zeros((count, self.SIZE), F32))
 
     def _biases(self, shelf: Shelf) -> Floats:
         return (shelf.acclaim - F32(self.MEAN)) * (shelf.acclaim > 0)
@@ -208,10 +212,10 @@ class WithoutReference(Prior):
         """Make a diagonal matrix with one value for every factor and another for the bias. Shape (packed,)."""
         diagonal = np.full(self.SIZE, factor)
         diagonal[BIAS] = bias
-        return triangles.pack(np.diag(diagonal))
+        return symmetric.pack(np.diag(diagonal))
 
 
-def own_noise(squared_errors: Floats, counts: Ints, noise: float) -> Floats:
+def personal_noise(squared_errors: Floats, counts: Ints, noise: float) -> Floats:
     """Estimate each person's noise, because some people rate more predictably than others.
 
     Few ratings leave them at the population's `noise`. All arrays are (people,).

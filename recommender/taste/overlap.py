@@ -1,4 +1,4 @@
-"""How films are related by their facts."""
+"""Pairwise overlap between films' facts: genres, themes, cinema, people, series and era."""
 
 from functools import cached_property
 
@@ -32,8 +32,8 @@ class Overlap:
     def themes(self) -> Floats:
         first, second = self._first, self._second
         by_theme = np.zeros((len(first.vocabulary.kinds), len(first)), F32)
-        by_theme[first.derived(_theme_places), np.arange(len(first))[:, None]] = first.derived(_theme_weights)
-        ours = by_theme.take(second.derived(_theme_places), axis=0)  # (second, THEMES, first)
+        by_theme[first.derived(_theme_positions), np.arange(len(first))[:, None]] = first.derived(_theme_weights)
+        ours = by_theme.take(second.derived(_theme_positions), axis=0)  # (second, THEMES, first)
         return np.einsum("stf,st->fs", ours, second.derived(_theme_weights))
 
     @cached_property
@@ -75,7 +75,7 @@ def _genre_vectors(shelf: Shelf) -> Floats:
     return _unit_rows(shelf.genre_matrix() * _rarity(shelf.vocabulary.genre_shares))
 
 
-def _theme_places(shelf: Shelf) -> Ints:
+def _theme_positions(shelf: Shelf) -> Ints:
     """Return the themes' positions in `Vocabulary.kinds`. Shape (films, THEMES)."""
     return shelf.vocabulary.kinds.searchsorted(shelf.traits[:, THEMES]).astype(np.int16)
 

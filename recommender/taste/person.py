@@ -7,18 +7,18 @@ import numpy as np
 
 from recommender.arrays import Floats, Ids
 from recommender.ratings import History
-from recommender.taste import triangles
+from recommender.taste import symmetric
 from recommender.taste.beliefs import BIAS, Beliefs, as_z
 from recommender.taste.circle import Circle
 from recommender.taste.habits import NO_FEEDBACK, Habits, ImplicitFeedback
-from recommender.taste.quirks import Quirks
+from recommender.taste.trait_effects import TraitEffects
 
 RANGE_80 = 1.28  # standard deviations either side
 
 
 @dataclass(eq=False)
 class Taste:
-    """One person, placed against a circle's films."""
+    """One person, folded in against a circle's films."""
 
     circle: Circle
     history: History
@@ -26,12 +26,12 @@ class Taste:
     noise: float  # the variance of their ratings around their estimates
     feedback: ImplicitFeedback = NO_FEEDBACK
     _habits: Habits | None = None
-    _quirks: Quirks | None = None
+    _trait_effects: TraitEffects | None = None
 
     @staticmethod
     def of(circle: Circle, histories: Sequence[History], feedback: Sequence[ImplicitFeedback] = ()) -> list["Taste"]:
-        """Place a person for each history, all in one batch."""
-        beliefs, noise = circle.place(histories)
+        """Fold in a person for each history, all in one batch."""
+        beliefs, noise = circle.fold_in(histories)
         tastes = []
         for row, history in enumerate(histories):
             theirs = feedback[row] if feedback else NO_FEEDBACK
@@ -45,26 +45,26 @@ class Taste:
         return self._habits
 
     @property
-    def quirks(self) -> Quirks:
-        if self._quirks is None:
-            history = self.circle.telling(self.history)
+    def trait_effects(self) -> TraitEffects:
+        if self._trait_effects is None:
+            history = self.circle.capped(self.history)
             residuals = history.stars - _by_factors([self], history.films)[0]
-            self._quirks = Quirks(self.circle.shelf.only(history.films), residuals, self.noise)
-        return self._quirks
+            self._trait_effects = TraitEffects(self.circle.shelf.only(history.films), residuals, self.noise)
+        return self._trait_effects
 
     def stars(self, films: Ids) -> Floats:
         """Estimate their stars, unclamped. Shape (films,)."""
         return estimates([self], films)[0]
 
     def own_variance(self, films: Ids) -> Floats:
-        """Measure the part of the doubt that more of this person's ratings would remove. Shape (films,)."""
+        """Measure the part of the variance that more of this person's ratings would remove. Shape (films,)."""
         z = as_z(self.circle.film_means(films))
         return ((z @ self._covariance()) * z).sum(axis=1)  # zᵀ Σ z
 
     def film_variance(self, films: Ids) -> Floats:
-        """Measure the part of the doubt that more ratings of the film would remove. Shape (films,)."""
+        """Measure the part of the variance that more ratings of the film would remove. Shape (films,)."""
         film_covariances = self.circle.films(films).covariances
-        return triangles.inner(film_covariances, self.beliefs.message().z_moments())
+        return symmetric.inner(film_covariances, self.beliefs.message().z_moments())
 
     def margin(self, films: Ids) -> Floats:
         """Find the distance from the estimate that four ratings in five fall within. Shape (films,)."""
@@ -72,14 +72,14 @@ class Taste:
         return RANGE_80 * np.sqrt(variance)
 
     def _covariance(self) -> Floats:
-        """Unpack Σ, the doubt about this person. Shape (size, size)."""
-        return triangles.unpack(self.beliefs.covariances[0])
+        """Unpack Σ, this person's covariance. Shape (size, size)."""
+        return symmetric.unpack(self.beliefs.covariances[0])
 
 
 def estimates(tastes: Sequence[Taste], films: Ids) -> Floats:
     """Estimate stars, unclamped, for people of one circle. Shape (tastes, films)."""
     shelf = tastes[0].circle.shelf.only(films)
-    return _by_factors(tastes, films) + np.array([taste.quirks.stars(shelf) for taste in tastes])
+    return _by_factors(tastes, films) + np.array([taste.trait_effects.stars(shelf) for taste in tastes])
 
 
 def _by_factors(tastes: Sequence[Taste], films: Ids) -> Floats:

@@ -43,7 +43,7 @@ PER_STAR = 2.56  # 1.5 times the learned weight, which gives better-rated films 
 # How much the chance of having seen a film counts against it.
 SEEN_WEIGHT = 1.0
 SEEN_WEIGHT_WHEN_ASKING = 0.5  # less, since an answer can clear a film that they might well have seen
-MOST_WHO_COUNT = 4  # in a larger group, it is the share who have seen a film that matters
+MAX_SEEN_MULTIPLIER = 4  # in a larger group, it is the share who have seen a film that matters
 _SURELY_SEEN = 0.99  # keeps the logarithm finite, so that a group can fall back on a film that someone has seen
 
 # Chosen, for what MovieLens can't teach. docs/taste.md has the reasons.
@@ -56,7 +56,7 @@ ScoreBonus = Callable[[Shelf], Floats]
 
 
 class Scorer:
-    """Scores films for the people behind some habits, on all but their estimates."""
+    """Scores films for a person or a group, by everything but their estimated stars."""
 
     def __init__(self, habits: Habits, seen_weight: float = SEEN_WEIGHT) -> None:
         self._habits = habits
@@ -76,27 +76,27 @@ class Scorer:
         scores = self._scores(allowed)
         rough = scores + PER_STAR * acclaim(allowed)
         is_kept[np.argpartition(rough, -min(count, len(rough)))[-count:]] = True
-        for is_of_it in habits.kinds(allowed)[0]:
-            is_kept[best_first(np.where(is_of_it, rough, np.nan))[:SHORTLISTED_OF_A_KIND]] = True
+        for is_of_kind in habits.kinds(allowed)[0]:
+            is_kept[best_first(np.where(is_of_kind, rough, np.nan))[:SHORTLISTED_OF_A_KIND]] = True
         films = allowed.rows(is_kept)
         return films, scores[is_kept] - AVERSION * _aversion(habits, films)
 
     def _scores(self, films: Shelf) -> Floats:
         habits = self._habits
         their_signals = signals(habits, films)
-        appeal = WEIGHTS.total(their_signals) + NAMED_KIND * habits.of_their_kinds(films) + _friends_lift(habits, films)
+        appeal = WEIGHTS.total(their_signals) + NAMED_KIND * habits.in_named_kinds(films) + _friends_lift(habits, films)
         log_unseen = np.log1p(-_SURELY_SEEN * self._seen.chances(films, their_signals))  # (people, films)
-        return appeal + self._seen_weight * min(len(log_unseen), MOST_WHO_COUNT) * log_unseen.mean(axis=0)
+        return appeal + self._seen_weight * min(len(log_unseen), MAX_SEEN_MULTIPLIER) * log_unseen.mean(axis=0)
 
 
 def ranked(
-    taste: Taste, allowed: Shelf, fit: ScoreBonus | None = None, seen_weight: float = SEEN_WEIGHT
+    taste: Taste, allowed: Shelf, bonus: ScoreBonus | None = None, seen_weight: float = SEEN_WEIGHT
 ) -> tuple[Shelf, Floats]:
     """Return the best of the allowed films with their scores, best first."""
     films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, always=taste.feedback.wanted)
     scores += PER_STAR * taste.stars(films.films)
-    if fit:
-        scores += fit(films)
+    if bonus:
+        scores += bonus(films)
     order = best_first(scores)
     return films.rows(order), scores[order]
 
@@ -106,18 +106,22 @@ def _aversion(habits: Habits, films: Shelf) -> Floats:
     is_dismissed = ~is_in(habits.disliked.films, habits.rated)  # a low rating already counts, through the estimate
     if not is_dismissed.any():
         return np.zeros(len(films), F32)
-    against = habits.pushes[is_dismissed] @ overlap.Overlap(habits.disliked.rows(is_dismissed), films).likeness() ** 2
-    in_favour = habits.pulls @ overlap.Overlap(habits.liked, films).likeness() ** 2
+    against = (
+        habits.disliked_weights[is_dismissed]
+        @ overlap.Overlap(habits.disliked.rows(is_dismissed), films).likeness() ** 2
+    )
+    in_favour = habits.liked_weights @ overlap.Overlap(habits.liked, films).likeness() ** 2
     return against / (against + in_favour + 0.2)
 
 
 def _friends_lift(habits: Habits, films: Shelf) -> Floats:
+    """Score each film for the share of the circle who liked it, the more if it is little known."""
     circle = habits.circle
     shares = circle.liked_shares * ~is_in(circle.ratings.films, habits.rated)  # in a group, nobody is their own friend
     liked = np.flatnonzero(shares)
-    places = np.flatnonzero(is_in(films.films, circle.ratings.films[liked]))
-    liked_by = shares[circle.ratings.columns(films.films[places])]
+    positions = np.flatnonzero(is_in(films.films, circle.ratings.films[liked]))
+    liked_by = shares[circle.ratings.columns(films.films[positions])]
     lifts = np.zeros(len(films), F32)
     # Cubed, since several friends agreeing says much more than one who rates everything.
-    lifts[places] = np.log1p(FRIENDS_LIFT * liked_by**3 * 3 ** (WELL_KNOWN - films.fame[places]))
+    lifts[positions] = np.log1p(FRIENDS_LIFT * liked_by**3 * 3 ** (WELL_KNOWN - films.fame[positions]))
     return lifts

@@ -40,7 +40,7 @@ _LEVELS = np.linspace(-6, 6, 49, dtype=F32)  # the offsets from someone's expect
 
 
 class SeenModel:
-    """What the people behind some habits have probably seen."""
+    """Estimates what a person, or each member of a group, has already seen."""
 
     def __init__(self, habits: Habits) -> None:
         self._habits = habits

@@ -1,4 +1,4 @@
-"""The evidence about one person and one film, which both the ranking and the chance of having seen it weigh."""
+"""The features of a person and a film, which both the ranking and the chance of having seen it weigh."""
 
 from typing import NamedTuple
 
@@ -36,7 +36,7 @@ class SignalWeights(NamedTuple):
 
 
 def signals(habits: Habits, films: Shelf) -> Floats:
-    """Work out the evidence about each film. Shape (weights, films), in the order of `SignalWeights`."""
+    """Compute each film's features. Shape (weights, films), in the order of `SignalWeights`."""
     traits = habits.trait_lifts(films)
     fame = films.fame - WELL_KNOWN
     acclaimed = acclaim(films) - USUAL_ACCLAIM

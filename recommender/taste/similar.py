@@ -17,18 +17,18 @@ DIRECTOR = 0.15
 LEAD = 0.06
 SERIES = 0.2
 ERA = 0.08
-AUDIENCE = 0.4
+RATINGS_ALIKE = 0.4
 OTHER_CINEMA = -0.16
 OTHER_FORM = -0.2  # one is animated or a documentary, and the other isn't
 OTHER_TONE = -0.05  # for each of comedy and horror that only one is
 OTHER_AGE = -0.15  # one is for children and the other for adults
 PER_STEP_OF_FAME = 0.025
 PER_STAR_OF_ACCLAIM = 0.12
-PER_THEME_SHORT = -0.08  # of two in common, unless they share a person, a series or a cinema
-ALIKE = 0.42  # below this, a film isn't worth naming
+PER_MISSING_THEME = -0.08  # of two in common, unless they share a person, a series or a cinema
+LEAST_SIMILARITY = 0.42  # below this, a film isn't worth naming
 RARE_THEME = 0.01  # a theme of this share of films, or fewer, can define a film by itself
-GOOD = 3.7  # stars
-TRUST = 30  # with this many ratings, a film's ratings count for half
+GOOD_STARS = 3.7  # stars
+RATINGS_FOR_HALF_TRUST = 30  # with this many ratings, a film's ratings count for half
 
 _FACTUAL = ("biopic", "true story")  # these come together, and say nothing of the subject
 _FORMS = genre_bits(["Animation", "Documentary"])
@@ -55,7 +55,7 @@ class RatingSimilarity:
             total += divide(matrix[raters].T @ matrix.data[cells], norms * norms[column])
         # Two films that most people have seen share their raters by chance.
         total -= self._norms[0] * self._norms[0][column] / len(self._ratings.people)
-        trust = self._ratings.film_counts / (self._ratings.film_counts + TRUST)
+        trust = self._ratings.film_counts / (self._ratings.film_counts + RATINGS_FOR_HALF_TRUST)
         return gather(total / 2 * np.sqrt(trust * trust[column]), self._ratings.columns(others), 0)
 
 
@@ -64,30 +64,34 @@ def similarity(film: Shelf, others: Shelf, rating_similarity: RatingSimilarity |
 
     `film` is a shelf of one.
     """
-    links = overlap.Overlap(film, others)
-    cinema, director, lead, series = links.cinema[0], links.director[0], links.lead[0], links.series[0]
-    kind = GENRES * links.genres[0] + THEMES_SHARED * links.themes[0] + DEFINING_THEME * _defining(film, others)
+    shared = overlap.Overlap(film, others)
+    cinema, director, lead, series = shared.cinema[0], shared.director[0], shared.lead[0], shared.series[0]
+    kind = (
+        GENRES * shared.genres[0]
+        + THEMES_SHARED * shared.themes[0]
+        + DEFINING_THEME * _has_defining_theme(film, others)
+    )
     if not film.traits[:, THEMES].any():
         kind = 1.75 * kind  # its genres are all that there is to go by
     alike = kind + CINEMA_SHARED * cinema + DIRECTOR * director + LEAD * lead + SERIES * series
     if rating_similarity:
-        alike += AUDIENCE * rating_similarity.agreement(int(film.films[0]), others.films)
+        alike += RATINGS_ALIKE * rating_similarity.agreement(int(film.films[0]), others.films)
 
     if film.traits.any():
         alike += OTHER_CINEMA * (others.traits[:, CINEMA.start] != film.traits[0, CINEMA.start])
     shares_a_name = director + lead + series + cinema > 0
-    alike += PER_THEME_SHORT * _themes_short(film, others) * ~shares_a_name
+    alike += PER_MISSING_THEME * _missing_themes(film, others) * ~shares_a_name
     alike += OTHER_FORM * ((others.genres ^ film.genres) & _FORMS > 0)
     alike += OTHER_TONE * np.bitwise_count((others.genres ^ film.genres) & _TONES)
     ages_known = (others.least_ages > 0) & (film.least_ages > 0)
     alike += OTHER_AGE * (ages_known & (abs(others.least_ages - film.least_ages) > 6))
 
-    acclaim = np.where(others.acclaim > 0, others.acclaim - GOOD, -0.4)
-    worth_naming = ERA * links.era[0] + PER_STEP_OF_FAME * (others.fame.clip(max=7) - 7) + PER_STAR_OF_ACCLAIM * acclaim
-    return np.where(alike >= ALIKE, alike + worth_naming, np.nan)
+    acclaim = np.where(others.acclaim > 0, others.acclaim - GOOD_STARS, -0.4)
+    tie_break = ERA * shared.era[0] + PER_STEP_OF_FAME * (others.fame.clip(max=7) - 7) + PER_STAR_OF_ACCLAIM * acclaim
+    return np.where(alike >= LEAST_SIMILARITY, alike + tie_break, np.nan)
 
 
-def _defining(film: Shelf, others: Shelf) -> Floats:
+def _has_defining_theme(film: Shelf, others: Shelf) -> Floats:
     """Say from 0 to 1 how far each of the others is defined by what defines the film: a time loop, say."""
     theme = film.traits[0, THEMES.start]
     if theme == NO_TRAIT:
@@ -97,7 +101,7 @@ def _defining(film: Shelf, others: Shelf) -> Floats:
     return rarity * ((others.traits[:, THEMES] == theme) @ by_rank)
 
 
-def _themes_short(film: Shelf, others: Shelf) -> Floats:
+def _missing_themes(film: Shelf, others: Shelf) -> Floats:
     """Count how far each of the others falls short of sharing two of the film's themes, or all if it has fewer."""
     themes = film.traits[0, THEMES]
     themes = themes[themes != NO_TRAIT]

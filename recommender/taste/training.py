@@ -10,11 +10,11 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from recommender.arrays import F32, Floats, Ints, Sparse, best_first, chunks, column_sums, ones, row_counts, with_values
 from recommender.ratings import Ratings
 from recommender.shelf import Shelf
-from recommender.taste import features, triangles
-from recommender.taste.beliefs import Beliefs, Evidence, Message, Natural
+from recommender.taste import features, symmetric
+from recommender.taste.beliefs import Beliefs, Evidence, Message, NaturalParameters
+from recommender.taste.co_watching import CoWatching
 from recommender.taste.features import Linear, Ridge
-from recommender.taste.model import Population, TasteModel, own_noise
-from recommender.taste.watch import Watch
+from recommender.taste.model import Population, TasteModel, personal_noise
 
 FACTOR_COUNT = 28
 SIZE = FACTOR_COUNT + 1  # the factors, then the bias
@@ -72,7 +72,7 @@ def _fit(
     by_person = ratings.matrix  # (people, films)
     counts = ratings.film_counts
     mean = float(by_person.data.mean(dtype=float))
-    watch = Watch.fit(by_person, counts)  # first, so that its large arrays are gone before the others are made
+    watch = CoWatching.fit(by_person, counts)  # first, so that its large arrays are gone before the others are made
 
     starting_films, noise = _starting_films(by_person, mean, rng)
     basis = features.right_vectors(features.unit_rows(by_person), FEATURE_COUNT, rng)  # (films, features)
@@ -114,15 +114,15 @@ class _Side:
         self.mean_stars = F32(mean)
         self.ridge = ridge  # predicts the prior's means from (n, features)
         self.prior_means: Floats = np.zeros((count, SIZE), F32)
-        self.prior_covariance = triangles.pack(START_VARIANCE * np.eye(SIZE))  # (packed,)
+        self.prior_covariance = symmetric.pack(START_VARIANCE * np.eye(SIZE))  # (packed,)
         self.means = np.zeros((count, SIZE), F32)
         self.mean_covariance = np.zeros_like(self.prior_covariance)  # (packed,): of the posteriors
         self.noise: Floats = np.ones(count)  # each person's; films' stays 1
         self.message = Message.zeros(count, SIZE)  # already divided by `noise`
 
-    def tell(self, rows: Ints | slice, beliefs: Beliefs) -> None:
+    def set_message(self, rows: Ints | slice, beliefs: Beliefs) -> None:
         """Put these rows' beliefs in the message that the other side reads."""
-        message = beliefs.message().over(self.noise[rows])
+        message = beliefs.message().divided_by(self.noise[rows])
         self.message.means[rows] = message.means
         self.message.moments[rows] = message.moments
 
@@ -132,7 +132,7 @@ class _Side:
         Given `population_noise`, also update each row's own noise, and return the total squared error.
         Otherwise return 0.
         """
-        precision = triangles.pack(np.linalg.inv(triangles.unpack(self.prior_covariance)))
+        precision = symmetric.pack(np.linalg.inv(symmetric.unpack(self.prior_covariance)))
 
         def update_batch(rows: Ints) -> tuple[Floats, float]:
             return self._update_rows(rows, other.message, precision, population_noise)
@@ -156,22 +156,22 @@ class _Side:
         residuals = self.ratings[rows]  # a copy
         residuals.data -= self.mean_stars
         evidence = Evidence.of(residuals, other)
-        prior = Natural.of(self.prior_means[rows], prior_precision)
+        prior = NaturalParameters.of(self.prior_means[rows], prior_precision)
         beliefs = evidence.posterior(prior, self.noise[rows])
         self.means[rows] = beliefs.means
 
         squared_error = 0.0
         if population_noise is not None:
             errors = evidence.squared_errors(beliefs)
-            self.noise[rows] = own_noise(errors, row_counts(residuals), population_noise)
+            self.noise[rows] = personal_noise(errors, row_counts(residuals), population_noise)
             squared_error = float(errors.sum())
 
-        self.tell(rows, beliefs)
+        self.set_message(rows, beliefs)
         return beliefs.covariances.sum(axis=0), squared_error
 
     def beliefs(self) -> Beliefs:
         """Recover every row's beliefs from the message. It is right only for films, whose noise is 1."""
-        covariances = np.empty((len(self.means), triangles.packed_length(SIZE)), F32)
+        covariances = np.empty((len(self.means), symmetric.packed_length(SIZE)), F32)
         for rows in chunks(len(self.means)):
             covariances[rows] = Message(self.message.means[rows], self.message.moments[rows]).covariances()
         return Beliefs(self.means, covariances)
@@ -201,10 +201,10 @@ def _film_side(ratings: Ratings, mean: float, content: Floats, start: Floats, rn
     """
     by_film = ratings.matrix.T.tocsr()
     counts = ratings.film_counts
-    inputs = np.column_stack([_audiences(by_film, rng), np.log(counts), content]).astype(F32)
+    inputs = np.column_stack([_rater_features(by_film, rng), np.log(counts), content]).astype(F32)
     films = _Side(by_film, mean, Ridge(inputs, PENALTY, weights=np.sqrt(counts)))
     for rows in chunks(len(start)):
-        films.tell(rows, Beliefs.certain(start[rows]))
+        films.set_message(rows, Beliefs.certain(start[rows]))
     return films
 
 
@@ -229,7 +229,7 @@ def _starting_films(by_person: Sparse, mean: float, rng: np.random.Generator) ->
     return np.column_stack([factors, film_biases]), noise
 
 
-def _audiences(by_film: Sparse, rng: np.random.Generator) -> Floats:
+def _rater_features(by_film: Sparse, rng: np.random.Generator) -> Floats:
     """Describe each film by who rated it: from (films, people) to (films, features)."""
     who_rated = features.unit_rows(by_film).T
     vectors = features.right_vectors(who_rated, FEATURE_COUNT, rng)
@@ -252,7 +252,7 @@ def _scatter(residuals: Floats, weights: Floats | None = None) -> Floats:
     """Average r rᵀ over `residuals`, (n, size), equally or by `weights`, (n,), that sum to 1. Shape (packed,)."""
     shares = 1 / len(residuals) if weights is None else weights
     scatter = (residuals.T * shares) @ residuals
-    return triangles.pack(scatter + LEAST_VARIANCE * np.eye(residuals.shape[1]))
+    return symmetric.pack(scatter + LEAST_VARIANCE * np.eye(residuals.shape[1]))
 
 
 def _thinned_features(by_person: Sparse, basis: Floats, rng: np.random.Generator) -> Floats:

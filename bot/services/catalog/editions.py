@@ -49,7 +49,7 @@ async def import_for_all(db: Database, settings: Settings, source: str, progress
     A download is kept until then, so a failed fit doesn't repeat it.
     """
     downloads = settings.data / "download"
-    with _sole_importer(settings):
+    with _import_lock(settings):
         path = Path(source).expanduser()
         if download.is_edition_name(source) and not path.exists():
             downloads.mkdir(exist_ok=True)
@@ -78,9 +78,9 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
         catalog = await bench.catalogs.catalog(guild_id)
         own = [film for film in catalog.own if film.id not in catalog.private]
         known = DuplicateFinder([*catalog.shared.films, *own])
-        twins = known.of(incoming)
-        adopted = [twin.id for twin in twins.values() if twin.guild_id]
-        unknown = merging.certainly_new(incoming, known, twins)
+        duplicates = known.of(incoming)
+        adopted = [duplicate.id for duplicate in duplicates.values() if duplicate.guild_id]
+        unknown = merging.certainly_new(incoming, known, duplicates)
         # A hidden member's film counts as new, so that the report tells nothing of it.
         private = {film.label: film.id for film in catalog.own if film.id in catalog.private}
         new = []
@@ -99,7 +99,7 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
 
 async def refit(db: Database, settings: Settings, progress: Progress) -> None:
     """Rebuild missing or stale models. If the ratings are damaged too, the edition is forgotten."""
-    with _sole_importer(settings):
+    with _import_lock(settings):
         info = await meta.edition(db.read)
         if info is None:
             return
@@ -118,7 +118,7 @@ async def refit(db: Database, settings: Settings, progress: Progress) -> None:
 
 def remove_unused(settings: Settings) -> None:
     """Delete the editions that neither the database nor a backup uses, unless one is being imported."""
-    with suppress(UserError), _sole_importer(settings):
+    with suppress(UserError), _import_lock(settings):
         if version := database_files.edition_version(settings.database):
             ReferenceFolder(settings.data, version).remove_others(backups.editions(settings.database))
 
@@ -153,7 +153,7 @@ async def _switch_to(db: Database, settings: Settings, edition: Edition, progres
     return merged
 
 
-def _sole_importer(settings: Settings) -> AbstractContextManager[None]:
+def _import_lock(settings: Settings) -> AbstractContextManager[None]:
     return file_lock(
         settings.data / IMPORT_LOCK, "Another MovieLens import is running. Try again when it has finished."
     )

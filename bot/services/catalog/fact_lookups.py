@@ -17,21 +17,21 @@ from bot.storage import lookups
 
 log = logging.getLogger(__name__)
 
-BALLOT_PATIENCE = 3.0  # seconds
+BALLOT_TIMEOUT = 3.0  # seconds
 BATCH_PAUSE = 60.0
 TROUBLE_PAUSE = 900.0
 # How many films to look up by title at once. Each takes up to three requests.
-FOR_A_BALLOT = 2
-WITHOUT_CONTACT = 1
-WITH_CONTACT = 20
+TITLES_FOR_A_BALLOT = 2
+TITLES_WITHOUT_CONTACT = 1
+TITLES_WITH_CONTACT = 20
 
 
 async def find_runtimes(services: Services, films: Sequence[Film]) -> dict[int, int]:
     """Look up runtimes for a ballot. Whatever isn't found promptly stays unknown."""
     found: dict[int, Film] = {}
     with suppress(Unavailable, TimeoutError):
-        async with asyncio.timeout(BALLOT_PATIENCE):
-            await _identify(services.wikidata, films, FOR_A_BALLOT, found)
+        async with asyncio.timeout(BALLOT_TIMEOUT):
+            await _identify(services.wikidata, films, TITLES_FOR_A_BALLOT, found)
     minutes = {film_id: film.runtime_minutes for film_id, film in found.items() if film.runtime_minutes}
     if minutes:
         async with services.db.write() as sql:
@@ -43,7 +43,7 @@ async def look_up_imported(services: Services) -> float:
     """Look up one batch of imported films, leaving room for members' look-ups. Returns the seconds until the next."""
     if not services.wikidata.on:
         return math.inf
-    by_title = WITH_CONTACT if services.settings.has_contact else WITHOUT_CONTACT
+    by_title = TITLES_WITH_CONTACT if services.settings.has_contact else TITLES_WITHOUT_CONTACT
     wanted = await lookups.next_queued(services.db.read, max(MOST_IDS, by_title))
     if not wanted:
         return math.inf

@@ -1,4 +1,4 @@
-"""A server's own film that may be a catalog film: merged where an id puts that beyond doubt, else left to an admin."""
+"""Merges and splits a server's own films that duplicate shared ones: by itself if certain, else by an admin."""
 
 import asyncio
 from collections import Counter
@@ -23,7 +23,7 @@ class PossibleDuplicate(NamedTuple):
 
 
 async def reconcile(db: Database, listed: Sequence[Film]) -> None:
-    """Bring every server's merges and questions into line with the shared films that have just been published."""
+    """Recheck every server's own films for duplicates, against the shared films that have just been published."""
     guild_ids = {*await films.guilds_with_own_films(db.read), *await merges.guilds_with_merges(db.read)}
     if not guild_ids:
         return
@@ -36,7 +36,7 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
                     await merges.split(sql, merge.old.id)
 
         own = await films.load(db.read, guild_id)
-        certain, possible = await asyncio.to_thread(merging.duplicates_among, own, shared)
+        certain, possible = await asyncio.to_thread(merging.find_own_duplicates, own, shared)
         for batch in chunks(len(certain), _MERGES_A_TRANSACTION):
             async with db.write() as sql:
                 kept_apart = set(await duplicates.pairs(sql, guild_id, kept_apart=True))
@@ -46,11 +46,11 @@ async def reconcile(db: Database, listed: Sequence[Film]) -> None:
 
 
 async def unanswered(services: Services, guild_id: int, about: Film | None = None) -> list[PossibleDuplicate]:
-    """List what a server's admins have yet to answer. A hidden member's private film is never asked about."""
+    """List the possible duplicates that await an admin. A hidden member's private film is never among them."""
     catalog = await services.catalogs.catalog(guild_id)
     pairs = await duplicates.pairs(services.db.read, guild_id)
 
-    def still_in_doubt() -> list[PossibleDuplicate]:
+    def still_possible() -> list[PossibleDuplicate]:
         found = []
         for own_id, other_id in pairs:
             if own_id in catalog.private or (about and own_id != about.id):
@@ -60,11 +60,11 @@ async def unanswered(services: Services, guild_id: int, about: Film | None = Non
                 found.append(PossibleDuplicate(own, other))
         return found
 
-    return await asyncio.to_thread(still_in_doubt)
+    return await asyncio.to_thread(still_possible)
 
 
 def exact_matches(asked: Sequence[PossibleDuplicate]) -> list[PossibleDuplicate]:
-    """Pick the questions that can be answered at one go: a film with just one other of its title and year."""
+    """Keep the pairs that can be merged in bulk: a film with just one other of its title and year."""
     close = [question for question in asked if merging.same_title_and_year(*question)]
     matches = Counter(question.own.id for question in close)
     return [question for question in close if matches[question.own.id] == 1]

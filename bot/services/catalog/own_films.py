@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.catalog import merging, precedence
 from bot.catalog.catalog import Catalog
 from bot.catalog.duplicates import differ_in_length, title_and_year_agree
-from bot.catalog.wikidata_changes import claim_of
+from bot.catalog.wikidata_changes import statement_with_ids
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
@@ -19,29 +19,29 @@ CORRECTABLE = ("title", "year", "genres", "runtime_minutes")
 
 
 async def add(services: Services, person: Person, film: Film, origin: Origin = Origin.MEMBER) -> Film:
-    """Add a film to someone's server and return it, or return the twin that the server already has."""
+    """Add a film to someone's server and return it, or return the duplicate that the server already has."""
     guild_id = person.guild_id
     while True:
         catalog = (await services.catalogs.catalog(guild_id)).seen_by(person.user_id)
-        holder = _twin_by_id(catalog, film)
+        holder = _duplicate_by_id(catalog, film)
         if holder and origin == Origin.WIKIDATA and not title_and_year_agree(film, holder):
             film = film._replace(imdb_id=None, tmdb_id=None)  # they are another film's
-        if twin := _twin_by_id(catalog, film) or _twin_by_name(catalog, film):
-            return twin
+        if duplicate := _duplicate_by_id(catalog, film) or _duplicate_by_name(catalog, film):
+            return duplicate
         merging.check_own_film_limit(len(catalog.own) + 1)
         async with services.db.write() as sql:
             if (await films.revisions(sql, guild_id)).own != catalog.revision:
                 continue
-            if twin := catalog.private_duplicate(film):
-                await private_films.add_again(sql, twin.id, person.id)
-                return twin
+            if duplicate := catalog.private_duplicate(film):
+                await private_films.add_again(sql, duplicate.id, person.id)
+                return duplicate
             (film_id,) = await films.add(sql, [film._replace(guild_id=guild_id)], origin, added_by=person.id)
             return film._replace(id=film_id, guild_id=guild_id)
 
 
 def possible_duplicates(catalog: Catalog, film: Film) -> list[Film]:
-    """Find the films that one about to be added may well be: its namesakes of no other year, or the next one."""
-    if _twin_by_id(catalog, film) or _twin_by_name(catalog, film):
+    """Find the films that one about to be added may duplicate: its namesakes of about that year."""
+    if _duplicate_by_id(catalog, film) or _duplicate_by_name(catalog, film):
         return []  # `add` will use that one
     namesakes = catalog.namesakes(film.title, film.year)
     return [other for other in namesakes if not (film.imdb_id and other.imdb_id)]
@@ -57,9 +57,9 @@ async def correct(
     """
     catalog = await services.catalogs.catalog(guild_id)
     film = old._replace(**{fact: getattr(typed, fact) for fact in CORRECTABLE})
-    twin = _twin_by_name(catalog, film) if old.guild_id and film.label != old.label else None
-    if twin and twin.id != differs_from:
-        return twin
+    duplicate = _duplicate_by_name(catalog, film) if old.guild_id and film.label != old.label else None
+    if duplicate and duplicate.id != differs_from:
+        return duplicate
     uncorrected = await _uncorrected(services.db.read, catalog, old)
     correction = {
         fact: getattr(typed, fact) for fact in CORRECTABLE if getattr(typed, fact) != getattr(uncorrected, fact)
@@ -77,11 +77,11 @@ async def add_wikidata_facts(services: Services, findings: Sequence[tuple[Film, 
     said = []
     questions = []
     for own, found in findings:
-        twin = _twin_by_id(await services.catalogs.catalog(own.guild_id), found._replace(id=own.id))
-        if twin is None:
-            said.append(StatementRow(own.id, own.guild_id, Origin.WIKIDATA, claim_of(found)))
-        elif twin.guild_id is None:
-            questions.append((own.id, twin.id))
+        duplicate = _duplicate_by_id(await services.catalogs.catalog(own.guild_id), found._replace(id=own.id))
+        if duplicate is None:
+            said.append(StatementRow(own.id, own.guild_id, Origin.WIKIDATA, statement_with_ids(found)))
+        elif duplicate.guild_id is None:
+            questions.append((own.id, duplicate.id))
     async with services.db.write() as sql:
         await statements.put(sql, [each for each in said if await films.exists(sql, each.film_id)])
         await duplicates.add(sql, questions)
@@ -105,12 +105,12 @@ async def _uncorrected(sql: Sql, catalog: Catalog, film: Film) -> Film:
     return film
 
 
-def _twin_by_id(catalog: Catalog, film: Film) -> Film | None:
-    twin = catalog.with_imdb_id(film.imdb_id) if film.imdb_id else None
-    return twin if twin and twin.id != film.id else None
+def _duplicate_by_id(catalog: Catalog, film: Film) -> Film | None:
+    duplicate = catalog.with_imdb_id(film.imdb_id) if film.imdb_id else None
+    return duplicate if duplicate and duplicate.id != film.id else None
 
 
-def _twin_by_name(catalog: Catalog, film: Film) -> Film | None:
+def _duplicate_by_name(catalog: Catalog, film: Film) -> Film | None:
     """Find the one other film with this title and year. The server's own come first."""
     namesakes = [
         other

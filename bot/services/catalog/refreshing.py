@@ -159,7 +159,7 @@ class Refresher:
             await refresh.save_state(sql, state)
 
     async def _service_proved_to_work(self) -> bool:
-        """Once a request has failed repeatedly, try an easy one, so that nothing is skipped for an outage.
+        """After repeated failures, test the service with an easy query, so that nothing is skipped for an outage.
 
         Raises `Unavailable` if that fails too.
         """

@@ -39,7 +39,7 @@ class MergeResult(NamedTuple):
 
 
 async def prepare(db: Database, data: Path) -> None:
-    """See that the catalog has this version of the guide, and that all of it is published. Run at every start."""
+    """Load this version of the guide and publish the catalog, unless that is done. Run at every start."""
     try:
         await _bring_up_to_date(db, data)
     except catalog_cache.NotSaved as error:
@@ -49,7 +49,7 @@ async def prepare(db: Database, data: Path) -> None:
 async def _bring_up_to_date(db: Database, data: Path) -> None:
     version = guide.version()
     if await meta.get(db.read, "guide") != version:
-        await _split_what_the_guide_has_parted(db, data)
+        await _split_outdated_guide_merges(db, data)
         await add(db, data, guide.films(), Origin.GUIDE)
         async with db.write() as sql:
             await meta.put(sql, "guide", version)
@@ -60,19 +60,19 @@ async def _bring_up_to_date(db: Database, data: Path) -> None:
 async def add(
     db: Database, data: Path, incoming: Sequence[Film], origin: Origin, edition: EditionInfo | None = None
 ) -> MergeResult:
-    """Take in the guide's or MovieLens's films, and publish. With `edition`, their figures replace the old ones."""
-    async with _sole_writer(db, data):
+    """Take in the guide's or MovieLens's films, and publish. With `edition`, its rating stats replace the old."""
+    async with _catalog_lock(db, data):
         known = await films.load(db.read, None)
         changes = await asyncio.to_thread(merging.changes_from, known, incoming, origin, edition is not None)
         del known
         await _put_statements(db, origin, changes.statements)
-        async with db.write() as sql:  # an edition and its figures change together
+        async with db.write() as sql:  # an edition and its rating stats change together
             await films.relink(sql, changes.relinked)
             await films.add(sql, changes.new, origin)
             if edition:
                 await meta.put(sql, "edition", edition)
-        if changes.doubles or not await _is_published(db.read, data):
-            await _publish(db, data, changes.doubles)
+        if changes.to_merge or not await _is_published(db.read, data):
+            await _publish(db, data, changes.to_merge)
     return MergeResult(added=len(changes.new), changed=any(changes))
 
 
@@ -88,7 +88,7 @@ async def add_refreshed(db: Database, data: Path) -> None:
 
 async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
     """Take in a refresh, and publish even if it changes nothing: some films may have come out since the last."""
-    async with _sole_writer(db, data):
+    async with _catalog_lock(db, data):
         known = await films.load(db.read, None)
         changes = await asyncio.to_thread(wikidata_changes.changes_from, known, latest)
         del known
@@ -106,13 +106,13 @@ async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
 
 async def publish(db: Database, data: Path) -> None:
     """Make every process that uses this database load the films and the models again."""
-    async with _sole_writer(db, data):
+    async with _catalog_lock(db, data):
         await _publish(db, data)
 
 
 async def forget_edition(db: Database, data: Path) -> None:
-    """Drop the edition's figures, and keep its films."""
-    async with _sole_writer(db, data):
+    """Drop the edition's rating stats, and keep its films."""
+    async with _catalog_lock(db, data):
         known = await films.load(db.read, None)
         async with db.write() as sql:
             await films.relink(sql, (merging.without_rating_stats(stored.listing) for stored in known))
@@ -127,32 +127,32 @@ async def _put_statements(db: Database, origin: Origin, by_film: Mapping[int, St
             await statements.put(sql, said[batch])
 
 
-async def _split_what_the_guide_has_parted(db: Database, data: Path) -> None:
-    """Reverse the merges of shared films that rested on a name which the guide no longer gives."""
-    async with _sole_writer(db, data):
+async def _split_outdated_guide_merges(db: Database, data: Path) -> None:
+    """Split the shared films whose merge rested on a name that the guide no longer gives."""
+    async with _catalog_lock(db, data):
         merged = await merges.automatic(db.read, None)
         if not merged:
             return
         known = {stored.listing.id: stored for stored in await films.load(db.read, None)}
-        guides = DuplicateFinder(film._replace(id=place) for place, film in enumerate(guide.films()))
+        guide_finder = DuplicateFinder(film._replace(id=position) for position, film in enumerate(guide.films()))
         for merge in merged:
-            if not merging.guide_still_joins(merge.old, known[merge.film_id], guides):
+            if not merging.guide_merge_still_holds(merge.old, known[merge.film_id], guide_finder):
                 async with db.write() as sql:
                     await merges.split(sql, merge.old.id)
 
 
 @asynccontextmanager
-async def _sole_writer(db: Database, data: Path) -> AsyncIterator[None]:
+async def _catalog_lock(db: Database, data: Path) -> AsyncIterator[None]:
     """Lock the catalog. However the work ends, only the published pack stays on the disk."""
     async with AsyncFileLock(data / "catalog.lock"):
-        await _remove_unused_packs(db.read, data)  # of a process that was killed
+        await _remove_unused_caches(db.read, data)  # of a process that was killed
         try:
             yield
         finally:
-            await _remove_unused_packs(db.read, data)
+            await _remove_unused_caches(db.read, data)
 
 
-async def _remove_unused_packs(sql: Sql, data: Path) -> None:
+async def _remove_unused_caches(sql: Sql, data: Path) -> None:
     last = await meta.publication(sql)
     await asyncio.to_thread(catalog_cache.remove_others, data, last.pack if last else None)
 
@@ -164,13 +164,13 @@ async def _is_published(sql: Sql, data: Path) -> bool:
     return await asyncio.to_thread(catalog_cache.load, data, last.pack) is not None
 
 
-async def _publish(db: Database, data: Path, doubles: Sequence[tuple[int, int]] = ()) -> None:
-    """Pack the films and switch to the pack. `doubles` are merged in that same commit, so no id is ever dead."""
-    stored_films = merging.without_doubles(await films.load(db.read, None), doubles)
+async def _publish(db: Database, data: Path, to_merge: Sequence[tuple[int, int]] = ()) -> None:
+    """Pack the films and switch to the pack. `to_merge` are merged in that same commit, so no id is ever dead."""
+    stored_films = merging.after_merging(await films.load(db.read, None), to_merge)
     listed = await asyncio.to_thread(precedence.films_of, stored_films)
     del stored_films
     pack = await asyncio.to_thread(lambda: catalog_cache.save(data, FilmSet.of(listed, date_of(system_clock()))))
     async with db.write() as sql:
-        await merges.merge(sql, doubles)
+        await merges.merge(sql, to_merge)
         await meta.put(sql, "publication", Publication(pack, await films.shared_revision(sql), await meta.edition(sql)))
     await own_duplicates.reconcile(db, listed)

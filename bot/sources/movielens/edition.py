@@ -17,7 +17,7 @@ from bot.files.archives import MB
 from bot.files.sheets import Row
 from bot.sources.movielens.ratings_file import MAX_ID, read_ratings
 from bot.sources.movielens.ratings_sampler import RatingsSampler
-from bot.sources.movielens.report import Report
+from bot.sources.movielens.row_problems import RowProblems
 from bot.sources.movielens.tags import read_themes
 from recommender import GENRES, Ratings
 from recommender.arrays import divide
@@ -40,7 +40,7 @@ class Edition:
     name: str
     films: list[Film]
     ratings: Ratings | None
-    report: Report
+    report: RowProblems
 
     def fingerprint(self) -> str:
         """The same for the same films and ratings, however they were packed."""
@@ -53,7 +53,7 @@ class Edition:
 
 
 def read_edition(path: Path, with_ratings: bool = True) -> Edition:
-    report = Report()
+    report = RowProblems()
     with _files_in(path) as files:
         movies = next((name for name in _MOVIES if name in files), None)
         if movies is None:
@@ -68,7 +68,7 @@ def read_edition(path: Path, with_ratings: bool = True) -> Edition:
         ratings_name = next((name for name in _RATINGS if name in files), None)
         if with_ratings and ratings_name:
             with sheets.open_text(files[ratings_name]) as file:
-                ratings = _add_figures(films, read_ratings(ratings_name, file, films, report))
+                ratings = _add_rating_stats(films, read_ratings(ratings_name, file, films, report))
     return Edition(path.name.removesuffix(".zip"), list(films.values()), ratings, report)
 
 
@@ -110,26 +110,26 @@ def _film_rows(text: str) -> tuple[Iterator[Row], bool]:
     if any(line.count("::") >= 2 and line[0].isdigit() for line in start):
         return (Row(number, [cell.strip() for cell in line.split("::")]) for number, line in lines), True
     if any(line.count("|") == 5 + len(GENRES) and line[0].isdigit() for line in start):
-        return (Row(number, _flagged(line.split("|"))) for number, line in lines), False
+        return (Row(number, _u_item_cells(line.split("|"))) for number, line in lines), False
     rows = sheets.rows_of(text)
     columns = sheets.find_header(rows, lambda names: {"movieid", "title"} <= set(names) and "rating" not in names)
     if columns is None:
         raise UserError(_NOT_MOVIELENS)
     wanted = [columns["movieid"], columns["title"], columns.get("genres")]
-    needed = max(place or 0 for place in wanted)
+    needed = max(position or 0 for position in wanted)
     return (
-        Row(row.line, [row.cell(place) for place in wanted] if len(row.cells) > needed else []) for row in rows
+        Row(row.line, [row.cell(position) for position in wanted] if len(row.cells) > needed else []) for row in rows
     ), True
 
 
-def _flagged(cells: list[str]) -> list[str]:
+def _u_item_cells(cells: list[str]) -> list[str]:
     """u.item ends with a 0 or 1 for each genre, in our order."""
     if len(cells) < 6 + len(GENRES):
         return []
     return [*cells[:2], "|".join(genre for genre, flag in zip(GENRES, cells[6:], strict=False) if flag.strip() == "1")]
 
 
-def _read_films(name: str, text: str, report: Report) -> dict[int, Film]:
+def _read_films(name: str, text: str, report: RowProblems) -> dict[int, Film]:
     rows, shared_ids = _film_rows(text)
     films: dict[int, Film] = {}
     for count, row in enumerate(rows):
@@ -162,7 +162,7 @@ def _read_films(name: str, text: str, report: Report) -> dict[int, Film]:
     return films
 
 
-def _add_links(films: dict[int, Film], text: str, report: Report) -> None:
+def _add_links(films: dict[int, Film], text: str, report: RowProblems) -> None:
     rows = sheets.rows_of(text)
     columns = sheets.find_header(rows, lambda names: "movieid" in names) or {}
     for row in rows:
@@ -180,15 +180,15 @@ def _add_themes(films: dict[int, Film], themes: dict[int, tuple[str, ...]]) -> N
         films[film_id] = films[film_id]._replace(themes=themes[film_id])
 
 
-def _add_figures(films: dict[int, Film], sampler: RatingsSampler) -> Ratings:
+def _add_rating_stats(films: dict[int, Film], sampler: RatingsSampler) -> Ratings:
     """Give each film its count and mean over the whole file, and return the ratings that were kept."""
     ratings, recent_counts = sampler.finish()
     recent = dict(zip(ratings.films.tolist(), recent_counts.tolist(), strict=True))
     if sampler.dropped_any:
-        figures = sampler.film_ids, sampler.counts, divide(sampler.sums, sampler.counts)
+        stats = sampler.film_ids, sampler.counts, divide(sampler.sums, sampler.counts)
     else:
-        figures = ratings.films, ratings.film_counts, ratings.film_means  # a repeated rating counts once
-    for film_id, count, mean in zip(*(column.tolist() for column in figures), strict=True):
+        stats = ratings.films, ratings.film_counts, ratings.film_means  # a repeated rating counts once
+    for film_id, count, mean in zip(*(column.tolist() for column in stats), strict=True):
         if count:
             recent_count = round(recent.get(film_id, 0), 3)
             films[film_id] = films[film_id]._replace(rating_count=count, rating_mean=mean, recent_count=recent_count)

@@ -11,7 +11,7 @@ from bot.files import sheets
 from bot.files.archives import MB
 from bot.files.sheets import Row
 from bot.sources.movielens.ratings_sampler import RatingsSampler
-from bot.sources.movielens.report import Report
+from bot.sources.movielens.row_problems import RowProblems
 from recommender.arrays import Floats, Ints, Mask
 
 MAX_ID = 2**31 - 1
@@ -19,7 +19,7 @@ _HEADINGS = ("userid", "movieid", "rating", "timestamp")
 _SLOW_STRETCH = 2000  # lines that are read one by one for the sake of an odd one among them
 
 
-def read_ratings(name: str, file: IO[str], film_ids: Collection[int], report: Report) -> RatingsSampler:
+def read_ratings(name: str, file: IO[str], film_ids: Collection[int], report: RowProblems) -> RatingsSampler:
     known = np.fromiter(film_ids, int)
     sampler = RatingsSampler(known)
     first_line = 1
@@ -33,10 +33,10 @@ def read_ratings(name: str, file: IO[str], film_ids: Collection[int], report: Re
         table = _numbers(lines, separator, columns)
         problems = _problems(table, known)
         bad = np.logical_or.reduce(list(problems.values()))
-        for place in np.flatnonzero(bad).tolist():
-            if not _is_blank_or_header(lines[place], separator):
-                why = next(why for why, found in problems.items() if found[place])
-                report.skip(name, first_line + place, why)
+        for position in np.flatnonzero(bad).tolist():
+            if not _is_blank_or_header(lines[position], separator):
+                why = next(why for why, found in problems.items() if found[position])
+                report.skip(name, first_line + position, why)
         sampler.add(*table[~bad].T)
         first_line += len(lines)
     if not sampler.counts.any():

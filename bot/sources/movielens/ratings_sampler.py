@@ -1,4 +1,4 @@
-"""Takes in any number of ratings within a fixed memory.
+"""Samples a ratings file of any size into a fixed amount of memory.
 
 It keeps every film's count and sum, and the ratings of as many of the most recently active people as fit.
 Those are the people whose habits are most like today's members'.
@@ -41,20 +41,20 @@ class RatingsSampler:
         self.counts: Ints = np.zeros(len(film_ids), np.int64)  # in the order of `film_ids`, as are the sums
         self.sums = np.zeros(len(film_ids))
         self.dropped_any = False
-        self._places = IdIndex(film_ids)
+        self._positions = IdIndex(film_ids)
         self._activity: list[_Activity] = []
         # One array, made once: it takes memory only as it fills, and gives all of it back.
         self._rows = np.empty(int(_SLACK * MOST_RATINGS), [("person", np.int32), ("film", np.int32), ("stars", F32)])
         self._filled = 0
 
     def add(self, people: Floats, films: Floats, stars: Floats, times: Floats) -> None:
-        places = self._places(films.astype(np.int64))
-        self.counts += np.bincount(places, minlength=len(self.counts))
-        self.sums += np.bincount(places, stars, len(self.counts))
+        positions = self._positions(films.astype(np.int64))
+        self.counts += np.bincount(positions, minlength=len(self.counts))
+        self.sums += np.bincount(positions, stars, len(self.counts))
         for part in chunks(len(people), len(self._rows) - MOST_RATINGS):
             count = part.stop - part.start
             if self._filled + count > len(self._rows):
-                self._sift()
+                self._drop_least_active()
             added = self._rows[self._filled : self._filled + count]
             added["person"] = people[part]
             added["film"] = films[part]
@@ -65,7 +65,7 @@ class RatingsSampler:
 
     def finish(self) -> tuple[Ratings, Floats]:
         """Return the kept ratings, and for each of their films a count that favours the recently active."""
-        self._sift()
+        self._drop_least_active()
         (kept,) = self._activity
         rows = self._rows[: self._filled]
         ratings = Ratings.from_columns(rows["person"], rows["film"], rows["stars"])
@@ -75,7 +75,7 @@ class RatingsSampler:
         weights = np.repeat((0.5 ** (idle_days / HALF_LIFE)).astype(F32), row_counts(ratings.matrix))
         return ratings, column_sums(with_values(ratings.matrix, weights))
 
-    def _sift(self) -> None:
+    def _drop_least_active(self) -> None:
         """Drop the least recently active people until the rest fit."""
         everyone = _Activity.summed(*map(np.concatenate, zip(*self._activity, strict=True)))
         order = best_first(everyone.last_days)

@@ -1,4 +1,4 @@
-"""Makes a film of what Wikidata says about one, whichever of its services was asked."""
+"""Turns Wikidata's claims about an item into a `Film`, whichever of its services gave them."""
 
 import calendar
 import re
@@ -74,7 +74,7 @@ class Claims:
 
 
 def film_of(claims: Claims) -> Film | None:
-    """Return None for an item with no name that we can show."""
+    """Build a film from its claims. None for an item with no name that we can show."""
     names = list(dict.fromkeys(name[:MAX_TITLE] for name in claims.names if name))
     if not names:
         return None
@@ -140,11 +140,11 @@ def _people(names: Sequence[str]) -> tuple[str, ...]:
 
 def _series(title: str, claims: Sequence[tuple[str, str]]) -> tuple[str | None, int | None]:
     """Pick the series that the title carries. The same property also holds studios' catalogues and top-100 lists."""
-    for label, place in claims:
+    for label, ordinal in claims:
         name = _SERIES_ENDING.sub("", label)
         key = titles.loose_key(name)
         if key and key in titles.loose_key(title):
-            part = sheets.whole_number(place)
+            part = sheets.whole_number(ordinal)
             return name, part if part and 0 < part <= LONGEST_SERIES else None
     return None, None
 

@@ -1,6 +1,6 @@
-"""The chance that someone would watch each of the most-rated films, from which others they have rated.
+"""An item-to-item model of who watches what: each popular film's chance, given the films that someone rated.
 
-In shapes, `top` is at most `FILMS` of the most-rated films.
+In shapes, `top` is at most `TOP_FILMS` of the most-rated films.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ import scipy.linalg
 
 from recommender.arrays import F32, Floats, IdIndex, Ints, Sparse, best_first, chunks, ones, row_counts
 
-FILMS = 2000
+TOP_FILMS = 2000
 SMOOTHING = 0.02  # added to both chances, so that noise about a rare film is no great lift
 TYPICAL_HISTORY = 10  # ratings; histories are thinned to about this many
 MAX_SHOWN = 0.9  # of a history, so that even a short one leaves something to predict
@@ -20,7 +20,7 @@ PENALTY = 10.0
 
 
 @dataclass(frozen=True, eq=False)
-class Watch:
+class CoWatching:
     """A ridge regression from a thinned history to the rest of it, averaged exactly over all thinnings.
 
     It is EASE (Steck, 2019), trained for short histories. Films are in order, most rated first.
@@ -34,7 +34,7 @@ class Watch:
     @classmethod
     def fit(cls, ratings: Sparse, counts: Ints) -> Self:
         """Learn from who rated what, (people, films), given each film's number of ratings, (films,)."""
-        columns = best_first(counts)[:FILMS]
+        columns = best_first(counts)[:TOP_FILMS]
         person_count = ratings.shape[0]
         sums = _ThinnedSums(ratings, columns)
         weights, intercept = sums.solve()
@@ -43,7 +43,7 @@ class Watch:
         return cls(columns, weights, intercept, shares)
 
     @cached_property
-    def places(self) -> IdIndex:
+    def positions(self) -> IdIndex:
         """Finds each reference column's position in `columns`."""
         return IdIndex(self.columns)
 
@@ -52,12 +52,12 @@ class Watch:
 
         They rated these reference columns. A long history is scaled down to the length that was trained for.
         """
-        places = self.places(rated_columns)
-        places = places[places >= 0]
+        positions = self.positions(rated_columns)
+        positions = positions[positions >= 0]
         scale = (TYPICAL_HISTORY / max(len(rated_columns), 1)) ** 0.5
-        chances = self.intercept + scale * self.weights[places].sum(axis=0)
+        chances = self.intercept + scale * self.weights[positions].sum(axis=0)
         lifts = np.log((chances.clip(min=0) + SMOOTHING) / (self.shares + SMOOTHING))
-        return lifts * F32(len(places) / (len(places) + 1))  # a film or two say little
+        return lifts * F32(len(positions) / (len(positions) + 1))  # a film or two say little
 
 
 class _ThinnedSums:

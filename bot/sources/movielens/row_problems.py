@@ -6,7 +6,7 @@ MOST_EXAMPLES = 50  # of each kind
 
 
 @dataclass
-class Report:
+class RowProblems:
     """Rows that could not be used, and oddities in rows that were. The first few are kept in words."""
 
     skipped: int = 0

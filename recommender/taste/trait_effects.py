@@ -1,4 +1,4 @@
-"""What someone's ratings say about particular directors, series, themes and so on, beyond the factors.
+"""A person's leaning to particular directors, series, themes and so on, in stars, beyond their factors.
 
 It is a ridge regression of what the factors leave unexplained on the films' traits, acclaim and fame.
 """
@@ -24,11 +24,11 @@ USUAL_FAME = 7.0
 STEPS = 8  # of conjugate gradients, which is plenty for so strong a penalty
 
 
-class Quirks:
+class TraitEffects:
     def __init__(self, rated: Shelf, residuals: Floats, noise: float) -> None:
         """Fit to `residuals`, which parallel the rated films and have variance `noise`."""
-        self._traits, places = np.unique(np.append([NO_TRAIT], rated.traits), return_inverse=True)
-        columns = np.hstack([places[1:].reshape(rated.traits.shape), self._scale_columns(len(rated))])
+        self._traits, positions = np.unique(np.append([NO_TRAIT], rated.traits), return_inverse=True)
+        columns = np.hstack([positions[1:].reshape(rated.traits.shape), self._scale_columns(len(rated))])
         values = np.hstack([SPREADS * (rated.traits != NO_TRAIT), rated.derived(_scales)])  # each has the same prior
         size = len(self._traits) + 2
 

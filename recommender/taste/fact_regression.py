@@ -1,4 +1,4 @@
-"""Places a film by its facts, as the films with many ratings and the same facts were placed."""
+"""Predicts a film's factors and bias from its facts, by ridge regression on the films with many ratings."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +16,7 @@ PENALTY = 8.0
 
 
 @dataclass(frozen=True, eq=False)
-class ByFacts:
+class FactRegression:
     regression: Linear  # from genres, era, acclaim and fame
     traits: IdIndex  # finds a theme's or a cinema's row in `effects`
     effects: Floats  # (traits, size)
@@ -26,9 +26,9 @@ class ByFacts:
         """Learn to predict `means`, (films, size), with each film counting by its weight."""
         ids, counts = np.unique(shelf.traits[:, KINDS], return_counts=True)
         traits = IdIndex(ids[(counts >= LEAST_FILMS) & (ids != NO_TRAIT)])
-        places = traits(shelf.traits[:, KINDS].ravel()).reshape(len(shelf), -1)
-        has = np.zeros((len(shelf), places.max(initial=-1) + 2), F32)  # other traits land in a spare last column
-        np.put_along_axis(has, places, 1, axis=1)
+        positions = traits(shelf.traits[:, KINDS].ravel()).reshape(len(shelf), -1)
+        has = np.zeros((len(shelf), positions.max(initial=-1) + 2), F32)  # other traits land in a spare last column
+        np.put_along_axis(has, positions, 1, axis=1)
 
         plain = _plain_inputs(shelf)
         fitted = Ridge(np.hstack([plain, has[:, :-1]]), PENALTY, weights).fit(means)
