@@ -17,3 +17,10 @@ class Overloaded(UserError):
 
     def __init__(self) -> None:
         super().__init__("I'm very busy just now, so that wasn't done. Try again in a moment.")
+
+
+class Restarting(UserError):
+    """The bot is shutting down."""
+
+    def __init__(self) -> None:
+        super().__init__("I'm restarting, so that wasn't done. Try again in a minute.")

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from cachetools import LRUCache
 
-from bot.core.errors import Overloaded, UserError
+from bot.core.errors import Overloaded, Restarting, UserError
 from bot.runtime.token_bucket import TokenBucket
 
 ALL_ACTIONS_AT_ONCE = 1000
@@ -36,7 +36,7 @@ class RateLimiter:
     def admit(self, user_id: int) -> Iterator[None]:
         """Count the block as one of a member's actions, or refuse it."""
         if self._closed:
-            raise UserError("I'm restarting, so that wasn't done. Try again in a minute.")
+            raise Restarting
         if self._total >= ALL_ACTIONS_AT_ONCE:
             raise Overloaded
         if self._under_way[user_id] >= ACTIONS_AT_ONCE:

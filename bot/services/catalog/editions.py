@@ -17,7 +17,7 @@ from bot.runtime.locks import file_lock
 from bot.runtime.progress import Progress
 from bot.services.catalog import shared_films, training
 from bot.services.catalog.shared_films import MergeResult
-from bot.services.worker import Workbench
+from bot.services.worker import JobContext
 from bot.sources.movielens import download
 from bot.sources.movielens.edition import Edition, read_edition
 from bot.storage import backups, database_files, films, meta
@@ -69,13 +69,13 @@ async def import_for_all(db: Database, settings: Settings, source: str, progress
         return _report(edition, merged)
 
 
-async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> EditionReport:
+async def import_for_server(context: JobContext, guild_id: int, path: Path) -> EditionReport:
     """Give one server the titles of an edition that it doesn't have yet. A job for the worker."""
     edition = read_edition(path, with_ratings=False)
     incoming = _titles_only(edition)
     while True:
-        revisions = await films.revisions(bench.db.read, guild_id)
-        catalog = await bench.catalogs.catalog(guild_id)
+        revisions = await films.revisions(context.db.read, guild_id)
+        catalog = await context.catalogs.catalog(guild_id)
         own = [film for film in catalog.own if film.id not in catalog.private]
         known = DuplicateFinder([*catalog.shared.films, *own])
         duplicates = known.of(incoming)
@@ -90,7 +90,7 @@ async def import_for_server(bench: Workbench, guild_id: int, path: Path) -> Edit
             else:
                 new.append(film._replace(guild_id=guild_id))
         merging.check_own_film_limit(len(catalog.own) + len(new))
-        async with bench.db.write() as sql:
+        async with context.db.write() as sql:
             if await films.revisions(sql, guild_id) == revisions:
                 await films.make_server_owned(sql, adopted)
                 await films.add(sql, new, Origin.UPLOAD)

@@ -13,7 +13,7 @@ from bot.nights.diary import Past
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.services.imports import jobs
-from bot.services.worker import Workbench
+from bot.services.worker import JobContext
 from bot.storage import diary, filters, member_data, queue, ratings
 from bot.storage.database import Sql
 from bot.storage.queue import Queued
@@ -40,18 +40,18 @@ async def server_files(services: Services, guild_id: int) -> dict[str, bytes]:
     }
 
 
-async def _write_member_files(bench: Workbench, person: Person) -> dict[str, bytes]:
+async def _write_member_files(context: JobContext, person: Person) -> dict[str, bytes]:
     jobs.free_memory()
-    catalog = await bench.catalogs.catalog(person.guild_id)
+    catalog = await context.catalogs.catalog(person.guild_id)
     rated = []
-    for rating in await ratings.own(bench.db.read, person.id):
+    for rating in await ratings.own(context.db.read, person.id):
         film = catalog.get(rating.film_id)
         if film:
             rated.append((film, rating))
     sections = {}
-    async for name, rows in member_data.everything(bench.db.read, person.id):
+    async for name, rows in member_data.everything(context.db.read, person.id):
         if name in _WITH_FILTERS:
-            rows = await _with_filters(bench.db.read, list(rows))
+            rows = await _with_filters(context.db.read, list(rows))
         sections[name] = _json_section(name, rows, catalog)
     return (
         {"ratings.csv": export_csv.write(rated)}

@@ -17,7 +17,7 @@ from bot.imports.preview import Interpretation, Preview, interpretation_of, prev
 from bot.imports.roles import ColumnRole
 from bot.imports.upload import SCALES, Upload
 from bot.services.imports.writes import Writes, writes_of
-from bot.services.worker import Workbench
+from bot.services.worker import JobContext
 from bot.storage import diary, films, guilds, imported_nights, imports, marks, people, ratings, table_names
 from bot.storage.database import Sql
 
@@ -54,39 +54,39 @@ def free_memory() -> None:
     _latest.clear()
 
 
-async def start(bench: Workbench, person: Person, name: str, data: bytes, now: int) -> tuple[str, DraftStatus]:
+async def start(context: JobContext, person: Person, name: str, data: bytes, now: int) -> tuple[str, DraftStatus]:
     """Open a file. Returns its draft as text, and how that stands."""
     _latest.clear()
     contents = open_file(name, data).to_json()
-    return contents, await status_of(bench, person, contents, now)
+    return contents, await status_of(context, person, contents, now)
 
 
-async def status_of(bench: Workbench, person: Person, contents: str, now: int) -> DraftStatus:
-    return (await _analyse(bench, person, contents, now)).status
+async def status_of(context: JobContext, person: Person, contents: str, now: int) -> DraftStatus:
+    return (await _analyse(context, person, contents, now)).status
 
 
 async def amend(
-    bench: Workbench, person: Person, contents: str, answer: ButtonAnswer | None, now: int
+    context: JobContext, person: Person, contents: str, answer: ButtonAnswer | None, now: int
 ) -> tuple[str, DraftStatus]:
     """Add an answer to a draft, or with None take back the last."""
     draft = Draft.from_json(contents)
     if answer is None:
         del draft.choices[-1:]
     else:
-        subject = _subject((await _analyse(bench, person, contents, now)).upload, answer)
+        subject = _subject((await _analyse(context, person, contents, now)).upload, answer)
         draft.choices.append(ImportChoice(answer.topic, subject, answer.value))
     contents = draft.to_json()
-    return contents, await status_of(bench, person, contents, now)
+    return contents, await status_of(context, person, contents, now)
 
 
 async def plan_writes(
-    bench: Workbench, person: Person, contents: str, with_nights: bool, now: int
+    context: JobContext, person: Person, contents: str, with_nights: bool, now: int
 ) -> tuple[DraftStatus, Writes | None]:
     """Turn a draft into rows to write, unless it still has a question open."""
-    _, found, planned = await _analyse(bench, person, contents, now)
+    _, found, planned = await _analyse(context, person, contents, now)
     if planned is None:
         return found, None
-    catalog = await bench.catalogs.catalog(person.guild_id)
+    catalog = await context.catalogs.catalog(person.guild_id)
     logged_nights = planned.logged_nights if with_nights else []
     writes = writes_of(planned.plan, planned.known_nights, logged_nights, planned.choices, catalog)
     merging.check_own_film_limit(len(catalog.own) + len(writes.new_films))
@@ -128,14 +128,14 @@ def _subject(upload: Upload, answer: ButtonAnswer) -> str:
     return subjects[answer.position]
 
 
-async def _analyse(bench: Workbench, person: Person, contents: str, now: int) -> _Analysis:
-    key = (contents, await plan_revisions(bench.db.read, person))
+async def _analyse(context: JobContext, person: Person, contents: str, now: int) -> _Analysis:
+    key = (contents, await plan_revisions(context.db.read, person))
     if key not in _latest:
         _latest.clear()
         draft = Draft.from_json(contents)
-        catalog = (await bench.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
-        upload = reading.read(draft, catalog, await _known_names(bench.db.read, person.guild_id))
-        planned = None if upload.question else await _plan(bench, person, draft, upload, now)
+        catalog = (await context.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
+        upload = reading.read(draft, catalog, await _known_names(context.db.read, person.guild_id))
+        planned = None if upload.question else await _plan(context, person, draft, upload, now)
         found = DraftStatus(interpretation_of(upload, draft.choices), planned.preview if planned else None)
         _latest[key] = _Analysis(upload, found, planned)
     return _latest[key]
@@ -145,9 +145,9 @@ async def _known_names(sql: Sql, guild_id: int) -> KnownNames:
     return KnownNames(await table_names.spellings(sql, guild_id), await table_names.other_names(sql, guild_id))
 
 
-async def _plan(bench: Workbench, person: Person, draft: Draft, upload: Upload, now: int) -> _Planned:
-    sql = bench.db.read
-    catalog = (await bench.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
+async def _plan(context: JobContext, person: Person, draft: Draft, upload: Upload, now: int) -> _Planned:
+    sql = context.db.read
+    catalog = (await context.catalogs.catalog(person.guild_id)).seen_by(person.user_id)
     known = await table_names.owners(sql, person.guild_id) if upload.is_club_table else {}
     owners = {name: known[name.casefold()] for name in upload.people if name.casefold() in known}
     existing = await _existing_ratings(sql, owners.items() if upload.is_club_table else [(None, person)], person)
