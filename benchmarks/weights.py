@@ -24,7 +24,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, logsumexp, softmax
 
 from bot.catalog.catalog import Catalog
-from bot.cli.subject import load_catalog
+from bot.cli.lookup import load_catalog
 from bot.core.settings import Settings
 from bot.picks import variety
 from recommender import History, Ratings, taste

@@ -22,7 +22,7 @@ from bot.storage import guilds, nights, ratings, replaced_messages
 from bot.storage.nights import Shown
 from bot.views.film_card import with_poster
 from bot.views.nights import stages
-from bot.views.nights.scene import Scene
+from bot.views.nights.context import NightContext
 from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -86,7 +86,7 @@ class Publisher:
         for replaced in await replaced_messages.waiting(self._services.db.read):
             if replaced.night_id == night_id:
                 channel = self._client.get_partial_messageable(replaced.channel_id)
-                await self._paced_edit(channel.get_partial_message(replaced.message_id), stages.moved_on())
+                await self._paced_edit(channel.get_partial_message(replaced.message_id), stages.superseded())
                 await changes.note_retired(self._services, replaced.message_id)
 
     async def _is_on_same_post(self, night: Night) -> bool:
@@ -163,8 +163,8 @@ class Publisher:
                 services.db.read, night.guild_id, night.film_id, review_window(night)
             )
         film_filter = await stored_filters.load(services.db.read, night.filter_id)
-        scene = Scene(night, snapshot, services.clock(), film_filter, reviews)
-        reply = await asyncio.to_thread(stages.stage, scene, preferences.ping_role_id)
+        context = NightContext(night, snapshot, services.clock(), film_filter, reviews)
+        reply = await asyncio.to_thread(stages.stage, context, preferences.ping_role_id)
         film = await self._chosen_film(night)
         return with_poster(reply, await services.wikipedia.cached(film)) if film else reply
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from bot.cli import ask, operate
+from bot.cli import operate, queries
 from bot.cli.doctor import doctor
 from bot.core.errors import UserError
 from bot.storage.database import StorageError, is_storage_trouble
@@ -60,10 +60,10 @@ def _run_bot(pause_on_failure: int) -> None:
 
 main.add_command(operate.demo)
 main.add_command(operate.import_edition)
-main.add_command(ask.search)
-main.add_command(ask.similar)
-main.add_command(ask.recommend)
-main.add_command(ask.predict)
+main.add_command(queries.search)
+main.add_command(queries.similar)
+main.add_command(queries.recommend)
+main.add_command(queries.predict)
 main.add_command(operate.backup)
 main.add_command(operate.restore)
 main.add_command(operate.leave)

@@ -30,7 +30,7 @@ HARD_STOP = 4.5  # seconds after a signal; cutting off what is left loses nothin
 _TOKEN_IN_URL = r"(?P<path>/(?:webhooks|interactions)/\d+/)[\w.-]+"
 
 
-class Redacting(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """Takes tokens out of every line, whichever library wrote it."""
 
     def __init__(self, settings: Settings) -> None:
@@ -73,7 +73,7 @@ def tune_process() -> None:
 
 def _set_up_logging(settings: Settings) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(Redacting(settings))
+    handler.setFormatter(RedactingFormatter(settings))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("bot").setLevel(logging.INFO)
 

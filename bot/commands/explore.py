@@ -17,7 +17,7 @@ from bot.picks.snapshot import Snapshot
 from bot.services.catalog import artwork
 from bot.storage import guilds, ratings
 from bot.views.actions import FilmAction
-from bot.views.controls import Next
+from bot.views.controls import PendingAction
 from bot.views.film_card import FilmCard
 from bot.views.films import not_this_one
 from bot.views.predictions import predictions
@@ -34,7 +34,7 @@ class ExploreCommands(Feature):
     @app_commands.autocomplete(movie=film_option.suggest)
     async def movie(self, call: Call, movie: Typed) -> None:
         """Show a film, and what this server gave it"""
-        then = Next(FilmAction.CARD)
+        then = PendingAction(FilmAction.CARD)
         if found := await film_option.settle(call, movie, then):
             way_back = [not_this_one(FilmAction.NAMESAKES, found.film.id, then)] if found.guessed else []
             await self._send_card(call, found.film, public=True, extra=way_back)
@@ -48,7 +48,7 @@ class ExploreCommands(Feature):
         await self._send_card(call, await call.film(film_id), public=False)
 
     @on(FilmAction.NAMESAKES)
-    async def show_namesakes(self, call: Call, film_id: int, then: Next) -> None:
+    async def show_namesakes(self, call: Call, film_id: int, then: PendingAction) -> None:
         await film_option.ask_among_namesakes(call, await call.film(film_id), then)
 
     async def _send_card(self, call: Call, film: Film, public: bool, extra: Row = ()) -> None:
@@ -71,7 +71,7 @@ class ExploreCommands(Feature):
     @app_commands.autocomplete(movie=film_option.suggest)
     async def similar(self, call: Call, movie: Typed, method: SimilarMethod = "taste") -> None:
         """Find the films most like this one"""
-        if found := await film_option.settle(call, movie, Next(FilmAction.SIMILAR, (method,))):
+        if found := await film_option.settle(call, movie, PendingAction(FilmAction.SIMILAR, (method,))):
             await self.show_similar(call, found.film.id, method)
 
     @on(FilmAction.SIMILAR)
@@ -104,7 +104,7 @@ class ExploreCommands(Feature):
         """See what I think you'd give a film"""
         is_tuned = any(option is not None for option in (k, weighted, distance, rank))
         options = (k or 1, bool(weighted), distance == "euclidean", rank or 0, is_tuned)
-        if found := await film_option.settle(call, movie, Next(FilmAction.PREDICT, options)):
+        if found := await film_option.settle(call, movie, PendingAction(FilmAction.PREDICT, options)):
             await self.show_predictions(call, found.film.id, *options)
 
     @on(FilmAction.PREDICT)

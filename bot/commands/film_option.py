@@ -18,8 +18,8 @@ from bot.interactions.call import Call
 from bot.interactions.router import router_of
 from bot.sources.http import Busy, Unavailable
 from bot.views import text
-from bot.views.controls import Next
-from bot.views.films import Choice, Elsewhere, which_film
+from bot.views.controls import PendingAction
+from bot.views.films import Choice, WikidataMatches, which_film
 
 Typed = app_commands.Range[str, 1, MAX_TITLE]
 Suggestions = list[app_commands.Choice[str]]
@@ -63,7 +63,7 @@ def suggestions(films: Sequence[Film], stars: float | None = None) -> Suggestion
     ]
 
 
-async def settle(call: Call, typed: str, then: Next, strict: bool = False) -> Settled | None:
+async def settle(call: Call, typed: str, then: PendingAction, strict: bool = False) -> Settled | None:
     """Return the film that was meant. If that is unclear, ask; the member's button carries on with `then`.
 
     `strict` is for commands that store something: they don't forgive a typo without asking.
@@ -86,22 +86,22 @@ async def ask(
     typed: str,
     choices: Sequence[Choice],
     named: bool,
-    then: Next,
+    then: PendingAction,
     question: str = "",
     note: str | None = None,
 ) -> None:
     """Offer the candidates and, for a title that the catalog lacks, what Wikidata has."""
-    elsewhere = Elsewhere() if named else await _look_elsewhere(call, typed)
-    reply = which_film(typed, choices, named, then, elsewhere)
+    wikidata_matches = WikidataMatches() if named else await _look_elsewhere(call, typed)
+    reply = which_film(typed, choices, named, then, wikidata_matches)
     await call.send(replace(reply, text=text.lines([question or reply.text, note])))
 
 
-async def ask_among_namesakes(call: Call, film: Film, then: Next) -> None:
+async def ask_among_namesakes(call: Call, film: Film, then: PendingAction) -> None:
     """Offer the other films of this one's name, after a wrong guess."""
     catalog = await call.catalog()
     others = {other.id: other for name in film.names for other in catalog.namesakes(name, None) if other.id != film.id}
     choices = [Choice(other, then) for other in others.values()]
-    await call.answer(which_film(film.title, choices, True, then, Elsewhere()))
+    await call.answer(which_film(film.title, choices, True, then, WikidataMatches()))
 
 
 def require_text(typed: str) -> None:
@@ -119,10 +119,10 @@ async def _unless_stale(interaction: discord.Interaction, search: Callable[[Cata
         return await asyncio.to_thread(lambda: search(catalog) if is_wanted() else [])
 
 
-async def _look_elsewhere(call: Call, typed: str) -> Elsewhere:
+async def _look_elsewhere(call: Call, typed: str) -> WikidataMatches:
     try:
-        return Elsewhere(await call.services.wikidata.search(typed))
+        return WikidataMatches(await call.services.wikidata.search(typed))
     except Busy:
-        return Elsewhere(busy=True)
+        return WikidataMatches(busy=True)
     except Unavailable:
-        return Elsewhere()
+        return WikidataMatches()

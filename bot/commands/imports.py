@@ -18,7 +18,7 @@ from bot.services.imports.drafts import StoredDraft
 from bot.services.picks import own_list
 from bot.views.actions import ImportAction
 from bot.views.imports import corrections, preview, questions, results, start
-from bot.views.own_list import News, my_picks
+from bot.views.own_list import Notice, my_picks
 from bot.views.reply import Reply
 
 FIRST_PICKS = 3
@@ -100,7 +100,7 @@ class ImportCommands(Feature):
     @on(ImportAction.ASK_DATES)
     async def ask_about_dates(self, call: Call, draft_id: int) -> None:
         understood, _ = (await drafts.current(self.services, await call.person(), draft_id)).status
-        await call.answer(questions.which_way_round(draft_id, understood.ambiguous_date or "its dates"))
+        await call.answer(questions.ask_date_order(draft_id, understood.ambiguous_date or "its dates"))
 
     @on(ImportAction.CANCEL)
     async def cancel(self, call: Call, draft_id: int) -> None:
@@ -123,7 +123,7 @@ class ImportCommands(Feature):
             await name_commands.show_names(call, results.finished(status.preview, with_nights=with_nights), undo)
             return
         page = await own_list.start(self.services, person, Query(), count=FIRST_PICKS)
-        news = News(results.finished(status.preview, page.member.person.hidden), [undo])
+        news = Notice(results.finished(status.preview, page.member.person.hidden), [undo])
         await call.answer(my_picks(page, news))
 
     @on(ImportAction.UNDO)

@@ -18,7 +18,7 @@ from bot.storage import people
 from bot.views import lists as views
 from bot.views import text
 from bot.views.actions import ListAction
-from bot.views.controls import Button, Next
+from bot.views.controls import Button, PendingAction
 from bot.views.films import Choice, choice_rows
 from bot.views.paging import Page
 from bot.views.reply import Reply
@@ -105,7 +105,7 @@ class ListCommands(Feature):
             await self._remove_typed(call, remove)
         elif add is None:
             await self.show_watchlist(call, 0)
-        elif found := await film_option.settle(call, add, Next(ListAction.WANT), strict=True):
+        elif found := await film_option.settle(call, add, PendingAction(ListAction.WANT), strict=True):
             await self.want(call, found.film.id, found.guessed)
 
     @watchlist.autocomplete("remove")
@@ -152,7 +152,7 @@ class ListCommands(Feature):
         if was_dismissed:
             await marking.mark(self.services, person, film.id, Mark.DISMISSED)
         if meant_another:
-            await film_option.ask_among_namesakes(call, film, Next(ListAction.WANT))
+            await film_option.ask_among_namesakes(call, film, PendingAction(ListAction.WANT))
         else:
             await call.answer(views.unwanted(film))
 
@@ -173,7 +173,7 @@ class ListCommands(Feature):
             called = (await asyncio.to_thread((await call.catalog()).resolve, typed)).named_films
             films = [film for film in films if film in called] or films
             if len(films) > 1 or films[0] not in called:
-                choices = [Choice(film, Next(ListAction.UNWANT)) for film in films[:5]]
+                choices = [Choice(film, PendingAction(ListAction.UNWANT)) for film in films[:5]]
                 await call.send(Reply("Which one should I remove?", rows=choice_rows(choices)))
                 return
             film_id = films[0].id

@@ -20,7 +20,7 @@ from bot.sources.http import Unavailable
 from bot.views import films as views
 from bot.views import text
 from bot.views.actions import FilmAction, RatingAction
-from bot.views.controls import Next
+from bot.views.controls import PendingAction
 from bot.views.reply import Reply
 
 
@@ -28,7 +28,7 @@ class _Form(NamedTuple):
     """A form that came back with a question. It is too long for a button's id, so it waits in memory."""
 
     typed: TypedFilm
-    then: Next | None  # None if it corrects a film
+    then: PendingAction | None  # None if it corrects a film
     film_id: int = 0  # the one that it corrects
     imdb_id: int = 0
 
@@ -39,21 +39,21 @@ class OwnFilmCommands(Feature):
         self._forms: TTLCache[tuple[int, int], _Form] = TTLCache(2000, HOUR)  # by user and ticket
 
     @on(FilmAction.ADD_FORM)
-    async def ask_details(self, call: Call, then: Next, typed: str) -> None:
+    async def ask_details(self, call: Call, then: PendingAction, typed: str) -> None:
         link = film_urls.parse(typed)
         title, year = titles.split_year(link.words if link else typed)
         imdb_id = film_urls.imdb_id_in(typed) or 0
         await _open(call, _Form(TypedFilm.of(Film(title=title, year=year)), then, imdb_id=imdb_id))
 
     @on(FilmAction.ADD)
-    async def save(self, call: Call, then: Next, imdb_id: int) -> None:
+    async def save(self, call: Call, then: PendingAction, imdb_id: int) -> None:
         form = _Form(_boxes(call), then, imdb_id=max(imdb_id, 0))
         film = await self._checked(call, form)
         if film is None:
             return
         duplicates = own_films.possible_duplicates(await call.catalog(), film)
         if duplicates:
-            await call.send(views.is_it_this_one(film, duplicates, _after(film, then), self._keep(call, form)))
+            await call.send(views.confirm_not_duplicate(film, duplicates, _after(film, then), self._keep(call, form)))
         else:
             await self._add(call, film, then, Origin.MEMBER)
 
@@ -69,7 +69,7 @@ class OwnFilmCommands(Feature):
         await _open(call, self._kept(call, ticket))
 
     @on(FilmAction.ADD_FROM_WIKIDATA)
-    async def add_found(self, call: Call, then: Next) -> None:
+    async def add_found(self, call: Call, then: PendingAction) -> None:
         try:
             film = (await self.services.wikidata.films([call.chosen_id]))[call.chosen_id]
         except (Unavailable, KeyError):
@@ -122,7 +122,7 @@ class OwnFilmCommands(Feature):
         await own_films.remove(self.services, call.guild_id, film.id)
         await call.answer(Reply(f"Removed {text.title(film)}."))
 
-    async def _add(self, call: Call, film: Film, then: Next, origin: Origin) -> None:
+    async def _add(self, call: Call, film: Film, then: PendingAction, origin: Origin) -> None:
         """Add it to the server, and carry on with what the member was doing."""
         film = await own_films.add(self.services, await call.person(), film, origin)
         await self.router.dispatch(call, _after(film, then).control_id(film.id))
@@ -157,10 +157,10 @@ def _boxes(call: Call) -> TypedFilm:
     return TypedFilm(*map(call.field, TypedFilm._fields))
 
 
-def _after(film: Film, then: Next) -> Next:
+def _after(film: Film, then: PendingAction) -> PendingAction:
     """Ask for stars after all if the number that was taken for them turns out to be in the title: `Terrifier 3`."""
     if then.action in (RatingAction.RATE, RatingAction.RATE_REVIEWED):
         number = str(then.arguments[-1]).removesuffix(".0")
         if number in SearchText(film.title).words[1:]:
-            return Next(RatingAction.ASK_STARS)
+            return PendingAction(RatingAction.ASK_STARS)
     return then

@@ -16,7 +16,7 @@ from bot.views import own_list as views
 from bot.views import seen_form, text
 from bot.views.actions import OwnListAction
 from bot.views.film_links import films_with_cards
-from bot.views.own_list import NO_NEWS, News, RatingRound
+from bot.views.own_list import NO_NOTICE, Notice, RatingRound
 from bot.views.reply import Reply
 
 
@@ -86,7 +86,7 @@ class OwnListCommands(Feature):
     @on(OwnListAction.UNDO_SEEN)
     async def undo_answers(self, call: Call, cursor: Cursor, answered_at: int) -> None:
         await seen_forms.undo(self.services, await call.person(), answered_at)
-        await _show_page(call, cursor, News(seen_form.UNDONE))
+        await _show_page(call, cursor, Notice(seen_form.UNDONE))
 
     @on(OwnListAction.ASK_TICKED)
     async def ask_ticked(self, call: Call, cursor: Cursor, progress: RatingRound) -> None:
@@ -98,8 +98,10 @@ class OwnListCommands(Feature):
         person = await call.person()
         change = await rating.give(self.services, person, film.id, stars, RatingSource.QUIZ)  # since it was asked for
         said = views.confirmation(film, stars, change, person.hidden)
-        news = views.rated_ticked(said, cursor, progress, film, stars, change)
-        await _carry_on_rating(call, cursor, progress._replace(step=progress.step + 1, rated=progress.rated + 1), news)
+        notice = views.rated_ticked(said, cursor, progress, film, stars, change)
+        await _carry_on_rating(
+            call, cursor, progress._replace(step=progress.step + 1, rated=progress.rated + 1), notice
+        )
 
     @on(OwnListAction.UNRATE_TICKED)
     async def unrate_ticked(
@@ -108,45 +110,45 @@ class OwnListCommands(Feature):
         await _carry_on_rating(call, cursor, progress, await _take_back(call, film_id, stars))
 
 
-async def show_new_list(call: Call, query: Query, news: News = NO_NEWS) -> None:
-    await _show(call, await own_list.start(call.services, await call.reader(), query), news)
+async def show_new_list(call: Call, query: Query, notice: Notice = NO_NOTICE) -> None:
+    await _show(call, await own_list.start(call.services, await call.reader(), query), notice)
 
 
-async def _show_page(call: Call, cursor: Cursor, news: News = NO_NEWS) -> None:
-    async with _told_even_if_expired(call, news):
-        await _show(call, await own_list.turn_to(call.services, await call.person(), cursor), news)
+async def _show_page(call: Call, cursor: Cursor, notice: Notice = NO_NOTICE) -> None:
+    async with _told_even_if_expired(call, notice):
+        await _show(call, await own_list.turn_to(call.services, await call.person(), cursor), notice)
 
 
 @asynccontextmanager
-async def _told_even_if_expired(call: Call, news: News) -> AsyncIterator[None]:
+async def _told_even_if_expired(call: Call, notice: Notice) -> AsyncIterator[None]:
     """Say what a press did even if its list can no longer be shown, since a bare error would imply that it failed."""
     try:
         yield
     except ListExpired as expired:
-        if not news.text:
+        if not notice.text:
             raise
-        await call.answer(Reply(text.lines([news.text, str(expired)]), rows=[news.buttons]))
+        await call.answer(Reply(text.lines([notice.text, str(expired)]), rows=[notice.buttons]))
 
 
-async def _show(call: Call, page: ListPage, news: News) -> None:
+async def _show(call: Call, page: ListPage, notice: Notice) -> None:
     best = page.picks.picks[0].film if page.picks.picks else None
-    await posters.show(call, call.answer, views.my_picks(page, news), best)
+    await posters.show(call, call.answer, views.my_picks(page, notice), best)
 
 
-async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, news: News = NO_NEWS) -> None:
+async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, notice: Notice = NO_NOTICE) -> None:
     """Ask about the next of a form's ticks, or go back to the list, which is redone if any were rated."""
     person = await call.person()
     films = await seen_forms.to_rate(call.services, person, progress.answered_at)
     if progress.step < len(films):
-        await call.answer(views.ask_ticked(films, cursor, progress, news))
+        await call.answer(views.ask_ticked(films, cursor, progress, notice))
     elif progress.rated:
-        async with _told_even_if_expired(call, news):
-            await _show(call, await own_list.redo(call.services, person, cursor), news)
+        async with _told_even_if_expired(call, notice):
+            await _show(call, await own_list.redo(call.services, person, cursor), notice)
     else:
-        await _show_page(call, cursor, news)
+        await _show_page(call, cursor, notice)
 
 
-async def _take_back(call: Call, film_id: int, stars: float) -> News:
+async def _take_back(call: Call, film_id: int, stars: float) -> Notice:
     film = await call.film(film_id)
     await rating.take_back(call.services, await call.person(), film.id, stars, before=None)
     return views.unrated(film)

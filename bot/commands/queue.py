@@ -16,7 +16,7 @@ from bot.services.picks import stored_filters
 from bot.views import queue as views
 from bot.views import text
 from bot.views.actions import FilmAction, QueueAction
-from bot.views.controls import Next
+from bot.views.controls import PendingAction
 from bot.views.films import not_this_one
 from bot.views.reply import Reply
 
@@ -120,5 +120,5 @@ class QueueCommands(Feature):
         return views.queue(await suggesting.ranked(self.services, call.guild_id), number)
 
 
-def _suggesting(filter_id: int) -> Next:
-    return Next(QueueAction.SUGGEST, (False, False, filter_id))
+def _suggesting(filter_id: int) -> PendingAction:
+    return PendingAction(QueueAction.SUGGEST, (False, False, filter_id))

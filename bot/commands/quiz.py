@@ -11,7 +11,7 @@ from bot.services.ratings.quiz import Favourites
 from bot.views import quiz as views
 from bot.views.actions import QuizAction
 from bot.views.quiz import LastAnswer
-from bot.views.ratings import unpacked
+from bot.views.ratings import rating_from_arguments
 
 
 class QuizCommands(Feature):
@@ -84,7 +84,7 @@ class QuizCommands(Feature):
         value: str = "",
     ) -> None:
         film = await call.film(film_id)
-        before = unpacked(film.id, old_stars, old_time, source, value)
+        before = rating_from_arguments(film.id, old_stars, old_time, source, value)
         await quiz.take_back(self.services, await call.person(), film.id, stars or None, before)
         if stars:
             rated -= 1

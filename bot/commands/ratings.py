@@ -50,8 +50,8 @@ class RatingCommands(Feature):
             held = await button_state.hold(self.services, await call.person(), review) if review else 0
             may_be_a_sequel = readings[1:] and not first.found.named
             question = views.rating_or_sequel(readings[1].stars) if may_be_a_sequel else ""
-            note = views.kept_for_the_film(first.stars, review)
-            then = views.after_choosing(first.stars, held)
+            note = views.pending_rating_note(first.stars, review)
+            then = views.pending_rating(first.stars, held)
             await film_option.ask(call, first.text, _choices(readings, held), first.found.named, then, question, note)
 
     @on(RatingAction.RATE)
@@ -81,7 +81,9 @@ class RatingCommands(Feature):
     ) -> None:
         """Go back from `stars` to the old rating. In a button's id, 0 stands for none."""
         film = await call.film(film_id)
-        before = views.unpacked(film.id, old_stars, old_time, source, value, await _recall(call, old_review))
+        before = views.rating_from_arguments(
+            film.id, old_stars, old_time, source, value, await _recall(call, old_review)
+        )
         await rating.undo(
             self.services, await call.person(), film.id, stars or None, before, await _recall(call, held_review)
         )
@@ -102,10 +104,12 @@ class RatingCommands(Feature):
     ) -> None:
         """Undo a rating that went to the wrong film, and offer the stars to its namesakes."""
         film = await call.film(film_id)
-        before = views.unpacked(film.id, old_stars, old_time, source, value, await _recall(call, old_review))
+        before = views.rating_from_arguments(
+            film.id, old_stars, old_time, source, value, await _recall(call, old_review)
+        )
         review = await _recall(call, held_review)
         await rating.take_back(self.services, await call.person(), film.id, stars, before, review)
-        await film_option.ask_among_namesakes(call, film, views.after_choosing(stars, held_review))
+        await film_option.ask_among_namesakes(call, film, views.pending_rating(stars, held_review))
 
     @slash()
     @app_commands.describe(movie="A film that you have rated")
@@ -161,7 +165,7 @@ async def rate_film(call: Call, film: Film, stars: float, review: str | None = N
     services = call.services
     person = await call.person()
     change = await rating.give(services, person, film.id, stars, review=review)
-    held = views.Held(
+    held = views.SavedReviewIds(
         old=await button_state.hold(services, person, change.old.review if change.old else None),
         new=await button_state.hold(services, person, review),
     )
@@ -179,5 +183,5 @@ def _choices(readings: list[ParsedRating], held_review: int) -> list[Choice]:
         stars = reading.stars if reading.stars in scale.SCALE else None  # any other number is asked for again
         ending = f" {text.stars(stars)}" if stars else ""
         for film in reading.found.films[: MAX_CHOICES // len(readings)]:
-            choices.append(Choice(film, views.after_choosing(stars, held_review), ending))
+            choices.append(Choice(film, views.pending_rating(stars, held_review), ending))
     return choices

@@ -20,8 +20,8 @@ from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import Watching
 from bot.views import filters, group_picks
 from bot.views.actions import PickAction
-from bot.views.controls import Next
-from bot.views.own_list import News
+from bot.views.controls import PendingAction
+from bot.views.own_list import Notice
 from bot.views.paging import Page
 from bot.views.reply import Reply
 from recommender import GENRES
@@ -58,7 +58,7 @@ class RecommendCommands(Feature):
         await stored_filters.store_if_writable(self.services.db, film_filter)
         query = Query(method, film_filter)
         if like is not None:
-            found = await film_option.settle(call, like, Next(PickAction.LIKE, (who, query.id)))
+            found = await film_option.settle(call, like, PendingAction(PickAction.LIKE, (who, query.id)))
             if found is None:
                 return
             query = replace(query, like=found.film.id)
@@ -82,7 +82,7 @@ class RecommendCommands(Feature):
             watching = Watching(voice.company(call.interaction.guild, call.user.id))
             await show_pick(call, partial(call.send, public=True), GroupRequest(query), watching, news)
         else:
-            await show_new_list(call, query, News(news))
+            await show_new_list(call, query, Notice(news))
 
     async def _each(self, call: Call, query: Query, number: int) -> Reply:
         asker = await call.reader()

@@ -14,7 +14,7 @@ from bot.nights.when import zones
 from bot.services.servers import preferences
 from bot.storage.guilds import TURNS, Preferences
 from bot.views.controls import MOST_OPTIONS
-from bot.views.nights import setting_up
+from bot.views.nights import setup
 from bot.views.settings import settings_list
 
 _FIELD_OF_OPTION = {
@@ -84,8 +84,8 @@ def _what_wont_work(call: Call, chosen: Preferences) -> list[str]:
     guild = call.interaction.guild
     warnings = []
     if chosen.channel_id and not reach.may_post(call.interaction, chosen.channel_id):
-        warnings.append(setting_up.cannot_post(chosen.channel_id))
+        warnings.append(setup.cannot_post(chosen.channel_id))
     role = guild.get_role(chosen.ping_role_id) if guild and chosen.ping_role_id else None
     if role and not reach.may_ping(role):
-        warnings.append(setting_up.cannot_ping(role.id))
+        warnings.append(setup.cannot_ping(role.id))
     return warnings

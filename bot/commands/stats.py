@@ -16,7 +16,7 @@ from bot.storage import diary, guilds, nights, people
 from bot.views import text
 from bot.views.comparison import comparison_card
 from bot.views.recap import recap_card
-from bot.views.recap_poster import Poster, club_poster, member_poster
+from bot.views.recap_content import RecapContent, club_content, member_content
 from bot.views.stats import stats_card
 
 
@@ -54,25 +54,25 @@ class StatsCommands(Feature):
     ) -> None:
         """Sum up the club's year, or a member's, in one picture"""
         if member:
-            poster = await self._member_poster(call, member, year)
+            content = await self._member_content(call, member, year)
         else:
-            poster = await self._club_poster(call, year)
-        await call.send(await asyncio.to_thread(recap_card, poster), public=True)
+            content = await self._club_content(call, year)
+        await call.send(await asyncio.to_thread(recap_card, content), public=True)
 
-    async def _club_poster(self, call: Call, wanted_year: int | None) -> Poster:
+    async def _club_content(self, call: Call, wanted_year: int | None) -> RecapContent:
         year = await self._year(call, wanted_year)
         recap = await asyncio.to_thread(club_recap, await call.snapshot(), year)
         guild = call.interaction.guild
-        return club_poster(recap, guild.name if guild else "")
+        return club_content(recap, guild.name if guild else "")
 
-    async def _member_poster(self, call: Call, user: discord.User, wanted_year: int | None) -> Poster:
+    async def _member_content(self, call: Call, user: discord.User, wanted_year: int | None) -> RecapContent:
         person = await people.find(self.services.db.read, call.guild_id, user.id)
         year = await self._year(call, wanted_year, person)
         if person is None or not year.came(person.id):
             when = f"in {wanted_year}" if wanted_year else "yet"
             raise UserError(f"{text.name(user.display_name)} hasn't been to a movie night {when}.")
         snapshot = await call.snapshot()
-        return member_poster(await asyncio.to_thread(member_recap, snapshot, year, snapshot.member(person)))
+        return member_content(await asyncio.to_thread(member_recap, snapshot, year, snapshot.member(person)))
 
     async def _year(self, call: Call, wanted: int | None, person: Person | None = None) -> RecapYear:
         sql = self.services.db.read

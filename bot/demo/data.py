@@ -20,7 +20,7 @@ from bot.views.terminal import note, progress_bars
 
 DOWNLOAD_SECONDS = 8
 SMALL_EDITION = "ml-latest-small"
-MOST_BORROWED = 2_000_000  # ratings; a larger edition would be slow to copy
+MOST_RATINGS_COPIED = 2_000_000  # ratings; a larger edition would be slow to copy
 
 
 async def prepare(real: Settings) -> Settings:
@@ -44,7 +44,7 @@ async def _get_edition(db: Database, settings: Settings, real: Settings) -> None
     if real.wants_movielens and not download.is_edition_name(real.movielens):
         await _import(db, settings)
         return
-    if await meta.edition(db.read) or await _borrow(db, settings, real):
+    if await meta.edition(db.read) or await _copy_real_edition(db, settings, real):
         return
     if real.wants_movielens:
         await _import(db, settings)
@@ -60,14 +60,14 @@ async def _import(db: Database, settings: Settings) -> None:
     note(download.TERMS)
 
 
-async def _borrow(db: Database, settings: Settings, real: Settings) -> bool:
+async def _copy_real_edition(db: Database, settings: Settings, real: Settings) -> bool:
     """Copy the real bot's edition, if it has one. Nothing of its servers is read."""
     if not real.database.exists():
         return False
     async with open_database(real.database) as theirs:
         shared = (await CatalogProvider(theirs, real.data).catalog()).shared
         listed = [stored.listing for stored in await films.load(theirs.read, None)]
-    if not (shared.edition and shared.models) or shared.edition.ratings > MOST_BORROWED:
+    if not (shared.edition and shared.models) or shared.edition.ratings > MOST_RATINGS_COPIED:
         return False
     source = ReferenceFolder(real.data, shared.edition.version)
     target = ReferenceFolder(settings.data, shared.edition.version)

@@ -17,14 +17,14 @@ from bot.app import MovieNight, create_bot
 from bot.core.errors import UserError
 from bot.core.settings import Settings
 from bot.demo import data, members
-from bot.demo.audience import Audience
+from bot.demo.guests import SampleGuests
 from bot.demo.typed_commands import TypedCommands
 from bot.runtime.locks import file_lock
 from bot.views import text
 from bot.views.help import welcome
 
 # The commands that are run and printed first, with their options.
-OPENING: list[tuple[str, dict[str, Any]]] = [
+FIRST_COMMANDS: list[tuple[str, dict[str, Any]]] = [
     ("rate", {"movie": "Inception 4"}),
     ("recommend", {}),
     ("similar", {"movie": '"Batman Returns"'}),
@@ -50,7 +50,7 @@ async def run_demo(settings: Settings, serve: bool, port: int) -> None:
         _require_free(port)
     with file_lock(settings.data / "demo.lock", "The demo is already running. Use its page, or stop it first."):
         async with open_club(settings) as club:
-            await _print_opening(club)
+            await _print_first_replies(club)
             if serve:
                 await _serve(club, port)
 
@@ -69,13 +69,13 @@ async def open_club(settings: Settings) -> AsyncIterator[SampleClub]:
     try:
         async with simcord.run(bot, shard_count=1, settle_timeout=15) as env:
             env.backend.bot_user.name = "Movie Night"
-            _keep_time(env)
-            yield await _found_club(env, bot)
+            _sync_clock(env)
+            yield await _create_club(env, bot)
     finally:
         await bot.release()
 
 
-async def _found_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
+async def _create_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
     """Create the server and its members, give them their ratings, and post the welcome."""
     guild = env.create_guild("Sample film club")
     channel = guild.create_text_channel("movie-night", topic="Type / to try a command")
@@ -89,12 +89,12 @@ async def _found_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
         await members.seed_nights(bot.services, channel.id, people)
         await members.seed_answers(bot.services, people)
         await bot.get_partial_messageable(channel.id).send(**welcome().for_sending())
-    bot.add_listener(Audience(bot, [person.id for person in people]).on_night_shown)
+    bot.add_listener(SampleGuests(bot, [person.id for person in people]).on_night_shown)
     return SampleClub(env, bot, channel, visitor, samples)
 
 
-async def _print_opening(club: SampleClub) -> None:
-    for command, options in OPENING:
+async def _print_first_replies(club: SampleClub) -> None:
+    for command, options in FIRST_COMMANDS:
         typed = " ".join([f"/{command}", *options.values()])
         click.secho(f"\n{typed}", bold=True)
         result = await club.visitor.slash(club.channel, command, **options)
@@ -113,7 +113,7 @@ def _plain_lines(content: str | None, embeds: Sequence[discord.Embed]) -> list[s
     return [discord.utils.remove_markdown(line.removeprefix("-# ")) for line in lines]
 
 
-class _PageWatch:
+class _StalePageDetector:
     """Notices when the page falls behind. It shows what an action brings about, but not what a timer does."""
 
     def __init__(self, bot: MovieNight) -> None:
@@ -138,13 +138,13 @@ async def _serve(club: SampleClub, port: int) -> None:
             f"\nOpen {preview.url}\nTry /quiz, Seen any? on your picks, then /night start. Ctrl-C here stops the demo."
         )
         closed = asyncio.create_task(preview.wait_closed())
-        watch = _PageWatch(club.bot)
+        watch = _StalePageDetector(club.bot)
         typed = TypedCommands(club.env, club.bot, club.channel)
         while True:
             await asyncio.wait([closed], timeout=CHECK_SECONDS)
             if closed.done():
                 return
-            _keep_time(club.env)
+            _sync_clock(club.env)
             preview.capture_time = club.env.now()  # which the page counts "in 10 minutes" from
             with suppress(simcord.SetupError):  # the visitor is in the middle of something
                 watch.is_stale |= await typed.run(viewers)
@@ -153,7 +153,7 @@ async def _serve(club: SampleClub, port: int) -> None:
                     watch.is_stale = False
 
 
-def _keep_time(env: simcord.Env) -> None:
+def _sync_clock(env: simcord.Env) -> None:
     """Bring simcord's clock up to now. It starts on a fixed date and stands still."""
     seconds_behind = time.time() - env.now().timestamp()
     env.backend.advance_clock(max(seconds_behind, 0))

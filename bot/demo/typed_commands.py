@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.app import MovieNight
 
-_HOW = "To use a command here, type / and choose it from the list."
+_USAGE_HINT = "To use a command here, type / and choose it from the list."
 _PAUSE_SECONDS = 0.7  # the page resizes itself after sending, and jams if it finds a command running
 _NAMED_OPTION = re.compile(r"(?:^| )(\w+): ?")
 
@@ -21,12 +21,12 @@ class TypedCommands:
         self._bot = bot
         self._channel = channel
         self._waiting: list[tuple[int, str]] = []  # who typed it, and the text
-        self._heard_at = 0.0
-        env.backend.subscribers.append(self._hear)
+        self._last_typed_at = 0.0
+        env.backend.subscribers.append(self._on_event)
 
     async def run(self, viewers: list[simcord.MemberActor]) -> bool:
         """Run those that are waiting, and say whether there were any."""
-        if not self._waiting or time.time() - self._heard_at < _PAUSE_SECONDS:
+        if not self._waiting or time.time() - self._last_typed_at < _PAUSE_SECONDS:
             return False
         while self._waiting:
             user_id, text = self._waiting[0]
@@ -38,13 +38,13 @@ class TypedCommands:
                 await member.slash(self._channel, name, **options)
             except (LookupError, ValueError, simcord.SetupError):
                 with self._env.time_context():
-                    await self._bot.get_partial_messageable(self._channel.id).send(_HOW)
+                    await self._bot.get_partial_messageable(self._channel.id).send(_USAGE_HINT)
         return True
 
-    def _hear(self, event: str, payload: Mapping[str, Any]) -> None:
+    def _on_event(self, event: str, payload: Mapping[str, Any]) -> None:
         if event == "MESSAGE_CREATE" and payload["content"].startswith("/") and not payload["author"].get("bot"):
             self._waiting.append((int(payload["author"]["id"]), " ".join(payload["content"][1:].split())))
-            self._heard_at = time.time()
+            self._last_typed_at = time.time()
 
     def _read(self, text: str) -> tuple[str, dict[str, Any]]:
         """Split `rate Inception 4` or `recommend theme:christmas` as Discord's own box would."""

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from bot.picks.stats import RatedFilm
-from bot.views import lettering, text
+from bot.views import fonts, text
 
 PAPER = "#1f2328"
 INK = "#f2f3f5"
@@ -23,7 +23,7 @@ def rating_spread(heading: str, films: Sequence[RatedFilm]) -> bytes:
     """Draw a PNG of how members rated these films, one to a row."""
     height_inches = 0.7 + 0.56 * len(films)
     image = io.BytesIO()
-    with lettering.DRAWING:
+    with fonts.DRAWING:
         figure = Figure(figsize=(4.4, height_inches), dpi=180, facecolor=PAPER, layout="constrained")
         axes = figure.subplots()
         for row, rated in enumerate(films):
@@ -43,8 +43,8 @@ def _draw_film(axes: Axes, row: int, rated: RatedFilm) -> None:
     axes.scatter(list(times_given), [row] * len(times_given), s=dot_sizes, color=ACCENT)
     axes.scatter(fmean(stars), row, s=170, color=INK, marker="|", linewidths=2.5)
 
-    face = lettering.font(FONT_SIZE)
-    title = lettering.cut(lettering.title(rated.film), face, _TITLE_ROOM)
+    face = fonts.font(FONT_SIZE)
+    title = fonts.cut(fonts.title(rated.film), face, _TITLE_ROOM)
     axes.text(0.85, row - 0.27, title, color=INK, font=face, parse_math=False, clip_on=True)
     axes.text(5.15, row - 0.27, text.estimate(fmean(stars)), color=INK, size=FONT_SIZE, weight="bold", ha="right")
 

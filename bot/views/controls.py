@@ -14,9 +14,9 @@ from bot.views.text import labels, shorten
 
 Button = ui.Button[Any]
 
-PLAIN = ButtonStyle.secondary
+SECONDARY = ButtonStyle.secondary
 PRIMARY = ButtonStyle.primary
-GOOD = ButtonStyle.success
+SUCCESS = ButtonStyle.success
 DANGER = ButtonStyle.danger
 
 # Discord's limits. Lengths are in UTF-16 units.
@@ -70,7 +70,7 @@ def _packed(argument: object) -> str:
     return str(argument)
 
 
-class Next(NamedTuple):
+class PendingAction(NamedTuple):
     """What to do with a film once it is known: an action whose first argument is the film's id, and its others."""
 
     action: str
@@ -100,7 +100,9 @@ class Field(NamedTuple):
     limit: int = 100
 
 
-def button(label: str, action: str, *arguments: object, style: ButtonStyle = PLAIN, disabled: bool = False) -> Button:
+def button(
+    label: str, action: str, *arguments: object, style: ButtonStyle = SECONDARY, disabled: bool = False
+) -> Button:
     custom_id = control_id(action, *arguments)
     return ui.Button(label=shorten(label, LONGEST_LABEL), custom_id=custom_id, style=style, disabled=disabled)
 
@@ -158,7 +160,7 @@ def member_menu(
 def star_rows(action: Action, *arguments: object) -> list[list[Button]]:
     """Make two rows of stars in order, with the whole ones standing out. The stars are the last argument."""
     buttons = [
-        button(f"{stars:g}★", action, *arguments, stars, style=PRIMARY if stars.is_integer() else PLAIN)
+        button(f"{stars:g}★", action, *arguments, stars, style=PRIMARY if stars.is_integer() else SECONDARY)
         for stars in SCALE
     ]
     return [buttons[:4], buttons[4:]]

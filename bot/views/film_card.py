@@ -15,7 +15,7 @@ from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
 from bot.views.actions import FilmAction, ListAction, QueueAction, RatingAction
-from bot.views.controls import GOOD, button, link
+from bot.views.controls import SUCCESS, button, link
 from bot.views.reply import Reply, Row, card
 
 LONGEST_SUMMARY = 320
@@ -95,7 +95,7 @@ class FilmCard:
 
     def _actions(self) -> Row:
         return [
-            button("Rate", RatingAction.ASK_STARS, self.film.id, style=GOOD),
+            button("Rate", RatingAction.ASK_STARS, self.film.id, style=SUCCESS),
             button("Want to see", ListAction.WANT, self.film.id),
             button("Suggest", QueueAction.SUGGEST, self.film.id, False),
             button("Similar", FilmAction.SIMILAR, self.film.id, "taste"),

@@ -11,7 +11,19 @@ from bot.catalog.typed_film import TypedFilm
 from bot.core.film import MAX_TITLE, Film, imdb_tag
 from bot.views import text
 from bot.views.actions import FilmAction
-from bot.views.controls import DANGER, PRIMARY, Action, Button, Field, FreeText, Next, button, form, menu, option
+from bot.views.controls import (
+    DANGER,
+    PRIMARY,
+    Action,
+    Button,
+    Field,
+    FreeText,
+    PendingAction,
+    button,
+    form,
+    menu,
+    option,
+)
 from bot.views.film_card import short_facts
 from bot.views.reply import Reply, Row
 
@@ -22,28 +34,30 @@ class Choice(NamedTuple):
     """A film, and what its button does. `extra` ends the label."""
 
     film: Film
-    then: Next
+    then: PendingAction
     extra: str = ""
 
 
 @dataclass(frozen=True)
-class Elsewhere:
+class WikidataMatches:
     """What Wikidata had for a title that the catalog lacks, by its number."""
 
     films: Mapping[int, Film] = field(default_factory=dict)
     busy: bool = False  # it couldn't be asked just now
 
 
-def which_film(typed: str, choices: Sequence[Choice], named: bool, then: Next, elsewhere: Elsewhere) -> Reply:
+def which_film(
+    typed: str, choices: Sequence[Choice], named: bool, then: PendingAction, wikidata_matches: WikidataMatches
+) -> Reply:
     """Offer Wikidata's films, a button for each candidate, and Add. `named` is whether the text is a film's name."""
     typed = titles.tidy(film_urls.as_words(typed))
-    rows = choice_rows(choices[: MAX_CHOICES - 1] if elsewhere.films else choices[:MAX_CHOICES])
-    if elsewhere.films:
-        rows.insert(0, _wikidata_menu(elsewhere.films, then))
+    rows = choice_rows(choices[: MAX_CHOICES - 1] if wikidata_matches.films else choices[:MAX_CHOICES])
+    if wikidata_matches.films:
+        rows.insert(0, _wikidata_menu(wikidata_matches.films, then))
     rows.append([_add_button(typed, named, then)])
     if named:
         return Reply("Which one do you mean?", rows=rows)
-    return Reply(f"I don't have “{text.plain(typed)}”. {_next_step(choices, elsewhere)}", rows=rows)
+    return Reply(f"I don't have “{text.plain(typed)}”. {_next_step(choices, wikidata_matches)}", rows=rows)
 
 
 def not_this_one(action: Action, *arguments: object) -> Button:
@@ -51,7 +65,7 @@ def not_this_one(action: Action, *arguments: object) -> Button:
     return button("Not this one?", action, *arguments)
 
 
-def is_it_this_one(film: Film, duplicates: Sequence[Film], then: Next, ticket: int) -> Reply:
+def confirm_not_duplicate(film: Film, duplicates: Sequence[Film], then: PendingAction, ticket: int) -> Reply:
     rows = choice_rows([Choice(duplicate, then) for duplicate in duplicates[:MAX_CHOICES]])
     rows.append([button(f"No, add {text.label(film, 60)}", FilmAction.ADD_ANYWAY, ticket)])
     return Reply("Is it this one?" if len(duplicates) == 1 else "Is it one of these?", rows=rows)
@@ -86,7 +100,7 @@ def choice_rows(choices: Sequence[Choice]) -> list[Row]:
     ]
 
 
-def _wikidata_menu(films: Mapping[int, Film], then: Next) -> Row:
+def _wikidata_menu(films: Mapping[int, Film], then: PendingAction) -> Row:
     options = [
         option(text.label(film), number, text.lines([short_facts(film), film.imdb_tag], " · "))
         for number, film in films.items()
@@ -94,7 +108,7 @@ def _wikidata_menu(films: Mapping[int, Film], then: Next) -> Row:
     return [menu("Add it from Wikidata…", options, FilmAction.ADD_FROM_WIKIDATA, then)]
 
 
-def _add_button(typed: str, named: bool, then: Next) -> Button:
+def _add_button(typed: str, named: bool, then: PendingAction) -> Button:
     imdb_id = film_urls.imdb_id_in(typed)
     if named:
         label = "None of these: add a film"
@@ -106,10 +120,10 @@ def _add_button(typed: str, named: bool, then: Next) -> Button:
     return button(label, FilmAction.ADD_FORM, then, FreeText(imdb_tag(imdb_id) if imdb_id else typed))
 
 
-def _next_step(choices: Sequence[Choice], elsewhere: Elsewhere) -> str:
-    if elsewhere.films:
+def _next_step(choices: Sequence[Choice], wikidata_matches: WikidataMatches) -> str:
+    if wikidata_matches.films:
         return "Wikidata has some matches: choose one to add it."
-    if elsewhere.busy:
+    if wikidata_matches.busy:
         return "My look-up of new films is busy: try again in a minute, or use a button."
     if choices:
         return "Did you mean one of these?"

@@ -14,10 +14,10 @@ from bot.picks.snapshot import Member
 from bot.services.ratings.seen_forms import Answered
 from bot.views import film_links, seen_form, text
 from bot.views.actions import GroupAction, PickAction
-from bot.views.controls import GOOD, FilmIds, button, member_menu, page_buttons
+from bot.views.controls import SUCCESS, FilmIds, button, member_menu, page_buttons
 from bot.views.filters import unknowns
 from bot.views.paging import Page
-from bot.views.picks import footer, how_read
+from bot.views.picks import filter_summary, footer
 from bot.views.reply import Reply, card
 
 MOST_ESTIMATES = 12  # which leaves room for the runners-up
@@ -29,7 +29,7 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     notes = [text.lines([f"By {query.method}", page.caption], " · ")]
     if any(line.endswith("†") for line in lines):
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
-    body = text.lines([how_read(tops[0].method, query), text.lines(lines)], "\n\n")
+    body = text.lines([filter_summary(tops[0].method, query), text.lines(lines)], "\n\n")
     turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query.id)
     return Reply(embed=card("A film for each of you", body, text.lines(notes)), rows=[turning])
 
@@ -40,7 +40,7 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
     state = (request.query.id, request.chosen, request.rewatches)  # which every control on the message reads back
     chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, *state)]
     switch = button("New films" if request.rewatches else "Rewatches", GroupAction.SWITCH, not request.rewatches)
-    looking_for = how_read(result.method, request.query)
+    looking_for = filter_summary(result.method, request.query)
     if not result.picks:
         return Reply(text.lines([looking_for, result.note]), rows=[[switch], chooser])
 
@@ -70,7 +70,7 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
         _why_ask(result.members) if asks else None,
     ]
     buttons = [
-        button("Watch this", GroupAction.WATCH, best.film.id, style=GOOD),
+        button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS),
         button("Something else", GroupAction.ANOTHER),
         switch,
     ]

@@ -13,7 +13,7 @@ from bot.views.controls import (
     Action,
     Button,
     FreeText,
-    Next,
+    PendingAction,
     button,
     film_options,
     menu,
@@ -99,7 +99,7 @@ def wanted(film: Film, guessed: bool = False, was_dismissed: bool = False) -> Re
 def already_wanted(film: Film, guessed: bool) -> Reply:
     buttons = [button("My watchlist", ListAction.WATCHLIST_PAGE, 0)]
     if guessed:
-        buttons.append(not_this_one(FilmAction.NAMESAKES, film.id, Next(ListAction.WANT)))
+        buttons.append(not_this_one(FilmAction.NAMESAKES, film.id, PendingAction(ListAction.WANT)))
     return Reply(f"{text.title(film)} is already on your watchlist.", rows=[buttons])
 
 

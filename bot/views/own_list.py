@@ -15,10 +15,10 @@ from bot.services.ratings.rating import Change
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions import OwnListAction, RatingAction
-from bot.views.controls import GOOD, Button, button, film_options, menu, star_rows, whole_stars
+from bot.views.controls import SUCCESS, Button, button, film_options, menu, star_rows, whole_stars
 from bot.views.filters import unknowns
-from bot.views.picks import footer, how_read, quiz_button
-from bot.views.ratings import packed, review_button
+from bot.views.picks import filter_summary, footer, quiz_button
+from bot.views.ratings import rating_to_arguments, review_button
 from bot.views.reply import Reply, Row, card
 
 FEW_RATINGS = 10
@@ -30,7 +30,7 @@ _NOT_KEPT = "I can't save anything just now, so this list stops here. Try `/reco
 
 
 @dataclass(frozen=True)
-class News:
+class Notice:
     """What the member's last press did, with the buttons that follow from it."""
 
     text: str | None = None
@@ -38,7 +38,7 @@ class News:
     ends_the_quiz: bool = False
 
 
-NO_NEWS = News()
+NO_NOTICE = Notice()
 
 
 class RatingRound(NamedTuple):
@@ -57,26 +57,26 @@ class RatingRound(NamedTuple):
         return cls(*whole_numbers(packed, ".", len(cls._fields)))
 
 
-def my_picks(page: ListPage, news: News = NO_NEWS) -> Reply:
+def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
     picks = page.picks
-    looking_for = how_read(picks.method, page.query)
+    looking_for = filter_summary(picks.method, page.query)
     if not picks.picks:
         ending = picks.note or "That's the end of the list. Use `/recommend` to start again."
-        return Reply(text.lines([news.text, looking_for, ending]), rows=[news.buttons])
+        return Reply(text.lines([notice.text, looking_for, ending]), rows=[notice.buttons])
 
     films = [pick.film for pick in picks.picks]
     lines = [looking_for, picks.note]
     lines += [_entry(number, pick) for number, pick in enumerate(picks.picks, page.cursor.number)]
     if not page.cursor.list_id:
         lines.append(_NOT_KEPT)
-        rows = [news.buttons, film_links.card_buttons(films)]
+        rows = [notice.buttons, film_links.card_buttons(films)]
     else:
         leads_with_form = seen.needs_seen_form(page.member)
         lines.append(_WHY_ASK if leads_with_form else None)
         options = film_options(films)
         menus = [[menu(prompt, options, OwnListAction.MARK, page.cursor, mark)] for mark, prompt in _MENUS.items()]
-        rows = [_buttons(page, news, leads_with_form), film_links.card_buttons(films), *menus]
-    return Reply(news.text, card("Your top picks", text.lines(lines, "\n\n"), footer(picks.method)), rows)
+        rows = [_buttons(page, notice, leads_with_form), film_links.card_buttons(films), *menus]
+    return Reply(notice.text, card("Your top picks", text.lines(lines, "\n\n"), footer(picks.method)), rows)
 
 
 def shared(page: ListPage) -> Reply:
@@ -90,29 +90,31 @@ def shared(page: ListPage) -> Reply:
         else:
             lines.append(_entry(number, pick, member.name))
     body = (
-        text.lines([how_read(picks.method, page.query), *lines], "\n\n") if lines else "Nothing is left on this list."
+        text.lines([filter_summary(picks.method, page.query), *lines], "\n\n")
+        if lines
+        else "Nothing is left on this list."
     )
     embed = card(f"Top picks for {text.name(member.name)}", body, footer(picks.method))
     return Reply(embed=embed, rows=[film_links.card_buttons([pick.film for pick in picks.picks])])
 
 
-def marked(film: Film, mark: Mark, cursor: Cursor) -> News:
+def marked(film: Film, mark: Mark, cursor: Cursor) -> Notice:
     title = text.plain_label(film)
     undo = button("Undo", OwnListAction.UNMARK, cursor, mark, film.id)
     if mark == Mark.WATCHLIST:
-        return News(f"{title} is on your watchlist.", [undo])
+        return Notice(f"{title} is on your watchlist.", [undo])
     if mark == Mark.SEEN:
         rate = button("Rate it", OwnListAction.ASK_STARS, cursor, film.id)
-        return News(f"You've seen {title}, so it's off your lists. A group may still be offered it.", [rate, undo])
-    return News(f"I won't suggest {title} to you again.", [undo])
+        return Notice(f"You've seen {title}, so it's off your lists. A group may still be offered it.", [rate, undo])
+    return Notice(f"I won't suggest {title} to you again.", [undo])
 
 
-def already_wanted(film: Film) -> News:
-    return News(f"{text.plain_label(film)} is on your watchlist already.")
+def already_wanted(film: Film) -> Notice:
+    return Notice(f"{text.plain_label(film)} is on your watchlist already.")
 
 
-def unmarked(film: Film, mark: Mark) -> News:
-    return News(f"{text.plain_label(film)} is {'off your watchlist' if mark == Mark.WATCHLIST else 'back'}.")
+def unmarked(film: Film, mark: Mark) -> Notice:
+    return Notice(f"{text.plain_label(film)} is {'off your watchlist' if mark == Mark.WATCHLIST else 'back'}.")
 
 
 def ask_stars(film: Film, cursor: Cursor) -> Reply:
@@ -120,9 +122,9 @@ def ask_stars(film: Film, cursor: Cursor) -> Reply:
     return Reply(f"How many stars for {text.title(film)}?", rows=rows)
 
 
-def rated(film: Film, stars: float, change: Change, cursor: Cursor, is_hidden: bool) -> News:
+def rated(film: Film, stars: float, change: Change, cursor: Cursor, is_hidden: bool) -> Notice:
     buttons = _undo(film, stars, change, button("Undo", OwnListAction.UNRATE, cursor, film.id, stars))
-    return News(confirmation(film, stars, change, is_hidden), [*buttons, review_button(film.id)])
+    return Notice(confirmation(film, stars, change, is_hidden), [*buttons, review_button(film.id)])
 
 
 def confirmation(film: Film, stars: float, change: Change, is_hidden: bool) -> str:
@@ -136,63 +138,67 @@ def confirmation(film: Film, stars: float, change: Change, is_hidden: bool) -> s
     return " ".join(sentences)
 
 
-def unrated(film: Film) -> News:
-    return News(f"Undone. {text.plain_label(film)} is unrated.")
+def unrated(film: Film) -> Notice:
+    return Notice(f"Undone. {text.plain_label(film)} is unrated.")
 
 
-def noted(answers: Answered, before: Cursor) -> News:
+def noted(answers: Answered, before: Cursor) -> Notice:
     """Acknowledge a form. Undo leads back to the page `before` it."""
-    return News(seen_form.noted(answers), [button("Undo", OwnListAction.UNDO_SEEN, before, answers.at)])
+    return Notice(seen_form.noted(answers), [button("Undo", OwnListAction.UNDO_SEEN, before, answers.at)])
 
 
-def answered(answers: Answered, before: Cursor, redone: Cursor) -> News:
+def answered(answers: Answered, before: Cursor, redone: Cursor) -> Notice:
     """Say that the list is redone after a form, and offer to rate its ticks."""
     acknowledgement = noted(answers, before)
-    news = f"{acknowledgement.text} Here is your list again."
+    notice = f"{acknowledgement.text} Here is your list again."
     buttons = list(acknowledgement.buttons)
     if answers.ticks:
         few = min(answers.ticks, MOST_TO_RATE)
-        news += f" Rate {few} that you ticked, one tap each, and it gets better still."
+        notice += f" Rate {few} that you ticked, one tap each, and it gets better still."
         start = RatingRound(answers.at)
         buttons.insert(
-            0, button(f"Rate {text.count(few, 'film')}", OwnListAction.ASK_TICKED, redone, start, style=GOOD)
+            0, button(f"Rate {text.count(few, 'film')}", OwnListAction.ASK_TICKED, redone, start, style=SUCCESS)
         )
-    return News(news, buttons)
+    return Notice(notice, buttons)
 
 
-def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, news: News = NO_NEWS) -> Reply:
+def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, notice: Notice = NO_NOTICE) -> Reply:
     """Ask for the stars of one of a form's ticks. As in the quiz, no estimate is shown."""
     film = films[progress.step]
     body = text.lines([text.plain(film.premise or "", 130), "How many stars?"])
     others = [
         button("Skip", OwnListAction.ASK_TICKED, cursor, progress._replace(step=progress.step + 1)),
-        *news.buttons,
+        *notice.buttons,
         button("Back to my list", OwnListAction.ASK_TICKED, cursor, progress._replace(step=_PAST_THE_LAST)),
     ]
     embed = card(text.plain_label(film), body, f"{progress.step + 1} of {len(films)}")
-    return Reply(news.text, embed, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
+    return Reply(notice.text, embed, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
 
 
-def rated_ticked(said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: Change) -> News:
+def rated_ticked(said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: Change) -> Notice:
     undo = button("Undo", OwnListAction.UNRATE_TICKED, cursor, progress, film.id, stars)
-    return News(said, _undo(film, stars, change, undo))
+    return Notice(said, _undo(film, stars, change, undo))
 
 
 def _undo(film: Film, stars: float, change: Change, removal: Button) -> list[Button]:
     """Offer to remove a new rating, or to go back to the one that it replaced."""
     if change.old is None:
         return [removal]
-    return [] if change.is_sealed else [button("Undo", RatingAction.UNDO, film.id, stars, *packed(change.old))]
+    return (
+        []
+        if change.is_sealed
+        else [button("Undo", RatingAction.UNDO, film.id, stars, *rating_to_arguments(change.old))]
+    )
 
 
-def _buttons(page: ListPage, news: News, leads_with_form: bool) -> Row:
+def _buttons(page: ListPage, notice: Notice, leads_with_form: bool) -> Row:
     form = seen_form.open_button(OwnListAction.SEEN_FORM, page.cursor, leads=leads_with_form)
     turning = [
         button("More", OwnListAction.PAGE, page.following or page.cursor, disabled=not page.following),
         button("Share", OwnListAction.SHARE, page.cursor),
     ]
-    buttons = [form, *news.buttons, *turning] if leads_with_form else [*news.buttons, *turning, form]
-    if len(page.member.history) < FEW_RATINGS and not news.ends_the_quiz and len(buttons) < _BUTTONS_A_ROW:
+    buttons = [form, *notice.buttons, *turning] if leads_with_form else [*notice.buttons, *turning, form]
+    if len(page.member.history) < FEW_RATINGS and not notice.ends_the_quiz and len(buttons) < _BUTTONS_A_ROW:
         buttons.append(quiz_button())
     return buttons
 

@@ -4,14 +4,14 @@ from bot.picks.methods import Method
 from bot.picks.query import Query
 from bot.views import filters, text
 from bot.views.actions import QuizAction
-from bot.views.controls import GOOD, Button, button
+from bot.views.controls import SUCCESS, Button, button
 
 
 def quiz_button() -> Button:
-    return button("Take the quiz", QuizAction.START, style=GOOD)
+    return button("Take the quiz", QuizAction.START, style=SUCCESS)
 
 
-def how_read(method: Method, query: Query) -> str | None:
+def filter_summary(method: Method, query: Query) -> str | None:
     """Show what the filters were taken to mean."""
     catalog = method.snapshot.catalog
     mood = catalog.get(query.like)

@@ -9,10 +9,9 @@ from bot.picks.group import GroupPick
 from bot.services.nights.suggesting import RankedQueue
 from bot.views import filters, text
 from bot.views.actions import FilmAction, QueueAction
-from bot.views.confirming import decline_button
 from bot.views.controls import DANGER, button, film_options, menu, page_buttons
 from bot.views.paging import Page
-from bot.views.reply import Reply, Row, card
+from bot.views.reply import Reply, Row, card, decline_button
 
 
 def suggested(film: Film, person: Person, backers: Sequence[int], theme: FilmFilter) -> Reply:

@@ -14,8 +14,8 @@ from bot.services.ratings.quiz import Favourites
 from bot.views import text
 from bot.views.actions import OwnListAction, QuizAction
 from bot.views.controls import PRIMARY, Field, button, film_options, form, menu, option, whole_stars
-from bot.views.own_list import News
-from bot.views.ratings import packed
+from bot.views.own_list import Notice
+from bot.views.ratings import rating_to_arguments
 from bot.views.reply import Reply, card
 
 FAVOURITE_BOXES = ("first", "second", "third", "fourth", "fifth")
@@ -63,7 +63,15 @@ def question(film: Film, tally: QuizProgress, last: LastAnswer | None, news: str
     footer = f"{'●' * done}{'○' * (RATINGS_WANTED - done)} {done} of {RATINGS_WANTED} rated"
     others = [
         button("Haven't seen", QuizAction.ANSWER, *tally, film.id, 0),
-        button("Back", QuizAction.BACK, *tally, back.film_id, back.stars, *packed(back.replaced), disabled=not last),
+        button(
+            "Back",
+            QuizAction.BACK,
+            *tally,
+            back.film_id,
+            back.stars,
+            *rating_to_arguments(back.replaced),
+            disabled=not last,
+        ),
         button("Stop", OwnListAction.NEW, Query().id),
     ]
     if last is None:
@@ -72,6 +80,6 @@ def question(film: Film, tally: QuizProgress, last: LastAnswer | None, news: str
     return Reply(news, embed, [whole_stars(QuizAction.ANSWER, *tally, film.id), others])
 
 
-def finished(tally: QuizProgress) -> News:
+def finished(tally: QuizProgress) -> Notice:
     rated = text.count(max(tally.rated, 0), "film")
-    return News(f"The quiz is done: you rated {rated}. Here is what I'd watch next.", ends_the_quiz=True)
+    return Notice(f"The quiz is done: you rated {rated}. Here is what I'd watch next.", ends_the_quiz=True)

@@ -12,14 +12,13 @@ from bot.picks.snapshot import Snapshot
 from bot.services.ratings.rating import Change
 from bot.views import text
 from bot.views.actions import FilmAction, RatingAction
-from bot.views.confirming import confirm
-from bot.views.controls import Button, Field, Next, button, form, menu, option, star_rows
+from bot.views.controls import Button, Field, PendingAction, button, form, menu, option, star_rows
 from bot.views.films import MAX_CHOICES, Choice, choice_rows, not_this_one
 from bot.views.lists import mark_again
-from bot.views.reply import Reply
+from bot.views.reply import Reply, confirm
 
 
-class Held(NamedTuple):
+class SavedReviewIds(NamedTuple):
     """The numbers of the held reviews that a rating's buttons need: the one that it replaced, and its own."""
 
     old: int = 0
@@ -35,15 +34,19 @@ def ask_stars(film: Film, old: Rating | None, guessed: bool = False, held_review
     else:
         rows = star_rows(RatingAction.RATE, film.id)
     if guessed:
-        rows.append([not_this_one(FilmAction.NAMESAKES, film.id, after_choosing(None, held_review))])
+        rows.append([not_this_one(FilmAction.NAMESAKES, film.id, pending_rating(None, held_review))])
     return Reply(question, rows=rows)
 
 
-def after_choosing(stars: float | None, held_review: int) -> Next:
+def pending_rating(stars: float | None, held_review: int) -> PendingAction:
     """Say how to go on with a rating once its film is known."""
     if not stars:
-        return Next(RatingAction.ASK_STARS, (held_review,) if held_review else ())
-    return Next(RatingAction.RATE_REVIEWED, (held_review, stars)) if held_review else Next(RatingAction.RATE, (stars,))
+        return PendingAction(RatingAction.ASK_STARS, (held_review,) if held_review else ())
+    return (
+        PendingAction(RatingAction.RATE_REVIEWED, (held_review, stars))
+        if held_review
+        else PendingAction(RatingAction.RATE, (stars,))
+    )
 
 
 def rating_or_sequel(number: float | None) -> str:
@@ -51,14 +54,14 @@ def rating_or_sequel(number: float | None) -> str:
     return question if number in SCALE else f"{question} Stars go from 1 to 5."
 
 
-def kept_for_the_film(stars: float | None, review: str | None) -> str | None:
+def pending_rating_note(stars: float | None, review: str | None) -> str | None:
     """Show what was read as stars and a review, while the film is still in doubt."""
     if not (stars and review):
         return None
     return f"It will get {text.stars(stars)} and your review: {text.review(review)}"
 
 
-def rated(film: Film, given: Rating, change: Change, held: Held, hidden: bool, guessed: bool) -> Reply:
+def rated(film: Film, given: Rating, change: Change, held: SavedReviewIds, hidden: bool, guessed: bool) -> Reply:
     news = f"You rated {text.title(film)} {text.stars(given.stars)}."
     buttons = []
     if change.is_sealed:
@@ -66,7 +69,7 @@ def rated(film: Film, given: Rating, change: Change, held: Held, hidden: bool, g
     elif change.night and change.was_the_last_one:
         news += " That was the last rating, so the verdict is in."
     else:
-        buttons.append(button("Undo", RatingAction.UNDO, film.id, given.stars, *packed(change.old), *held))
+        buttons.append(button("Undo", RatingAction.UNDO, film.id, given.stars, *rating_to_arguments(change.old), *held))
         if change.old:
             news += f" It was {text.stars(change.old.stars)}."
         if change.night:
@@ -75,14 +78,16 @@ def rated(film: Film, given: Rating, change: Change, held: Held, hidden: bool, g
     if change.first and not hidden and not change.night:
         lines.append("This server can see your ratings. Rate a few more, then try `/recommend`.")
     if guessed:
-        buttons.append(not_this_one(RatingAction.NOT_THIS, film.id, given.stars, *packed(change.old), *held))
+        buttons.append(
+            not_this_one(RatingAction.NOT_THIS, film.id, given.stars, *rating_to_arguments(change.old), *held)
+        )
     has_review = given.review or (change.old and change.old.review)
     buttons.append(review_button(film.id, "Change my review" if has_review else "Add a review"))
     return Reply(text.lines(lines), rows=[buttons])
 
 
 def unsealed(film: Film, stars: float, held_review: int) -> Reply:
-    again = after_choosing(stars, held_review)
+    again = pending_rating(stars, held_review)
     undo = button("Undo", again.action, film.id, *again.arguments)
     return Reply(f"Removed your sealed rating of {text.title(film)}.", rows=[[undo]])
 
@@ -91,7 +96,7 @@ def unrated(film: Film, change: Change, held_review: int) -> Reply:
     old = change.old
     if old is None:
         return Reply(f"{text.title(film)} can be recommended to you again.", rows=[[mark_again(film, change.unmarked)]])
-    undo = button("Undo", RatingAction.UNDO, film.id, 0, *packed(old), held_review)
+    undo = button("Undo", RatingAction.UNDO, film.id, 0, *rating_to_arguments(old), held_review)
     return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[[undo]])
 
 
@@ -129,7 +134,7 @@ def which_review(film: Film, reviews: Mapping[int, str], snapshot: Snapshot) -> 
 def which_to_unrate(typed: str, films: Sequence[Film]) -> Reply:
     if not films:
         return Reply(f"You haven't rated “{text.plain(typed)}”. `/ratings` lists the films that you have.")
-    choices = [Choice(film, Next(RatingAction.UNRATE)) for film in films[:MAX_CHOICES]]
+    choices = [Choice(film, PendingAction(RatingAction.UNRATE)) for film in films[:MAX_CHOICES]]
     return Reply("Which one should I remove?", rows=choice_rows(choices))
 
 
@@ -138,14 +143,14 @@ def undone(film: Film, stars: float) -> Reply:
     return Reply(f"Undone. {text.title(film)} is {state}.")
 
 
-def packed(old: Rating | None) -> tuple[float, int, str, str]:
-    """Turn a rating that a button may have to restore into arguments of its id. `unpacked` turns them back."""
+def rating_to_arguments(old: Rating | None) -> tuple[float, int, str, str]:
+    """Turn a rating that a button may have to restore into arguments of its id. `rating_from_arguments` turns them back."""
     if old is None:
         return 0, 0, "", ""
     return old.stars, old.rated_at or 0, old.source, old.source_value or ""
 
 
-def unpacked(
+def rating_from_arguments(
     film_id: int, stars: float, rated_at: int, source: str, value: str, review: str | None = None
 ) -> Rating | None:
     return Rating(film_id, stars, rated_at or None, source, value or None, review) if stars else None

@@ -14,9 +14,9 @@ from matplotlib.patches import Circle, FancyBboxPatch
 
 from bot.core.film import Film
 from bot.core.stars import SCALE
-from bot.views import lettering
-from bot.views.lettering import font
-from bot.views.recap_poster import Bar, Highlight, Poster, Total, day_and_month
+from bot.views import fonts
+from bot.views.fonts import font
+from bot.views.recap_content import Bar, Highlight, RecapContent, Total, day_and_month
 
 _WIDTH = 360
 _LEFT = 18
@@ -85,34 +85,34 @@ class _Sheet:
         self._axes.imshow(pixels, extent=(0, _WIDTH, depth, 0), aspect="auto", interpolation="nearest")
 
 
-def draw(poster: Poster) -> bytes:
+def draw(content: RecapContent) -> bytes:
     """Draw a PNG that is as tall as the poster has things to say."""
-    headline, *credits = poster.highlights
+    headline, *credits = content.highlights
     strip_top = _MARQUEE + _TOTALS + _TICKET
-    credits_top = strip_top + (_STRIP if poster.bars else 0)
+    credits_top = strip_top + (_STRIP if content.bars else 0)
     note_top = credits_top + _CREDIT * len(credits)
-    seats_top = note_top + (_NOTE if poster.note else 0)
-    has_seats = not poster.bars  # they keep a short poster upright
+    seats_top = note_top + (_NOTE if content.note else 0)
+    has_seats = not content.bars  # they keep a short poster upright
     height = seats_top + (_SEATS if has_seats else 0) + _FOOT
 
-    with lettering.DRAWING:
-        sheet = _Sheet(height, _MEMBER_GLOW if poster.is_personal else _CLUB_GLOW)
-        _marquee(sheet, poster)
-        _totals(sheet, _MARQUEE, poster.totals)
+    with fonts.DRAWING:
+        sheet = _Sheet(height, _MEMBER_GLOW if content.is_personal else _CLUB_GLOW)
+        _marquee(sheet, content)
+        _totals(sheet, _MARQUEE, content.totals)
         _ticket(sheet, _MARQUEE + _TOTALS, headline)
-        if poster.bars:
-            _strip(sheet, strip_top, poster.bars)
+        if content.bars:
+            _strip(sheet, strip_top, content.bars)
         for place, credit in enumerate(credits):
             _credit(sheet, credits_top + _CREDIT * place, credit, _CREDIT_COLOURS[place % len(_CREDIT_COLOURS)])
-        if poster.note:
-            _note(sheet, note_top, poster.note)
+        if content.note:
+            _note(sheet, note_top, content.note)
         if has_seats:
             _seats(sheet, seats_top)
         sheet.write(_MIDDLE, height - 13, "★  M O V I E   N I G H T  ★", font(9, bold=True), _GOLD, "center")
         return sheet.png()
 
 
-def _marquee(sheet: _Sheet, poster: Poster) -> None:
+def _marquee(sheet: _Sheet, content: RecapContent) -> None:
     """Put the name and the year on a lit sign, framed in bulbs."""
     top = 18
     height = 104
@@ -129,10 +129,10 @@ def _marquee(sheet: _Sheet, poster: Poster) -> None:
         sheet.dot(x, y, 2.9, _GOLD)
         sheet.dot(x, y, 1.5, _CREAM)
 
-    name = lettering.drawable(poster.name) or ("My year" if poster.is_personal else "Our club")
+    name = fonts.drawable(content.name) or ("My year" if content.is_personal else "Our club")
     face, (line,) = _fitted(name, _INNER - 2 * frame - 20, [(18, 1), (15, 1), (13, 1)])
-    sheet.write(_MIDDLE, top + 39, line, face, _MEMBER_GLOW if poster.is_personal else _CLUB_GLOW, "center")
-    heading = f"{poster.year.number} {poster.period}"
+    sheet.write(_MIDDLE, top + 39, line, face, _MEMBER_GLOW if content.is_personal else _CLUB_GLOW, "center")
+    heading = f"{content.year.number} {content.period}"
     sheet.write(_MIDDLE, top + 77, heading, font(36, bold=True, serif=True), _NIGHT, "center")
 
 
@@ -144,7 +144,7 @@ def _totals(sheet: _Sheet, top: float, totals: Sequence[Total]) -> None:
         sheet.write(x, top + 48, total.caption, font(13), _MUTED, "center")
 
 
-def _ticket(sheet: _Sheet, top: float, found: Highlight) -> None:
+def _ticket(sheet: _Sheet, top: float, highlight: Highlight) -> None:
     """Print the main finding on a ticket, with its figure on the stub."""
     height = 90
     tear = _RIGHT - _STUB
@@ -157,14 +157,14 @@ def _ticket(sheet: _Sheet, top: float, found: Highlight) -> None:
         sheet.dot(x, top + height / 2, 6, _NIGHT)
 
     left = _LEFT + 17
-    sheet.write(left, top + 22, found.label.upper(), font(11, bold=True), _CLUB_GLOW)
-    face, lines = _fitted(_subject(found), tear - left - 10, [(26, 1), (21, 2), (17, 2), (14, 3)], serif=True)
+    sheet.write(left, top + 22, highlight.label.upper(), font(11, bold=True), _CLUB_GLOW)
+    face, lines = _fitted(_subject(highlight), tear - left - 10, [(26, 1), (21, 2), (17, 2), (14, 3)], serif=True)
     _write_lines(sheet, left, top + 54, lines, face, _NIGHT)
 
     stub_middle = tear + _STUB / 2 - 2
-    baseline = top + (49 if found.caption else 53)
-    sheet.write(stub_middle, baseline, found.figure or "▶", font(23, bold=True), _NIGHT, "center")
-    sheet.write(stub_middle, baseline + 17, found.caption, font(11), _NIGHT, "center")
+    baseline = top + (49 if highlight.caption else 53)
+    sheet.write(stub_middle, baseline, highlight.figure or "▶", font(23, bold=True), _NIGHT, "center")
+    sheet.write(stub_middle, baseline + 17, highlight.caption, font(11), _NIGHT, "center")
 
 
 def _strip(sheet: _Sheet, top: float, bars: Sequence[Bar]) -> None:
@@ -196,21 +196,21 @@ def _bar_colour(bar: Bar) -> str:
     return _CORAL if bar.is_worst else _BAR
 
 
-def _credit(sheet: _Sheet, top: float, found: Highlight, colour: str) -> None:
+def _credit(sheet: _Sheet, top: float, highlight: Highlight, colour: str) -> None:
     left = _LEFT + 13
     right = _RIGHT - 11
     figure_face = font(17, bold=True)
     caption_face = font(11)
-    figure_width = max(lettering.width(found.figure, figure_face), lettering.width(found.caption, caption_face))
+    figure_width = max(fonts.width(highlight.figure, figure_face), fonts.width(highlight.caption, caption_face))
 
     sheet.box(_LEFT, top, _INNER, _CREDIT - 5, "#221c33", radius=7)
-    sheet.write(left, top + 16, found.label.upper(), font(10.5, bold=True), colour)
-    face, lines = _fitted(_subject(found), right - figure_width - 10 - left, [(17, 1), (15, 1), (13, 1), (11, 2)])
+    sheet.write(left, top + 16, highlight.label.upper(), font(10.5, bold=True), colour)
+    face, lines = _fitted(_subject(highlight), right - figure_width - 10 - left, [(17, 1), (15, 1), (13, 1), (11, 2)])
     _write_lines(sheet, left, top + 32.5, lines, face, _CREAM)
 
-    baseline = top + (24 if found.caption else 31)
-    sheet.write(right, baseline, found.figure, figure_face, colour, "right")
-    sheet.write(right, top + 39, found.caption, caption_face, _MUTED, "right")
+    baseline = top + (24 if highlight.caption else 31)
+    sheet.write(right, baseline, highlight.figure, figure_face, colour, "right")
+    sheet.write(right, top + 39, highlight.caption, caption_face, _MUTED, "right")
 
 
 def _seats(sheet: _Sheet, top: float) -> None:
@@ -225,19 +225,19 @@ def _seats(sheet: _Sheet, top: float) -> None:
 
 def _note(sheet: _Sheet, top: float, note: str) -> None:
     face = font(11.5)
-    _write_lines(sheet, _MIDDLE, top + 14, lettering.wrap(note, face, _INNER, 2), face, _MUTED, "center")
+    _write_lines(sheet, _MIDDLE, top + 14, fonts.wrap(note, face, _INNER, 2), face, _MUTED, "center")
 
 
-def _subject(found: Highlight) -> str:
-    if isinstance(found.subject, Film):
-        return lettering.title(found.subject)
-    if isinstance(found.subject, str):
-        return found.subject
-    names = [lettering.drawable(name) for name in found.subject]
+def _subject(highlight: Highlight) -> str:
+    if isinstance(highlight.subject, Film):
+        return fonts.title(highlight.subject)
+    if isinstance(highlight.subject, str):
+        return highlight.subject
+    names = [fonts.drawable(name) for name in highlight.subject]
     if len(names) > 1 and not any(names):
         return "Two members"
     if len(names) > 1:
-        names = [lettering.cut(name, font(11, bold=True), _NAME_ROOM) for name in names]
+        names = [fonts.cut(name, font(11, bold=True), _NAME_ROOM) for name in names]
     return " & ".join(name or "A member" for name in names)
 
 
@@ -247,7 +247,7 @@ def _fitted(
     """Set words in bold, in the first size and number of lines that holds them whole. The last choice may not."""
     for size, most_lines in choices:
         face = font(size, bold=True, serif=serif)
-        lines = lettering.wrap(words, face, room, most_lines)
+        lines = fonts.wrap(words, face, room, most_lines)
         if " ".join(lines) == words:
             break
     return face, lines

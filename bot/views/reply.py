@@ -9,6 +9,8 @@ import discord
 from discord import ui
 
 from bot.files import archives
+from bot.views.actions import ConfirmAction
+from bot.views.controls import DANGER, Action, Button, button
 from bot.views.text import length, shorten
 
 Row = Sequence[ui.Item[Any]]
@@ -97,6 +99,15 @@ def card(title: str, body: str = "", footer: str = "", fields: Sequence[tuple[st
         if value and room >= _LEAST_FIELD_ROOM:
             embed.add_field(name=shorten(name, _LONGEST_HEADING), value=shorten(value, room), inline=False)
     return embed
+
+
+def confirm(question: str, label: str, action: Action, *arguments: object) -> Reply:
+    """Ask before something is deleted or overwritten. The `label` button goes ahead by `action`."""
+    return Reply(question, rows=[[button(label, action, *arguments, style=DANGER), decline_button()]])
+
+
+def decline_button() -> Button:
+    return button("Leave it", ConfirmAction.DECLINE)
 
 
 def _view(rows: Sequence[Row]) -> ui.View | None:

@@ -10,14 +10,14 @@ from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.services.ratings.seen_forms import Answered
 from bot.views import text
-from bot.views.controls import LONGEST_OPTION, PLAIN, PRIMARY, Action, Button, FilmIds, button, control_id
+from bot.views.controls import LONGEST_OPTION, PRIMARY, SECONDARY, Action, Button, FilmIds, button, control_id
 
 UNDONE = "Undone. I've forgotten those answers."
 _FILMS_A_GROUP = 10  # Discord's limit
 
 
 def open_button(action: Action, *arguments: object, leads: bool = False) -> Button:
-    return button("Seen any?", action, *arguments, style=PRIMARY if leads else PLAIN)
+    return button("Seen any?", action, *arguments, style=PRIMARY if leads else SECONDARY)
 
 
 def form(films: Sequence[Film], action: Action, *arguments: object) -> ui.Modal:

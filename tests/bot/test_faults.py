@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 import pytest
 from cachetools import LRUCache
 
-from bot.cli.serve import Redacting
+from bot.cli.serve import RedactingFormatter
 from bot.core.errors import Overloaded, UserError
 from bot.core.settings import Settings
 from bot.runtime import rate_limiter
@@ -89,7 +89,7 @@ def test_one_member_cannot_fill_every_worker():
 def test_tokens_never_reach_a_log():
     error = ValueError("Bot abc.def, Bearer xyz, /webhooks/1/aW50ZXJhY3Rpb24/messages")
     record = logging.LogRecord("discord", logging.ERROR, "", 0, "sent %s", ("abc.def",), (ValueError, error, None))
-    line = Redacting(Settings(token="abc.def", tmdb_token="xyz")).format(record)
+    line = RedactingFormatter(Settings(token="abc.def", tmdb_token="xyz")).format(record)
     assert line.count("[token]") == 4
 
 

@@ -91,7 +91,9 @@ async def _commands(client: discord.Client, settings: Settings) -> Finding:
         return Finding("Commands", "Discord didn't answer in time, or is limiting syncs", "Try again later.")
     if _names(theirs) != _names(ours):
         advice = "The bot syncs them when it starts, and stops with Discord's reason if they are refused."
-        return Finding("Commands", f"Discord has {len(theirs)}, which differ from this version's", advice, copes=True)
+        return Finding(
+            "Commands", f"Discord has {len(theirs)}, which differ from this version's", advice, is_warning=True
+        )
     return Finding("Commands", f"Discord has all {len(ours)}")
 
 

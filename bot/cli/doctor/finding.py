@@ -9,16 +9,16 @@ from bot.core.settings import Settings
 
 
 class Finding(NamedTuple):
-    """What a check found. `advice` makes it a problem, unless the bot `copes`."""
+    """What a check found. `advice` makes it a problem, unless the bot `is_warning`."""
 
     subject: str
     state: str
     advice: str = ""
-    copes: bool = False
+    is_warning: bool = False
 
     @property
     def needs_fixing(self) -> bool:
-        return bool(self.advice) and not self.copes
+        return bool(self.advice) and not self.is_warning
 
     @property
     def line(self) -> str:
@@ -28,7 +28,7 @@ class Finding(NamedTuple):
     def _verdict(self) -> str:
         if not self.advice:
             return click.style("ok   ", fg="green")
-        return click.style("note ", fg="yellow") if self.copes else click.style("FIX  ", fg="red")
+        return click.style("note ", fg="yellow") if self.is_warning else click.style("FIX  ", fg="red")
 
 
 Check = Callable[[Settings], Awaitable[list[Finding]]]

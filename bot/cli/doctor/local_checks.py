@@ -29,7 +29,7 @@ async def check(settings: Settings) -> list[Finding]:
         findings += [*await _catalog(settings), _backups(settings)]
     if settings.wikidata and not settings.has_contact:
         advice = "Set it to your email address or a URL. Without one Wikimedia limits requests, or refuses them."
-        findings.append(Finding("Contact", "WIKIDATA_CONTACT has no address", advice, copes=True))
+        findings.append(Finding("Contact", "WIKIDATA_CONTACT has no address", advice, is_warning=True))
     return findings
 
 
@@ -52,11 +52,11 @@ def _database(settings: Settings) -> Finding:
     except UserError as error:
         return Finding("Database", "SQLite is too old", str(error))
     if not settings.database.exists():
-        return Finding("Database", "none yet", "It is made at the first start.", copes=True)
+        return Finding("Database", "none yet", "It is made at the first start.", is_warning=True)
     if problem := database_files.problem_with(settings.database):
         return Finding("Database", problem, "Upgrade Movie Night if it is newer; otherwise run `movienight restore`.")
     if database_files.is_outdated(settings.database):  # not ours to migrate: the older bot may still be running on it
-        return Finding("Database", "sound, from an older version", "It is upgraded at the next start.", copes=True)
+        return Finding("Database", "sound, from an older version", "It is upgraded at the next start.", is_warning=True)
     return Finding("Database", f"sound, {settings.database.stat().st_size / MB:.1f} MB")
 
 
@@ -67,9 +67,9 @@ async def _catalog(settings: Settings) -> list[Finding]:
         lasting = await outages.lasting(db.read, settings)
     films = Finding("Catalog", f"{len(shared.films):,} films")
     if not shared.films:
-        films = films._replace(advice="Start the bot to load the film guide.", copes=True)
+        films = films._replace(advice="Start the bot to load the film guide.", is_warning=True)
     failing = [
-        Finding(source, f"failing for the bot since {date_of(outage.first_at)}", outage.explanation, copes=True)
+        Finding(source, f"failing for the bot since {date_of(outage.first_at)}", outage.explanation, is_warning=True)
         for source, outage in lasting.items()
     ]
     return [films, _models(settings, shared, fresh), _wikidata(settings, fresh), *failing]
@@ -79,8 +79,8 @@ def _models(settings: Settings, shared: SharedCatalog, fresh: Freshness) -> Find
     upgrade = f"For better picks and newer films, run `movienight import {Settings.movielens}`."
     if not shared.edition:
         if fresh.edition_failure:
-            return Finding("Models", "MovieLens failed to load", fresh.edition_failure, copes=True)
-        return Finding("Models", "no MovieLens", upgrade, copes=True)
+            return Finding("Models", "MovieLens failed to load", fresh.edition_failure, is_warning=True)
+        return Finding("Models", "no MovieLens", upgrade, is_warning=True)
     again = f"`movienight import {shared.edition.name}`"
     if not ReferenceFolder(settings.data, shared.edition.version).has_training_data():
         return Finding("Models", "the stored MovieLens ratings are missing or damaged", f"Run {again}.")
@@ -89,7 +89,7 @@ def _models(settings: Settings, shared: SharedCatalog, fresh: Freshness) -> Find
     ready = Finding("Models", f"ready, on {shared.edition.name}")
     if shared.edition.name.startswith(Settings.movielens):
         return ready
-    return ready._replace(advice=upgrade, copes=True)
+    return ready._replace(advice=upgrade, is_warning=True)
 
 
 def _wikidata(settings: Settings, fresh: Freshness) -> Finding:
@@ -99,9 +99,9 @@ def _wikidata(settings: Settings, fresh: Freshness) -> Finding:
     if fresh.progress:
         state += "; {:,} of {:,} films fetched".format(*fresh.progress)
     if fresh.trouble:
-        return Finding("Wikidata", f"{state}; the last try failed", fresh.trouble, copes=True)
+        return Finding("Wikidata", f"{state}; the last try failed", fresh.trouble, is_warning=True)
     if not fresh.refreshed_at or time.time() - fresh.refreshed_at > 2 * refreshing.INTERVAL:
-        return Finding("Wikidata", state, "The running bot refreshes it weekly.", copes=True)
+        return Finding("Wikidata", state, "The running bot refreshes it weekly.", is_warning=True)
     return Finding("Wikidata", state)
 
 
@@ -116,5 +116,5 @@ def _backups(settings: Settings) -> Finding:
         return Finding("Backups", "one is dated in the future", "Check this machine's clock, and restart the bot.")
     if now - max(made, default=0) > 2 * DAY:
         advice = "The running bot makes one daily, or run `movienight backup`."
-        return Finding("Backups", "none in two days", advice, copes=True)
+        return Finding("Backups", "none in two days", advice, is_warning=True)
     return Finding("Backups", f"{len(made)} kept")

@@ -69,13 +69,13 @@ async def _movielens(settings: Settings) -> list[Finding]:
         size, checksum = await download.probe(settings.movielens_url, source)
     except UserError as error:
         has_an_edition = any(settings.data.glob("reference/*"))
-        return [Finding("MovieLens", f"{source} can't be downloaded", str(error), copes=has_an_edition)]
+        return [Finding("MovieLens", f"{source} can't be downloaded", str(error), is_warning=has_an_edition)]
     state = f"{source} can be downloaded"
     if size:
         state += f" ({size / MB:,.0f} MB)"
     if not checksum:
         advice = "Only the zip's own checksums will guard the download."
-        return [Finding("MovieLens", f"{state}, with no published checksum", advice, copes=True)]
+        return [Finding("MovieLens", f"{state}, with no published checksum", advice, is_warning=True)]
     return [Finding("MovieLens", f"{state}, and its checksum is {checksum}")]
 
 
@@ -84,7 +84,7 @@ async def _query_services(settings: Settings) -> list[Finding]:
     if all(finding.advice for finding in findings):
         return findings
     spare = "The other address works, so the refresh can do without this one."
-    return [finding._replace(advice=spare, copes=True) if finding.advice else finding for finding in findings]
+    return [finding._replace(advice=spare, is_warning=True) if finding.advice else finding for finding in findings]
 
 
 async def _query_service(settings: Settings, url: str) -> Finding:
@@ -131,7 +131,7 @@ async def _wikipedia(settings: Settings) -> list[Finding]:
     state = f"gave a summary of {_ALIEN.label}, and its poster <{article.poster_url}>"
     if "/thumb/" not in article.poster_url:
         advice = "That is the original file, which Wikimedia throttles, so posters may not show."
-        return [Finding(subject, state, advice, copes=True)]
+        return [Finding(subject, state, advice, is_warning=True)]
     return [Finding(subject, state)]
 
 

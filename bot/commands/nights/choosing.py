@@ -12,9 +12,9 @@ from bot.services.nights import ballots, changes, choosing
 from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions import NightAction
-from bot.views.controls import Next
+from bot.views.controls import PendingAction
 from bot.views.nights import host_tools, private
-from bot.views.nights.scene import Scene
+from bot.views.nights.context import NightContext
 
 
 class ChoosingCommands(NightFeature):
@@ -24,12 +24,12 @@ class ChoosingCommands(NightFeature):
         person = await call.person()
         await self.apply(call, night, lambda night: gathering.answer(night, person.id, going))
 
-    @on(NightAction.PICKER)
-    async def picker(self, call: Call, night_id: int) -> None:
+    @on(NightAction.VOTE_MENU)
+    async def vote_menu(self, call: Call, night_id: int) -> None:
         night = await self.night(call, night_id)
         person = await call.person()
         gathering.require(night, Phase.VOTING)
-        await call.send(private.picker(night, person.id, await call.catalog()))
+        await call.send(private.vote_menu(night, person.id, await call.catalog()))
 
     @on(NightAction.VOTE)
     async def vote(self, call: Call, night_id: int) -> None:
@@ -41,9 +41,9 @@ class ChoosingCommands(NightFeature):
         except voting.BallotChanged as problem:
             night = await self.night(call, night_id)
             gathering.require(night, Phase.VOTING)
-            await call.answer(private.picker(night, person.id, await call.catalog(), str(problem)))
+            await call.answer(private.vote_menu(night, person.id, await call.catalog(), str(problem)))
             return
-        await self.show_change(call, night, private.picker(night, person.id, await call.catalog()))
+        await self.show_change(call, night, private.vote_menu(night, person.id, await call.catalog()))
 
     @on(NightAction.ABSTAIN)
     async def abstain(self, call: Call, night_id: int) -> None:
@@ -70,8 +70,8 @@ class ChoosingCommands(NightFeature):
         night = await self._their_turn(call, night_id)
         entries = await ballots.shortlist(self.services, night, (await call.person()).id)
         film_filter = await stored_filters.load(self.services.db.read, night.filter_id)
-        scene = Scene(night, await call.snapshot(), self.services.clock(), film_filter)
-        await call.send(await asyncio.to_thread(private.shortlist, scene, entries))
+        context = NightContext(night, await call.snapshot(), self.services.clock(), film_filter)
+        await call.send(await asyncio.to_thread(private.shortlist, context, entries))
 
     @on(NightAction.PASS)
     async def pass_turn(self, call: Call, night_id: int) -> None:
@@ -91,7 +91,7 @@ class ChoosingCommands(NightFeature):
 
     @on(NightAction.TURN_TYPED)
     async def title_typed(self, call: Call, night_id: int) -> None:
-        then = Next(NightAction.TURN_FILM, (night_id,))
+        then = PendingAction(NightAction.TURN_FILM, (night_id,))
         if found := await film_option.settle(call, call.field("title"), then, strict=True):
             await self.take_turn(call, found.film.id, night_id)
 

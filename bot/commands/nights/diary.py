@@ -17,7 +17,7 @@ from bot.services.servers import button_state, members
 from bot.storage import diary, guilds
 from bot.views import text
 from bot.views.actions import DiaryAction, NightAction
-from bot.views.controls import Next
+from bot.views.controls import PendingAction
 from bot.views.nights import history, questions
 from bot.views.paging import Page
 from bot.views.reply import Reply
@@ -53,7 +53,7 @@ class DiaryCommands(NightFeature):
 
     @on(DiaryAction.FILM_TYPED)
     async def film_typed(self, call: Call, night_id: int) -> None:
-        then = Next(DiaryAction.FILM, (night_id,))
+        then = PendingAction(DiaryAction.FILM, (night_id,))
         if found := await film_option.settle(call, call.field("title"), then, strict=True):
             await self.set_film(call, found.film.id, night_id)
 

@@ -15,7 +15,7 @@ from bot.services.nights import choosing
 from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions import NightAction
-from bot.views.controls import Next
+from bot.views.controls import PendingAction
 from bot.views.nights import host_tools, private, questions
 
 
@@ -51,7 +51,7 @@ class HostingCommands(NightFeature):
 
     @on(NightAction.NAME_TYPED)
     async def title_typed(self, call: Call, night_id: int) -> None:
-        then = Next(NightAction.NAME_FILM, (night_id,))
+        then = PendingAction(NightAction.NAME_FILM, (night_id,))
         if found := await film_option.settle(call, call.field("title"), then, strict=True):
             await self.name_film(call, found.film.id, night_id)
 
@@ -70,7 +70,7 @@ class HostingCommands(NightFeature):
 
     @on(NightAction.ADD_TYPED)
     async def addition_typed(self, call: Call, night_id: int) -> None:
-        then = Next(NightAction.ADD_FILM, (night_id,))
+        then = PendingAction(NightAction.ADD_FILM, (night_id,))
         if found := await film_option.settle(call, call.field("title"), then, strict=True):
             await self.add_film(call, found.film.id, night_id)
 
@@ -106,7 +106,7 @@ class HostingCommands(NightFeature):
         night = await choosing.set_limits(self.services, night, limits)
         await self.show_change(call, night, host_tools.limits_set(night, theme, left_out))
 
-    @on(NightAction.MAKE_STANDING)
+    @on(NightAction.APPLY_TO_SERIES)
     async def make_standing(self, call: Call, night_id: int) -> None:
         night = await self.host_or_take_over(call, night_id)
         if not night.repeat_weeks:

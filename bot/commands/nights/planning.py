@@ -20,9 +20,8 @@ from bot.services.servers import preferences
 from bot.storage import guilds
 from bot.views import text
 from bot.views.actions import GroupAction, NightAction
-from bot.views.confirming import decline_button
-from bot.views.nights import host_tools, setting_up
-from bot.views.reply import Reply
+from bot.views.nights import host_tools, setup
+from bot.views.reply import Reply, decline_button
 
 
 class PlanningCommands(NightFeature):
@@ -41,7 +40,7 @@ class PlanningCommands(NightFeature):
         try:
             night = await planning.create(self.services, await call.person(), channel_id, request, starts_at, decided)
         except hosting.AlreadyOn as clash:
-            await call.send(setting_up.already_on(clash.night, decided.entries[0].film_id if decided else None))
+            await call.send(setup.already_on(clash.night, decided.entries[0].film_id if decided else None))
             return
         self.scheduler.reserve(night.id, call)  # before any await, since its commit has woken the scheduler
 
@@ -106,7 +105,7 @@ class PlanningCommands(NightFeature):
 
     @on(NightAction.ZONE_FORM)
     async def ask_city(self, call: Call, ticket: int) -> None:
-        await call.show_form(setting_up.zone_form(ticket))
+        await call.show_form(setup.zone_form(ticket))
 
     @on(NightAction.ZONE_CHOSEN)
     async def zone_chosen(self, call: Call, ticket: int) -> None:
@@ -124,7 +123,7 @@ class PlanningCommands(NightFeature):
     async def _time_or_ask_zone(self, call: Call, request: NightRequest) -> int | None:
         zone = (await guilds.preferences(self.services.db.read, call.guild_id)).timezone
         if zone is None:
-            await call.send(setting_up.ask_zone(await planning.hold(self.services, await call.person(), request)))
+            await call.send(setup.ask_zone(await planning.hold(self.services, await call.person(), request)))
             return None
         return await asyncio.to_thread(times.parse_time, request.when, ZoneInfo(zone), self.services.clock())
 
@@ -133,11 +132,11 @@ def _what_wont_work(call: Call, night: Night) -> list[str]:
     interaction = call.interaction
     warnings = []
     if night.channel_id == call.channel_id and reach.is_outside_thread(interaction):
-        warnings.append(setting_up.NOT_IN_THREAD)
+        warnings.append(setup.NOT_IN_THREAD)
     elif not reach.may_post(interaction, night.channel_id):
-        warnings.append(setting_up.cannot_post(night.channel_id))
+        warnings.append(setup.cannot_post(night.channel_id))
     if night.scheduled and not reach.may_create_events(interaction.guild):
-        warnings.append(setting_up.NO_EVENTS)
+        warnings.append(setup.NO_EVENTS)
     return warnings
 
 

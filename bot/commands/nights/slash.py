@@ -26,7 +26,7 @@ from bot.services.nights import logbook, planning
 from bot.services.servers import members
 from bot.storage import guilds, nights
 from bot.views.actions import DiaryAction, NightAction
-from bot.views.controls import MOST_OPTIONS, Action, FreeText, Next
+from bot.views.controls import MOST_OPTIONS, Action, FreeText, PendingAction
 from bot.views.nights import history, host_tools
 
 When = app_commands.Range[str, 1, 40]
@@ -129,7 +129,9 @@ class NightCommands(NightFeature):
             if chosen_by.bot:
                 raise UserError("Bots don't choose films. Name a person, or leave `chosen_by` out.")
             chooser_id = (await members.meet(self.services, call.guild_id, chosen_by.id, chosen_by.display_name)).id
-        if found := await film_option.settle(call, movie, Next(DiaryAction.LOG, (starts_at, chooser_id)), strict=True):
+        if found := await film_option.settle(
+            call, movie, PendingAction(DiaryAction.LOG, (starts_at, chooser_id)), strict=True
+        ):
             await self._diary.log(call, found.film.id, starts_at, chooser_id)
 
     @slash("history", group, public=True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 PLACES_FILE = Path(__file__).parent / "places" / "places.csv.gz"
 
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "&": " and "})
-_UNSPOKEN = re.compile(r"[\u0300-\u036f.'’‘ʻ]")  # accents, dots and apostrophes
+_IGNORED_MARKS = re.compile(r"[\u0300-\u036f.'’‘ʻ]")  # accents, dots and apostrophes
 
 
 class Place(NamedTuple):
@@ -23,20 +23,20 @@ class Place(NamedTuple):
     zone: str  # empty for an area with several
     population: int  # 0 for an area
     key: str  # the name, folded
-    other_keys: str  # each with a bar on both sides; one string takes far less memory than a tuple of them
+    alias_keys: str  # each with a bar on both sides; one string takes far less memory than a tuple of them
 
     @property
     def is_area(self) -> bool:
         return self.population == 0
 
-    def goes_by(self, key: str) -> bool:
-        return key == self.key or f"|{key}|" in self.other_keys
+    def has_name(self, key: str) -> bool:
+        return key == self.key or f"|{key}|" in self.alias_keys
 
 
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """Reduce a name to what matters in comparing it, so that `St. Étienne` is `saint etienne`."""
     letters = unicodedata.normalize("NFKD", name).casefold().translate(_LETTERS)
-    words = re.findall(r"[^\W_]+", _UNSPOKEN.sub("", letters))
+    words = re.findall(r"[^\W_]+", _IGNORED_MARKS.sub("", letters))
     return re.sub(r"^st ", "saint ", " ".join(words).removeprefix("the "))
 
 
@@ -46,6 +46,6 @@ def all_places() -> tuple[Place, ...]:
     with gzip.open(PLACES_FILE, "rt", encoding="utf-8", newline="") as file:
         _header, *rows = csv.reader(file)
     return tuple(
-        Place(name, country, state, zone, int(population), key, other_keys)
-        for name, country, state, zone, population, key, other_keys in rows
+        Place(name, country, state, zone, int(population), key, alias_keys)
+        for name, country, state, zone, population, key, alias_keys in rows
     )

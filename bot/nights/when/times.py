@@ -11,10 +11,10 @@ from zoneinfo import ZoneInfo
 
 from bot.core.clock import DAY
 from bot.core.errors import UserError
-from bot.nights.when.clock_words import NIGHT_ENDS_AT, TimeOfDay, read_time_of_day, split_parts_of_day
-from bot.nights.when.day_words import Looking, is_date_without_year, read_days
-from bot.nights.when.span_words import read_span
-from bot.nights.when.zone_words import split_zone
+from bot.nights.when.dates import Direction, is_date_without_year, read_days
+from bot.nights.when.durations import read_duration
+from bot.nights.when.time_of_day import NIGHT_ENDS_AT, TimeOfDay, read_time_of_day, split_parts_of_day
+from bot.nights.when.zone_abbreviations import split_zone
 
 FURTHEST = 366 * DAY
 FIRST_YEAR = 1990
@@ -55,7 +55,7 @@ _ONLY_NUMBERS = re.compile(r"[\d .-]+")
 
 def parse_time(typed: str, zone: ZoneInfo, now: int) -> int:
     """Return the next moment that fits the text. A bare hour from 1 to 11 is pm, unless written like 09:00."""
-    moment = _read(typed, zone, now, Looking.AHEAD)
+    moment = _read(typed, zone, now, Direction.AHEAD)
     if moment is None:
         raise UserError(f"I can't read that time. {_EXAMPLES}")
     if moment <= now:
@@ -67,7 +67,7 @@ def parse_time(typed: str, zone: ZoneInfo, now: int) -> int:
 
 def parse_past(typed: str, zone: ZoneInfo, now: int) -> int:
     """Return the latest moment that fits the text. A day without a time is 20:00, or `now` if that is earlier."""
-    moment = _read(typed, zone, now, Looking.BACK)
+    moment = _read(typed, zone, now, Direction.BACK)
     if moment is None:
         raise UserError(f"I can't read that date. {_PAST_EXAMPLES}")
     if moment > now:
@@ -77,7 +77,7 @@ def parse_past(typed: str, zone: ZoneInfo, now: int) -> int:
     return moment
 
 
-def _read(typed: str, home: ZoneInfo, now: int, looking: Looking) -> int | None:
+def _read(typed: str, home: ZoneInfo, now: int, direction: Direction) -> int | None:
     """Return the moment that the text names, or None if it can't be read."""
     text = _tidy(typed)
     if not text or len(text) > _LONGEST_TEXT:
@@ -90,8 +90,8 @@ def _read(typed: str, home: ZoneInfo, now: int, looking: Looking) -> int | None:
     zone, text = split_zone(text, home, datetime.fromtimestamp(now, home).year)
     local_now = datetime.fromtimestamp(now, zone)
     if _ISO.fullmatch(text):
-        return _iso_moment(text, local_now, looking)
-    if looking == Looking.AHEAD:
+        return _iso_moment(text, local_now, direction)
+    if direction == Direction.AHEAD:
         return _next_moment(text, local_now)
     return _latest_moment(text, local_now)
 
@@ -104,7 +104,7 @@ def _tidy(typed: str) -> str:
     return " ".join(text.split())
 
 
-def _iso_moment(text: str, now: datetime, looking: Looking) -> int | None:
+def _iso_moment(text: str, now: datetime, direction: Direction) -> int | None:
     if _OFFSET_OR_END.fullmatch(text):
         raise UserError("That could end with an end time or an offset. Type only the start, and any zone as `UTC-5`.")
     try:
@@ -113,28 +113,28 @@ def _iso_moment(text: str, now: datetime, looking: Looking) -> int | None:
         return None
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=now.tzinfo)
-    if looking == Looking.AHEAD:
-        _require_to_happen_once(moment)
+    if direction == Direction.AHEAD:
+        _require_unambiguous(moment)
     return _seconds(moment)
 
 
 def _next_moment(text: str, now: datetime) -> int | None:
     if text.startswith("in "):
-        span = read_span(text.removeprefix("in "))
-        if span is not None:
-            return _seconds(now) + span
+        duration = read_duration(text.removeprefix("in "))
+        if duration is not None:
+            return _seconds(now) + duration
 
-    parts, text = split_parts_of_day(text)
-    reading = _days_and_time(text, parts, now, Looking.AHEAD)
+    parts_of_day, text = split_parts_of_day(text)
+    reading = _days_and_time(text, parts_of_day, now, Direction.AHEAD)
     if reading is None:
-        if read_days(text, now.date(), Looking.AHEAD):
+        if read_days(text, now.date(), Direction.AHEAD):
             raise UserError(f"I need a time of day too. {_EXAMPLES}")
         return None
-    moments = _moments(*reading, parts, now)
+    moments = _moments(*reading, parts_of_day, now)
     to_come = [moment for moment in moments if _seconds(moment) > _seconds(now)]
     if not to_come:
         return _seconds(moments[-1])
-    _require_to_happen_once(to_come[0])
+    _require_unambiguous(to_come[0])
     return _seconds(to_come[0])
 
 
@@ -142,33 +142,33 @@ def _latest_moment(text: str, now: datetime) -> int | None:
     if text in ("now", "just now"):
         return _seconds(now)
 
-    parts, rest = split_parts_of_day(text)
-    reading = _days_and_time(rest, parts, now, Looking.BACK)
+    parts_of_day, rest = split_parts_of_day(text)
+    reading = _days_and_time(rest, parts_of_day, now, Direction.BACK)
     if reading:
-        moments = [_seconds(moment) for moment in _moments(*reading, parts, now)]
+        moments = [_seconds(moment) for moment in _moments(*reading, parts_of_day, now)]
         return max((moment for moment in moments if moment <= _seconds(now)), default=moments[0])
 
-    days = _days(rest, parts, now, Looking.BACK)
+    days = _days(rest, parts_of_day, now, Direction.BACK)
     if days:
         start = _seconds(datetime.combine(days[0], _USUAL_START, now.tzinfo))
         return min(start, _seconds(now)) if days[0] == now.date() else start
 
-    span = read_span(text.removesuffix(" ago"))
-    if span is None or not text.endswith(" ago"):
+    duration = read_duration(text.removesuffix(" ago"))
+    if duration is None or not text.endswith(" ago"):
         return None
-    return _seconds(now) - span
+    return _seconds(now) - duration
 
 
 def _days_and_time(
-    text: str, parts: frozenset[str], now: datetime, looking: Looking
+    text: str, parts_of_day: frozenset[str], now: datetime, direction: Direction
 ) -> tuple[list[date], TimeOfDay] | None:
     """Cut the text into a time of day and the days that it could be on, using every word."""
-    for time_text, day_text in _cuts(text):
+    for time_text, day_text in _time_and_day_splits(text):
         time_of_day = read_time_of_day(time_text)
-        if time_of_day is None or _is_part_of_date(time_text, day_text, now.year, looking):
+        if time_of_day is None or _is_part_of_date(time_text, day_text, now.year, direction):
             continue
         if day_text:
-            days = _days(day_text, parts, now, looking)
+            days = _days(day_text, parts_of_day, now, direction)
         else:
             days = [now.date() + timedelta(days=distance) for distance in (-2, -1, 0, 1, 2)]
         if days:
@@ -176,7 +176,7 @@ def _days_and_time(
     return None
 
 
-def _cuts(text: str) -> Iterator[tuple[str, str]]:
+def _time_and_day_splits(text: str) -> Iterator[tuple[str, str]]:
     """Yield each run of words that might be the time of day, with the other words. Later and longer runs are first."""
     words = text.split()
     for end in range(len(words), 0, -1):
@@ -188,35 +188,35 @@ def _cuts(text: str) -> Iterator[tuple[str, str]]:
             yield run, " ".join(words[:start] + words[end:])
 
 
-def _is_part_of_date(time_text: str, day_text: str, this_year: int, looking: Looking) -> bool:
+def _is_part_of_date(time_text: str, day_text: str, this_year: int, direction: Direction) -> bool:
     """Say whether numbers that could be a time belong to the date, as 2024 does in `5 March 2024`."""
     if not day_text:
-        return looking == Looking.BACK and bool(_ONLY_NUMBERS.fullmatch(time_text))
+        return direction == Direction.BACK and bool(_ONLY_NUMBERS.fullmatch(time_text))
     if not (time_text.isdecimal() and is_date_without_year(day_text)):
         return False
     number = int(time_text)
-    if looking == Looking.BACK and len(time_text) == 2 and number not in (10, 11, 12):
+    if direction == Direction.BACK and len(time_text) == 2 and number not in (10, 11, 12):
         raise UserError(f"That could be a year or an hour. Type it as `20{number:02}` or `{number:02}:00`.")
     if not 1900 <= number < 2100:
         return False
     is_quarter_hour = number % 100 % 15 == 0
-    return looking == Looking.BACK or not is_quarter_hour or abs(number - this_year) <= 1
+    return direction == Direction.BACK or not is_quarter_hour or abs(number - this_year) <= 1
 
 
-def _days(text: str, parts: frozenset[str], now: datetime, looking: Looking) -> list[date]:
+def _days(text: str, parts_of_day: frozenset[str], now: datetime, direction: Direction) -> list[date]:
     """List the days that the text could name. In the small hours, "tonight" may be the night that began yesterday."""
     today = now.date()
-    if text == "today" and parts & {"evening", "night"} and now.hour < NIGHT_ENDS_AT:
+    if text == "today" and parts_of_day & {"evening", "night"} and now.hour < NIGHT_ENDS_AT:
         return [today - timedelta(days=1), today]
-    return read_days(text, today, looking)
+    return read_days(text, today, direction)
 
 
-def _moments(days: list[date], time_of_day: TimeOfDay, parts: frozenset[str], now: datetime) -> list[datetime]:
-    since_midnight = time_of_day.since_midnight(parts)
+def _moments(days: list[date], time_of_day: TimeOfDay, parts_of_day: frozenset[str], now: datetime) -> list[datetime]:
+    since_midnight = time_of_day.since_midnight(parts_of_day)
     return [datetime.combine(day, time(0), now.tzinfo) + since_midnight for day in days]
 
 
-def _require_to_happen_once(moment: datetime) -> None:
+def _require_unambiguous(moment: datetime) -> None:
     """Refuse a time that the clocks jump over, or pass twice."""
     repeat = moment.replace(fold=1)
     if moment.utcoffset() == repeat.utcoffset():

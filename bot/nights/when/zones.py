@@ -8,11 +8,11 @@ from importlib import resources
 from rapidfuzz import fuzz, process
 
 from bot.core.errors import UserError
-from bot.nights.when.gazetteer import Place, all_places, fold
-from bot.nights.when.zone_words import OFFSET, ZONE_BY_SHORT_NAME, clocks
+from bot.nights.when.gazetteer import Place, all_places, name_key
+from bot.nights.when.zone_abbreviations import OFFSET, ZONE_BY_SHORT_NAME, seasonal_offsets
 
 MOST_SUGGESTIONS = 25
-_FAR_LARGER = 2.5  # times the people of a namesake
+_DECISIVE_RATIO = 2.5  # times the people of a namesake
 _AREA_WEIGHT = 1_000_000  # against a namesake, a state or a country counts as a city of this size
 _OTHER_NAME_WEIGHT = 150_000  # the most that a city counts by another name: Bogotá is also Santa Fe
 _CLOSE_SPELLING = 85  # out of 100
@@ -79,7 +79,7 @@ def country_code(typed: str) -> str:
 
 
 def _key(typed: str) -> str:
-    key = _TIME_WORDS.sub("", fold(typed))
+    key = _TIME_WORDS.sub("", name_key(typed))
     return _NICKNAMES.get(key, key)
 
 
@@ -97,9 +97,9 @@ def _zones_by_lower_case() -> dict[str, str]:
 def _zones_by_key() -> dict[str, str]:
     """Index zones by their town or island, or by their whole name, as in `us eastern`."""
     of_places = [line.split("\t")[2] for line in _tzdata_lines("zoneinfo/zone.tab")]
-    by_place = {fold(zone.rpartition("/")[2]): zone for zone in of_places}
+    by_place = {name_key(zone.rpartition("/")[2]): zone for zone in of_places}
     # Folding drops the sign that tells Etc/GMT+1 from Etc/GMT-1.
-    return by_place | {fold(zone): zone for zone in _zones_by_lower_case().values() if not zone.startswith("Etc/")}
+    return by_place | {name_key(zone): zone for zone in _zones_by_lower_case().values() if not zone.startswith("Etc/")}
 
 
 def _zone_by_path(typed: str) -> str | None:
@@ -117,15 +117,15 @@ def _places_called(key: str) -> list[Place]:
     for cut in range(min(len(words), _MOST_WORDS_IN_NAME), 0, -1):
         name = " ".join(words[:cut])
         where = " ".join(words[cut:])
-        found = [_as_called(place, name) for place in all_places() if place.goes_by(name)]
+        found = [_discounted_if_alias(place, name) for place in all_places() if place.has_name(name)]
         if where:
-            found = [place for place in found if where in _whereabouts(place)]
+            found = [place for place in found if where in _region_keys(place)]
         if found:
             return sorted(found, key=_weight, reverse=True)
     return []
 
 
-def _as_called(place: Place, name: str) -> Place:
+def _discounted_if_alias(place: Place, name: str) -> Place:
     """Make a city count for less when it is found by a name other than its own."""
     if place.key == name:
         return place
@@ -135,10 +135,10 @@ def _as_called(place: Place, name: str) -> Place:
 @cache
 def _keys_by_area() -> dict[tuple[str, str], list[str]]:
     areas = (place for place in all_places() if place.is_area)
-    return {(area.country, area.state): [area.key, *area.other_keys.strip("|").split("|")] for area in areas}
+    return {(area.country, area.state): [area.key, *area.alias_keys.strip("|").split("|")] for area in areas}
 
 
-def _whereabouts(place: Place) -> list[str]:
+def _region_keys(place: Place) -> list[str]:
     """List the ways to say where a place is: by its country, its state, or both."""
     countries = _keys_by_area()[place.country, ""]
     if not place.state:
@@ -154,13 +154,13 @@ def _weight(place: Place) -> int:
 def _zone_of_likeliest(namesakes: list[Place]) -> str:
     """Return the first place's zone, unless it has several, or a namesake of like size keeps another time."""
     first = namesakes[0]
-    rivals = [place for place in namesakes if _weight(place) * _FAR_LARGER > _weight(first)]
+    rivals = [place for place in namesakes if _weight(place) * _DECISIVE_RATIO > _weight(first)]
     for place in rivals:
         if not place.zone:
             largest = next(_cities_in(place))
             raise UserError(f"{place.name} has several time zones. Type a big city near you, such as {largest.name}.")
     for place in rivals:
-        if clocks(place.zone) != clocks(first.zone):
+        if seasonal_offsets(place.zone) != seasonal_offsets(first.zone):
             raise UserError(
                 "That could be more than one place. "
                 f"Type `{first.zone}` for {_full_title(first)}, or `{place.zone}` for {_full_title(place)}."
@@ -229,18 +229,18 @@ def _exact_places(key: str) -> Iterator[Place]:
 def _starting_with(key: str) -> list[Place]:
     """List the places that unfinished text could become, by their own names first and then by others."""
     places = [place for place in all_places() if place.zone]
-    by_own_name = [place for place in places if place.key.startswith(key) or _is_being_located(place, key)]
+    by_own_name = [place for place in places if place.key.startswith(key) or _is_name_and_partial_region(place, key)]
     by_own_name.sort(key=_weight, reverse=True)
     if len(key) <= 3:  # so few letters begin some other name of most large cities
         return by_own_name
-    return by_own_name + [place for place in places if f"|{key}" in place.other_keys]
+    return by_own_name + [place for place in places if f"|{key}" in place.alias_keys]
 
 
-def _is_being_located(place: Place, key: str) -> bool:
+def _is_name_and_partial_region(place: Place, key: str) -> bool:
     """Say whether the text is the place's name and the start of where it is, as in `portland mai`."""
     if not key.startswith(f"{place.key} "):
         return False
-    return any(f"{place.key} {where}".startswith(key) for where in _whereabouts(place))
+    return any(f"{place.key} {where}".startswith(key) for where in _region_keys(place))
 
 
 def _paths_starting_with(typed: str) -> list[str]:

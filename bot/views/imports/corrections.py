@@ -5,8 +5,8 @@ from bot.imports.preview import Interpretation, Preview
 from bot.imports.roles import ColumnRole
 from bot.views import text
 from bot.views.actions import ImportAction
-from bot.views.controls import MOST_OPTIONS, PLAIN, Button, button, menu, option, page_buttons
-from bot.views.imports.questions import answer, meanings_of_unrated, which_is_you
+from bot.views.controls import MOST_OPTIONS, SECONDARY, Button, button, menu, option, page_buttons
+from bot.views.imports.questions import answer_button, own_column_menu, unrated_meaning_buttons
 from bot.views.paging import Page
 from bot.views.reply import Reply, Row, card
 
@@ -44,10 +44,10 @@ def overview(draft_id: int, understood: Interpretation, found: Preview | None, p
     rows: list[Row] = [
         [menu(f"Correct a {_kind(understood)}", options, ImportAction.CHOOSE_COLUMN, draft_id)] if options else [],
         _films_menu(draft_id, found) if found else [],
-        which_is_you(draft_id, understood),
+        own_column_menu(draft_id, understood),
         _scales_and_direction(draft_id, understood),
         [
-            *(meanings_of_unrated(draft_id) if understood.has_unrated else []),
+            *(unrated_meaning_buttons(draft_id) if understood.has_unrated else []),
             *page_buttons(page.number, page.count, ImportAction.CORRECT, draft_id),
             button("Back", ImportAction.SHOW, draft_id),
         ],
@@ -81,6 +81,9 @@ def _films_menu(draft_id: int, found: Preview) -> Row:
 
 def _scales_and_direction(draft_id: int, understood: Interpretation) -> list[Button]:
     scales = (5, 10, 100) if understood.scales else ()
-    buttons = [answer(f"Out of {top}", draft_id, Topic.SCALE, top, style=PLAIN) for top in scales]
+    buttons = [answer_button(f"Out of {top}", draft_id, Topic.SCALE, top, style=SECONDARY) for top in scales]
     films_if_transposed = "Films run down the side" if understood.is_transposed else "Films run along the top"
-    return [*buttons, answer(films_if_transposed, draft_id, Topic.ACROSS, not understood.is_transposed, style=PLAIN)]
+    return [
+        *buttons,
+        answer_button(films_if_transposed, draft_id, Topic.ACROSS, not understood.is_transposed, style=SECONDARY),
+    ]

@@ -11,8 +11,8 @@ from bot.imports.roles import IGNORED_ROLES, ColumnRole
 from bot.imports.rows import NOT_SHOWN_SEEN
 from bot.views import text
 from bot.views.actions import ImportAction
-from bot.views.controls import GOOD, MOST_OPTIONS, PLAIN, Button, button, film_options, menu, option
-from bot.views.imports.questions import answer, meanings_of_unrated, ways_back
+from bot.views.controls import MOST_OPTIONS, SECONDARY, SUCCESS, Button, button, film_options, menu, option
+from bot.views.imports.questions import answer_button, correction_buttons, unrated_meaning_buttons
 from bot.views.reply import Attachment, Reply, Row, card
 
 _MOST_GUESSES = 5
@@ -24,7 +24,7 @@ _HEADINGS = {RatingSource.TABLE: "Preview of the club's table", RatingSource.SHE
 
 def preview(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> Reply:
     """Show what an import would do. It may zip the listing, so it is slow."""
-    ending, confirming = _offer(draft_id, understood, found, person)
+    ending, confirming = _confirmation(draft_id, understood, found, person)
     parts = [
         text.lines(_example(step) for step in found.examples),
         text.lines(f"- {line}" for line in _counts(understood, found)),
@@ -40,8 +40,8 @@ def preview(draft_id: int, understood: Interpretation, found: Preview, person: P
     rows = [
         _doubt_menu(draft_id, found.ambiguous_title) if found.ambiguous_title else [],
         confirming,
-        meanings_of_unrated(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
-        _amending(draft_id, understood, found),
+        unrated_meaning_buttons(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
+        _amendment_buttons(draft_id, understood, found),
     ]
     return Reply(embed=embed, rows=rows, files=[Attachment.fitted("import-preview.csv", found.report_csv)])
 
@@ -136,9 +136,9 @@ def _guesses(found: Preview) -> str | None:
     return text.lines([f"**I guessed {text.count(found.guesses, 'film')}:**", *lines])
 
 
-def _offer(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> tuple[str, Row]:
+def _confirmation(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> tuple[str, Row]:
     """Return a preview's last line and the buttons that end it."""
-    confirm = button("Import", ImportAction.CONFIRM, draft_id, False, style=GOOD)
+    confirm = button("Import", ImportAction.CONFIRM, draft_id, False, style=SUCCESS)
     cancel = button("Cancel", ImportAction.CANCEL, draft_id)
     nights = _nights_button(draft_id, understood, found)
     if not found.has_changes and found.ambiguous_title:
@@ -160,20 +160,20 @@ def _nights_button(draft_id: int, understood: Interpretation, found: Preview) ->
         return []
     nights = text.count(found.nights, "past night")
     label = f"Import with {nights}" if found.has_changes else f"Record {nights}"
-    return [button(label, ImportAction.CONFIRM, draft_id, False, True, style=GOOD)]
+    return [button(label, ImportAction.CONFIRM, draft_id, False, True, style=SUCCESS)]
 
 
-def _amending(draft_id: int, understood: Interpretation, found: Preview) -> Row:
+def _amendment_buttons(draft_id: int, understood: Interpretation, found: Preview) -> Row:
     buttons = []
     if found.ambiguous_title:
         buttons.append(
-            answer("Skip this film", draft_id, Topic.FILM, SKIP, found.ambiguous_title.position, style=PLAIN)
+            answer_button("Skip this film", draft_id, Topic.FILM, SKIP, found.ambiguous_title.position, style=SECONDARY)
         )
     if found.guesses:
-        buttons.append(answer("Check my guesses", draft_id, Topic.ASK_GUESSES, True, style=PLAIN))
+        buttons.append(answer_button("Check my guesses", draft_id, Topic.ASK_GUESSES, True, style=SECONDARY))
     if found.replaceable:
-        buttons.append(answer("Use the file's scores", draft_id, Topic.REPLACE, True))
-    return [*buttons, *ways_back(draft_id, understood)]
+        buttons.append(answer_button("Use the file's scores", draft_id, Topic.REPLACE, True))
+    return [*buttons, *correction_buttons(draft_id, understood)]
 
 
 def _doubt_menu(draft_id: int, ambiguous_title: AmbiguousTitle) -> Row:

@@ -10,7 +10,7 @@ from bot.imports.roles import ColumnRole
 from bot.imports.upload import ImportQuestion
 from bot.views import text
 from bot.views.actions import ImportAction
-from bot.views.controls import PLAIN, PRIMARY, Button, button, menu, option
+from bot.views.controls import PRIMARY, SECONDARY, Button, button, menu, option
 from bot.views.reply import Reply, Row
 
 _ROLE_ANSWERS = {
@@ -26,7 +26,7 @@ _ROLE_ANSWERS = {
 
 def question(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> Reply:
     prompt, answers = _ask(draft_id, understood, asked)
-    return Reply(prompt, rows=[answers, ways_out(draft_id, understood)])
+    return Reply(prompt, rows=[answers, navigation_buttons(draft_id, understood)])
 
 
 def needs_an_admin(draft_id: int, understood: Interpretation) -> Reply:
@@ -34,43 +34,46 @@ def needs_an_admin(draft_id: int, understood: Interpretation) -> Reply:
     prompt = "That looks like a club's table, which needs an admin."
     if understood.people:
         prompt += f" It has ratings by {text.names(understood.people)}. If one of them is you, I can import just yours."
-    return Reply(prompt, rows=[which_is_you(draft_id, understood), ways_out(draft_id, understood)])
+    return Reply(prompt, rows=[own_column_menu(draft_id, understood), navigation_buttons(draft_id, understood)])
 
 
-def which_way_round(draft_id: int, date: str) -> Reply:
+def ask_date_order(draft_id: int, date: str) -> Reply:
     """Ask how to read a log's dates, which is needed only to record its nights."""
-    answers = [answer("Day first", draft_id, Topic.DAY_FIRST, 1), answer("Month first", draft_id, Topic.DAY_FIRST, 0)]
+    answers = [
+        answer_button("Day first", draft_id, Topic.DAY_FIRST, 1),
+        answer_button("Month first", draft_id, Topic.DAY_FIRST, 0),
+    ]
     prompt = f"Does the day or the month come first in {text.plain(date)}?"
     return Reply(prompt, rows=[[*answers, button("Back", ImportAction.SHOW, draft_id)]])
 
 
-def which_is_you(draft_id: int, understood: Interpretation) -> Row:
+def own_column_menu(draft_id: int, understood: Interpretation) -> Row:
     options = [option(name, position) for position, name in enumerate(understood.people)]
     if not options:
         return []
     return [menu("Import only mine: which is you?", options, ImportAction.CHOOSE_PLACE, draft_id, Topic.ME, 1)]
 
 
-def answer(
+def answer_button(
     label: str, draft_id: int, topic: Topic, value: int, position: int = 0, style: ButtonStyle = PRIMARY
 ) -> Button:
     return button(label, ImportAction.ANSWER, draft_id, topic, int(value), position, style=style)
 
 
-def meanings_of_unrated(draft_id: int) -> list[Button]:
+def unrated_meaning_buttons(draft_id: int) -> list[Button]:
     return [
         button("Unrated means seen", ImportAction.MEANING, draft_id, False),
         button("Unrated means wanted", ImportAction.MEANING, draft_id, True),
     ]
 
 
-def ways_out(draft_id: int, understood: Interpretation) -> list[Button]:
-    return [*ways_back(draft_id, understood), button("Cancel", ImportAction.CANCEL, draft_id)]
+def navigation_buttons(draft_id: int, understood: Interpretation) -> list[Button]:
+    return [*correction_buttons(draft_id, understood), button("Cancel", ImportAction.CANCEL, draft_id)]
 
 
-def ways_back(draft_id: int, understood: Interpretation) -> list[Button]:
-    back = [button("Back", ImportAction.BACK, draft_id, style=PLAIN)] if understood.can_go_back else []
-    as_log = [answer("These are club nights", draft_id, Topic.CLUB_LOG, True, style=PLAIN)]
+def correction_buttons(draft_id: int, understood: Interpretation) -> list[Button]:
+    back = [button("Back", ImportAction.BACK, draft_id, style=SECONDARY)] if understood.can_go_back else []
+    as_log = [answer_button("These are club nights", draft_id, Topic.CLUB_LOG, True, style=SECONDARY)]
     correct = button("Read it another way", ImportAction.CORRECT, draft_id, 0)
     return [*(as_log if understood.could_be_log else []), correct, *back]
 
@@ -91,25 +94,25 @@ def _ask(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> tu
         case Topic.ACROSS:
             prompt = f"Which are the films?\nDown the side: {examples}\nAlong the top: {_listed(asked.others)}"
             return prompt, [
-                answer("Down the side", draft_id, Topic.ACROSS, False),
-                answer("Along the top", draft_id, Topic.ACROSS, True),
+                answer_button("Down the side", draft_id, Topic.ACROSS, False),
+                answer_button("Along the top", draft_id, Topic.ACROSS, True),
             ]
         case Topic.SAME_PERSON:
             return f"Are {examples} the same person?", [
-                answer("The same person", draft_id, Topic.SAME_PERSON, True, asked.column),
-                answer("Two people", draft_id, Topic.SAME_PERSON, False, asked.column),
+                answer_button("The same person", draft_id, Topic.SAME_PERSON, True, asked.column),
+                answer_button("Two people", draft_id, Topic.SAME_PERSON, False, asked.column),
             ]
         case Topic.TABS_ARE_PEOPLE:
             return f"Whose ratings are in the tabs {examples}?", [
-                answer("All mine", draft_id, Topic.TABS_ARE_PEOPLE, False),
-                answer("A person in each tab", draft_id, Topic.TABS_ARE_PEOPLE, True),
+                answer_button("All mine", draft_id, Topic.TABS_ARE_PEOPLE, False),
+                answer_button("A person in each tab", draft_id, Topic.TABS_ARE_PEOPLE, True),
             ]
     column = f"**{text.name(understood.columns[asked.column].name)}**"
     if asked.topic == Topic.COLUMN_SCALE:
-        answers = [answer(f"Out of {top}", draft_id, Topic.COLUMN_SCALE, top, asked.column) for top in (5, 10)]
+        answers = [answer_button(f"Out of {top}", draft_id, Topic.COLUMN_SCALE, top, asked.column) for top in (5, 10)]
         return f"The others score out of 10, but {column} never gives more than 5. What are those out of?", answers
     prompt = f"Whose are the scores in {column}" if ColumnRole.SCORE in asked.roles else f"What is in {column}"
-    answers = [answer(_ROLE_ANSWERS[role], draft_id, Topic.ROLE, role, asked.column) for role in asked.roles]
+    answers = [answer_button(_ROLE_ANSWERS[role], draft_id, Topic.ROLE, role, asked.column) for role in asked.roles]
     return f"{prompt}, such as {examples}?", answers
 
 

@@ -8,7 +8,7 @@ from bot.picks.snapshot import Member
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY
-from bot.views.nights.scene import Scene
+from bot.views.nights.context import NightContext
 from bot.views.reply import Reply, card
 
 _MOST_NAMED_BY_A_FILM = 3
@@ -16,27 +16,29 @@ _MOST_VETOES_SHOWN = 5
 _BUTTONS_A_ROW = 5
 
 
-def ballot(scene: Scene) -> Reply:
+def ballot(context: NightContext) -> Reply:
     """List the films to vote on, and how far the vote has got."""
-    night = scene.night
-    heading = f"{scene.name}: vote for the film" if scene.name else "Vote for the film"
-    body = text.lines([text.lines([scene.when, scene.theme]), listed(scene, night.ballot), _vote_status(scene)], "\n\n")
+    night = context.night
+    heading = f"{context.name}: vote for the film" if context.name else "Vote for the film"
+    body = text.lines(
+        [text.lines([context.when, context.theme]), listed(context, night.ballot), _vote_status(context)], "\n\n"
+    )
     voter_row = [
-        scene.button("Vote", NightAction.PICKER, style=PRIMARY),
-        scene.button("Veto", NightAction.VETO_MENU),
-        *scene.going_buttons(),
+        context.button("Vote", NightAction.VOTE_MENU, style=PRIMARY),
+        context.button("Veto", NightAction.VETO_MENU),
+        *context.going_buttons(),
     ]
-    host_row = [scene.button("Close the vote", NightAction.CLOSE_VOTE), scene.tools_button()]
+    host_row = [context.button("Close the vote", NightAction.CLOSE_VOTE), context.tools_button()]
     if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
         host_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
-    cards = film_links.card_buttons(scene.films(night.ballot))
+    cards = film_links.card_buttons(context.films(night.ballot))
     rows = [voter_row, host_row, cards[:_BUTTONS_A_ROW], cards[_BUTTONS_A_ROW:]]
-    return Reply(embed=card(heading, body, scene.footer()), rows=rows)
+    return Reply(embed=card(heading, body, context.footer()), rows=rows)
 
 
-def listed(scene: Scene, entries: list[Entry]) -> str:
+def listed(context: NightContext, entries: list[Entry]) -> str:
     """Number some films, each with its premise and why it is there."""
-    return text.lines(f"{place}. {_entry(scene, entry)}" for place, entry in enumerate(entries, 1))
+    return text.lines(f"{place}. {_entry(context, entry)}" for place, entry in enumerate(entries, 1))
 
 
 def length_and_estimate(entry: Entry) -> str:
@@ -46,48 +48,48 @@ def length_and_estimate(entry: Entry) -> str:
     return f"{length} · about {text.estimate(entry.shown_stars)}"
 
 
-def _vote_status(scene: Scene) -> str:
-    night = scene.night
+def _vote_status(context: NightContext) -> str:
+    night = context.night
     lines = []
-    vetoed = [scene.label(entry.film_id) for entry in night.entries if entry.state == State.VETOED]
+    vetoed = [context.label(entry.film_id) for entry in night.entries if entry.state == State.VETOED]
     if vetoed:
         lines.append(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}")
 
     attendees = night.attendees
     waiting = [person_id for person_id in attendees if not night.seats[person_id].voted]
     voted = len(attendees) - len(waiting)
-    lines.append(scene.progress(f"{voted} of {len(attendees)} have voted.", waiting))
-    early = ", or when all have voted" if voting.may_close_early(night, scene.now) else ""
-    lines.append(f"Closes {text.moment(scene.deadline, 'R')}{early}.")
+    lines.append(context.progress(f"{voted} of {len(attendees)} have voted.", waiting))
+    early = ", or when all have voted" if voting.may_close_early(night, context.now) else ""
+    lines.append(f"Closes {text.moment(context.deadline, 'R')}{early}.")
     return text.lines(lines)
 
 
-def _entry(scene: Scene, entry: Entry) -> str:
-    film = scene.film(entry.film_id)
+def _entry(context: NightContext, entry: Entry) -> str:
+    film = context.film(entry.film_id)
     if film is None:
-        return scene.label(entry.film_id)
-    guests = scene.members(scene.night.attendees)
-    reason = _reason(scene, entry, film, guests)
+        return context.label(entry.film_id)
+    guests = context.members(context.night.attendees)
+    reason = _reason(context, entry, film, guests)
     seen_by = [member.id for member in guests if entry.film_id in member.seen]
     if seen_by:
-        reason += f" · seen by {scene.names(seen_by, _MOST_NAMED_BY_A_FILM)}"
+        reason += f" · seen by {context.names(seen_by, _MOST_NAMED_BY_A_FILM)}"
     heading = f"{film_links.linked_title(film)} · {length_and_estimate(entry)}"
     return text.lines([heading, film_links.blurb(film), f"*{reason}*"])
 
 
-def _reason(scene: Scene, entry: Entry, film: Film, guests: list[Member]) -> str:
+def _reason(context: NightContext, entry: Entry, film: Film, guests: list[Member]) -> str:
     """Say why a film is on the ballot."""
     if entry.suggested_at is not None:
-        return f"Suggested by {scene.name_of(entry.suggester_id)}"
+        return f"Suggested by {context.name_of(entry.suggester_id)}"
     if entry.added:
         return "Added by the host"
 
     wanted_by = [member.id for member in guests if entry.film_id in member.marks.get(Mark.WATCHLIST, ())]
     if len(wanted_by) > 1:
-        return f"On the watchlists of {scene.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"
+        return f"On the watchlists of {context.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"
 
-    fan = scene.member(entry.fan_id)
-    liked = scene.film(entry.fan_film)
+    fan = context.member(entry.fan_id)
+    liked = context.film(entry.fan_film)
     if fan and liked:
         stars = fan.history.get(liked.id)
         if stars:

@@ -68,7 +68,7 @@ def limits_set(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Re
     said = f"The theme is {filters.shown(theme)}." if theme else "Any film will do."
     if not night.repeat_weeks or series.is_standing(night):
         return Reply(text.lines([filters.left_out(left_out), said]))
-    keep = button("Keep it for the whole series", NightAction.MAKE_STANDING, night.id)
+    keep = button("Keep it for the whole series", NightAction.APPLY_TO_SERIES, night.id)
     return Reply(text.lines([filters.left_out(left_out), f"{said} That is for this night only."]), rows=[[keep]])
 
 

@@ -7,12 +7,12 @@ from bot.views import film_links, text
 from bot.views.actions import NightAction
 from bot.views.controls import button, film_options, menu
 from bot.views.nights import ballot
-from bot.views.nights.scene import Scene
+from bot.views.nights.context import NightContext
 from bot.views.ratings import review_button
 from bot.views.reply import Reply, Row, card
 
 
-def picker(night: Night, person_id: int, catalog: Catalog, problem: str | None = None) -> Reply:
+def vote_menu(night: Night, person_id: int, catalog: Catalog, problem: str | None = None) -> Reply:
     """Let a member tick films, starting from those that they have ticked already."""
     if night.phase != Phase.VOTING:
         return Reply("Your vote is counted, and it was the last one. The result is in the channel.")
@@ -59,15 +59,15 @@ def vetoed(film: Film) -> Reply:
     return Reply(f"{text.title(film)} is off the ballot.")
 
 
-def shortlist(scene: Scene, entries: list[Entry]) -> Reply:
+def shortlist(context: NightContext, entries: list[Entry]) -> Reply:
     """Offer whoever has the turn their own suggestions and the bot's picks, or any film that they name."""
-    others = [scene.button("Name any film", NightAction.TURN_FORM), scene.button("Pass", NightAction.PASS)]
-    films = scene.films(entries)
+    others = [context.button("Name any film", NightAction.TURN_FORM), context.button("Pass", NightAction.PASS)]
+    films = context.films(entries)
     if not films:
         return Reply("I have no film that fits this night. Name one, or pass.", rows=[others])
-    embed = card("Your shortlist", text.lines([scene.theme, ballot.listed(scene, entries)], "\n\n"))
+    embed = card("Your shortlist", text.lines([context.theme, ballot.listed(context, entries)], "\n\n"))
     choosing = [
-        menu("Choose the film…", film_options(films, with_genres=True), NightAction.TURN_CHOSEN, scene.night.id)
+        menu("Choose the film…", film_options(films, with_genres=True), NightAction.TURN_CHOSEN, context.night.id)
     ]
     cards = film_links.card_buttons(films)
     return Reply(embed=embed, rows=[choosing, others, cards[:3], cards[3:]])

@@ -6,8 +6,7 @@ from bot.core.film import Film
 from bot.nights.night import Night
 from bot.views import text
 from bot.views.actions import DiaryAction, NightAction
-from bot.views.confirming import confirm
-from bot.views.reply import Reply
+from bot.views.reply import Reply, confirm
 
 
 def just_pick(night: Night) -> Reply:

@@ -9,13 +9,13 @@ from bot.nights import gathering
 from bot.nights.night import UPCOMING, Outcome, Phase
 from bot.views import text
 from bot.views.nights import after_film, ballot, before_film
-from bot.views.nights.scene import Scene
+from bot.views.nights.context import NightContext
 from bot.views.reply import Pings, Reply
 
 _MOST_PINGED = 75  # as many mentions as fit in one message
 _NIGHT_ACTION_PREFIX = "night_"  # of each `NightAction` whose first argument is the night's id
 
-_STAGES: dict[Phase, Callable[[Scene], Reply]] = {
+_STAGES: dict[Phase, Callable[[NightContext], Reply]] = {
     Phase.GATHERING: before_film.lobby,
     Phase.VOTING: ballot.ballot,
     Phase.CHOOSING: before_film.turn,
@@ -27,15 +27,15 @@ _STAGES: dict[Phase, Callable[[Scene], Reply]] = {
 }
 
 
-def stage(scene: Scene, role_id: int | None) -> Reply:
+def stage(context: NightContext, role_id: int | None) -> Reply:
     """Make the night's message as it should now be. `role_id` is the role that the server wants pinged."""
-    night = scene.night
-    reply = _STAGES[night.phase](scene)
+    night = context.night
+    reply = _STAGES[night.phase](context)
     if night.quiet_post == night.post:
         return reply
-    news, person_ids = _news(scene)
-    user_ids = [member.person.user_id for member in scene.members(person_ids) if member.person.user_id][:_MOST_PINGED]
-    role_ids = [role_id] if role_id and _deserves_role_ping(scene) else []
+    news, person_ids = _news(context)
+    user_ids = [member.person.user_id for member in context.members(person_ids) if member.person.user_id][:_MOST_PINGED]
+    role_ids = [role_id] if role_id and _deserves_role_ping(context) else []
     mentions = [*(f"<@&{role}>" for role in role_ids), *(f"<@{user_id}>" for user_id in user_ids)]
     if not mentions:
         return reply
@@ -44,7 +44,7 @@ def stage(scene: Scene, role_id: int | None) -> Reply:
     )
 
 
-def moved_on() -> Reply:
+def superseded() -> Reply:
     """Make what is left of a message when its night gets a newer one."""
     return Reply("-# This movie night continues below.")
 
@@ -58,9 +58,9 @@ def night_of(message: discord.Message) -> int | None:
     return None
 
 
-def _news(scene: Scene) -> tuple[str, list[int]]:
+def _news(context: NightContext) -> tuple[str, list[int]]:
     """Return what the post has to tell, and whom."""
-    night = scene.night
+    night = context.night
     guests = gathering.to_be_told(night)
     if night.phase == Phase.CANCELLED and night.outcome == Outcome.CALLED_OFF:
         return "Movie night is called off.", guests
@@ -77,13 +77,13 @@ def _news(scene: Scene) -> tuple[str, list[int]]:
     return "", []
 
 
-def _deserves_role_ping(scene: Scene) -> bool:
+def _deserves_role_ping(context: NightContext) -> bool:
     """Ping when a scheduled night is announced and when its vote opens, but only once if those come together."""
-    night = scene.night
+    night = context.night
     if night.reminder_post == night.post:
         return False
     if night.phase == Phase.GATHERING:
-        return scene.deadline > scene.now
+        return context.deadline > context.now
     return night.scheduled and night.phase == Phase.VOTING
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.core.errors import UserError
 from bot.nights.when import zones
 from bot.nights.when.gazetteer import all_places
-from bot.nights.when.zone_words import ZONE_BY_SHORT_NAME
+from bot.nights.when.zone_abbreviations import ZONE_BY_SHORT_NAME
 
 NAMES = {
     "America/Los_Angeles": ["Seattle", "Pacific", "Pacific Standard Time", "Portland", "LA", "Washington state",

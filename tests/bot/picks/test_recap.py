@@ -12,9 +12,9 @@ from bot.picks.recap import choose_year, club_recap, member_recap
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.stats import server_stats
 from bot.picks.watched import ScreenTime
-from bot.views import lettering
+from bot.views import fonts
 from bot.views.recap import recap_card
-from bot.views.recap_poster import club_poster, member_poster
+from bot.views.recap_content import club_content, member_content
 from bot.views.stats import stats_card
 from bot.views.watched import nights_and_time
 
@@ -36,7 +36,7 @@ def year(*nights):
 def test_a_night_with_two_ratings_is_neither_best_nor_worst_nor_divisive():
     recap = club_recap(SNAPSHOT, year(night(1, 5, 5), night(2, 4, 4, 4), night(3, 3, 3, 3), night(4, 1, 4)))
     assert (recap.best.film.id, recap.worst.film.id, recap.divisive) == (2, 3, None)
-    assert "Only nights with 3 ratings" in club_poster(recap, "Club").note
+    assert "Only nights with 3 ratings" in club_content(recap, "Club").note
 
 
 @pytest.mark.parametrize("nights", [[night(1, 4, 4, 4)], [night(number, 4, 4, 4) for number in (1, 2, 3)]])
@@ -66,7 +66,7 @@ def test_removed_films_and_unknown_pickers_still_count():
     nights = year(night(1, 4, 4, 4, minutes=999), night(98, 5, 5, 5, picker=77, minutes=150), night(99))
     recap = club_recap(SNAPSHOT, nights)
     assert recap.time == ScreenTime(250, is_complete=False)
-    for reply in (recap_card(club_poster(recap, "")), stats_card(server_stats(SNAPSHOT, nights.nights))):
+    for reply in (recap_card(club_content(recap, "")), stats_card(server_stats(SNAPSHOT, nights.nights))):
         assert "3 nights and at least 4 hours" in reply.embed.description
         assert reply.embed.fields[0].value == "**A removed film** · 5.0★ from 3"
 
@@ -91,9 +91,9 @@ def test_time_is_never_overstated(time, said):
     ids=["unrated", "alone", "a full year"],
 )
 def test_every_poster_is_an_upright_picture(nights):
-    club = club_poster(club_recap(SNAPSHOT, year(*nights)), "$\\nonsense{$ " + "W" * 80)
-    for poster in (club, member_poster(member_recap(SNAPSHOT, year(*nights), MEMBERS[0]))):
-        (picture,) = recap_card(poster).files
+    club = club_content(club_recap(SNAPSHOT, year(*nights)), "$\\nonsense{$ " + "W" * 80)
+    for content in (club, member_content(member_recap(SNAPSHOT, year(*nights), MEMBERS[0]))):
+        (picture,) = recap_card(content).files
         height, width, _ = imread(io.BytesIO(picture.data)).shape
         assert width < height < 2 * width
 
@@ -102,18 +102,18 @@ def test_every_poster_is_an_upright_picture(nights):
     ("typed", "drawn"), [("🍿 𝓢𝓪𝓶𝓹𝓵𝓮 fan 🎬", "Sample fan"), ("Ame\u0301lie 8½", "Amélie 8½"), ("ตัวอย่าง 2", "")]
 )
 def test_only_what_the_fonts_have_is_drawn(typed, drawn):
-    assert lettering.drawable(typed) == drawn
+    assert fonts.drawable(typed) == drawn
 
 
 def test_a_title_that_cannot_be_drawn_gives_way_to_another():
     film = Film(title="ตัวอย่าง", year=2020)
-    assert lettering.title(film) == "A film from 2020"
-    assert lettering.title(film._replace(aliases=("Sample",))) == "Sample"
+    assert fonts.title(film) == "A film from 2020"
+    assert fonts.title(film._replace(aliases=("Sample",))) == "Sample"
 
 
 @pytest.mark.parametrize("words", ["W" * 100, "A very long title " * 6])
 def test_long_text_is_kept_within_its_room(words):
-    face = lettering.font(14, bold=True)
-    lines = lettering.wrap(words, face, 150, most_lines=2)
+    face = fonts.font(14, bold=True)
+    lines = fonts.wrap(words, face, 150, most_lines=2)
     assert len(lines) == 2 and lines[-1].endswith("…")
-    assert all(100 < lettering.width(line, face) <= 150 for line in lines)
+    assert all(100 < fonts.width(line, face) <= 150 for line in lines)

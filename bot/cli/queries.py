@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from bot.cli.subject import find_film, load_catalog, subject_of
+from bot.cli.lookup import find_film, load_catalog, load_target_user
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.settings import Settings
@@ -81,12 +81,12 @@ def similar(title: str, method: SimilarMethod, rank: int | None, count: int, as_
 @_method_options
 def recommend(who: str, count: int, table: Path | None, method: MethodName, as_json: bool, **tuning: Any) -> None:
     """List the top unseen films for WHO, a MovieLens user id or a name in the table."""
-    subject = subject_of(Settings.from_environment(), who, table)
-    only = subject.columns.ids if subject.columns else None
-    result = PersonalSearch(subject.snapshot, subject.member, Query(method), Tuning(**tuning), only).page(count)
+    target = load_target_user(Settings.from_environment(), who, table)
+    only = target.columns.ids if target.columns else None
+    result = PersonalSearch(target.snapshot, target.member, Query(method), Tuning(**tuning), only).page(count)
     if result.note:
         note(result.note)
-    picks = [(subject.shown(pick.film), pick.stars) for pick in result.picks]
+    picks = [(target.shown(pick.film), pick.stars) for pick in result.picks]
     if as_json:
         print_json([_film_json(film) | _stars_json(stars) | {"method": result.method.name} for film, stars in picks])
     elif picks:
@@ -99,19 +99,19 @@ def recommend(who: str, count: int, table: Path | None, method: MethodName, as_j
 @_method_options
 def predict(who: str, title: str, table: Path | None, method: MethodName, as_json: bool, **tuning: Any) -> None:
     """Estimate what WHO, a MovieLens user id or a name in the table, would give TITLE."""
-    subject = subject_of(Settings.from_environment(), who, table)
-    film = subject.film(title)
-    result = predicting.predict(subject.snapshot, subject.member, film, method, Tuning(**tuning))
+    target = load_target_user(Settings.from_environment(), who, table)
+    film = target.film(title)
+    result = predicting.predict(target.snapshot, target.member, film, method, Tuning(**tuning))
     if result.stars is None:
         raise UserError(f"{method} has no estimate. {result.explanation[0]} Try another --method.")
-    given = subject.member.history.get(film.id)
+    given = target.member.history.get(film.id)
     if as_json:
         details = {"method": method, "rated": given, "working": result.explanation}
         print_json(_stars_json(result.stars) | _film_json(film) | details)
         return
 
     stars = clamped(result.stars)
-    headline = f"{subject.member.name} on {film.label}: {stars:.4f} stars by {method}"
+    headline = f"{target.member.name} on {film.label}: {stars:.4f} stars by {method}"
     if stars != result.stars:
         headline += f", unclamped {result.stars:.4f}"
     click.echo(headline)

@@ -55,23 +55,23 @@ _DATES = tuple(
 )
 
 
-class Looking(IntEnum):
+class Direction(IntEnum):
     """Which way to look for a day that comes round again."""
 
     BACK = -1
     AHEAD = 1
 
 
-def read_days(text: str, today: date, looking: Looking) -> list[date]:
+def read_days(text: str, today: date, direction: Direction) -> list[date]:
     """List the days that the text could name, nearest first. The list is empty if the text isn't just a day."""
     text = _plain(text)
     if text in _DAYS_AHEAD:
         return [today + timedelta(days=_DAYS_AHEAD[text])]
     counted = _COUNTED.fullmatch(text)
     if counted:
-        span = _UNITS[counted["unit"]] * int(counted["count"].replace("a", "1"))
-        return [today - span if counted["ago"] else today + span]
-    return _days_by_weekday(text, today, looking) or _days_by_date(text, today, looking)
+        duration = _UNITS[counted["unit"]] * int(counted["count"].replace("a", "1"))
+        return [today - duration if counted["ago"] else today + duration]
+    return _days_by_weekday(text, today, direction) or _days_by_date(text, today, direction)
 
 
 def is_date_without_year(text: str) -> bool:
@@ -87,7 +87,7 @@ def _plain(text: str) -> str:
     return " ".join(_FILLER.sub(" ", text).split())
 
 
-def _position(word: str, names: tuple[str, ...]) -> int | None:
+def _index_by_prefix(word: str, names: tuple[str, ...]) -> int | None:
     """Find which of the names begins with a word of three or more letters, counting from 0."""
     if len(word) < 3:
         return None
@@ -97,12 +97,12 @@ def _position(word: str, names: tuple[str, ...]) -> int | None:
     return None
 
 
-def _days_by_weekday(text: str, today: date, looking: Looking) -> list[date]:
+def _days_by_weekday(text: str, today: date, direction: Direction) -> list[date]:
     """Read `friday`, `last friday` or `friday next week`."""
     found = _WEEKDAY.fullmatch(_WHICH_WEEK.sub("", text).strip())
     if not found:
         return []
-    weekday = _position(found["name"], _WEEKDAYS)
+    weekday = _index_by_prefix(found["name"], _WEEKDAYS)
     if weekday is None:
         return []
     week = _WHICH_WEEK.search(text)
@@ -113,7 +113,7 @@ def _days_by_weekday(text: str, today: date, looking: Looking) -> list[date]:
         distances = range(1, 8)
     elif found["which"] == "last":
         distances = range(-1, -8, -1)
-    elif looking == Looking.BACK:
+    elif direction == Direction.BACK:
         distances = range(0, -8, -1)
     else:
         distances = range(-1, 8)  # yesterday's night may not be over
@@ -121,7 +121,7 @@ def _days_by_weekday(text: str, today: date, looking: Looking) -> list[date]:
     return [day for day in days if day.weekday() == weekday]
 
 
-def _days_by_date(text: str, today: date, looking: Looking) -> list[date]:
+def _days_by_date(text: str, today: date, direction: Direction) -> list[date]:
     """Read a calendar date, which must fall on any weekday that is typed with it."""
     weekday, rest = _split_weekday(text)
     if weekday is not None and rest.isdecimal():  # as in "fri 19"
@@ -131,7 +131,7 @@ def _days_by_date(text: str, today: date, looking: Looking) -> list[date]:
         return []
     if "first" in fields:
         fields |= _day_and_month(int(fields["first"]), int(fields["second"]))
-    day = _nearest_date(fields, today, looking)
+    day = _nearest_date(fields, today, direction)
     if weekday is not None and weekday != day.weekday():
         raise _wrong_weekday(day, weekday, today)
     return [day]
@@ -141,7 +141,7 @@ def _split_weekday(text: str) -> tuple[int | None, str]:
     """Return the weekday in the text, with Monday as 0, and the text without it."""
     words = re.sub(r"^(?:this|next) (?=[a-z]+ \d)", "", text).split()
     for word in words:
-        weekday = _position(word, _WEEKDAYS)
+        weekday = _index_by_prefix(word, _WEEKDAYS)
         if weekday is not None:
             words.remove(word)
             return weekday, " ".join(words)
@@ -156,7 +156,7 @@ def _date_fields(text: str) -> dict[str, str]:
             continue
         fields = {name: value for name, value in found.groupdict().items() if value}
         if fields.get("month", "").isalpha():
-            position = _position(fields["month"], _MONTHS)
+            position = _index_by_prefix(fields["month"], _MONTHS)
             if position is None:
                 continue
             fields["month"] = str(position + 1)
@@ -174,14 +174,14 @@ def _day_and_month(first: int, second: int) -> dict[str, str]:
     return {"day": str(larger), "month": str(smaller)}
 
 
-def _nearest_date(fields: dict[str, str], today: date, looking: Looking) -> date:
+def _nearest_date(fields: dict[str, str], today: date, direction: Direction) -> date:
     """Fill in whichever of the year and month weren't typed."""
     if "year" in fields:
         months = [(_full_year(fields["year"], today), int(fields["month"]))]
     elif "month" in fields:
-        months = [(today.year + looking * step, int(fields["month"])) for step in range(-1, _LEAP_CYCLE + 1)]
+        months = [(today.year + direction * step, int(fields["month"])) for step in range(-1, _LEAP_CYCLE + 1)]
     else:
-        nearby = (today + relativedelta(months=looking * step) for step in range(3))
+        nearby = (today + relativedelta(months=direction * step) for step in range(3))
         months = [(day.year, day.month) for day in nearby]
 
     days = []
@@ -192,7 +192,7 @@ def _nearest_date(fields: dict[str, str], today: date, looking: Looking) -> date
         raise UserError("There is no such date. Check the day and the month.")
     if "year" in fields:
         return days[0]
-    if looking == Looking.BACK:
+    if direction == Direction.BACK:
         return max(day for day in days if day <= today)
     earliest = today - _RECENT_PAST if "month" in fields else today
     return min(day for day in days if day >= earliest)

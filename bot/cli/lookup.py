@@ -27,7 +27,7 @@ _FIRST_TABLE_ID = 1 << 40
 
 
 @dataclass(frozen=True)
-class Subject:
+class TargetUser:
     """With a table, `columns` holds its films as it names them, and nothing else is on offer."""
 
     snapshot: Snapshot
@@ -67,12 +67,12 @@ def find_film(catalog: Catalog, typed: str) -> Film:
     raise UserError(f"Which film? Give its full title and year: {'; '.join(film.label for film in found.films[:5])}")
 
 
-def subject_of(settings: Settings, who: str, table: Path | None) -> Subject:
+def load_target_user(settings: Settings, who: str, table: Path | None) -> TargetUser:
     catalog = load_catalog(settings)
     return _in_table(catalog, who, table) if table else _in_movielens(settings, catalog, who)
 
 
-def _in_movielens(settings: Settings, catalog: Catalog, who: str) -> Subject:
+def _in_movielens(settings: Settings, catalog: Catalog, who: str) -> TargetUser:
     if not (edition := catalog.shared.edition):
         raise UserError("No MovieLens ratings are loaded. Run `movienight import ml-latest-small`, or give a --table.")
     ratings = ReferenceFolder(settings.data, edition.version).ratings(catalog.shared.films.ids_by_reference_id())
@@ -82,7 +82,7 @@ def _in_movielens(settings: Settings, catalog: Catalog, who: str) -> Subject:
             f"{ratings.people[0]} to {ratings.people[-1]}."
         )
     snapshot = _MovieLens(catalog, ratings)
-    return Subject(snapshot, Member(snapshot.members[int(who)].person, history))
+    return TargetUser(snapshot, Member(snapshot.members[int(who)].person, history))
 
 
 class _MovieLens(Snapshot):
@@ -104,7 +104,7 @@ class _MovieLens(Snapshot):
         return self._reference_ratings
 
 
-def _in_table(catalog: Catalog, who: str, path: Path) -> Subject:
+def _in_table(catalog: Catalog, who: str, path: Path) -> TargetUser:
     table = club_table.read(path.name, path.read_bytes(), catalog)
     numbered = table.is_numbered
     films = _table_films(catalog, table.titles, numbered)
@@ -123,7 +123,7 @@ def _in_table(catalog: Catalog, who: str, path: Path) -> Subject:
 
     # MovieLens's models have nothing to say if it has none of the films, so such a table stands alone.
     shared = catalog.shared.without_models() if len(own) == len(films) else catalog.shared
-    return Subject(Snapshot(Catalog(shared, FilmSet.of(own)), members), member, FilmSet.of(films))
+    return TargetUser(Snapshot(Catalog(shared, FilmSet.of(own)), members), member, FilmSet.of(films))
 
 
 def _table_films(catalog: Catalog, headings: Sequence[str], numbered: bool) -> list[Film]:

@@ -70,7 +70,7 @@ def split_zone(text: str, home: ZoneInfo, year: int) -> tuple[tzinfo, str]:
     return timezone(offset), rest
 
 
-def clocks(zone_name: str) -> tuple[timedelta | None, ...]:
+def seasonal_offsets(zone_name: str) -> tuple[timedelta | None, ...]:
     """Return a zone's offsets in January and July, to tell whether two zones keep the same time."""
     return tuple(moment.utcoffset() for moment in _both_seasons(ZoneInfo(zone_name), 2026))
 

@@ -16,7 +16,7 @@ _HOURS_OF_PART = {
     "night": range(16, 31),
 }
 _PART = re.compile(r"\b(?:in the |at )?(morning|afternoon|evening|night)\b")
-_LEAD_IN = re.compile(r"(?:(?:starting|starts|at|from|around|about) )*")
+_LEADING_WORDS = re.compile(r"(?:(?:starting|starts|at|from|around|about) )*")
 _ONE_TIME = re.compile(
     r"""
     (?P<hour>\d\d?)
@@ -41,20 +41,20 @@ class TimeOfDay:
     hours: tuple[int, ...]  # each that it could be on the 24-hour clock, the likeliest first
     minutes: int  # negative for "quarter to"
 
-    def since_midnight(self, parts: frozenset[str]) -> timedelta:
+    def since_midnight(self, parts_of_day: frozenset[str]) -> timedelta:
         """Place the time in its day, given words such as "night". The small hours of a night are over 24 hours in."""
         hours = list(self.hours)
-        if "morning" in parts:
+        if "morning" in parts_of_day:
             hours = [hour for hour in hours if hour < 12] or hours
-        if parts & {"evening", "night"}:
+        if parts_of_day & {"evening", "night"}:
             hours += [hour + 24 for hour in hours]
-        if "night" in parts:
-            parts -= {"morning"}  # as in "friday night, 1 in the morning"
+        if "night" in parts_of_day:
+            parts_of_day -= {"morning"}  # as in "friday night, 1 in the morning"
             hours.sort(key=lambda hour: hour not in range(12 + NIGHT_ENDS_AT, 24 + NIGHT_ENDS_AT))
         for hour in hours:
-            if all(hour in _HOURS_OF_PART[part] for part in parts):
+            if all(hour in _HOURS_OF_PART[part] for part in parts_of_day):
                 return timedelta(hours=hour, minutes=self.minutes)
-        raise UserError(f"That time isn't in the {min(parts)}. Type just the day and time, as in `friday 8pm`.")
+        raise UserError(f"That time isn't in the {min(parts_of_day)}. Type just the day and time, as in `friday 8pm`.")
 
 
 def split_parts_of_day(text: str) -> tuple[frozenset[str], str]:
@@ -65,7 +65,7 @@ def split_parts_of_day(text: str) -> tuple[frozenset[str], str]:
 def read_time_of_day(text: str) -> TimeOfDay | None:
     """Read text that is a time of day and nothing else. Of a range, it is the start."""
     says_from = "from " in text
-    text = _LEAD_IN.sub("", text, count=1)
+    text = _LEADING_WORDS.sub("", text, count=1)
     if _RANGE_OR_MINUTES.fullmatch(text) and not says_from:
         raise UserError("That could be a start and an end, or minutes to the hour. Type the start, as in `7:50pm`.")
     if says_from:

@@ -19,7 +19,7 @@ _PART = re.compile(
 )
 
 
-def read_span(text: str) -> int | None:
+def read_duration(text: str) -> int | None:
     """Return the number of seconds that the text names, or None if it isn't a length of time."""
     for idiom, plain in _IDIOMS:
         text = re.sub(idiom, plain, text)

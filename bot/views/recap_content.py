@@ -43,7 +43,7 @@ class Bar(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Poster:
+class RecapContent:
     name: str  # the server's or the member's, unescaped
     year: RecapYear
     summary: str
@@ -58,7 +58,7 @@ class Poster:
         return "in film" if self.year.is_over else "so far"
 
 
-def club_poster(recap: ClubRecap, server_name: str) -> Poster:
+def club_content(recap: ClubRecap, server_name: str) -> RecapContent:
     totals = [_total(len(recap.nights), "night"), *_time_total(recap.time)]
     if recap.people:
         totals.append(_total(recap.people, "member"))
@@ -70,7 +70,7 @@ def club_poster(recap: ClubRecap, server_name: str) -> Poster:
     summary = f"{watched.nights_and_time(len(recap.nights), recap.time)} together"
     if recap.people > 1:
         summary += f", with {recap.people} of you"
-    return Poster(
+    return RecapContent(
         name=server_name or "Our club",
         year=recap.year,
         summary=f"{summary}.",
@@ -81,12 +81,14 @@ def club_poster(recap: ClubRecap, server_name: str) -> Poster:
     )
 
 
-def member_poster(recap: MemberRecap) -> Poster:
+def member_content(recap: MemberRecap) -> RecapContent:
     year = recap.year
     totals = [_total(len(recap.nights), "night"), *_time_total(recap.time)]
     summary = f"{watched.nights_and_time(len(recap.nights), recap.time)} with the club."
     if recap.member.person.hidden:
-        return Poster(recap.member.name, year, summary, totals, [_attendance(recap)], note=_HIDDEN, is_personal=True)
+        return RecapContent(
+            recap.member.name, year, summary, totals, [_attendance(recap)], note=_HIDDEN, is_personal=True
+        )
 
     scores: dict[int, float | None] = dict.fromkeys(each.night.id for each in recap.nights)
     for own_score in recap.own_scores:
@@ -99,7 +101,7 @@ def member_poster(recap: MemberRecap) -> Poster:
     best = recap.best.watched if recap.best else None
     worst = recap.worst.watched if recap.worst else None
     bars = _bars(year, scores, best, worst)
-    return Poster(recap.member.name, year, summary, totals, _member_highlights(recap), bars, is_personal=True)
+    return RecapContent(recap.member.name, year, summary, totals, _member_highlights(recap), bars, is_personal=True)
 
 
 def day_and_month(day: date) -> str:
@@ -108,36 +110,39 @@ def day_and_month(day: date) -> str:
 
 def _club_highlights(recap: ClubRecap) -> list[Highlight]:
     if recap.best and recap.worst:
-        found = [_by_the_room("Best night", recap.best), _by_the_room(_worst(fmean(recap.worst.stars)), recap.worst)]
+        highlight = [
+            _by_the_room("Best night", recap.best),
+            _by_the_room(_worst(fmean(recap.worst.stars)), recap.worst),
+        ]
     else:
         latest = recap.nights[:_LATEST_LISTED]
-        found = [_by_the_room(_dated(recap.year, each, latest), each) for each in latest]
+        highlight = [_by_the_room(_dated(recap.year, each, latest), each) for each in latest]
     if recap.divisive:
-        found.append(_divisive(recap.divisive))
+        highlight.append(_divisive(recap.divisive))
     if recap.picker:
-        found.append(_best_picker(recap.picker))
+        highlight.append(_best_picker(recap.picker))
     if recap.alike:
         label = "Taste twins" if recap.alike.is_very_close else "Closest tastes"
-        found.append(_likeness(label, [recap.alike.one.name, recap.alike.other.name], recap.alike))
-    return found
+        highlight.append(_likeness(label, [recap.alike.one.name, recap.alike.other.name], recap.alike))
+    return highlight
 
 
 def _member_highlights(recap: MemberRecap) -> list[Highlight]:
     if recap.best and recap.worst:
-        found = [_by_one("Best night", recap.best), _by_one(_worst(recap.worst.stars), recap.worst)]
+        highlight = [_by_one("Best night", recap.best), _by_one(_worst(recap.worst.stars), recap.worst)]
     elif recap.own_scores:
         latest = recap.own_scores[:_LATEST_LISTED]
-        found = [_by_one(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
+        highlight = [_by_one(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
     else:
-        found = [_attendance(recap)]
+        highlight = [_attendance(recap)]
     if recap.dissent:
-        found.append(_by_one("Against the room", recap.dissent))
+        highlight.append(_by_one("Against the room", recap.dissent))
     if recap.picker:
-        found.append(_picks(recap.picker))
+        highlight.append(_picks(recap.picker))
     if recap.alike:
         label = "Taste twin" if recap.alike.is_very_close else "Closest taste"
-        found.append(_likeness(label, [recap.alike.other.name], recap.alike))
-    return found
+        highlight.append(_likeness(label, [recap.alike.other.name], recap.alike))
+    return highlight
 
 
 def _by_the_room(label: str, each: WatchedNight) -> Highlight:

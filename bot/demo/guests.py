@@ -12,11 +12,11 @@ from bot.services.nights import ballots, changes, choosing
 from bot.services.ratings import rating
 
 FILMS_TICKED = 2
-WHIMS = (-0.5, 0, 0.5)  # stars, so that the reveal doesn't just repeat the predictions
+RATING_NOISE = (-0.5, 0, 0.5)  # stars, so that the reveal doesn't just repeat the predictions
 STARS_WITHOUT_ESTIMATE = 3
 
 
-class Audience:
+class SampleGuests:
     """The sample members. Whenever a night is shown they answer through its own rules, each by their own estimates."""
 
     def __init__(self, bot: MovieNight, person_ids: list[int]) -> None:
@@ -63,5 +63,5 @@ def _stars_given(person_id: int, film_id: int, estimates: dict[int, float]) -> f
     """Choose a rating near the estimate, always the same for one person and film."""
     estimate = estimates.get(film_id, STARS_WITHOUT_ESTIMATE)
     nearest_half = round(2 * estimate) / 2
-    whim = WHIMS[(person_id + film_id) % len(WHIMS)]
-    return clamped(nearest_half + whim)
+    noise = RATING_NOISE[(person_id + film_id) % len(RATING_NOISE)]
+    return clamped(nearest_half + noise)

@@ -11,7 +11,7 @@ from bot.nights.night import Entry, Night, Outcome, Phase
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import filters, text
 from bot.views.actions import NightAction
-from bot.views.controls import GOOD, PLAIN, Button, button
+from bot.views.controls import SECONDARY, SUCCESS, Button, button
 
 _REPEATS = {1: ", every week", 2: ", every two weeks"}
 _BY_THE_COUNT = (
@@ -37,7 +37,7 @@ _OUTCOMES = {
 
 
 @dataclass
-class Scene:
+class NightContext:
     """A night at one moment, with the members and films that its ids stand for. Either may have been deleted.
 
     Like its snapshot, it holds no hidden member's score.
@@ -128,13 +128,13 @@ class Scene:
             parts.append(f"up to {text.runtime(self.night.max_runtime)}")
         return " · ".join(parts)
 
-    def button(self, label: str, action: NightAction, *arguments: object, style: ButtonStyle = PLAIN) -> Button:
+    def button(self, label: str, action: NightAction, *arguments: object, style: ButtonStyle = SECONDARY) -> Button:
         """Make a button whose first argument is the night's id."""
         return button(label, action, self.night.id, *arguments, style=style)
 
     def going_buttons(self) -> list[Button]:
         return [
-            self.button("Going", NightAction.GOING, True, style=GOOD),
+            self.button("Going", NightAction.GOING, True, style=SUCCESS),
             self.button("Not going", NightAction.GOING, False),
         ]
 
