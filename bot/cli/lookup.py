@@ -1,4 +1,4 @@
-"""Who and what a command-line question is about: MovieLens's own people, or those in a table."""
+"""Loads the catalog, and finds the film and the user that a command's arguments name."""
 
 import asyncio
 from collections.abc import Sequence
@@ -28,7 +28,10 @@ _FIRST_TABLE_ID = 1 << 40
 
 @dataclass(frozen=True)
 class TargetUser:
-    """With a table, `columns` holds its films as it names them, and nothing else is on offer."""
+    """The user to predict for, from MovieLens or a table, with everyone else's ratings in `snapshot`.
+
+    With a table, `columns` holds its films under its own titles, and only those are recommended.
+    """
 
     snapshot: Snapshot
     member: Member
@@ -43,7 +46,7 @@ class TargetUser:
 
 
 def load_catalog(settings: Settings) -> Catalog:
-    """The shared catalog, with its models rebuilt first if they need it."""
+    """Load the shared catalog, rebuilding its models first if they need it."""
 
     async def load() -> Catalog:
         async with open_database(settings.database) as db:
@@ -86,7 +89,7 @@ def _in_movielens(settings: Settings, catalog: Catalog, who: str) -> TargetUser:
 
 
 class _MovieLens(Snapshot):
-    """The reference people as one server.
+    """MovieLens's users, presented as the members of one server.
 
     The classic methods get all their ratings. The taste model already holds those, so its circle stays empty.
     """
@@ -127,7 +130,7 @@ def _in_table(catalog: Catalog, who: str, path: Path) -> TargetUser:
 
 
 def _table_films(catalog: Catalog, headings: Sequence[str], numbered: bool) -> list[Film]:
-    """Make a film of each heading: the catalog's under that name if it is sure, otherwise one of the table's own."""
+    """Match each column's heading to a catalog film. One with no sure match becomes a film of the table's own."""
     films: list[Film] = []
     for place, title in enumerate(headings):
         known = None if numbered else catalog.resolve(title).sure

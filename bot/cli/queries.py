@@ -1,4 +1,4 @@
-"""The bot's questions, asked from a terminal."""
+"""The commands that query the catalog and the models: `search`, `similar`, `recommend` and `predict`."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path

@@ -17,7 +17,7 @@ STARS_WITHOUT_ESTIMATE = 3
 
 
 class SampleGuests:
-    """The sample members. Whenever a night is shown they answer through its own rules, each by their own estimates."""
+    """Joins, votes and rates for the sample members whenever a night is shown, by each one's estimates."""
 
     def __init__(self, bot: MovieNight, person_ids: list[int]) -> None:
         self._bot = bot

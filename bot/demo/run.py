@@ -114,7 +114,7 @@ def _plain_lines(content: str | None, embeds: Sequence[discord.Embed]) -> list[s
 
 
 class _StalePageDetector:
-    """Notices when the page falls behind. It shows what an action brings about, but not what a timer does."""
+    """Detects when the page needs a refresh. simcord redraws it after a visitor's action, but not after a timer."""
 
     def __init__(self, bot: MovieNight) -> None:
         self.is_stale = False

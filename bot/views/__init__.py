@@ -1,1 +1,1 @@
-"""What replies look like."""
+"""Builds the bot's replies, as data: their text, embeds and controls."""

@@ -71,7 +71,7 @@ def _packed(argument: object) -> str:
 
 
 class PendingAction(NamedTuple):
-    """What to do with a film once it is known: an action whose first argument is the film's id, and its others."""
+    """An action that waits for the member to choose a film. The film's id will go before `arguments`."""
 
     action: str
     arguments: tuple[object, ...] = ()

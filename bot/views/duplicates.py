@@ -86,7 +86,7 @@ def split(old: Film, film: Film) -> Reply:
 
 
 def check_button(count: int) -> list[Button]:
-    """Make the way to the open questions, if there are any."""
+    """Make the button that lists possible duplicates, if there are any."""
     return [button(f"Check {text.count(count, 'possible duplicate')}", FilmAction.DUPLICATES)] if count else []
 
 

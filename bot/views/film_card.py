@@ -1,4 +1,4 @@
-"""A film's card, and the poster that other replies borrow from it."""
+"""The `/movie` card, and the poster thumbnail for other replies."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Addresses of pages about a film, and the line and buttons that every list of films gives each."""
+"""Links to pages about a film, and the title, blurb and button that a film gets in any list."""
 
 from collections.abc import Sequence
 from urllib.parse import quote

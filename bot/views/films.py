@@ -31,7 +31,7 @@ MAX_CHOICES = 4
 
 
 class Choice(NamedTuple):
-    """A film, and what its button does. `extra` ends the label."""
+    """One button of a "Which film?" question. `extra` is appended to its label."""
 
     film: Film
     then: PendingAction
@@ -40,7 +40,7 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class WikidataMatches:
-    """What Wikidata had for a title that the catalog lacks, by its number."""
+    """Wikidata's search results for a title that the catalog lacks, by item number."""
 
     films: Mapping[int, Film] = field(default_factory=dict)
     busy: bool = False  # it couldn't be asked just now
@@ -61,7 +61,7 @@ def which_film(
 
 
 def not_this_one(action: Action, *arguments: object) -> Button:
-    """Make the way back from a film that was preferred to its lesser-known namesakes."""
+    """Make the button for choosing another film of the same title, after the best known was assumed."""
     return button("Not this one?", action, *arguments)
 
 

@@ -1,4 +1,4 @@
-"""Makes users' text fit to draw: in letters that the fonts have, and within a width.
+"""Fonts and text layout for pictures: drops characters that no font has, and wraps or cuts lines to a width.
 
 It imports matplotlib, which is slow to load and not thread-safe: import it late, and hold `DRAWING` to use it.
 """
@@ -39,7 +39,7 @@ def drawable(words: str) -> str:
 
 
 def title(film: Film) -> str:
-    """Give the first of a film's names that can be drawn, or else say what little can be said."""
+    """Give the first of a film's names that the fonts can draw, or else a placeholder."""
     for name in film.names:
         if drawn := drawable(name):
             return drawn

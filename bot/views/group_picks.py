@@ -67,7 +67,7 @@ def group(result: GroupPicks, request: GroupRequest) -> Reply:
         text.lines(lead),
         _estimates(best),
         text.lines(["Runners-up:", *others]) if others else None,
-        _why_ask(result.members) if asks else None,
+        _seen_form_hint(result.members) if asks else None,
     ]
     buttons = [
         button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS),
@@ -88,7 +88,7 @@ def answered(answers: Answered, message_id: int, before: Sequence[int], after: S
     return Reply(f"{seen_form.noted(answers)} {effect}", rows=[[undo]])
 
 
-def _why_ask(members: Sequence[Member]) -> str:
+def _seen_form_hint(members: Sequence[Member]) -> str:
     if len(members) == 1:
         return "Tap **Seen any?**, and I'll find one that's new to you."
     return "If you each tap **Seen any?**, I'll find one that's new to you all."

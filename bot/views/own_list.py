@@ -25,13 +25,13 @@ FEW_RATINGS = 10
 _BUTTONS_A_ROW = 5
 _PAST_THE_LAST = MOST_TO_RATE + 1  # a step that no Skip leads to, since two buttons can't share an id
 _MENUS = {Mark.WATCHLIST: "Want to see…", Mark.SEEN: "Seen it…", Mark.DISMISSED: "Not interested…"}
-_WHY_ASK = "Seen some of these? Tap **Seen any?** and I'll find ones you haven't. It takes twenty seconds."
+_SEEN_FORM_HINT = "Seen some of these? Tap **Seen any?** and I'll find ones you haven't. It takes twenty seconds."
 _NOT_KEPT = "I can't save anything just now, so this list stops here. Try `/recommend` again later."
 
 
 @dataclass(frozen=True)
 class Notice:
-    """What the member's last press did, with the buttons that follow from it."""
+    """The line above a list that confirms the member's last action, with buttons such as Undo."""
 
     text: str | None = None
     buttons: Row = ()
@@ -42,7 +42,7 @@ NO_NOTICE = Notice()
 
 
 class RatingRound(NamedTuple):
-    """How far a member has got with rating a form's ticks."""
+    """A member's progress through rating the films that they ticked in a "Seen any?" form."""
 
     answered_at: int
     step: int = 0
@@ -72,7 +72,7 @@ def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
         rows = [notice.buttons, film_links.card_buttons(films)]
     else:
         leads_with_form = seen.needs_seen_form(page.member)
-        lines.append(_WHY_ASK if leads_with_form else None)
+        lines.append(_SEEN_FORM_HINT if leads_with_form else None)
         options = film_options(films)
         menus = [[menu(prompt, options, OwnListAction.MARK, page.cursor, mark)] for mark, prompt in _MENUS.items()]
         rows = [_buttons(page, notice, leads_with_form), film_links.card_buttons(films), *menus]
@@ -143,7 +143,7 @@ def unrated(film: Film) -> Notice:
 
 
 def noted(answers: Answered, before: Cursor) -> Notice:
-    """Acknowledge a form. Undo leads back to the page `before` it."""
+    """Confirm the answers to "Seen any?". Undo returns to the page `before`."""
     return Notice(seen_form.noted(answers), [button("Undo", OwnListAction.UNDO_SEEN, before, answers.at)])
 
 
@@ -163,7 +163,7 @@ def answered(answers: Answered, before: Cursor, redone: Cursor) -> Notice:
 
 
 def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, notice: Notice = NO_NOTICE) -> Reply:
-    """Ask for the stars of one of a form's ticks. As in the quiz, no estimate is shown."""
+    """Ask for a rating of one film that was ticked as seen. As in the quiz, no estimate is shown."""
     film = films[progress.step]
     body = text.lines([text.plain(film.premise or "", 130), "How many stars?"])
     others = [

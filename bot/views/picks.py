@@ -1,4 +1,4 @@
-"""What every list of picks says: how the request was read, and what it went by."""
+"""The parts that all lists of picks share: the filter's summary, the footer and the quiz's button."""
 
 from bot.picks.methods import Method
 from bot.picks.query import Query

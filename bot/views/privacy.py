@@ -1,4 +1,4 @@
-"""What is stored, and the way out."""
+"""Replies to `/privacy`, `/export` and `/forget`."""
 
 from bot.storage.backups import KEPT_DAYS
 from bot.views.actions import PrivacyAction

@@ -22,7 +22,7 @@ FAVOURITE_BOXES = ("first", "second", "third", "fourth", "fifth")
 
 
 class LastAnswer(NamedTuple):
-    """What Back undoes."""
+    """The previous answer, kept so that Back can undo it."""
 
     film_id: int = 0
     stars: float = 0

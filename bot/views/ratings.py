@@ -19,7 +19,7 @@ from bot.views.reply import Reply, confirm
 
 
 class SavedReviewIds(NamedTuple):
-    """The numbers of the held reviews that a rating's buttons need: the one that it replaced, and its own."""
+    """The ids of the reviews saved for a rating's buttons: the replaced review and the new one. 0 is none."""
 
     old: int = 0
     new: int = 0
@@ -39,7 +39,7 @@ def ask_stars(film: Film, old: Rating | None, guessed: bool = False, held_review
 
 
 def pending_rating(stars: float | None, held_review: int) -> PendingAction:
-    """Say how to go on with a rating once its film is known."""
+    """Make the action that finishes a rating once the member has chosen its film."""
     if not stars:
         return PendingAction(RatingAction.ASK_STARS, (held_review,) if held_review else ())
     return (
@@ -110,7 +110,7 @@ def review_form(film: Film, review: str | None) -> ui.Modal:
 
 
 def reviewed(film: Film, review: str | None, is_sealed: bool, held_old: int = 0) -> Reply:
-    """Confirm a review. `held_old` is the number of the one that it replaced."""
+    """Confirm a review. `held_old` is the id under which the replaced review is saved, or 0."""
     buttons = [review_button(film.id, "Change my review" if review else "Add a review")]
     if held_old:
         buttons.append(button("Bring back the old one", RatingAction.RESTORE_REVIEW, film.id, held_old))
@@ -144,7 +144,7 @@ def undone(film: Film, stars: float) -> Reply:
 
 
 def rating_to_arguments(old: Rating | None) -> tuple[float, int, str, str]:
-    """Turn a rating that a button may have to restore into arguments of its id. `rating_from_arguments` turns them back."""
+    """Encode a rating as arguments of a button's id, so that Undo can restore it."""
     if old is None:
         return 0, 0, "", ""
     return old.stars, old.rated_at or 0, old.source, old.source_value or ""

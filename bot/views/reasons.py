@@ -57,7 +57,7 @@ def because(reason: Reason, film: Film, owner: str | None = None) -> str:
 
 
 def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None = None) -> str:
-    """Name the link to a film that someone rated, or with no stars has on their watchlist."""
+    """Explain a pick by what it shares with `theirs`: a film that they rated or, with no stars, want to see."""
     link = overlap.between(film, theirs)
     title = text.plain(theirs.title, _TITLE_WIDTH)
     who = text.name(owner) if owner else "you"
@@ -94,7 +94,7 @@ def shared(link: Overlap) -> str:
 
 
 def described(film: Film, praising: bool = True) -> str:
-    """Say something true of a film by itself."""
+    """Describe a film by its genre, themes and director, for when there is no personal reason."""
     kind = overlap.kind_of(film)
     if praising and film.acclaim and film.acclaim >= ACCLAIMED:
         phrase = f"acclaimed {_phrase(kind._replace(themes=_without_moods(kind.themes[:3])))}"

@@ -1,4 +1,4 @@
-"""What a recap says, as data. The picture, its alt text and the message are all made from this, so they agree."""
+"""The content of a recap. The picture, its alt text and the message are all made from this, so they agree."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Total(NamedTuple):
 
 
 class Highlight(NamedTuple):
-    """One finding. It is about a film, about people by their unescaped names, or else put in our own words."""
+    """One headline, such as the best night. `subject` is a film, a list of unescaped names, or fixed text."""
 
     label: str
     subject: Film | list[str] | str
@@ -111,12 +111,12 @@ def day_and_month(day: date) -> str:
 def _club_highlights(recap: ClubRecap) -> list[Highlight]:
     if recap.best and recap.worst:
         highlight = [
-            _by_the_room("Best night", recap.best),
-            _by_the_room(_worst(fmean(recap.worst.stars)), recap.worst),
+            _night_highlight("Best night", recap.best),
+            _night_highlight(_worst(fmean(recap.worst.stars)), recap.worst),
         ]
     else:
         latest = recap.nights[:_LATEST_LISTED]
-        highlight = [_by_the_room(_dated(recap.year, each, latest), each) for each in latest]
+        highlight = [_night_highlight(_dated(recap.year, each, latest), each) for each in latest]
     if recap.divisive:
         highlight.append(_divisive(recap.divisive))
     if recap.picker:
@@ -129,14 +129,17 @@ def _club_highlights(recap: ClubRecap) -> list[Highlight]:
 
 def _member_highlights(recap: MemberRecap) -> list[Highlight]:
     if recap.best and recap.worst:
-        highlight = [_by_one("Best night", recap.best), _by_one(_worst(recap.worst.stars), recap.worst)]
+        highlight = [
+            _opinion_highlight("Best night", recap.best),
+            _opinion_highlight(_worst(recap.worst.stars), recap.worst),
+        ]
     elif recap.own_scores:
         latest = recap.own_scores[:_LATEST_LISTED]
-        highlight = [_by_one(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
+        highlight = [_opinion_highlight(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
     else:
         highlight = [_attendance(recap)]
     if recap.dissent:
-        highlight.append(_by_one("Against the room", recap.dissent))
+        highlight.append(_opinion_highlight("Against the room", recap.dissent))
     if recap.picker:
         highlight.append(_picks(recap.picker))
     if recap.alike:
@@ -145,7 +148,7 @@ def _member_highlights(recap: MemberRecap) -> list[Highlight]:
     return highlight
 
 
-def _by_the_room(label: str, each: WatchedNight) -> Highlight:
+def _night_highlight(label: str, each: WatchedNight) -> Highlight:
     if not each.stars:
         return Highlight(label, each.film)
     average = text.estimate(fmean(each.stars))
@@ -153,7 +156,7 @@ def _by_the_room(label: str, each: WatchedNight) -> Highlight:
     return Highlight(label, each.film, average, text.count(ratings, "rating"), f"{average} from {ratings}")
 
 
-def _by_one(label: str, own_score: OwnScore) -> Highlight:
+def _opinion_highlight(label: str, own_score: OwnScore) -> Highlight:
     stars = text.stars(own_score.stars)
     if not own_score.others:
         return Highlight(label, own_score.watched.film, stars, in_words=stars)
@@ -175,7 +178,7 @@ def _best_picker(picker: Picker) -> Highlight:
 
 def _picks(picker: Picker) -> Highlight:
     if len(picker.picks) == 1:
-        return _by_the_room("Their pick", picker.picks[0])
+        return _night_highlight("Their pick", picker.picks[0])
     films = text.count(len(picker.picks), "film")
     if not picker.rated_picks:
         return Highlight("Their picks", films)
@@ -222,7 +225,7 @@ def _time_total(time: ScreenTime) -> list[Total]:
 def _bars(
     year: RecapYear, stars: dict[int, float | None], best: WatchedNight | None, worst: WatchedNight | None
 ) -> list[Bar]:
-    """Make a bar for each night in `stars`, which is by night id. A few bars are no picture, so then there are none."""
+    """Make a chart's bar for each night in `stars`, which is by night id, or none if too few have scores."""
     if sum(map(bool, stars.values())) < _LEAST_BARS:
         return []
     bars = []

@@ -86,7 +86,7 @@ class _Sheet:
 
 
 def draw(content: RecapContent) -> bytes:
-    """Draw a PNG that is as tall as the poster has things to say."""
+    """Draw the recap as a PNG. Its height depends on the content."""
     headline, *credits = content.highlights
     strip_top = _MARQUEE + _TOTALS + _TICKET
     credits_top = strip_top + (_STRIP if content.bars else 0)

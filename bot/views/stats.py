@@ -1,4 +1,4 @@
-"""A server's figures."""
+"""The reply to `/stats`."""
 
 from collections.abc import Sequence
 from statistics import fmean

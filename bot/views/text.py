@@ -11,7 +11,7 @@ TITLE_WIDTH = 90
 NAME_WIDTH = 32
 _MARKUP = re.compile(r"[\\*_~`|\[\]]|^[>#+-]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
 # Backslashes don't stop these, so a zero-width space breaks them: mentions, timestamps, emoji codes, bare links.
-_LIVE = re.compile(r"@|<(?=\S)|:(?=//|\w+:)|(?<=discord)\.(?=gg)", re.IGNORECASE)
+_UNESCAPABLE = re.compile(r"@|<(?=\S)|:(?=//|\w+:)|(?<=discord)\.(?=gg)", re.IGNORECASE)
 
 
 def length(text: str) -> int:
@@ -30,7 +30,7 @@ def shorten(text: str, limit: int) -> str:
 def plain(text: str, limit: int = TITLE_WIDTH) -> str:
     """Escape users' text, for places where Discord reads markdown. Buttons, choices and footers don't."""
     one_line = shorten(" ".join(text.split()), limit)
-    return _LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", one_line))
+    return _UNESCAPABLE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", one_line))
 
 
 def name(text: str) -> str:
@@ -71,7 +71,7 @@ def title(film: Film) -> str:
 
 def labels(films: Sequence[Film], limit: int, extra: str = "") -> list[str]:
     """Make labels that tell apart films with one title and year."""
-    return [label(film, limit, _distinction(film, films) + extra) for film in films]
+    return [label(film, limit, _disambiguation(film, films) + extra) for film in films]
 
 
 def stars(value: float) -> str:
@@ -108,7 +108,7 @@ def first_lines(parts: Sequence[str], most: int) -> str:
     return lines([*parts[:most], f"…and {len(parts) - most:,} more"])
 
 
-def _distinction(film: Film, films: Sequence[Film]) -> str:
+def _disambiguation(film: Film, films: Sequence[Film]) -> str:
     """Name something that a film doesn't share with the others of its title and year."""
     others = [other for other in films if other.label == film.label and other.id != film.id]
     if not others:

@@ -1,4 +1,4 @@
-"""What the replies to `/stats` and `/recap` have in common."""
+"""Wording shared by `/stats` and `/recap`: time watched, ranges of stars and pictures' alt text."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

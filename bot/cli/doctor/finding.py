@@ -9,7 +9,7 @@ from bot.core.settings import Settings
 
 
 class Finding(NamedTuple):
-    """What a check found. `advice` makes it a problem, unless the bot `is_warning`."""
+    """What a check found. With `advice` it fails the report, unless it `is_warning`."""
 
     subject: str
     state: str

@@ -22,7 +22,7 @@ class Place(NamedTuple):
     state: str  # its postal code, in the countries where people name one
     zone: str  # empty for an area with several
     population: int  # 0 for an area
-    key: str  # the name, folded
+    key: str  # the name, as `name_key` gives it
     alias_keys: str  # each with a bar on both sides; one string takes far less memory than a tuple of them
 
     @property

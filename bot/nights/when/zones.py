@@ -98,7 +98,7 @@ def _zones_by_key() -> dict[str, str]:
     """Index zones by their town or island, or by their whole name, as in `us eastern`."""
     of_places = [line.split("\t")[2] for line in _tzdata_lines("zoneinfo/zone.tab")]
     by_place = {name_key(zone.rpartition("/")[2]): zone for zone in of_places}
-    # Folding drops the sign that tells Etc/GMT+1 from Etc/GMT-1.
+    # `name_key` drops the sign that tells Etc/GMT+1 from Etc/GMT-1.
     return by_place | {name_key(zone): zone for zone in _zones_by_lower_case().values() if not zone.startswith("Etc/")}
 
 
@@ -139,7 +139,7 @@ def _keys_by_area() -> dict[tuple[str, str], list[str]]:
 
 
 def _region_keys(place: Place) -> list[str]:
-    """List the ways to say where a place is: by its country, its state, or both."""
+    """List the keys that may follow a place's name: its country, its state, or both."""
     countries = _keys_by_area()[place.country, ""]
     if not place.state:
         return countries

@@ -1,4 +1,4 @@
-"""What a member is asked when a file leaves something open."""
+"""The questions that an import asks when a file is ambiguous."""
 
 from collections.abc import Sequence
 

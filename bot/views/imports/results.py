@@ -1,4 +1,4 @@
-"""What an import did, and what undoing it did."""
+"""The summaries after an import, and after undoing one."""
 
 from bot.imports.plan import MARK_EFFECTS, RATING_EFFECTS, Effect
 from bot.imports.preview import Preview

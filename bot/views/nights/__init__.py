@@ -1,1 +1,1 @@
-"""What a movie night looks like."""
+"""A movie night's public message at each stage, and the private replies to its buttons."""

@@ -11,14 +11,14 @@ from bot.views.reply import Reply, card
 
 _MOST_GOING_NAMED = 20
 _MOST_IN_LINE = 10
-_WHY_ASK = "Going? Tap **Seen any?**, so that the films are new to you."
+_SEEN_FORM_HINT = "Going? Tap **Seen any?**, so that the films are new to you."
 
 
 def lobby(context: NightContext) -> Reply:
     """Ask who is coming."""
     night = context.night
     heading = context.name or ("Movie night" if night.scheduled else "Movie night tonight")
-    body = text.lines([context.when, context.theme, _next_step(context), _WHY_ASK])
+    body = text.lines([context.when, context.theme, _next_step(context), _SEEN_FORM_HINT])
     fields = [
         _going_field(context, if_nobody="Nobody yet"),
         ("Came last time; coming again?", context.names(night.awaited, _MOST_GOING_NAMED)),

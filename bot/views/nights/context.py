@@ -1,4 +1,4 @@
-"""What the stages of a night's public message share."""
+"""The data and helpers that every stage of a night's message is built from."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ _OUTCOMES = {
 
 @dataclass
 class NightContext:
-    """A night at one moment, with the members and films that its ids stand for. Either may have been deleted.
+    """A night to display, with look-ups for its members and films. Either may have been deleted.
 
     Like its snapshot, it holds no hidden member's score.
     """
@@ -111,13 +111,13 @@ class NightContext:
         return self.night.deadline or 0
 
     def progress(self, so_far: str, waiting_ids: list[int]) -> str:
-        """Follow a count of answers with who has yet to give one."""
+        """Append the names of those who haven't answered yet to a count of answers."""
         if not waiting_ids:
             return so_far
         return f"{so_far} Waiting for {self.names(waiting_ids)}."
 
     def footer(self) -> str:
-        """Name the host, the night where its heading doesn't, and the longest film."""
+        """Give the host, the night's name unless the heading has it, and the runtime limit."""
         parts = []
         host = self.member(self.night.host_id)
         if host:

@@ -1,4 +1,4 @@
-"""What one member sees of a night: the picker, the veto, their shortlist, and their rating."""
+"""A night's private replies to one member: the vote and veto menus, their shortlist and their rating."""
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film

@@ -1,4 +1,4 @@
-"""The questions before a press throws away a night's votes, date or scores."""
+"""Confirmations for the actions that discard a night's votes, date or scores."""
 
 from collections.abc import Sequence
 

@@ -33,7 +33,7 @@ def cannot_ping(role_id: int) -> str:
 
 
 def already_on(night: Night, film_id: int | None = None) -> Reply:
-    """Refuse a second night. The film that it was to show is offered to the first, if that has none yet."""
+    """Refuse a second night, and offer to give `film_id` to the open one if that has no film yet."""
     message = (
         f"A movie night is already on in <#{night.channel_id}>. Join that one, or its host can `/night cancel` it."
     )

@@ -1,4 +1,4 @@
-"""A night's public message: which stage it shows, whom it pings, and how to know it again."""
+"""A night's public message: which stage it shows, whom it pings, and which night a posted one belongs to."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -33,7 +33,7 @@ def stage(context: NightContext, role_id: int | None) -> Reply:
     reply = _STAGES[night.phase](context)
     if night.quiet_post == night.post:
         return reply
-    news, person_ids = _news(context)
+    news, person_ids = _ping_text_and_targets(context)
     user_ids = [member.person.user_id for member in context.members(person_ids) if member.person.user_id][:_MOST_PINGED]
     role_ids = [role_id] if role_id and _deserves_role_ping(context) else []
     mentions = [*(f"<@&{role}>" for role in role_ids), *(f"<@{user_id}>" for user_id in user_ids)]
@@ -45,7 +45,7 @@ def stage(context: NightContext, role_id: int | None) -> Reply:
 
 
 def superseded() -> Reply:
-    """Make what is left of a message when its night gets a newer one."""
+    """Make the stub that replaces a night's message once a newer one is posted."""
     return Reply("-# This movie night continues below.")
 
 
@@ -58,8 +58,8 @@ def night_of(message: discord.Message) -> int | None:
     return None
 
 
-def _news(context: NightContext) -> tuple[str, list[int]]:
-    """Return what the post has to tell, and whom."""
+def _ping_text_and_targets(context: NightContext) -> tuple[str, list[int]]:
+    """Return the text of the post's ping, and the ids of the people to ping."""
     night = context.night
     guests = gathering.to_be_told(night)
     if night.phase == Phase.CANCELLED and night.outcome == Outcome.CALLED_OFF:
