@@ -58,11 +58,11 @@ class ImportCommands(Feature):
 
     @on(ImportAction.SCALE)
     async def set_scale(self, call: Call, draft_id: int, out_of: int) -> None:
-        await self.take_answer(call, draft_id, Topic.OPEN_SCALE, out_of)
+        await self.take_answer(call, draft_id, Topic.DEFAULT_SCALE, out_of)
 
     @on(ImportAction.MEANING)
     async def set_meaning(self, call: Call, draft_id: int, wanted: bool) -> None:
-        await self.take_answer(call, draft_id, Topic.WANTED, wanted)
+        await self.take_answer(call, draft_id, Topic.UNRATED_ARE_WATCHLIST, wanted)
 
     @on(ImportAction.WHICH)
     async def set_film(self, call: Call, draft_id: int, position: int) -> None:
@@ -71,7 +71,7 @@ class ImportCommands(Feature):
 
     @on(ImportAction.CHOOSE_ROLE)
     async def set_role(self, call: Call, draft_id: int, position: int) -> None:
-        await self.take_answer(call, draft_id, Topic.ROLE, call.chosen_id, position)
+        await self.take_answer(call, draft_id, Topic.COLUMN_ROLE, call.chosen_id, position)
 
     @on(ImportAction.CHOOSE_PLACE)
     async def answer_about_chosen(self, call: Call, draft_id: int, topic: Topic, value: int) -> None:

@@ -1,4 +1,4 @@
-"""Opens an attachment, whatever it is packed in, as tabs of text."""
+"""Opens an attachment (text, CSV, JSON, xlsx or zip) as a draft with tabs of text."""
 
 import html
 import io

@@ -1,4 +1,4 @@
-"""What one cell says, as people write it: a score, a date, a year, an id, a type or a status."""
+"""Parses single cells as people write them: scores, dates, years, ids, types and statuses."""
 
 import re
 from collections.abc import Iterable
@@ -52,6 +52,8 @@ _NO = {"no", "nein", "nee", "non", "n", "false", "✗", "❌"}
 
 
 class RawScore(NamedTuple):
+    """A score as the file has it, before it is converted to stars."""
+
     value: float
     out_of: int | None  # if the cell itself says
 
@@ -121,7 +123,7 @@ def is_date(cell: str) -> bool:
 
 
 def day_comes_first(column: Iterable[str]) -> bool | None:
-    """Say whether 05/01 is the fifth of January, going by a whole column. None if that leaves it open."""
+    """Infer from a whole column whether 05/01 is the fifth of January. Returns None if it is ambiguous."""
     dates = [found for cell in set(column) if (found := _NUMERIC_DATE.fullmatch(cell[:LONGEST_VALUE]))]
     first_must_be_day = any(int(found[1]) > 12 for found in dates)
     second_must_be_day = any(int(found[3]) > 12 for found in dates)
@@ -203,4 +205,5 @@ def is_data(cell: str) -> bool:
 
 
 def is_text(cell: str) -> bool:
+    """Say whether a cell holds words, and not a blank, a number, a date or an id."""
     return not is_blank(cell) and not is_data(cell) and sheets.number(cell[:LONGEST_VALUE]) is None

@@ -1,4 +1,4 @@
-"""The evenings in a club's log, to be recorded as past nights."""
+"""Turns the dated rows of a club's log into past nights."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time
@@ -26,7 +26,10 @@ class LoggedNight(NamedTuple):
 def nights_to_record(
     plan: ImportPlan, zone: ZoneInfo, recorded: Iterable[tuple[int, int]], now: int
 ) -> list[LoggedNight]:
-    """List a log's latest evenings, but for those still to come or `recorded` already as a film's id and a start."""
+    """List the past nights in a club's log that aren't recorded yet, at most `MAX_NIGHTS` of the latest.
+
+    `recorded` holds the film's id and the start of each night that the server already has.
+    """
     taken = {(film_id, starts_at // DAY + shift) for film_id, starts_at in recorded for shift in (-1, 0, 1)}
     found: dict[tuple[Film, int], LoggedNight] = {}
     for item in plan.upload.items:
@@ -42,14 +45,14 @@ def nights_to_record(
             found[film, day] = LoggedNight(film, min(starts_at, now), _picker(item.picker, plan.upload.people), {})
         if item.person and item.value:
             found[film, day].scores[item.person] = to_stars(item)[0]
-    fresh = [logged_night for (film, day), logged_night in found.items() if (film.id, day) not in taken]
-    if plan.upload.dates_each_score:  # one person's date is only when they rated it
-        fresh = [logged_night for logged_night in fresh if logged_night.picker or len(logged_night.scores) > 1]
-    return sorted(fresh, key=lambda logged_night: logged_night.starts_at)[-MAX_NIGHTS:]
+    fresh = [night for (film, day), night in found.items() if (film.id, day) not in taken]
+    if plan.upload.has_date_per_score:  # one person's date is only when they rated it
+        fresh = [night for night in fresh if night.picker or len(night.scores) > 1]
+    return sorted(fresh, key=lambda night: night.starts_at)[-MAX_NIGHTS:]
 
 
 def _is_plainly_named(film: Film, ref: FilmRef) -> bool:
-    """Say whether a row without scores is surely about this film, and not a note that happens to resemble one."""
+    """Say whether an unscored row surely names this film, and isn't a note that resembles a title."""
     if film.id and ref.year:
         return True
     return film.fame >= OBSCURE_FAME and (len(ref.title.split()) > 1 or plain_key(ref.title) == plain_key(film.title))

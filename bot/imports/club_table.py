@@ -1,4 +1,4 @@
-"""A club's table as the command line takes it: whole and at once, since it can't ask a question."""
+"""Reads a club's table for the command line, which takes default answers since it can't ask questions."""
 
 from typing import NamedTuple
 
@@ -38,13 +38,15 @@ def read(name: str, data: bytes, catalog: Catalog) -> ClubTable:
 
 def _with_usual_answers(draft: Draft, catalog: Catalog) -> Upload:
     """Read a table. Where its contents don't say, it has a row for each person and stars out of 5."""
-    draft.choices.append(ImportChoice(Topic.OPEN_SCALE, "", 5))
+    draft.choices.append(ImportChoice(Topic.DEFAULT_SCALE, "", 5))
     upload = reading.read(draft, catalog)
-    if upload.question and upload.question.topic == Topic.ACROSS:
-        draft.choices.append(ImportChoice(Topic.ACROSS, "", True))
+    if upload.question and upload.question.topic == Topic.FILMS_ACROSS:
+        draft.choices.append(ImportChoice(Topic.FILMS_ACROSS, "", True))
         upload = reading.read(draft, catalog)
     if upload.question and ColumnRole.MEMBER in upload.question.roles:
-        draft.choices.append(ImportChoice(Topic.ROLE, upload.columns[upload.question.column].name, ColumnRole.MEMBER))
+        draft.choices.append(
+            ImportChoice(Topic.COLUMN_ROLE, upload.columns[upload.question.column].name, ColumnRole.MEMBER)
+        )
         upload = reading.read(draft, catalog)
     if (upload.question and upload.question.topic != Topic.SAME_PERSON) or not upload.people:
         raise UserError("I can't tell whose ratings those are. Give each person a row, and each film a column.")

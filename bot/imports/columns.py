@@ -1,4 +1,4 @@
-"""Says what each column of a table holds. Its values decide, and its heading settles what they leave open."""
+"""Assigns each column of a table its role, by its values first and its heading second."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -71,7 +71,7 @@ class _RoleAssigner:
                 self._question_lone_score_column(column)
 
     def _question_lone_score_column(self, column: Column) -> None:
-        """Doubt a lone column of scores that seems to be someone else's, several people's, or a site's."""
+        """Have the member asked about a lone column of scores that may be someone else's or a site's."""
         if self._columns_with(ColumnRole.RATER) or column.hint == Hint.MY_SCORE:
             return
         if mark_from_list_name(self._table.tab) == Mark.WATCHLIST and not self._columns_with(ColumnRole.DATE):
@@ -141,7 +141,7 @@ class _RoleAssigner:
         return self._role_of_labels(column, has_scores=bool(scored))
 
     def _role_of_labels(self, column: Column, has_scores: bool) -> ColumnRole:
-        """Tell whether a column of short words, under a heading that says nothing, names who gave each score."""
+        """Decide whether a column of short words, under an unknown heading, names who gave each score."""
         if (
             _share(column.sample, self._recogniser.is_director_or_actor) >= 0.5
             or _share(column.sample, genres_in) >= 0.5
@@ -207,7 +207,7 @@ class _RoleAssigner:
         return self._agreement_of_years(column) >= 0.8 and (min(years) < 2000 or max(years) - min(years) > 10)
 
     def _keep_best(self, role: ColumnRole, rank: Callable[[Column], object]) -> None:
-        """Where several columns could have a role that only one can, pass over the rest."""
+        """Leave a role to the best-ranked column that has it, and ignore the others."""
         rivals = self._columns_with(role)
         if len(rivals) > 1:
             for column in sorted(rivals, key=rank)[1:]:  # type: ignore[arg-type]

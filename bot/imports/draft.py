@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 from bot.core.rating import RatingSource
 
-# Answers about a film, beside a film's id.
+# Answers to `Topic.FILM` other than a film's id.
 NEW_FILM = 0
 SKIP = -1
 ASK_AGAIN = -2
@@ -24,24 +24,24 @@ class Tab(NamedTuple):
 class Topic(StrEnum):
     """What an answer is about. The values are in drafts and buttons, so none may change."""
 
-    ACROSS = auto()  # whether the films run along the top
-    ROLE = auto()  # of one column
-    OPEN_SCALE = auto()  # of the tabs that leave it open
-    SCALE = auto()  # of every tab
-    COLUMN_SCALE = auto()
-    WANTED = auto()  # whether films without a rating are for the watchlist
-    DAY_FIRST = auto()
-    TABS_ARE_PEOPLE = auto()
-    ME = auto()  # which of a table's names is the member, who wants only those ratings
-    REPLACE = auto()  # whether the file's scores replace those that are here
-    FILM = auto()  # which one a title means
-    ASK_GUESSES = auto()
-    CLUB_LOG = auto()  # whether a list of dates and films is the club's nights
-    SAME_PERSON = auto()  # whether a name is another spelling of one like it
+    FILMS_ACROSS = "across"  # whether the films run along the top
+    COLUMN_ROLE = "role"
+    DEFAULT_SCALE = "open_scale"  # of the tabs that leave it open
+    SCALE = "scale"  # of every tab
+    COLUMN_SCALE = "column_scale"
+    UNRATED_ARE_WATCHLIST = "wanted"
+    DAY_FIRST = "day_first"
+    TABS_ARE_PEOPLE = "tabs_are_people"
+    ONLY_MY_NAME = "me"  # which of a table's names is the member, who wants only those ratings
+    REPLACE = "replace"  # whether the file's scores replace those that are here
+    FILM = "film"  # which one a title means
+    ASK_GUESSES = "ask_guesses"
+    CLUB_LOG = "club_log"  # whether a list of dates and films is the club's nights
+    SAME_PERSON = "same_person"  # whether a name is another spelling of one like it
 
 
 class ButtonAnswer(NamedTuple):
-    """What a button says. `position` is the column, name or item that it is about."""
+    """An answer as a button carries it. `position` is the column, name or item that it is about."""
 
     topic: Topic
     value: int
@@ -49,7 +49,7 @@ class ButtonAnswer(NamedTuple):
 
 
 class ImportChoice(NamedTuple):
-    """An answer as it is kept. Its subject is named, since places move when a file is read another way."""
+    """An answer as a draft stores it. It names its subject, since positions move when a file is reread."""
 
     topic: str
     subject: str
@@ -60,16 +60,20 @@ class ImportChoices(list[ImportChoice]):
     """A member's answers in order. A later one overrules an earlier one."""
 
     def about(self, topic: Topic) -> dict[str, int]:
+        """Return the latest answer on a topic for each subject."""
         return {choice.subject: choice.value for choice in self if choice.topic == topic}
 
     def value(self, topic: Topic) -> int | None:
+        """Return the latest answer on a topic that concerns the whole file, if there is one."""
         return self.about(topic).get("")
 
 
 @dataclass
 class Draft:
+    """A file's text with the member's answers. Its field names are the keys of its stored JSON."""
+
     tabs: list[Tab]
-    source: RatingSource | None = None  # unless the headings have to tell
+    source: RatingSource | None = None  # None if it must be inferred from the headings
     choices: ImportChoices = field(default_factory=ImportChoices)
     has_unread_reviews: bool = False  # in a Letterboxd zip
 

@@ -1,4 +1,4 @@
-"""Our own CSV of ratings. Its columns are named as Letterboxd's importer names them."""
+"""Writes the CSV of ratings that /export gives. Its columns are named as Letterboxd's importer names them."""
 
 import re
 from collections.abc import Sequence

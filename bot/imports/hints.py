@@ -1,4 +1,4 @@
-"""What a heading suggests. A hint only settles what a column's values leave open."""
+"""Recognises column headings in several languages, as hints to what the columns hold."""
 
 import re
 import unicodedata
@@ -93,6 +93,7 @@ _AROUND_A_NAME = re.compile(rf"(['’]s)? ?\b({_SCORE})s?\b( (by|from|de|von)\b)
 
 
 def of(heading: str) -> Hint | None:
+    """Return what a heading suggests, or None if it is unknown, as a person's name is."""
     return _hint(heading) if 0 < len(heading) <= LONGEST_HEADING else None
 
 

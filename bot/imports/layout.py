@@ -55,7 +55,7 @@ def split_aligned_columns(tab: Tab) -> Tab:
 
 
 def find(tab: Tab, recogniser: Recogniser, across: bool | None) -> FoundTables:
-    """Find the films in a tab, running the way that the member has said, or else that its contents show."""
+    """Find the tables in a tab. `across` says whether the films run along the top; with None, it is inferred."""
     rows, is_a_list = _rows_of(tab, recogniser)
     if is_a_list:
         is_of_films = _film_column([row._replace(cells=row.cells[:2]) for row in rows[:_ROWS_TRIED]], recogniser)
@@ -95,7 +95,7 @@ def _in_grid(tab: Tab, rows: list[Row], recogniser: Recogniser, across: bool | N
 
 
 def _rows_of(tab: Tab, recogniser: Recogniser) -> tuple[list[Row], bool]:
-    """Split a tab into cells: at its separator, or as a typed list if that finds more films. Also says which."""
+    """Split a tab into rows of cells, and say whether it was read as a typed list instead of at a separator."""
     text_lines = tab.text.split("\n") if tab.is_tab_separated else tab.text.splitlines()
     limits.check(len(text_lines) // 3, limits.MAX_ROWS, "rows")  # some are empty; the exact count comes later
     separator = "\t" if tab.is_tab_separated else sheets.separator_of(tab.text)
@@ -192,7 +192,10 @@ def _film_row(rows: Sequence[Row], recogniser: Recogniser) -> _Axis | None:
 
 
 def _evidence_for_films_down(rows: Sequence[Row], down: _Axis, along: _Axis, recogniser: Recogniser) -> float:
-    """Weigh films down the side against films along the top. Whichever isn't the films should look like people."""
+    """Score the reading that films run down the side (above 0) against along the top (below 0).
+
+    Whichever isn't the films should look like people.
+    """
     side = [row.cell(down.position) for row in rows[along.position + 1 : _ROWS_TRIED]]
     if len(rows) == 1:
         return -1 if along.evidence > down.evidence / 2 else 1
@@ -295,7 +298,7 @@ def _headings(rows: list[Row], start: int, film_column: int, width: int) -> tupl
 
 
 def _joined(above: str, below: str) -> str:
-    """Make one heading of two. A name above "Score" says more than that does."""
+    """Merge the two rows of a heading. A person's name above "Score" is kept in its place."""
     is_a_name_over_a_score = above and hints.of(above) is None and hints.of(below) == Hint.SCORE
     return above if is_a_name_over_a_score else below or above
 

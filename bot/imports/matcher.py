@@ -1,4 +1,4 @@
-"""Which film each row is about. A wrong match is worse than a question, and a loose one is always announced."""
+"""Matches a file's rows to the catalog's films. It asks where it could be wrong, and flags every guess."""
 
 import re
 from collections import Counter
@@ -25,7 +25,10 @@ _MIN_EPISODES = 3  # unknown titles that start alike
 
 
 class RowMatch(NamedTuple):
-    """A row's film, which has id 0 if it is new. With no film, it has `candidates` to ask about or a reason."""
+    """The film that a row is about, with id 0 if it is new to the catalog.
+
+    Without a film, it has `candidates` to ask the member about, or says `why_not`.
+    """
 
     film: Film | None = None
     is_guess: bool = False
@@ -168,7 +171,7 @@ class Matcher:
         return _guess_or_question(film, films, is_safe)
 
     def _by_fuzzy_title(self, ref: FilmRef) -> RowMatch | None:
-        """Look for a typed title that holds its year, a slip, or only its first words."""
+        """Match a hand-typed title that includes its year, has a typo, or is cut short."""
         title, year = titles.split_year(ref.title)
         if self._is_hand_typed and year and not ref.year:
             match = self._by_name(ref._replace(title=title, year=year), title)

@@ -1,4 +1,4 @@
-"""What a club's log, imported again, does to the nights that it recorded before."""
+"""Updates the scores of nights that are already recorded, when a club's log is imported again."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

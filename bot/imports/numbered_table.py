@@ -1,4 +1,4 @@
-"""A table without titles: lines of a one-word name and numbers. Only the command line takes it."""
+"""Reads a table whose films have numbers and no titles: each line is a name and ratings. For the command line."""
 
 from bot.core.errors import UserError
 from bot.files import sheets

@@ -1,4 +1,4 @@
-"""Lists a table's people, so that one person spelt two ways isn't added twice."""
+"""Unifies the spellings of a table's people, so that one person isn't added twice."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -66,7 +66,7 @@ def unify_spellings(upload: Upload, known: KnownNames, answers: Mapping[str, int
 
 
 def _is_alike(key: str, other: str) -> bool:
-    """Say whether a name is another cut short, or a slip away. A last letter or a number tells people apart."""
+    """Say whether one name is a prefix or a typo of another. A different last letter or number is not a typo."""
     if key[:1] != other[:1] or min(len(key), len(other)) < 3:
         return False
     if any(map(str.isdigit, key + other)):

@@ -45,7 +45,7 @@ _WHY_KEPT = {
 
 
 class Step(NamedTuple):
-    """One item, and what becomes of it."""
+    """What the import will do with one item."""
 
     item: Item
     effect: Effect
@@ -57,7 +57,7 @@ class Step(NamedTuple):
 
 
 class ExistingRatings(NamedTuple):
-    """What a person already has."""
+    """The ratings and marks that a person has before the import."""
 
     ratings: Mapping[int, Rating] = {}
     marks: Mapping[Mark, Sequence[int]] = {}
@@ -87,7 +87,7 @@ def make_plan(
     choices: ImportChoices,
     remembered: Mapping[str, int],
 ) -> ImportPlan:
-    """Work out what each item would do. `existing` is by name in a club's table, or under None for a member's file."""
+    """Work out what each item would do. `existing` is by name in a club's table, or under None for the member."""
     keys = [item.film.key for item in upload.items]
     films = {key: item.film for key, item in zip(keys, upload.items, strict=True)}
     answers = {**remembered, **upload.identified, **choices.about(Topic.FILM)}

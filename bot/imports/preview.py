@@ -37,7 +37,7 @@ class MatchedTitle(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """The items that were left out for one reason, and the first of them."""
+    """How many items were left out for one reason, with the first as an example."""
 
     effect: Effect
     why: str
@@ -157,7 +157,7 @@ def preview_of(
         owners=owners,
         nights=nights,
         has_log=any(item.is_a_night for item in items),
-        lacks_shared_dates=plan.upload.dates_each_score and not nights and any(item.is_a_night for item in items),
+        lacks_shared_dates=plan.upload.has_date_per_score and not nights and any(item.is_a_night for item in items),
         has_changes=bool(changes) or any(step.effect == Effect.RESCORED for step in plan.steps),
         report_csv=sheets.to_csv(_REPORT_HEADER, (_report_row(step, plan) for step in plan.steps)),
     )

@@ -1,4 +1,4 @@
-"""The one step from a draft's tabs to an upload, whatever their shape. It notes the first thing that is left open."""
+"""Reads a draft's tabs into an `Upload`, with the first question that the member must answer, if any."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -47,20 +47,20 @@ def read(draft: Draft, catalog: Catalog, known_names: person_names.KnownNames = 
     if draft.has_unread_reviews:
         upload.notes.append(_REVIEWS)
     upload.could_be_log = not is_club_table and all(reader.could_be_log for reader in readers)
-    upload.dates_each_score = all(reader.has_raters or reader.owner for reader in readers)
+    upload.has_date_per_score = all(reader.has_raters or reader.owner for reader in readers)
     if name_in_doubt := person_names.unify_spellings(upload, known_names, choices.about(Topic.SAME_PERSON)):
         _ask(upload, name_in_doubt)
-    if is_club_table and (me := choices.about(Topic.ME)):
+    if is_club_table and (me := choices.about(Topic.ONLY_MY_NAME)):
         _keep_only_person(upload, list(me)[-1])
     unexplained = [item.film.label for item in upload.items if not (item.value or item.mark or item.why_unscored)]
     if unexplained and not upload.is_club_table:
-        _ask(upload, ImportQuestion(Topic.WANTED, unexplained[:EXAMPLES]))
+        _ask(upload, ImportQuestion(Topic.UNRATED_ARE_WATCHLIST, unexplained[:EXAMPLES]))
     return upload
 
 
 def _table_readers(draft: Draft, recogniser: Recogniser, upload: Upload) -> Iterator[TableReader]:
-    across = draft.choices.value(Topic.ACROSS)
-    corrections = draft.choices.about(Topic.ROLE)
+    across = draft.choices.value(Topic.FILMS_ACROSS)
+    corrections = draft.choices.about(Topic.COLUMN_ROLE)
     rows = 0
     for tab in map(layout.split_aligned_columns, draft.tabs):
         if numbered_table.is_numbered(tab.text):
@@ -75,10 +75,10 @@ def _table_readers(draft: Draft, recogniser: Recogniser, upload: Upload) -> Iter
             site = sites.site_of(table.headings, draft.source)
             if found.films_if_transposed and not site:
                 films = [cell for cell in table.column(table.film_column)[:EXAMPLES] if cell]
-                _ask(upload, ImportQuestion(Topic.ACROSS, films, list(found.films_if_transposed[:EXAMPLES])))
+                _ask(upload, ImportQuestion(Topic.FILMS_ACROSS, films, list(found.films_if_transposed[:EXAMPLES])))
             columns = columns_of(table, recogniser, corrections, is_hand_typed=not site)
             yield TableReader(
-                table, columns, site, recogniser, is_said_to_be_log=bool(draft.choices.value(Topic.CLUB_LOG))
+                table, columns, site, recogniser, is_confirmed_log=bool(draft.choices.value(Topic.CLUB_LOG))
             )
 
 
@@ -117,7 +117,9 @@ def _summarise_columns(readers: list[TableReader], upload: Upload) -> None:
                 examples = [_example(cell) for cell in dict.fromkeys(column.sample)][:EXAMPLES]
                 _ask(
                     upload,
-                    ImportQuestion(Topic.ROLE, examples, column=positions[column.name], roles=column.possible_roles),
+                    ImportQuestion(
+                        Topic.COLUMN_ROLE, examples, column=positions[column.name], roles=column.possible_roles
+                    ),
                 )
 
 
@@ -145,12 +147,12 @@ def _settle_scales(readers: list[TableReader], choices: ImportChoices, upload: U
             or (reader.site and reader.site.out_of)
             or hints.scale_in(titles)
             or score_columns.scale_of(its_scores, reader.is_club_table and not any_is_higher)
-            or choices.value(Topic.OPEN_SCALE)
+            or choices.value(Topic.DEFAULT_SCALE)
         )
         bare = [score.value for score in its_scores if not score.out_of]
         if bare and not reader.out_of:
             tab = [reader.table.tab] if len(upload.tabs) > 1 else []
-            _ask(upload, ImportQuestion(Topic.OPEN_SCALE, [f"{max(bare):g}"], tab))
+            _ask(upload, ImportQuestion(Topic.DEFAULT_SCALE, [f"{max(bare):g}"], tab))
         elif reader.out_of == 10 and not choices.value(Topic.SCALE):
             _ask_about_low_columns(reader, upload)
 
@@ -176,7 +178,7 @@ def _settle_dates(reader: TableReader, choices: ImportChoices, upload: Upload) -
 
 
 def _read_rows(reader: TableReader, choices: ImportChoices, upload: Upload) -> None:
-    wanted = choices.value(Topic.WANTED)
+    wanted = choices.value(Topic.UNRATED_ARE_WATCHLIST)
     if wanted is None:
         reader.unrated = reader.meaning_of_unrated()
     else:
@@ -195,7 +197,7 @@ def _read_rows(reader: TableReader, choices: ImportChoices, upload: Upload) -> N
 
 
 def _keep_only_person(upload: Upload, name: str) -> None:
-    """Make a club's table one member's own sheet."""
+    """Reduce a club's table to one name's scores, to be imported as the member's own."""
     others = [item for item in upload.items if item.person != name]
     upload.skipped += [Skipped(item.where, item.film.label, "it isn't yours") for item in others]
     upload.items = [item._replace(person=None, is_a_night=False) for item in upload.items if item.person == name]
@@ -203,6 +205,7 @@ def _keep_only_person(upload: Upload, name: str) -> None:
 
 
 def _ask(upload: Upload, question: ImportQuestion) -> None:
+    """Note a question, unless an earlier one is still open."""
     upload.question = upload.question or question
 
 

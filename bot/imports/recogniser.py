@@ -1,4 +1,4 @@
-"""How much a run of cells looks like films, or like people, going by what the catalog knows."""
+"""Scores how much cells look like film titles or like people's names, using the catalog."""
 
 import re
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ class Recogniser:
         return sum(map(self.film_weight, sample)) / (len(sample) + 1)
 
     def name_share(self, column: Iterable[str]) -> float:
-        """Score cells as people's names, likewise."""
+        """Score cells as people's names, from 0 to nearly 1."""
         sample = _sample(column)
         return sum(map(self.is_name, sample)) / (len(sample) + 1)
 

@@ -1,4 +1,4 @@
-"""What a column can hold."""
+"""The columns of an imported table, and the roles that they can have."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -7,9 +7,9 @@ from bot.imports.hints import Hint
 
 
 class ColumnRole(IntEnum):
-    """The values are in drafts and buttons, so none may change."""
+    """What a column holds. The values are stored in drafts and buttons, so none may change."""
 
-    OTHER = 0  # passed over
+    OTHER = 0  # ignored
     FILM = 1
     SCORE = 2  # the member's own, or that of the person whom the row names
     MEMBER = 3  # the scores of the person whom the heading names
@@ -26,7 +26,7 @@ class ColumnRole(IntEnum):
     DIRECTOR = 14
     GENRES = 15
     RUNTIME = 16
-    SUMMARY = 17  # of other columns, or a site's average; passed over
+    SUMMARY = 17  # of other columns, or a site's average; ignored
 
 
 IGNORED_ROLES = (ColumnRole.OTHER, ColumnRole.SUMMARY)
@@ -41,4 +41,4 @@ class Column:
     role: ColumnRole | None = None
     out_of: int | None = None  # if its heading or the member says
     is_corrected: bool = False  # whether the member gave it its role
-    possible_roles: tuple[ColumnRole, ...] = ()  # what it could be, if only the member can say
+    possible_roles: tuple[ColumnRole, ...] = ()  # to ask the member about, if its role is unclear

@@ -47,7 +47,7 @@ _MONTHS = {month.casefold() for month in calendar.month_name[1:]}
 
 @dataclass
 class TableReader:
-    """A table with all that is needed to read its rows."""
+    """Reads one table's rows as items, given its columns' roles, its scale and its order of dates."""
 
     table: Table
     columns: list[Column]
@@ -55,10 +55,10 @@ class TableReader:
     recogniser: Recogniser
     owner: str | None = None  # whose tab it is, where each tab is one person's
     out_of: int | None = None  # of bare scores; None while that is open
-    unrated: Mark | None = None  # likewise
+    unrated: Mark | None = None  # what a row without a score means; None while that is open
     unknown_status: Mark | None = None  # what a status that we don't know means, once the member has said
     day_first: bool | None = None
-    is_said_to_be_log: bool = False
+    is_confirmed_log: bool = False
 
     def columns_with(self, *roles: ColumnRole) -> list[Column]:
         return [column for column in self.columns if column.role in roles]
@@ -95,7 +95,7 @@ class TableReader:
         """Whether it is about several people, and not the member's own."""
         if self.columns_with(ColumnRole.MEMBER) or self.has_raters or self.owner:
             return True
-        return self.could_be_log and (self.is_said_to_be_log or bool(self.columns_with(ColumnRole.PICKER)))
+        return self.could_be_log and (self.is_confirmed_log or bool(self.columns_with(ColumnRole.PICKER)))
 
     @property
     def could_be_log(self) -> bool:
@@ -247,7 +247,7 @@ class TableReader:
         return _plausible(_whole_number(cell), _ID_LIMIT) if is_believed else None
 
     def _watched_year(self, row: Row, title: str) -> int | None:
-        """Return the year of a row's date, if that rules out a film of this name."""
+        """Return the year of a row's date, if that rules out a later film with the same title."""
         date = cells.timestamp(self.cell(row, ColumnRole.DATE), bool(self.day_first))
         if date is None:
             return None
@@ -256,7 +256,7 @@ class TableReader:
         return year if any((match.film.year or 0) > year for match in found) else None
 
     def _skip_reason(self, row: Row, film: FilmRef) -> str | None:
-        """Say why a row is about no film, if it isn't."""
+        """Return why a row should be skipped as not a film, or None."""
         if len(film.title) > MAX_TITLE:
             return "the title is too long"
         if not film.title and not film.imdb_id:

@@ -1,4 +1,4 @@
-"""Tells columns of scores from other numbers, and says whose they are and what they are out of."""
+"""Finds a table's columns of scores, whose scores they are, and their scale."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
@@ -30,7 +30,7 @@ _MIN_COUNTER_ROWS = 6  # rows; nobody scores this many films 1, 2, 3…
 
 
 class _SummaryDetector:
-    """Running totals of some scores for each of several rows, to test whether other numbers sum them up."""
+    """Collects series of scores, to test whether another series is just their mean, sum or count."""
 
     def __init__(self, size: int) -> None:
         self._seen: list[list[float]] = [[] for _ in range(size)]
@@ -41,7 +41,10 @@ class _SummaryDetector:
                 seen.append(value)
 
     def is_summed_up_by(self, values: Sequence[float | None], min_evidence: int = _MIN_EVIDENCE) -> bool:
-        """Say whether values are the mean, sum or count of those so far, `min_evidence` times where those differ."""
+        """Say whether these values are the mean, sum or count of those added so far.
+
+        To rule out coincidence, the added scores must differ in at least `min_evidence` positions.
+        """
         pairs = [(value, seen) for value, seen in zip(values, self._seen, strict=True) if value]
         telling = sum(len(set(seen)) > 1 for _, seen in pairs if seen)
         has_odd_decimals = any((2 * value) % 1 for value, _ in pairs)
@@ -71,7 +74,7 @@ def could_be_scores(column: Column) -> bool:
 
 
 def exclude_non_scores(table: Table, scored: list[Column], film_position: int, is_name: Callable[[str], bool]) -> None:
-    """Give their roles to the columns of numbers that are nobody's scores: counters, summaries and others' ratings."""
+    """Assign roles to the numeric columns that aren't members' scores: counters, summaries and sites' ratings."""
     rows = table.rows[:_ROWS_TRIED]
     values = {column: [value_of(row.cell(column.position)) for row in rows] for column in scored}
     headings = {column.name.casefold() for column in scored}
@@ -115,7 +118,7 @@ def exclude_non_scores(table: Table, scored: list[Column], film_position: int, i
 
 
 def assign_owners(scored: list[Column], columns: list[Column], has_header: bool) -> None:
-    """Say whose each column of scores is: the member's or each row's person's, or that of the name above it."""
+    """Assign each column of scores to the importing member, to each row's rater, or to the name in its heading."""
     roles_taken = {column.role for column in columns}
     own = [column for column in scored if column.hint == Hint.MY_SCORE]
     plain = [column for column in scored if column.hint == Hint.SCORE]
@@ -187,7 +190,7 @@ def _ask_which(candidates: list[Column]) -> None:
 
 
 def _is_non_person_heading(heading: str) -> bool:
-    """Say whether a heading ends in a word for what is nobody, as `award_notes` and `Guest count` do."""
+    """Say whether a heading ends in a word that rules out a person, as `award_notes` and `Guest count` do."""
     words = titles.plain_words(heading)
     return len(words) > 1 and hints.of(words[-1]) in (Hint.OTHER, Hint.SUMMARY, Hint.REVIEW)
 

@@ -1,4 +1,4 @@
-"""What a site's export leaves unsaid: its scale, and what a film without a rating is doing there."""
+"""Recognises other sites' exports, and knows their scales and what an unrated film in them means."""
 
 import re
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ class Site(NamedTuple):
     source: RatingSource
     signature: set[str]  # headings that only its files have together
     out_of: int
-    unrated: Mark | None = None  # None if the rest of the file has to tell
+    unrated: Mark | None = None  # what a row without a rating means; None if that varies
 
 
 _SITES = (
@@ -42,7 +42,7 @@ def site_of(headings: Sequence[str], source: RatingSource | None) -> Site | None
 
 
 def mark_from_list_name(name: str) -> Mark | None:
-    """Say which list a file or tab is by its name, as only that tells Letterboxd's watched.csv from its watchlist."""
+    """Infer "seen" or "watchlist" from the name of a file, tab or heading, such as Letterboxd's watched.csv."""
     key = sheets.heading(name)
     if _WANTED.search(key):
         return Mark.WATCHLIST

@@ -1,4 +1,4 @@
-"""A table as it was found in a file: turned, if need be, so that a row is about one film."""
+"""A table found in a file, transposed if need be so that each row is about one film."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

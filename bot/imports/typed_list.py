@@ -1,4 +1,4 @@
-"""A typed list as rows of a title, a score, a status, a person and a review. Headings apply to the lines under them."""
+"""Parses a typed list, such as `Alien - 4` on each line, into rows of title, score, status, person and review."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -43,6 +43,8 @@ _TITLE_AND_PEOPLE = re.compile(r"(?P<title>.+)(?: [-–—]|:) (?P<people>[^-–
 
 
 class _ParsedLine(NamedTuple):
+    """One line of a list, as a title and perhaps a score."""
+
     text: str
     title: str
     score: str = ""
@@ -147,6 +149,7 @@ def _numbered_lines(text_lines: Sequence[str]) -> Iterator[tuple[int, str]]:
 
 
 def _entries_under_headings(texts: list[tuple[int, str]], recogniser: Recogniser) -> list[_Entry]:
+    """Parse the lines, giving each the status, person or score of the heading above it."""
     entries: list[_Entry] = []
     scores_come_first = bool(texts) and _lone_score(texts[0][1]) is not None
     status = ""

@@ -1,4 +1,4 @@
-"""A file as it was understood: its rows as items, before they are matched to the catalog."""
+"""The parsed contents of a file: its rows as items, before they are matched to the catalog."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -30,7 +30,7 @@ class FilmRef(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for rows about the same film."""
+        """A key that is equal for rows about the same film. It is stored with members' answers."""
         key = f"{self.title.casefold()}|{self.year}|{self.imdb_id}|{self.tmdb_id}"
         return f"{key}|{self.watched_year}" if self.watched_year else key
 
@@ -66,7 +66,10 @@ class ColumnSummary(NamedTuple):
 
 
 class ImportQuestion(NamedTuple):
-    """Something that the file leaves open. `examples` are from the file, and so are `others` for the other answer."""
+    """A question for the member, about something that the file leaves open.
+
+    `examples` are cells from the file, and `others` are cells that illustrate the other answer.
+    """
 
     topic: Topic
     examples: list[str]
@@ -82,13 +85,13 @@ class Upload:
     skipped: list[Skipped] = field(default_factory=list)
     columns: list[ColumnSummary] = field(default_factory=list)  # of all its tables, each name once
     people: list[str] = field(default_factory=list)  # who give scores in it, even if only one is being imported
-    other_names: dict[str, str] = field(default_factory=dict)  # that the admin says are one of `people`, with which
+    other_names: dict[str, str] = field(default_factory=dict)  # other spellings, each to its name in `people`
     tabs: list[str] = field(default_factory=list)  # that were read
     ignored: list[str] = field(default_factory=list)  # tabs and headings that hold no films
     notes: list[str] = field(default_factory=list)  # about what wasn't read, and what to do about that
     identified: dict[str, int] = field(default_factory=dict)  # the ids of films that our own export names exactly
     is_transposed: bool = False
-    dates_each_score: bool = False  # whether a row is one person's, so that its date need not be a night's
+    has_date_per_score: bool = False  # whether a row is one person's, so that its date need not be a night's
     could_be_log: bool = False  # whether it has dates and no scores, so may be a club's nights
     ambiguous_date: str | None = None  # one that could be day first or month first
     question: ImportQuestion | None = None

@@ -1,4 +1,4 @@
-"""The films for a night's ballot: the queue's, shared among their suggesters, topped up by the recommender."""
+"""Chooses the films for a night's ballot: queued ones, shared among their suggesters, then recommended ones."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -25,9 +25,9 @@ from recommender.taste.circle import LIKED
 ENTRY_COUNT = 15  # five on the ballot, and reserves for vetoes
 ENTRIES_WITH_FANS = 7  # how many of the first entries may name a fan
 MAX_FANS = 20
-MAX_LOVED_FILMS = 20  # films of each
+MAX_LOVED_FILMS = 20  # for each fan
 
-# What moves a queued film up among its suggester's, in stars.
+# In stars. They move a queued film up among its suggester's.
 BOOST_PER_SUPPORTER = 0.15
 BOOST_PER_WEEK = 0.05
 MAX_BOOST = 0.6
@@ -35,7 +35,7 @@ MAX_BOOST = 0.6
 
 @dataclass(frozen=True)
 class BallotCriteria:
-    """What a ballot may hold, and who has a claim to it."""
+    """The queue, filters and attendance that a ballot's films are chosen by."""
 
     queue: Mapping[int, Queued]
     now: int
@@ -103,7 +103,7 @@ def entry_for(pick: GroupPick, queued: Queued | None, runtime: int | None) -> En
     return entry
 
 
-def scored(snapshot: Snapshot, group: Group, films: Collection[int]) -> list[GroupPick]:
+def describe_for_group(snapshot: Snapshot, group: Group, films: Collection[int]) -> list[GroupPick]:
     """Work out how these films suit the group, in the order given."""
     return describe_films(TasteMethod(snapshot), group, list(films))
 
@@ -119,13 +119,13 @@ def _from_the_queue(method: TasteMethod, group: Group, criteria: BallotCriteria,
 def _unqueued_candidates(
     method: TasteMethod, group: Group, criteria: BallotCriteria, mask: FilterMask
 ) -> tuple[Group, Shelf]:
-    """Return the group as the bot's own picks see it, and the films that those may be."""
+    """Return the group with queued and watched films excluded, and the films that it may be recommended."""
     others = replace(group, excluded=[*criteria.queue, *criteria.watched, *criteria.left_out])
     return others, candidates_for(others, method, lambda shelf: mask.passes(shelf) & criteria.is_short_enough(shelf))
 
 
 def _fit_with_tags(snapshot: Snapshot, mask: FilterMask, queued: Shelf, criteria: BallotCriteria) -> Mask:
-    """Say which queued films fit the theme, taking their suggesters' word for what they are tagged with."""
+    """Say which queued films pass the filter, counting their suggesters' tags as facts."""
     fitting = mask.passes(queued)
     for row in np.flatnonzero(~fitting):
         if tags := criteria.tags.get(int(queued.films[row])):
@@ -158,7 +158,10 @@ def _boost(queued: Queued, now: int) -> float:
 def _name_fans(
     method: TasteMethod, group: Group, listed: list[tuple[Entry, GroupPick]], queue: Mapping[int, Queued]
 ) -> None:
-    """Tie each of the bot's own films to a film that someone there loved, spreading that over who is there."""
+    """Set each recommended entry's `fan_id` and `fan_film`: an attendee who loved a related film.
+
+    The mentions are spread over the attendees.
+    """
     catalog = method.snapshot.catalog
     films = catalog.shelf.only([entry.film_id for entry, _ in listed])
     fans = [member for member in group.members if len(member.history)][:MAX_FANS]

@@ -1,4 +1,4 @@
-"""Films for several people at once."""
+"""Picks films for a group of members."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -86,7 +86,7 @@ class GroupPicks:
 
 
 class GroupScores:
-    """How some films suit a group.
+    """The scores of some films for a group.
 
     `estimates`, `seen` and `wanted` are members × films. `stars` and `scores` have one value a film.
     `scores` is NaN for a film that the group has ruled out, or that all have seen and don't want to rewatch.
@@ -121,7 +121,7 @@ class GroupScores:
         return self.wanted.sum(axis=0) > 1
 
     def pick(self, column: int) -> GroupPick:
-        """Describe one film. A hidden member is blank, so their estimate would be anyone's, and is left out."""
+        """Return the film in one column as a pick, without the estimates of those who hide their ratings."""
         has_estimate = ~np.isnan(self.estimates[:, column])
         shown_rows = [row for row, member in enumerate(self.members) if has_estimate[row] and not member.person.hidden]
         shown_stars = None
@@ -246,14 +246,14 @@ def best_for(method: Method, group: Group, allowed: Shelf, count: int, mask: Fil
 
 
 def worth_asking(method: TasteMethod, group: Group, member: Member, allowed: Shelf, mask: FilterMask) -> list[int]:
-    """List the group's candidates that a member hasn't answered for, those whose answer matters most first."""
+    """List the group's best candidates that a member hasn't said whether they have seen, best first."""
     answered = np.append(member.seen, member.marked(Mark.UNSEEN))
     picks = best_for(method, group, allowed.rows(~is_in(allowed.films, answered)), MAX_ASKED, mask)
     return [pick.film.id for pick in picks]
 
 
 def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int, mask: FilterMask) -> list[GroupPick]:
-    """Score what draws these people, each counting the same, and what they would make of it. Then mix the kinds."""
+    """Rank by the group's viewing habits, each member counting the same, and its estimates. Then diversify."""
     tastes = method.tastes(group.members)
     habits = Habits(method.snapshot.circle, [(taste.history, taste.feedback) for taste in tastes])
     wanted_by_several = group.wanted_by_several()

@@ -17,7 +17,7 @@ class GroupRequest:
     rewatches: bool = False
 
 
-def keeping_good_films(fresh: GroupPicks, group: Group, earlier: Sequence[int], count: int) -> GroupPicks:
+def keep_earlier_picks(fresh: GroupPicks, group: Group, earlier: Sequence[int], count: int) -> GroupPicks:
     """Put first those of a message's earlier films that are still good, and fill the other places from fresh picks.
 
     A film is still good if nobody has seen it or ruled it out, and no fewer have said that it is new to them than

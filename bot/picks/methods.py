@@ -1,4 +1,4 @@
-"""The recommender's methods, each set to work on one server behind one interface."""
+"""Adapts the recommender's methods to one server's snapshot, behind one interface."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -27,6 +27,8 @@ SVD_MIN_SERVER_RATINGS = 2
 
 @dataclass(frozen=True)
 class Tuning:
+    """The options of the classic methods: the first three for `neighbors`, and `rank` for `svd`."""
+
     k: int = 1
     weighted: bool = False
     distance: Distance = "manhattan"
@@ -49,11 +51,11 @@ class Method(ABC):
         """Estimate members × films, unclamped, with NaN where the method has nothing to say."""
 
     def known(self) -> Ints:
-        """List the films that the method can weigh."""
+        """List the films that the method can estimate."""
         return self.snapshot.ratings.films
 
     def offered(self, test: FilmPredicate, wanted: Ids = ()) -> Shelf:
-        """Return the films that it can weigh, that may be offered, and that pass a test.
+        """Return the films that the method can estimate, that may be recommended, and that pass a test.
 
         None of those in `wanted` is left out for being obscure.
         """
@@ -140,13 +142,13 @@ class TasteMethod(Method):
         return self.snapshot.catalog.offered(test, also=np.append(self.snapshot.circle.ratings.films, wanted))
 
     def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
-        """Give the ids a page at a time, each in the order of its estimates, which are what the member sees."""
+        """Yield the ids best first, with each page sorted by the estimates that the member will see."""
         film_ids = iter(self._in_order(member, allowed, mask, ranking.SEEN_WEIGHT))
         while page := list(islice(film_ids, variety.PAGE_SIZE)):
             yield from (page[place] for place in best_first(self.taste(member).stars(page)))
 
     def worth_asking(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
-        """Give the ids of the allowed films that it matters most to know whether they have seen, best first."""
+        """Rank the allowed films by how useful it is to know whether the member has seen them."""
         unanswered = allowed.rows(~is_in(allowed.films, member.marked(Mark.UNSEEN)))
         return self._in_order(member, unanswered, mask, ranking.SEEN_WEIGHT_WHEN_ASKING)
 

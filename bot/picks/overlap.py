@@ -1,4 +1,4 @@
-"""What two films share, in terms that a person would see."""
+"""Finds what two films have in common that a person would notice: series, people, themes and genres."""
 
 from typing import NamedTuple
 

@@ -22,13 +22,13 @@ from recommender.arrays import Ids, Mask, best_first, is_in
 from recommender.shelf import FilmPredicate
 
 LONGEST_LIST = 300
-SEED_NEIGHBORS = 25  # the most that count as like a film
+SEED_NEIGHBORS = 25  # with `like`, how many of the closest films are ranked
 SIMILARITY_PER_STAR = 0.15  # with `like`, what a star of the estimate is worth
 
 
 @dataclass(frozen=True)
 class Pick:
-    """Only the taste model has reasons."""
+    """A film recommended to one member. It has a `reason` only from the taste model."""
 
     film: Film
     stars: float  # unclamped
@@ -40,7 +40,7 @@ class Pick:
 
 @dataclass(frozen=True)
 class Picks:
-    """`note` says why the list is empty, impersonal, or not by the method that was asked for."""
+    """A page of picks. `note` says why it is empty, impersonal, or not by the method that was asked for."""
 
     picks: list[Pick]
     method: Method
@@ -82,7 +82,7 @@ class PersonalSearch:
         return SavedList(self._query, method.name, self._estimates(method, films), len(films) < count, note)
 
     def continued(self, saved: SavedList, count: int) -> SavedList:
-        """Add the best films that a list doesn't have to its end."""
+        """Extend a saved list with the next best films."""
         method = self._method_of(saved)
         films = self._top(method, count, but_not=list(saved.stars))
         stars = saved.stars | self._estimates(method, films)
@@ -98,7 +98,7 @@ class PersonalSearch:
         return [film_id for film_id in film_ids if catalog.get(film_id) and film_id not in catalog.private]
 
     def describe(self, saved: SavedList, film_ids: list[int], explained: bool = True) -> Picks:
-        """Make picks of some of a list's films, with the estimates that they had when it was worked out."""
+        """Turn some of a saved list's films into picks, with their saved estimates."""
         method = self._method_of(saved)
         if not film_ids:
             return Picks([], method, None if saved.stars else saved.note)

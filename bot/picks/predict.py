@@ -1,4 +1,4 @@
-"""Each method's estimate of one film for one member, with its working."""
+"""Predicts one member's rating of one film, and explains how."""
 
 import math
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from recommender import Baseline
 
 @dataclass(frozen=True)
 class Prediction:
-    """`stars` is unclamped, and None if the method has nothing to say; `explanation` then says why."""
+    """One method's estimate, unclamped. If it has none, `stars` is None and `explanation` says why."""
 
     method: MethodName
     stars: float | None

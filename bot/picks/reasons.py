@@ -25,7 +25,7 @@ LITTLE_KNOWN_FAME = 4.0  # fame, below which a friend's word says more than a li
 
 @dataclass(frozen=True)
 class LikeYours:
-    """It resembles a film that they rated, or with no stars one on their watchlist."""
+    """The film resembles one that the member rated, or, if `stars` is None, one on their watchlist."""
 
     film: Film
     stars: float | None
@@ -40,19 +40,21 @@ class FriendLiked:
 
 @dataclass(frozen=True)
 class LikeSeedFilm:
-    """It resembles the film that they asked for more of."""
+    """The film resembles the one named by the `like` option."""
 
     film: Film
 
 
 @dataclass(frozen=True)
 class LikedKind:
+    """The film is of a kind that the member chose in the quiz."""
+
     kind: FilmFilter
 
 
 @dataclass(frozen=True)
 class Impersonal:
-    """There is only the film itself to speak of."""
+    """No personal reason was found, so the film is only described."""
 
     favourable: bool
 
@@ -61,7 +63,7 @@ Reason = LikeYours | FriendLiked | LikeSeedFilm | LikedKind | Impersonal
 
 
 def reasons_for(snapshot: Snapshot, member: Member, taste: Taste, estimates: Mapping[int, float]) -> list[Reason]:
-    """Give each film a reason that did move its score, and that a person can see in the two films."""
+    """Give each film a reason that both affected its score and would make sense to the member."""
     shelf = snapshot.catalog.shelf.only(list(estimates))
     liked = liked_films(member, taste)
     towards = link_strengths(liked, shelf)
@@ -86,14 +88,14 @@ def reasons_for(snapshot: Snapshot, member: Member, taste: Taste, estimates: Map
 
 
 def liked_films(member: Member, taste: Taste) -> Shelf:
-    """Return the films that pull on someone's list and that they would own to: those of 4★ and up, or wanted."""
+    """Return the liked films that a reason may cite: those rated 4★ or more, and those on the watchlist."""
     wanted = member.marked(Mark.WATCHLIST)
     wanted = wanted[~is_in(wanted, member.history.films)]
     return _subset(taste.habits.liked, np.append(member.history.films[member.history.stars >= LIKED], wanted))
 
 
 def link_strengths(theirs: Shelf, films: Shelf) -> Floats:
-    """Score how plain the link is between each pair, or give 0 if nobody would see one. Shape (theirs, films)."""
+    """Score how obviously each pair of films is related, with 0 for not at all. Shape (theirs, films)."""
     links = overlap.Overlap(theirs, films)
     likeness = links.likeness()
     is_plain = (
@@ -109,7 +111,7 @@ def link_strengths(theirs: Shelf, films: Shelf) -> Floats:
 
 
 def is_a_guess(snapshot: Snapshot, film: Film) -> bool:
-    """Say whether almost nothing is known of how people take to a film."""
+    """Say whether a film has too few ratings and facts for a reliable estimate."""
     return not film.premise and film.rating_count + len(snapshot.friends_who_rated(film.id)) < 5
 
 

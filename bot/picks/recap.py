@@ -1,4 +1,4 @@
-"""Sums up a year of movie nights, for the club or for one member. What has too little behind it is None."""
+"""Sums up a year of movie nights, for the club or for one member. A figure with too little data is None."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -64,7 +64,7 @@ class ClubRecap:
 
 @dataclass(frozen=True)
 class MemberRecap:
-    """A member's year. One who hides their ratings has no opinions."""
+    """One member's year. `own_scores` is empty if they hide their ratings."""
 
     year: RecapYear
     member: Member

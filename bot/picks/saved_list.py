@@ -1,4 +1,4 @@
-"""A member's list as it was worked out, so that its buttons act on what they were shown."""
+"""A member's list of picks, saved so that its buttons act on the films that were shown."""
 
 import json
 from dataclasses import dataclass

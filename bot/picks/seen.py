@@ -25,7 +25,10 @@ MAX_TICKED_SHARE = 0.25  # the share of a form's films that someone with a whole
 
 
 class SeenStatus(NamedTuple):
-    """Who has seen a film. Those who hide their ratings are in none of the lists, so it is never new to all of them."""
+    """Who in a group has seen a film.
+
+    Members who hide their ratings are in none of the lists, so with any of them `is_new_to_all` is false.
+    """
 
     seen_by: list[Member]
     new_to: list[Member]
@@ -62,7 +65,7 @@ def has_whole_history(member: Member) -> bool:
 
 
 def needs_seen_form(member: Member) -> bool:
-    """Say whether a member's picks are likely to hold films that they have seen, for want of asking."""
+    """Say whether too little is known of what a member has seen to keep such films out of their picks."""
     return _answer_count(member) < ENOUGH_ANSWERS and not has_whole_history(member)
 
 

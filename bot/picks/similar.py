@@ -40,10 +40,10 @@ def similar_films(
         films, cosines = snapshot.svd.similar_films(film.id, rank)
         if cosines.any():
             basis = f"SVD cosine at rank {snapshot.svd.rank(rank)}, on {SvdMethod(snapshot).source}"
-            return SimilarFilms(film, _listed(snapshot, films[:count], cosines[:count]), "svd", basis)
+            return SimilarFilms(film, _with_scores(snapshot, films[:count], cosines[:count]), "svd", basis)
         basis = f"The SVD has too few ratings of it. {basis}"
     alike, scores = films_like(snapshot, film, snapshot.catalog.offered(), 10 * count)
-    similarity = dict(_listed(snapshot, alike.films, scores.clip(0, 1)))
+    similarity = dict(_with_scores(snapshot, alike.films, scores.clip(0, 1)))
     kept = islice(limit_repeats(similarity, MAX_PER_SERIES), count)
     return SimilarFilms(film, [(other, similarity[other]) for other in kept], "taste", basis)
 
@@ -79,5 +79,5 @@ def limit_repeats(films: Iterable[Film], max_per_series: int) -> Iterator[Film]:
         yield film
 
 
-def _listed(snapshot: Snapshot, films: Ints, scores: Floats) -> list[tuple[Film, float]]:
+def _with_scores(snapshot: Snapshot, films: Ints, scores: Floats) -> list[tuple[Film, float]]:
     return [(snapshot.catalog[film], float(score)) for film, score in zip(films, scores, strict=True)]

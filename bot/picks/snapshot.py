@@ -1,4 +1,4 @@
-"""What everyone in a server may see of its members and ratings, at one moment."""
+"""An immutable view of a server's members and ratings, holding only what everyone in it may see."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Member:
     marks: Mapping[Mark, Sequence[int]] = field(default_factory=dict)
     kinds: Sequence[FilmFilter] = ()  # of film that they said they like
     ticked: Sequence[int] = ()  # those of their SEEN marks that are answers to the "Seen any?" form
-    left_blank: Sequence[int] = ()  # likewise of their UNSEEN marks; the rest are the quiz's
+    left_blank: Sequence[int] = ()  # their UNSEEN marks from that form; the rest are from the quiz
 
     def marked(self, mark: Mark) -> Ints:
         return np.array(self.marks.get(mark, ()), np.int64)
@@ -74,10 +74,10 @@ class Snapshot:
         return self.members.get(person.id) or Member(person)
 
     def blank_member(self, guild_id: int) -> Member:
-        """Make someone of whom nothing is known, for when there is nobody to pick for."""
+        """Make a member with no ratings, to pick for when there is nobody else."""
         return Member(Person(0, guild_id, None, "", 0, False, 0))
 
-    def everyone(self, now: int) -> list[Member]:
+    def active_members(self, now: int) -> list[Member]:
         """Return those whose taste is known and who were active in the last 90 days, most recently active first.
 
         Hidden members come last, and count whether or not they have rated anything.

@@ -1,4 +1,4 @@
-"""The cache that keeps each server's snapshot current, and the only two ways to a hidden member's taste."""
+"""Caches each server's snapshot, and is the only way to a hidden member's taste."""
 
 import asyncio
 import json
@@ -55,7 +55,7 @@ class SnapshotCache:
         return server.snapshot, server.members.get(person.id) or Member(person)
 
     async def for_group_choice(self, guild_id: int, group: Group) -> Group:
-        """Return a group with its hidden members' tastes, if it is large enough that a choice gives nobody away.
+        """Fill in a group's hidden members' tastes, if it is large enough that its picks can't reveal them.
 
         It is for choosing films. Whatever is said about them must come from the group that was passed in.
         """

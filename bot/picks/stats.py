@@ -15,7 +15,7 @@ from bot.picks.watched import DIVISIVE_ABOVE, MIN_RATINGS, Picker, ScreenTime, W
 from recommender import Ratings
 from recommender.arrays import Floats, Ints, Mask, best_first, column_sums, divide, with_values
 
-CHARTED = 5
+CHARTED_FILMS = 5
 _LISTED = 3  # of the best and of the divisive
 _TYPICAL_STARS = 3.5
 _MIN_HARSHNESS = 0.1  # stars below the others
@@ -114,7 +114,7 @@ def _most_rated_columns(ratings: Ratings, eligible: Mask) -> Ints:
     """Find the most rated films, and put them in order of their means."""
     means = ratings.film_means
     tie_break = means / 10  # always less than one more rating
-    most_rated = best_first(np.where(eligible, ratings.film_counts + tie_break, np.nan))[:CHARTED]
+    most_rated = best_first(np.where(eligible, ratings.film_counts + tie_break, np.nan))[:CHARTED_FILMS]
     return most_rated[best_first(means[most_rated])]
 
 

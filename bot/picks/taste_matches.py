@@ -1,4 +1,4 @@
-"""Finds the members who rate most alike, by the same figure as `/taste`."""
+"""How closely members' ratings agree. `/taste`, `/recap` and the reasons for picks all use this measure."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
@@ -27,6 +27,7 @@ def in_common(me: Member, other: Member) -> InCommon:
 
 
 def agree(me: Member, other: Member) -> bool:
+    """Say whether two members have enough films in common, and rate them closely enough, to count as alike."""
     films, mine, theirs = in_common(me, other)
     return len(films) >= MIN_IN_COMMON and float(abs(mine - theirs).mean()) <= CLOSE_GAP
 

@@ -1,4 +1,4 @@
-"""Puts scored films in the order that they are offered in."""
+"""Orders scored films so that each page of a list is varied."""
 
 from collections.abc import Iterator
 

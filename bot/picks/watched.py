@@ -1,4 +1,4 @@
-"""Figures about the films that a club watched together. `/stats` and `/recap` both go by these."""
+"""Statistics of the films that a club watched together, shared by `/stats` and `/recap`."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -20,6 +20,8 @@ _NAME = re.compile(r"(?P<made>\d{8}T\d{6}Z)-[\w-]+\.db")
 
 @dataclass
 class BackupState:
+    """What the daily job remembers, in a file beside the database so that a restore doesn't reset it."""
+
     ran_at: int | None = None
     made: dict[str, int] = field(default_factory=dict)  # by name; moved along with any jump of the clock
     held_until: int = 0  # until this moment, backups age no further than `held_at`
@@ -27,8 +29,8 @@ class BackupState:
     failure: str | None = None  # why the last copy failed
 
     @classmethod
-    def beside(cls, database: Path) -> Self:
-        """Read the record. Without one, the backups' names say enough."""
+    def load(cls, database: Path) -> Self:
+        """Read the state. Without its file, the backups' names give their dates."""
         try:
             return cls(**json.loads(_state_path(database).read_text("utf-8")))
         except (OSError, ValueError, TypeError):
@@ -52,7 +54,7 @@ def make(database: Path, reason: str, now: int) -> Path:
 
 def list_all(database: Path) -> dict[Path, int]:
     """List the backups with when each was made, oldest first."""
-    recorded = BackupState.beside(database).made
+    recorded = BackupState.load(database).made
     made = {}
     for path in sorted(_folder(database).glob("*.db")):
         name = _NAME.fullmatch(path.name)
@@ -79,7 +81,7 @@ def run_daily(database: Path, now: int) -> None:
 
     A clock can be wrong. So a gap doesn't count until a day later, and a very long one never does.
     """
-    state = BackupState.beside(database)
+    state = BackupState.load(database)
     made = list_all(database)
     ran_at = state.ran_at or max(made.values(), default=now)
     jump = jump_between(ran_at, now)

@@ -1,4 +1,4 @@
-"""Whole-database operations: copying one, and checking one."""
+"""Copies and inspects database files, which may be damaged or from another release."""
 
 import json
 import os

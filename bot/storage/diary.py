@@ -57,7 +57,7 @@ async def last_turns(sql: Sql, guild_id: int) -> dict[int, int]:
 
 
 async def mark_verdicts_stale(sql: Sql, person_id: int, film_ids: Sequence[int] | None = None) -> None:
-    """Have the verdicts that hold someone's score shown again: those on these films, or with None all."""
+    """Have the revealed nights that show someone's score redrawn: those of these films, or with None all."""
     if film_ids is None or film_ids:
         await sql.run(
             """UPDATE nights SET revision = revision + 1

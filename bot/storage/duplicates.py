@@ -1,4 +1,4 @@
-"""Servers' own films that may be other films: the questions for admins, and their answers that two films differ."""
+"""Pairs of films that may be duplicates, for admins to merge or keep apart."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ Pair = tuple[int, int]  # the id of a server's own film, and of the film that it
 
 
 async def add(sql: Sql, pairs: Iterable[Pair]) -> None:
-    """Note questions. One that has been answered is never asked again."""
+    """Store pairs to ask admins about. A pair that they have kept apart stays so."""
     await sql.run_many(
         """INSERT OR IGNORE INTO possible_duplicates (own_id, other_id)
         SELECT own.id, other.id FROM films AS own, films AS other WHERE own.id = ? AND other.id = ?""",

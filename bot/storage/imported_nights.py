@@ -1,4 +1,4 @@
-"""The nights that came from a club's log: correcting their scores from a later log, and taking either back."""
+"""Nights imported from a club's log: updating their scores from a later log, and undoing either import."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -33,7 +33,7 @@ async def scores_revision(sql: Sql, guild_id: int) -> object:
 
 
 async def link_to_import(sql: Sql, import_id: int, night_ids: Iterable[int]) -> None:
-    """Note that an import would have recorded these nights, had they not been here."""
+    """Record that an import also lists these existing nights, so that they outlast an earlier import's undo."""
     await sql.insert("INSERT INTO imported_nights", [(import_id, night_id) for night_id in night_ids])
 
 
@@ -54,7 +54,7 @@ async def set_scores(sql: Sql, import_id: int, scores: Sequence[tuple[int, int, 
 
 
 async def take_back_scores(sql: Sql, import_id: int) -> int:
-    """Undo an import's corrections, but for those that a later log holds or that have changed since. Counts them."""
+    """Undo and count an import's changes to scores, except those that a later import or a member has overwritten."""
     undone = """SELECT * FROM imported_scores AS undone WHERE import_id = ?1 AND stars IS NOT earlier"""
     next_import = """SELECT min(import_id) FROM imported_scores
         WHERE (night_id, person_id) = (undone.night_id, undone.person_id) AND import_id > ?1"""
@@ -79,7 +79,7 @@ async def take_back_scores(sql: Sql, import_id: int) -> int:
 
 
 async def take_back(sql: Sql, import_id: int, guild_id: int) -> int:
-    """Delete the nights that an import recorded, that no other holds and nobody has changed, and count them."""
+    """Delete and count an import's nights, except those that a later import lists or that have been edited."""
     holder = "SELECT min(import_id) FROM imported_nights WHERE night_id = nights.id AND import_id > ?2"
     await sql.run(
         f"UPDATE nights SET import_id = coalesce(({holder}), ?2) WHERE guild_id = ?1 AND import_id = ?2",

@@ -1,4 +1,4 @@
-"""What each import of the last week did, and taking it back."""
+"""The last week's imports, with the history that is needed to undo them."""
 
 import asyncio
 import json
@@ -49,7 +49,7 @@ async def record_ratings(sql: Sql, person_id: int, rows: Iterable[ImportedRating
 
 
 async def record_marks(sql: Sql, import_id: int, person_id: int, mark: Mark, film_ids: Iterable[int]) -> None:
-    """Note that an import holds these marks, before it adds any. Those that are the member's own stay so."""
+    """Record which marks an import lists. Call it before adding them, so that a member's own aren't counted."""
     await sql.run(
         """INSERT OR IGNORE INTO imported_marks SELECT ?1, value, ?2, ?3 FROM json_each(?4)
         WHERE NOT EXISTS (SELECT 1 FROM marks WHERE (person_id, kind, film_id) = (?1, ?2, value))
@@ -142,7 +142,7 @@ async def mark_as_seen(sql: Sql, person_id: int, film_ids: Iterable[int]) -> Non
 
 
 async def remove(sql: Sql, done: Import, guild_id: int) -> None:
-    """Forget an import whose ratings are gone, with the names and films that it added and nothing else uses."""
+    """Delete an undone import, with the names and films that it added and that nothing else uses."""
     await sql.run("DELETE FROM imports WHERE id = ?", done.id)
     await sql.run("DELETE FROM title_answers WHERE person_id = ? AND import_id = ?", done.person_id, done.id)
     await sql.run("DELETE FROM other_table_names WHERE import_id = ?", done.id)
@@ -172,7 +172,7 @@ async def remove_before(sql: Sql, moment: int) -> None:
 
 
 async def _reassign_leftovers(sql: Sql, import_id: int, guild_id: int) -> None:
-    """Give the names and films that are left of an import to whichever later import or member keeps them here."""
+    """Reassign an undone import's remaining names and films to a later import or a member that uses them."""
     await sql.run(
         """UPDATE people SET import_id = (SELECT min(import_id) FROM imported_ratings WHERE person_id = people.id
             AND source = 'table') WHERE guild_id = ? AND import_id = ?""",

@@ -1,4 +1,4 @@
-"""Wikidata's cached answers, and the facts that are wanted from it."""
+"""The cache of Wikidata's answers, and the queue of films to look up there."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -39,6 +39,7 @@ async def save_runtimes(sql: Sql, minutes_by_film: Mapping[int, int]) -> None:
 
 
 async def enqueue(sql: Sql, film_ids: Iterable[int]) -> None:
+    """Queue films to have their facts looked up."""
     await sql.insert("INSERT OR IGNORE INTO wanted_facts", [(film_id,) for film_id in film_ids])
 
 

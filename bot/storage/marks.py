@@ -1,4 +1,4 @@
-"""What members have said about films short of rating them."""
+"""Members' marks on films: seen, not seen, watchlist and not interested."""
 
 import json
 from collections.abc import Iterable, Mapping

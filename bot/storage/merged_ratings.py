@@ -1,4 +1,4 @@
-"""One person's ratings of two films that are merged: making one of them, and two again."""
+"""Combines a person's two ratings when their films are merged, and separates them when the films are split."""
 
 import json
 from typing import Any
@@ -44,7 +44,7 @@ def separated(old: Row, other: Row | None, outcome: Row, current: Row) -> tuple[
 
 
 async def take_later_scores(sql: Sql, old_id: int, film_id: int) -> dict[int, Rating]:
-    """Take off a film the ratings from the old film's nights that were revealed after the merge.
+    """For a split, remove from the surviving film the scores of the old film's nights revealed since the merge.
 
     What they had replaced comes back. Returns them by person, as ratings of the old film.
     """
@@ -83,7 +83,7 @@ async def has_changed(sql: Sql, person_id: int, old_id: int) -> bool:
 
 
 async def is_combined(sql: Sql, person_id: int, film_id: int) -> bool:
-    """Say whether someone's rating of a film is what a merge made of two."""
+    """Say whether someone's rating of a film was combined from two by a merge, and is unchanged since."""
     statement = f"SELECT 1 FROM {_RECORDS} AND film_id = ? AND NOT moved AND {_IS_AS_MERGED}"
     return bool(await sql.value(statement, person_id, film_id))
 

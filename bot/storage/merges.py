@@ -93,7 +93,7 @@ async def split(sql: Sql, old_id: int) -> None:
 
 @asynccontextmanager
 async def temporarily_split(sql: Sql, person_ids: Sequence[int], only_overlaps: bool = False) -> AsyncIterator[None]:
-    """Give people's ratings and marks back to their server's merged films during the block, then merge what it leaves.
+    """Split these people's ratings and marks of merged films for the block, and merge them again after it.
 
     This is for rewriting what happened before a merge, as undoing an import does. A rating that has changed since
     the merge stays where it is. With `only_overlaps`, so does what someone had on just one of the two films.
@@ -128,7 +128,7 @@ async def temporarily_split(sql: Sql, person_ids: Sequence[int], only_overlaps: 
 
 
 async def automatic(sql: Sql, guild_id: int | None) -> list[Merge]:
-    """List the merges that rest on a source's word: of one server's own films, or with None of shared ones."""
+    """List the merges that no admin made: of one server's own films, or with None of shared ones."""
     return await _merges(sql, f"guild_id IS ? AND NOT by_admin AND {_NOT_NESTED}", guild_id)
 
 
@@ -265,7 +265,7 @@ async def _put_back(sql: Sql, table: _Table, film_id: int, record: _MergedRow) -
 
 
 async def _restore_votes_and_wins(sql: Sql, old_id: int, film_id: int) -> None:
-    """Give a film that has its place on a ballot again the votes and the win which that place has had meanwhile."""
+    """After a split, move votes and wins back to the old film on the ballots that list it."""
     ballots = """SELECT night_id FROM ballot_entries WHERE film_id = ?1 AND state != 'reserve'
         EXCEPT SELECT night_id FROM ballot_entries WHERE film_id = ?2 AND state != 'reserve'"""
     for table, night in (("votes", "night_id"), ("nights", "id")):

@@ -289,7 +289,7 @@ async def show_lobbies_again(sql: Sql, guild_id: int) -> None:
 
 
 async def clear_estimates_of(sql: Sql, person_id: int) -> None:
-    """Have open nights shown again without the estimates that held someone's ratings, now hidden or gone."""
+    """Clear and redraw the open nights' estimates that used someone's ratings, now hidden or deleted."""
     # A scheduled night's ballot may have been made for everyone whose taste is known.
     open_nights = """SELECT id FROM nights WHERE due_at NOT NULL
         AND guild_id = (SELECT guild_id FROM people WHERE id = ?1)

@@ -1,7 +1,7 @@
 """Who has been forgotten and who hides their ratings, kept outside the database so that no restore undoes either.
 
 A line holds a hash of a server and a user or a table's name, a stamp, and the highest person's id at that time. Stamps
-are times, but always rise, whatever the clock does. A database knows the last stamp that it has taken in, so a request
+are times, but always rise, whatever the clock does. A database knows the last stamp that it has applied, so a request
 to be forgotten covers only the data from before it, and a member who starts afresh keeps their new ratings.
 """
 
@@ -103,7 +103,7 @@ async def has_asked_to_hide(data: Path, guild_id: int, user_id: int) -> bool:
 
 
 async def is_applied(sql: Sql, data: Path) -> bool:
-    """Say whether a database is marked as having taken in the whole log."""
+    """Say whether a database is marked as having applied the whole log."""
     return await meta.get(sql, "privacy_log") == await _last_stamp(sql, await asyncio.to_thread(_read, data))
 
 

@@ -25,7 +25,7 @@ async def holders(sql: Sql, guild_id: int | None) -> dict[int, list[int]]:
 
 
 async def invalidate_catalog(sql: Sql, guild_id: int) -> None:
-    """Have a server's catalog loaded again, if a hidden member has added to it."""
+    """Have a server's catalog reloaded if a hidden member has added to it, as its private films may have changed."""
     await sql.run(
         """UPDATE catalog_revisions SET revision = revision + 1 WHERE scope = ?1
         AND EXISTS (SELECT 1 FROM films WHERE added_by IN (SELECT id FROM people WHERE guild_id = ?1 AND hidden))""",

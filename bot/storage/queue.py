@@ -65,7 +65,7 @@ async def own_filter_id(sql: Sql, person_id: int, film_id: int) -> int:
 
 
 async def withdraw(sql: Sql, person_id: int, film_id: int) -> Backing | None:
-    """Take back one person's support for a film, and return it if there was any."""
+    """Remove one person's support for a film, and return it if there was any."""
     rows = await sql.rows(
         """DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id IS NULL
         RETURNING suggested_at, filter_id""",

@@ -32,7 +32,7 @@ class EditionInfo(NamedTuple):
 
 @dataclass(frozen=True)
 class EditionFilms:
-    """What the edition's own movies file says of its films, as a `Shelf` has it."""
+    """The years and genres in the edition's own movies file, in the arrays that a `Shelf` uses."""
 
     films: Ints
     years: Ints
@@ -61,7 +61,7 @@ class Models:
 
 
 class ReferenceFolder:
-    """Arrays on disk carry the edition's own film ids, and loading swaps them for ours.
+    """One edition's folder. Its arrays carry the edition's film ids, which loading maps to ours.
 
     Loading raises `DamagedModel` if a part is missing or damaged.
     """

@@ -31,7 +31,7 @@ async def save_state(sql: Sql, latest: RefreshState) -> None:
 
 
 async def enqueue(sql: Sql, articles_by_number: Mapping[int, int], is_new: bool) -> None:
-    """Note films to fetch. One that is listed as both new and old is an old film that was released again."""
+    """Queue films to fetch. One that is listed as both new and old is an old film that was released again."""
     rows = [(number, articles, is_new) for number, articles in articles_by_number.items()]
     conflict = "IGNORE" if is_new else "REPLACE"
     await sql.insert(f"INSERT OR {conflict} INTO refresh_films (number, articles, is_new)", rows)

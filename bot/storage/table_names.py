@@ -19,6 +19,8 @@ _IMPORTED_NIGHTS = "SELECT id FROM nights WHERE import_id NOT NULL"
 
 
 class Claim(NamedTuple):
+    """The matching of a name in the club's table to a member."""
+
     id: int
     name: str
     member: Person
@@ -170,7 +172,10 @@ async def set_claimed_ratings(sql: Sql, member_id: int, by_film: Mapping[int, Ra
 
 
 async def clear_set_aside(sql: Sql, member_id: int, film_ids: Iterable[int]) -> list[Rating]:
-    """Note that no rating of the member's stands in the way of these films' any more. Returns those set aside."""
+    """Stop setting aside a claimed name's ratings of these films, and return the ones that were.
+
+    A name's rating is set aside while the member has their own rating of the film.
+    """
     rows = await sql.rows(
         """UPDATE claimed_ratings SET is_set_aside = 0
         WHERE person_id = ? AND is_set_aside AND film_id IN (SELECT value FROM json_each(?))
@@ -182,7 +187,7 @@ async def clear_set_aside(sql: Sql, member_id: int, film_ids: Iterable[int]) -> 
 
 
 async def adopt_history(sql: Sql, member_id: int, film_ids: Iterable[int]) -> None:
-    """Make the name's history of imports the member's, for films whose rating they take from it."""
+    """Copy a claimed name's import history to the member, for the films whose rating came from the name."""
     theirs = "person_id = ?1 AND film_id IN (SELECT value FROM json_each(?2))"
     packed = json.dumps(list(film_ids))
     await sql.run(f"DELETE FROM imported_ratings WHERE {theirs} AND NOT is_claimed", member_id, packed)
@@ -195,7 +200,7 @@ async def adopt_history(sql: Sql, member_id: int, film_ids: Iterable[int]) -> No
 
 
 async def _release_history(sql: Sql, member_id: int, name_id: int) -> None:
-    """Give a name the tables' rows again, but for those that only met a rating of the member's own."""
+    """Move the club tables' import history back to a released name, except rows that met the member's own rating."""
     await sql.run(
         f"""UPDATE OR REPLACE imported_ratings SET person_id = ?, is_claimed = 0 WHERE person_id = ?
         AND source = 'table' AND (earlier IS NULL OR json_extract(earlier, {SOURCE_JSON_PATH}) = 'table')""",

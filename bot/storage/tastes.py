@@ -1,4 +1,4 @@
-"""All that members have said of their taste, read at once for the recommender."""
+"""Members' liked kinds of film, and reading all of their taste at once for the recommender."""
 
 import json
 from collections.abc import Iterable
@@ -8,7 +8,10 @@ from bot.storage.database import Sql
 
 
 class PackedTaste(NamedTuple):
-    """One person's. SQLite packs the JSON without holding Python's lock, which a row for each rating would."""
+    """One person's ratings, marks and liked kinds, as JSON.
+
+    SQLite packs it without holding Python's lock, which a row for each rating would.
+    """
 
     person_id: int
     is_hidden: bool  # as of this very reading
@@ -33,7 +36,7 @@ async def of_people(sql: Sql, person_ids: Iterable[int]) -> list[PackedTaste]:
 
 
 async def set_liked_kinds(sql: Sql, person_id: int, filter_ids: Iterable[int]) -> None:
-    """Replace a person's kinds."""
+    """Replace the kinds of film that a person has said they like."""
     await sql.run("DELETE FROM liked_kinds WHERE person_id = ?", person_id)
     await sql.insert("INSERT OR IGNORE INTO liked_kinds", [(person_id, filter_id) for filter_id in filter_ids])
     await sql.run("UPDATE people SET revision = revision + 1 WHERE id = ?", person_id)

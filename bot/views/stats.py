@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from bot.picks.stats import CHARTED, NightStats, RatedFilm, ServerStats
+from bot.picks.stats import CHARTED_FILMS, NightStats, RatedFilm, ServerStats
 from bot.picks.watched import MIN_RATINGS
 from bot.views import text, watched
 from bot.views.reply import Attachment, Reply, card
@@ -114,7 +114,7 @@ def _accuracy(prediction_errors: Sequence[float]) -> str:
 def _chart(found: ServerStats) -> Attachment | None:
     """Draw the latest nights, or without any the most rated films, and describe it for those who can't see it."""
     heading = "Latest nights"
-    films = [night for night in found.together.nights if night.stars][:CHARTED]
+    films = [night for night in found.together.nights if night.stars][:CHARTED_FILMS]
     if not films:
         heading = "Most rated films"
         films = found.most_rated

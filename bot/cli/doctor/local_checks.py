@@ -107,7 +107,7 @@ def _wikidata(settings: Settings, fresh: Freshness) -> Finding:
 
 def _backups(settings: Settings) -> Finding:
     made = backups.list_all(settings.database).values()
-    record = BackupState.beside(settings.database)
+    record = BackupState.load(settings.database)
     now = time.time()
     if record.failure:
         advice = f"Free some disk space, or see that {settings.data} can be written to."

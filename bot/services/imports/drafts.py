@@ -30,6 +30,7 @@ async def answer(services: Services, person: Person, draft_id: int, given: Butto
 
 
 async def current(services: Services, person: Person, draft_id: int) -> StoredDraft:
+    """Return a stored draft with its present status."""
     contents = await contents_of(services, person, draft_id)
     return StoredDraft(
         draft_id, await services.worker.run(person.guild_id, jobs.status_of, person, contents, services.clock())

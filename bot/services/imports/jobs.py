@@ -23,7 +23,7 @@ from bot.storage.database import Sql
 
 
 class DraftStatus(NamedTuple):
-    """How a draft stands. It has no preview while a question is open."""
+    """How a draft was read, with its preview once no question is open."""
 
     interpretation: Interpretation
     preview: Preview | None = None
@@ -38,7 +38,7 @@ class _Planned(NamedTuple):
 
 
 class _Analysis(NamedTuple):
-    """A draft as it was last worked out."""
+    """The result of reading and planning a draft, which is cached for the next step."""
 
     upload: Upload
     status: DraftStatus
@@ -94,7 +94,7 @@ async def plan_writes(
 
 
 async def plan_revisions(sql: Sql, member: Person) -> tuple[object, ...]:
-    """Return something that changes whenever a plan for this member could."""
+    """Return a value that changes whenever anything that a member's plan depends on does."""
     return (
         await people.get(sql, member.id),
         *(await table_names.owners(sql, member.guild_id)).items(),
@@ -107,21 +107,21 @@ async def plan_revisions(sql: Sql, member: Person) -> tuple[object, ...]:
 
 
 def _subject(upload: Upload, answer: ButtonAnswer) -> str:
-    """Name what an answer is about. One that no button could have given is refused."""
+    """Return the column, name or film that an answer is about. Refuses an answer that no button offers."""
     subjects = [""]
     is_valid = True
     match answer.topic:
-        case Topic.ROLE:
+        case Topic.COLUMN_ROLE:
             subjects = [column.name for column in upload.columns]
             is_valid = answer.value in list(ColumnRole)
         case Topic.COLUMN_SCALE:
             subjects = [column.name for column in upload.columns]
             is_valid = answer.value in SCALES
-        case Topic.ME | Topic.SAME_PERSON:
+        case Topic.ONLY_MY_NAME | Topic.SAME_PERSON:
             subjects = upload.people
         case Topic.FILM:
             subjects = [item.film.key for item in upload.items]
-        case Topic.SCALE | Topic.OPEN_SCALE:
+        case Topic.SCALE | Topic.DEFAULT_SCALE:
             is_valid = answer.value in SCALES
     if not is_valid or not 0 <= answer.position < len(subjects):
         raise UserError("That button no longer works. Run `/import` again.")

@@ -1,4 +1,4 @@
-"""Taking back an import's scores of a film whose night is under way, which wait for the reveal."""
+"""Undoes imported scores that are still sealed, because their film's night hasn't been revealed."""
 
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ async def sealed_scores(sql: Sql, owner: Person, now: int) -> list[SealedScores]
 
 
 async def seal_again(sql: Sql, owner: Person, scores: SealedScores, undone_id: int, now: int) -> None:
-    """Seal what the other imports give without the undone one. A rating that the member sealed themselves stays."""
+    """Rebuild a sealed rating from the remaining imports. One that the member gave themselves stays."""
     night = scores.night
     held = night.sealed.get(owner.id)
     if held and not held.is_imported:

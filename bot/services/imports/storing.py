@@ -23,7 +23,7 @@ from bot.storage.database import Sql
 
 
 class Confirmation(NamedTuple):
-    """What a member has confirmed, and where."""
+    """A member's confirmation of a draft, with the options that they chose."""
 
     draft_id: int
     channel_id: int

@@ -13,7 +13,7 @@ from bot.storage.table_names import Claim
 
 
 class SecondName(NamedTuple):
-    """A name that is about to go to a member who has one. The two can't be parted again, so an admin is asked."""
+    """A claim of a second name for one member. It can't be undone, so an admin must confirm it."""
 
     name: Person
     member: Person
@@ -41,7 +41,7 @@ async def claim(services: Services, name_id: int, member: Person) -> Claim | Sec
 
 
 async def claim_second_name(services: Services, guild_id: int, name_id: int, member_id: int) -> Claim:
-    """Give a member a second name, which later tables then read as their first."""
+    """Give a member a second name, which later tables read as another spelling of their first."""
     async with services.db.write() as sql:
         name = await find(sql, guild_id, name_id)
         member = await people.get(sql, member_id)
@@ -55,7 +55,7 @@ async def undoable(services: Services, person: Person, is_admin: bool) -> list[C
 
 
 async def release(services: Services, person: Person, claim_id: int, is_admin: bool) -> Claim:
-    """Undo a match."""
+    """Undo a claim, so that the name is a person of its own again."""
     now = services.clock()
     async with services.db.write() as sql:
         for undone in await _undoable(sql, person, is_admin, now):

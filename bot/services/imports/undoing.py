@@ -1,4 +1,4 @@
-"""Taking back an import, so that what is left is what the other imports and members' own changes give."""
+"""Undoes an import, leaving what the other imports and members' own changes would have given without it."""
 
 import asyncio
 from collections.abc import Mapping
@@ -27,8 +27,8 @@ class UndoCounts(NamedTuple):
     marks: int
     nights: int
     scores: int  # on nights that stay
-    changed_since: int  # ratings that were left
-    in_other_imports: int  # likewise
+    changed_since: int  # ratings that stay because the member has changed them
+    in_other_imports: int  # ratings that stay because another import has them
 
 
 @dataclass
@@ -36,8 +36,8 @@ class _Rewound:
     """One person's ratings without one import."""
 
     ratings: dict[int, Rating | None] = field(default_factory=dict)  # those that differ, by film
-    later_rows: list[ImportedRating] = field(default_factory=list)  # likewise
-    written: set[int] = field(default_factory=set)  # the films that the import had changed. The rest are among them
+    later_rows: list[ImportedRating] = field(default_factory=list)  # later imports' history, as replayed
+    written: set[int] = field(default_factory=set)  # the films that the import changed, including the next two
     changed_since: set[int] = field(default_factory=set)
     in_other_imports: set[int] = field(default_factory=set)
 
@@ -73,7 +73,7 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
 
 
 async def release_name(sql: Sql, undone: Claim, now: int) -> None:
-    """Undo a match. Scores in the member's own imports that gave way to the name's then apply."""
+    """Undo a claim, and restore the member's own imported scores that the name's had overruled."""
     member = undone.member
     current = await _own_ratings(sql, member)
     await table_names.release(sql, undone, now)
@@ -131,7 +131,7 @@ async def _undo_sealed(
 
 
 async def _undo_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:
-    """Take a table out of what a matched name would have if the match were undone."""
+    """Remove an import's scores from the ratings that a claimed name gets back if the claim is undone."""
     history = await imports.history(sql, owner.id, done.id, is_claimed=True)
     claimed = await table_names.claimed_ratings(sql, owner.id)
     for film_id in claimed.keys() & history.keys():  # a name's reviews aren't kept with the match
@@ -142,7 +142,7 @@ async def _undo_claimed_ratings(sql: Sql, done: Import, owner: Person) -> None:
 
 
 def _rewind(done: Import, history: Mapping[int, list[ImportedRating]], current: Mapping[int, Rating]) -> _Rewound:
-    """Apply the later imports again, from how things stood before this one."""
+    """Recompute ratings without one import, by replaying the later ones from the state before it."""
     rewound = _Rewound()
     for film_id, (undone, *later_rows) in history.items():
         if undone.import_id != done.id or undone.result == undone.earlier:

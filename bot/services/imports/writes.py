@@ -1,4 +1,4 @@
-"""A plan as the rows to store. The nth new film, counting from 1, stands in as id −n."""
+"""Converts a plan into the rows to store. Until it has an id, the nth new film (from 1) has id −n."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Writes(NamedTuple):
     known_nights: KnownNights
     logged_nights: list[LoggedNight]
     answers: dict[str, int | None]  # about titles, to remember
-    other_names: dict[str, str]  # likewise about people
+    other_names: dict[str, str]  # other spellings of people's names, to remember
     shares_private_films: bool
 
 
@@ -33,9 +33,7 @@ def writes_of(
     choices: ImportChoices,
     catalog: Catalog,
 ) -> Writes:
-    unknown = dict.fromkeys(
-        [*plan.new_films, *(logged_night.film for logged_night in logged_nights if not logged_night.film.id)]
-    )
+    unknown = dict.fromkeys([*plan.new_films, *(night.film for night in logged_nights if not night.film.id)])
     duplicates = {film: duplicate.id for film in unknown if (duplicate := catalog.private_duplicate(film))}
     new_films = [film for film in unknown if film not in duplicates]
     film_ids = duplicates | {film: -number for number, film in enumerate(new_films, 1)}

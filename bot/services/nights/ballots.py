@@ -10,7 +10,7 @@ from bot.core.stars import clamped
 from bot.nights import places
 from bot.nights.night import Entry, Night, State
 from bot.picks import ballot
-from bot.picks.ballot import BallotCriteria, ballot_entries, entry_for, scored
+from bot.picks.ballot import BallotCriteria, ballot_entries, describe_for_group, entry_for
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
@@ -51,7 +51,7 @@ async def entries_for(
 ) -> list[Entry]:
     """Make the entries for films that are already chosen, in the order given."""
     queued = await queue.of_guild(services.db.read, guild_id)
-    picks = await asyncio.to_thread(scored, snapshot, group, film_ids)
+    picks = await asyncio.to_thread(describe_for_group, snapshot, group, film_ids)
     of_unknown_length = [pick.film for pick in picks if not pick.film.runtime_minutes]
     found = await fact_lookups.find_runtimes(services, of_unknown_length) if of_unknown_length else {}
     return [
@@ -100,7 +100,7 @@ async def shown_estimates(services: Services, night: Night) -> dict[int, float]:
         return {}
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
-    picks = await asyncio.to_thread(scored, snapshot, group, film_ids)
+    picks = await asyncio.to_thread(describe_for_group, snapshot, group, film_ids)
     return {pick.film.id: pick.shown_stars for pick in picks if pick.shown_stars}
 
 
@@ -158,7 +158,9 @@ def _members_to_pick_for(snapshot: Snapshot, night: Night, now: int) -> list[Mem
     enough = 2 if night.scheduled else 1  # a scheduled night's vote opens before most have answered
     if len(members) < enough:
         absent = set(night.declined)
-        members += [member for member in snapshot.everyone(now) if member not in members and member.id not in absent]
+        members += [
+            member for member in snapshot.active_members(now) if member not in members and member.id not in absent
+        ]
     if not members:
         return [snapshot.blank_member(night.guild_id)]
     return members

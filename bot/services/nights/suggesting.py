@@ -9,7 +9,7 @@ from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.nights import places
-from bot.picks.ballot import scored
+from bot.picks.ballot import describe_for_group
 from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
@@ -98,8 +98,8 @@ async def ranked(services: Services, guild_id: int) -> RankedQueue:
     if not queued:
         return RankedQueue([], {}, {}, set(), Snapshot(await services.catalogs.catalog(guild_id), []))
     snapshot = await services.snapshots.get(guild_id)
-    members = snapshot.everyone(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
-    picks = await services.compute_pool.run(scored, snapshot, Group(members), queued)
+    members = snapshot.active_members(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
+    picks = await services.compute_pool.run(describe_for_group, snapshot, Group(members), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
     resting = places.resting(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))
     return RankedQueue(picks, queued, await tags(services.db.read, queued.values()), resting, snapshot)

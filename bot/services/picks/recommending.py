@@ -11,7 +11,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.picks import seen
 from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks, worth_rewatching
-from bot.picks.group_request import GroupRequest, keeping_good_films
+from bot.picks.group_request import GroupRequest, keep_earlier_picks
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
@@ -54,7 +54,7 @@ async def for_group(
     def pick() -> GroupPicks:
         chosen = group_picks(snapshot, choosers, request.query, GROUP_PICKS)
         if keeping:
-            chosen = keeping_good_films(chosen, choosers, keeping, GROUP_PICKS)
+            chosen = keep_earlier_picks(chosen, choosers, keeping, GROUP_PICKS)
         if choosers is group:
             return chosen
         method = type(chosen.method)(snapshot)  # a new one, since a method keeps the tastes that it has worked out
@@ -107,7 +107,7 @@ async def gather(
 
 def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:
     """List the server's active members, and the asker even if nothing is known of them."""
-    everyone = snapshot.everyone(now)
+    everyone = snapshot.active_members(now)
     if any(member.id == asker.id for member in everyone):
         return everyone
     return [snapshot.member(asker), *everyone]

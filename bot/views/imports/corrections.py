@@ -85,5 +85,5 @@ def _scales_and_direction(draft_id: int, understood: Interpretation) -> list[But
     films_if_transposed = "Films run down the side" if understood.is_transposed else "Films run along the top"
     return [
         *buttons,
-        answer_button(films_if_transposed, draft_id, Topic.ACROSS, not understood.is_transposed, style=SECONDARY),
+        answer_button(films_if_transposed, draft_id, Topic.FILMS_ACROSS, not understood.is_transposed, style=SECONDARY),
     ]

@@ -51,7 +51,9 @@ def own_column_menu(draft_id: int, understood: Interpretation) -> Row:
     options = [option(name, position) for position, name in enumerate(understood.people)]
     if not options:
         return []
-    return [menu("Import only mine: which is you?", options, ImportAction.CHOOSE_PLACE, draft_id, Topic.ME, 1)]
+    return [
+        menu("Import only mine: which is you?", options, ImportAction.CHOOSE_PLACE, draft_id, Topic.ONLY_MY_NAME, 1)
+    ]
 
 
 def answer_button(
@@ -81,21 +83,21 @@ def correction_buttons(draft_id: int, understood: Interpretation) -> list[Button
 def _ask(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> tuple[str, Row]:
     examples = _listed(asked.examples)
     match asked.topic:
-        case Topic.OPEN_SCALE:
+        case Topic.DEFAULT_SCALE:
             position = f"the ratings in {_listed(asked.others)}" if asked.others else "these ratings"
             scales = (5, 10, 20, 100) if 10 < float(asked.examples[0]) <= 20 else (5, 10, 100)
             answers = [button(f"Out of {top}", ImportAction.SCALE, draft_id, top, style=PRIMARY) for top in scales]
             return f"What are {position} out of? The highest is {asked.examples[0]}.", answers
-        case Topic.WANTED:
+        case Topic.UNRATED_ARE_WATCHLIST:
             return f"What are these films, such as {examples}?", [
                 button("I've seen them", ImportAction.MEANING, draft_id, False, style=PRIMARY),
                 button("I want to see them", ImportAction.MEANING, draft_id, True, style=PRIMARY),
             ]
-        case Topic.ACROSS:
+        case Topic.FILMS_ACROSS:
             prompt = f"Which are the films?\nDown the side: {examples}\nAlong the top: {_listed(asked.others)}"
             return prompt, [
-                answer_button("Down the side", draft_id, Topic.ACROSS, False),
-                answer_button("Along the top", draft_id, Topic.ACROSS, True),
+                answer_button("Down the side", draft_id, Topic.FILMS_ACROSS, False),
+                answer_button("Along the top", draft_id, Topic.FILMS_ACROSS, True),
             ]
         case Topic.SAME_PERSON:
             return f"Are {examples} the same person?", [
@@ -112,7 +114,9 @@ def _ask(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> tu
         answers = [answer_button(f"Out of {top}", draft_id, Topic.COLUMN_SCALE, top, asked.column) for top in (5, 10)]
         return f"The others score out of 10, but {column} never gives more than 5. What are those out of?", answers
     prompt = f"Whose are the scores in {column}" if ColumnRole.SCORE in asked.roles else f"What is in {column}"
-    answers = [answer_button(_ROLE_ANSWERS[role], draft_id, Topic.ROLE, role, asked.column) for role in asked.roles]
+    answers = [
+        answer_button(_ROLE_ANSWERS[role], draft_id, Topic.COLUMN_ROLE, role, asked.column) for role in asked.roles
+    ]
     return f"{prompt}, such as {examples}?", answers
 
 

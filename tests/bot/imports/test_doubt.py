@@ -104,7 +104,7 @@ def test_a_year_that_a_spreadsheet_wrote_with_an_exponent():
 
 def test_one_cells_scale_is_not_anothers():
     text = "Alien - 4.5\nHeat (1995) 8/10\nthe lion king - 5"
-    assert plan_of(text).upload.question.topic == Topic.OPEN_SCALE
+    assert plan_of(text).upload.question.topic == Topic.DEFAULT_SCALE
     assert [item.out_of for item in plan_of(text, open_scale=5).upload.items] == [5, 10, 5]
 
 
@@ -164,7 +164,7 @@ def test_figures_are_not_people(extra):
 
 def test_max_is_a_person_unless_he_always_gives_the_highest():
     text = "Film,Kim,Lou,Max\nAlien,4,2,4\nJaws,3,5,5\nUp,1,3,"
-    assert plan_of(f"{text}3").upload.question.topic == Topic.ROLE
+    assert plan_of(f"{text}3").upload.question.topic == Topic.COLUMN_ROLE
     assert plan_of(f"{text}1").upload.question is None
 
 
