@@ -24,7 +24,7 @@ from harness import (
     running_bot,
 )
 
-from bot.commands import film_option
+from bot.commands.shared import film_option
 from bot.services.catalog import catalog_process, refreshing
 from bot.storage import refresh
 from bot.storage.reference import MODELS

@@ -22,9 +22,10 @@ from bot.commands.help import HelpCommands
 from bot.commands.imports import ImportCommands
 from bot.commands.lists import ListCommands
 from bot.commands.nights.choosing import ChoosingCommands
+from bot.commands.nights.diary import DiaryCommands
 from bot.commands.nights.hosting import HostingCommands
+from bot.commands.nights.planning import NightCommands
 from bot.commands.nights.seen import SeenCommands
-from bot.commands.nights.slash import NightCommands
 from bot.commands.nights.watching import WatchingCommands
 from bot.commands.own_films import OwnFilmCommands
 from bot.commands.own_list import OwnListCommands
@@ -68,7 +69,7 @@ FEATURES = (
     ConfirmCommands,
     HelpCommands,
 )
-NIGHT_FEATURES = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands)
+NIGHT_FEATURES = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands, DiaryCommands)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -7,7 +7,7 @@ import pytest
 from discord import app_commands
 
 from bot.cli import main
-from bot.storage.guilds import Preferences
+from bot.core.preferences import Preferences
 
 ROOT = Path(__file__).parent.parent
 

@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 
 from bot.background.edition_loader import EditionLoader
-from bot.commands import uploads
+from bot.commands.shared import uploads
 from bot.core.errors import UserError
 from bot.files.archives import MB
 from bot.interactions.call import Call

@@ -1,15 +1,11 @@
 """An admin's answers to whether two films are one, reached from `/catalog status` and a film's card."""
 
-from bot.core.errors import UserError
-from bot.core.film import Film
+from bot.commands.shared.duplicates import as_asked, question_about
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.services.catalog import own_duplicates
-from bot.services.catalog.own_duplicates import PossibleDuplicate
-from bot.storage import merges
 from bot.views import duplicates as views
 from bot.views.actions import FilmAction
-from bot.views.reply import Reply, Row
 
 
 class DuplicateCommands(Feature):
@@ -56,8 +52,8 @@ class DuplicateCommands(Feature):
     async def ask_which_to_split(self, call: Call, film_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        merged = await merges.merged_into(self.services.db.read, call.guild_id, film.id, call.user.id)
-        await call.send(views.which_to_split(film, [merge.old for merge in merged]))
+        merged = await own_duplicates.merged_into(self.services, call.guild_id, film.id, call.user.id)
+        await call.send(views.which_to_split(film, merged))
 
     @on(FilmAction.SPLIT)
     async def split(self, call: Call, film_id: int, old_id: int) -> None:
@@ -68,25 +64,3 @@ class DuplicateCommands(Feature):
 
     async def _left(self, call: Call) -> int:
         return len(await own_duplicates.unanswered(self.services, call.guild_id))
-
-
-async def as_asked(call: Call, own_id: int, other_id: int) -> PossibleDuplicate:
-    """Find the films that a button names. If the first has been merged since, its id leads to another film."""
-    own = await call.film(own_id)
-    if own.id != own_id:
-        raise UserError("That film has been merged already. To undo that, use **Split** on its `/movie` card.")
-    return PossibleDuplicate(own, await call.film(other_id))
-
-
-async def question_about(call: Call, own: Film, other: Film, close: int = 0, ticket: int = 0) -> Reply:
-    overlaps = await merges.overlaps(call.services.db.read, call.guild_id, own.id, other.id)
-    return views.question(own, other, overlaps, close, ticket)
-
-
-async def card_tools(call: Call, film: Film) -> Row:
-    """Make the buttons that an admin has on a film's card while it may be a duplicate, or has had one merged in."""
-    if not call.is_admin:
-        return []
-    questions = await own_duplicates.unanswered(call.services, call.guild_id, about=film) if film.guild_id else []
-    merged = await merges.merged_into(call.services.db.read, call.guild_id, film.id, call.user.id)
-    return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

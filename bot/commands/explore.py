@@ -4,8 +4,8 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.commands import duplicates, film_option
-from bot.commands.film_option import Typed
+from bot.commands.shared import duplicates, film_option
+from bot.commands.shared.film_option import Typed
 from bot.core.film import Film
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
@@ -15,7 +15,8 @@ from bot.picks.query import METHODS
 from bot.picks.similar import SimilarMethod, similar_films
 from bot.picks.snapshot import Snapshot
 from bot.services.catalog import artwork
-from bot.storage import guilds, ratings
+from bot.services.ratings import rated_films
+from bot.services.servers import preferences
 from bot.views.actions import FilmAction
 from bot.views.controls import PendingAction
 from bot.views.film_card import FilmCard
@@ -54,8 +55,8 @@ class ExploreCommands(Feature):
     async def _send_card(self, call: Call, film: Film, public: bool, extra: Row = ()) -> None:
         """Send the card at once, and add the poster and summary when they arrive."""
         services = self.services
-        raters = await ratings.visible_raters(services.db.read, call.guild_id, film.id)
-        country = (await guilds.preferences(services.db.read, call.guild_id)).country
+        raters = await rated_films.visible_raters(services, call.guild_id, film.id)
+        country = (await preferences.get(services, call.guild_id)).country
         extra = [*await duplicates.card_tools(call, film), *extra]
         card = FilmCard(film, raters, call.is_admin, country, services.settings.tmdb_logo_url, extra)
         await call.send(card.reply(await artwork.cached(services, film, country)), public)

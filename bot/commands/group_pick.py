@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
 
 import discord
 
-from bot.commands import posters
-from bot.core.errors import OutOfDate, UserError
-from bot.interactions import voice
+from bot.commands.shared import posters
+from bot.commands.shared.group_pick import posted_pick, show_pick, show_result
+from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.interactions.router import Router
@@ -20,16 +19,11 @@ from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import Watching
 from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
-from bot.views import seen_form, text
+from bot.views import seen_form
 from bot.views.actions import GroupAction
-from bot.views.controls import MOST_OPTIONS, FilmIds, controls_of
+from bot.views.controls import FilmIds
 from bot.views.film_links import films_with_cards
 from bot.views.reply import Reply
-
-
-class PostedPick(NamedTuple):
-    request: GroupRequest
-    watching: Watching
 
 
 class GroupPickCommands(Feature):
@@ -51,7 +45,7 @@ class GroupPickCommands(Feature):
         turned_down = watching._replace(on_screen=())
         result = await recommending.for_group(self.services, await call.person(), turned_down, request)
         if result.picks:
-            await _show(call, call.update, result, request)
+            await show_result(call, call.update, result, request)
         else:  # the last pick stays up, since it may be the one after all
             await call.send(Reply(views.group(result, request).text))
 
@@ -101,38 +95,6 @@ class GroupPickCommands(Feature):
                     keeping = before if leader in watching.on_screen[:1] else watching.on_screen
                     result = await recommending.for_group(self.services, person, watching, request, keeping)
                     await message.edit(**(await _with_poster(call, result, request)).for_editing())
-
-
-async def posted_pick(call: Call, message: discord.Message | None) -> PostedPick:
-    """Read a pick back from its message. A group that is too large for the menu is gathered again."""
-    for control in controls_of(message):
-        action, *arguments = (control.custom_id or "").split(":")
-        if action == GroupAction.CHOOSE and isinstance(control, discord.SelectMenu):
-            with suppress(ValueError, KeyError):
-                query_id, chosen, rewatches = arguments
-                query = await stored_filters.load_query(call.services.db.read, QueryId.parse(query_id))
-                request = GroupRequest(query, chosen == "1", rewatches == "1")
-                users = dict.fromkeys(user.id for user in control.default_values)
-                watching = Watching(users, again=True, on_screen=films_with_cards(message))
-                if not request.chosen and len(watching.users) >= MOST_OPTIONS:
-                    watching = watching._replace(users=voice.company(call.interaction.guild, call.user.id))
-                return PostedPick(request, watching)
-    raise OutOfDate
-
-
-async def show_pick(
-    call: Call, deliver: posters.Deliver, request: GroupRequest, watching: Watching, news: str | None = None
-) -> None:
-    result = await recommending.for_group(call.services, await call.reader(), watching, request)
-    await _show(call, deliver, result, request, news)
-
-
-async def _show(
-    call: Call, deliver: posters.Deliver, result: GroupPicks, request: GroupRequest, news: str | None = None
-) -> None:
-    reply = views.group(result, request)
-    best = result.picks[0].film if result.picks else None
-    await posters.show(call, deliver, replace(reply, text=text.lines([news, reply.text]) or None), best)
 
 
 async def _with_poster(call: Call, result: GroupPicks, request: GroupRequest) -> Reply:

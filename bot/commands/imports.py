@@ -5,8 +5,8 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.commands import table_names as name_commands
-from bot.commands import uploads
+from bot.commands.shared import uploads
+from bot.commands.shared.table_names import show_names
 from bot.core.errors import UserError
 from bot.imports.draft import NEW_FILM, ButtonAnswer, Topic
 from bot.imports.limits import MAX_BYTES
@@ -120,7 +120,7 @@ class ImportCommands(Feature):
         call.interaction.client.dispatch("imported")
         undo = results.undo_button(import_id)
         if status.interpretation.is_club_table:
-            await name_commands.show_names(call, results.finished(status.preview, with_nights=with_nights), undo)
+            await show_names(call, results.finished(status.preview, with_nights=with_nights), undo)
             return
         page = await own_list.start(self.services, person, Query(), count=FIRST_PICKS)
         news = Notice(results.finished(status.preview, page.member.person.hidden), [undo])

@@ -6,15 +6,15 @@ import discord
 from discord import app_commands
 
 from bot.catalog.resolver import MAX_RESULTS, autocomplete_id
-from bot.commands import film_option
-from bot.commands.film_option import Suggestions, Typed
+from bot.commands.shared import film_option
+from bot.commands.shared.film_option import Suggestions, Typed
 from bot.core.errors import UserError
 from bot.core.rating import Mark
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.services.ratings import film_lists, marking
 from bot.services.ratings.film_lists import MARKS, Listing, Order, Showing
-from bot.storage import people
+from bot.services.servers import members
 from bot.views import lists as views
 from bot.views import text
 from bot.views.actions import ListAction
@@ -56,7 +56,7 @@ class ListCommands(Feature):
                 return
         elif show != Showing.RATINGS:
             raise UserError("Only they can see those. Leave `member` out to see your own.")
-        elif found := await people.find(self.services.db.read, call.guild_id, member.id):
+        elif found := await members.find(self.services, call.guild_id, member.id):
             person = found
         else:
             await call.send(views.no_ratings(member.display_name, own=False))
@@ -111,7 +111,7 @@ class ListCommands(Feature):
     @watchlist.autocomplete("remove")
     async def suggest_wanted(self, interaction: discord.Interaction, typed: str) -> Suggestions:
         guild_id = interaction.guild_id
-        person = await people.find(self.services.db.read, guild_id, interaction.user.id) if guild_id else None
+        person = await members.find(self.services, guild_id, interaction.user.id) if guild_id else None
         if person is None:
             return []
         snapshot, member = await self.services.snapshots.for_own_screen(person)

@@ -7,7 +7,7 @@ from cachetools import TTLCache
 from bot.catalog import film_urls, titles
 from bot.catalog.titles import SearchText
 from bot.catalog.typed_film import TypedFilm
-from bot.commands.duplicates import as_asked, question_about
+from bot.commands.shared.duplicates import as_asked, question_about
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.facts import Origin

@@ -3,14 +3,14 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from bot.commands import posters
+from bot.commands.shared.own_list import show_list, show_new_list
 from bot.core.rating import Mark, RatingSource
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
-from bot.picks.query import Query, QueryId
+from bot.picks.query import QueryId
 from bot.picks.saved_list import Cursor
 from bot.services.picks import own_list, stored_filters
-from bot.services.picks.own_list import ListExpired, ListPage
+from bot.services.picks.own_list import ListExpired
 from bot.services.ratings import marking, rating, seen_forms
 from bot.views import own_list as views
 from bot.views import seen_form, text
@@ -81,7 +81,7 @@ class OwnListCommands(Feature):
         answers = await seen_forms.store(self.services, person, seen_form.read(call.ticks))
         async with _told_even_if_expired(call, views.noted(answers, cursor)):
             page = await own_list.redo(self.services, person, cursor)
-            await _show(call, page, views.answered(answers, cursor, page.cursor if page.cursor.list_id else cursor))
+            await show_list(call, page, views.answered(answers, cursor, page.cursor if page.cursor.list_id else cursor))
 
     @on(OwnListAction.UNDO_SEEN)
     async def undo_answers(self, call: Call, cursor: Cursor, answered_at: int) -> None:
@@ -110,13 +110,9 @@ class OwnListCommands(Feature):
         await _carry_on_rating(call, cursor, progress, await _take_back(call, film_id, stars))
 
 
-async def show_new_list(call: Call, query: Query, notice: Notice = NO_NOTICE) -> None:
-    await _show(call, await own_list.start(call.services, await call.reader(), query), notice)
-
-
 async def _show_page(call: Call, cursor: Cursor, notice: Notice = NO_NOTICE) -> None:
     async with _told_even_if_expired(call, notice):
-        await _show(call, await own_list.turn_to(call.services, await call.person(), cursor), notice)
+        await show_list(call, await own_list.turn_to(call.services, await call.person(), cursor), notice)
 
 
 @asynccontextmanager
@@ -130,11 +126,6 @@ async def _told_even_if_expired(call: Call, notice: Notice) -> AsyncIterator[Non
         await call.answer(Reply(text.lines([notice.text, str(expired)]), rows=[notice.buttons]))
 
 
-async def _show(call: Call, page: ListPage, notice: Notice) -> None:
-    best = page.picks.picks[0].film if page.picks.picks else None
-    await posters.show(call, call.answer, views.my_picks(page, notice), best)
-
-
 async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, notice: Notice = NO_NOTICE) -> None:
     """Ask about the next of a form's ticks, or go back to the list, which is redone if any were rated."""
     person = await call.person()
@@ -143,7 +134,7 @@ async def _carry_on_rating(call: Call, cursor: Cursor, progress: RatingRound, no
         await call.answer(views.ask_ticked(films, cursor, progress, notice))
     elif progress.rated:
         async with _told_even_if_expired(call, notice):
-            await _show(call, await own_list.redo(call.services, person, cursor), notice)
+            await show_list(call, await own_list.redo(call.services, person, cursor), notice)
     else:
         await _show_page(call, cursor, notice)
 

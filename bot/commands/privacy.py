@@ -8,8 +8,7 @@ from discord import app_commands
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.services.imports import exporting
-from bot.services.servers import privacy
-from bot.storage import people
+from bot.services.servers import members, privacy
 from bot.views import privacy as views
 from bot.views.actions import PrivacyAction
 from bot.views.reply import Attachment, Reply
@@ -19,7 +18,7 @@ class PrivacyCommands(Feature):
     @slash("privacy")
     async def show(self, call: Call) -> None:
         """See what is stored about you, and hide your ratings"""
-        person = await people.find(self.services.db.read, call.guild_id, call.user.id)
+        person = await members.find(self.services, call.guild_id, call.user.id)
         await call.send(views.privacy(hidden=bool(person and person.hidden)))
 
     @on(PrivacyAction.SET_HIDDEN)

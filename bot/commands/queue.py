@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from discord import app_commands
 
-from bot.commands import film_option, theme_option
-from bot.commands.film_option import Typed
-from bot.commands.theme_option import TypedTheme
+from bot.commands.shared import film_option, theme_option
+from bot.commands.shared.film_option import Typed
+from bot.commands.shared.theme_option import TypedTheme
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.interactions.call import Call

@@ -1,6 +1,6 @@
 """/quiz. In its buttons, 0 stars is "haven't seen"."""
 
-from bot.commands.own_list import show_new_list
+from bot.commands.shared.own_list import show_new_list
 from bot.core.stars import SCALE
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash

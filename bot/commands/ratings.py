@@ -8,16 +8,15 @@ from discord import app_commands
 from bot.catalog import rating_text
 from bot.catalog.rating_text import ParsedRating
 from bot.catalog.resolver import autocomplete_id
-from bot.commands import film_option
-from bot.commands.film_option import Suggestions, Typed
+from bot.commands.shared import film_option
+from bot.commands.shared.film_option import Suggestions, Typed
 from bot.core import stars as scale
 from bot.core.film import Film
 from bot.core.rating import LONGEST_REVIEW, Rating, checked_review
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
 from bot.services.ratings import rated_films, rating
-from bot.services.servers import button_state
-from bot.storage import people, ratings
+from bot.services.servers import button_state, members
 from bot.views import ratings as views
 from bot.views import text
 from bot.views.actions import RatingAction
@@ -129,7 +128,7 @@ class RatingCommands(Feature):
     async def suggest_rated(self, interaction: discord.Interaction, typed: str) -> Suggestions:
         if not interaction.guild_id:
             return []
-        person = await people.find(self.services.db.read, interaction.guild_id, interaction.user.id)
+        person = await members.find(self.services, interaction.guild_id, interaction.user.id)
         if person is None:
             return []
         return film_option.suggestions(await rated_films.matching(self.services, person, typed))
@@ -152,7 +151,7 @@ class RatingCommands(Feature):
         """Store the rating and confirm it, or with no stars ask for them."""
         if stars is None:
             person = await call.person()
-            old = await ratings.get(self.services.db.read, person.id, film.id)
+            old = await rated_films.rating_of(self.services, person, film.id)
             await call.answer(
                 views.ask_stars(film, old, guessed, await button_state.hold(self.services, person, review))
             )

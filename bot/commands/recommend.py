@@ -6,11 +6,11 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.commands import film_option, theme_option
-from bot.commands.film_option import Typed
-from bot.commands.group_pick import show_pick
-from bot.commands.own_list import show_new_list
-from bot.commands.theme_option import TypedTheme
+from bot.commands.shared import film_option, theme_option
+from bot.commands.shared.film_option import Typed
+from bot.commands.shared.group_pick import show_pick
+from bot.commands.shared.own_list import show_new_list
+from bot.commands.shared.theme_option import GENRE_CHOICES, TypedTheme
 from bot.interactions import voice
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on, slash
@@ -24,9 +24,6 @@ from bot.views.controls import PendingAction
 from bot.views.own_list import Notice
 from bot.views.paging import Page
 from bot.views.reply import Reply
-from recommender import GENRES
-
-GENRE_CHOICES = [app_commands.Choice(name=genre, value=genre) for genre in GENRES]
 
 
 class RecommendCommands(Feature):

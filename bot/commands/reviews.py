@@ -5,7 +5,6 @@ from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.services.ratings import reviewing
 from bot.services.servers import button_state
-from bot.storage import ratings
 from bot.views import ratings as views
 from bot.views.actions import RatingAction
 from bot.views.reply import Reply
@@ -32,7 +31,7 @@ class ReviewCommands(Feature):
     async def list_for_admin(self, call: Call, film_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        reviews = await ratings.visible_reviews(self.services.db.read, call.guild_id, film.id)
+        reviews = await reviewing.visible(self.services, call.guild_id, film.id)
         if not reviews:
             raise UserError("That film has no review left. `/movie` shows it as it is now.")
         await call.send(views.which_review(film, reviews, await call.snapshot()))
@@ -41,7 +40,7 @@ class ReviewCommands(Feature):
     async def ask_removal(self, call: Call, film_id: int) -> None:
         call.require_admin()
         film = await call.film(film_id)
-        reviews = await ratings.visible_reviews(self.services.db.read, call.guild_id, film.id)
+        reviews = await reviewing.visible(self.services, call.guild_id, film.id)
         if call.chosen_id not in reviews:
             raise UserError("That review is already gone.")
         await call.answer(views.confirm_removal(film, call.chosen_id, reviews[call.chosen_id]))

@@ -7,12 +7,12 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import UserError
+from bot.core.preferences import TURNS, Preferences
 from bot.interactions import reach
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.nights.when import zones
 from bot.services.servers import preferences
-from bot.storage.guilds import TURNS, Preferences
 from bot.views.controls import MOST_OPTIONS
 from bot.views.nights import setup
 from bot.views.settings import settings_list

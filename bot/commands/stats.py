@@ -12,7 +12,8 @@ from bot.interactions.feature import Feature, slash
 from bot.picks.comparison import compare
 from bot.picks.recap import RecapYear, choose_year, club_recap, member_recap
 from bot.picks.stats import server_stats
-from bot.storage import diary, guilds, nights, people
+from bot.services.nights import logbook
+from bot.services.servers import members, preferences
 from bot.views import text
 from bot.views.comparison import comparison_card
 from bot.views.recap import recap_card
@@ -25,10 +26,9 @@ class StatsCommands(Feature):
     @app_commands.describe(member="Who to compare yourself with")
     async def taste(self, call: Call, member: discord.User) -> None:
         """See how alike your taste and a member's are"""
-        sql = self.services.db.read
         asker = await call.reader()
         call.expects_public = not asker.hidden
-        other = await people.find(sql, call.guild_id, member.id)
+        other = await members.find(self.services, call.guild_id, member.id)
         if other and other.id == asker.id:
             raise UserError("You agree with yourself. Choose someone else.")
         snapshot, me = await call.for_own_screen()
@@ -36,14 +36,14 @@ class StatsCommands(Feature):
             raise UserError(f"{text.name(member.display_name)} has no ratings to compare. They can start with `/quiz`.")
 
         them = snapshot.member(other)
-        watched = await nights.watched(sql, call.guild_id)
-        result = await asyncio.to_thread(compare, snapshot, me, them, list(watched))
+        watched = await logbook.watched_film_ids(self.services, call.guild_id)
+        result = await asyncio.to_thread(compare, snapshot, me, them, watched)
         await call.send(comparison_card(me, them, result), public=not me.person.hidden)
 
     @slash(public=True)
     async def stats(self, call: Call) -> None:
         """The films you've watched together, the best, the most divisive and more"""
-        past = await diary.past_nights(self.services.db.read, call.guild_id)
+        past = await logbook.past_nights(self.services, call.guild_id)
         found = await asyncio.to_thread(server_stats, await call.snapshot(), past)
         await call.send(await asyncio.to_thread(stats_card, found), public=True)
 
@@ -66,7 +66,7 @@ class StatsCommands(Feature):
         return club_content(recap, guild.name if guild else "")
 
     async def _member_content(self, call: Call, user: discord.User, wanted_year: int | None) -> RecapContent:
-        person = await people.find(self.services.db.read, call.guild_id, user.id)
+        person = await members.find(self.services, call.guild_id, user.id)
         year = await self._year(call, wanted_year, person)
         if person is None or not year.came(person.id):
             when = f"in {wanted_year}" if wanted_year else "yet"
@@ -75,7 +75,6 @@ class StatsCommands(Feature):
         return member_content(await asyncio.to_thread(member_recap, snapshot, year, snapshot.member(person)))
 
     async def _year(self, call: Call, wanted: int | None, person: Person | None = None) -> RecapYear:
-        sql = self.services.db.read
-        past = await diary.past_nights(sql, call.guild_id)
-        zone = await guilds.zone(sql, call.guild_id)
+        past = await logbook.past_nights(self.services, call.guild_id)
+        zone = await preferences.zone(self.services, call.guild_id)
         return choose_year(past, zone, self.services.clock(), wanted, person)

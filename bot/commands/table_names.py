@@ -1,15 +1,14 @@
 """The buttons that match a club table's names to members."""
 
+from bot.commands.shared.table_names import show_names
 from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, on
 from bot.services.imports import table_names
+from bot.services.ratings import rated_films
 from bot.services.servers import members
-from bot.storage import ratings
 from bot.views.actions import ImportAction
-from bot.views.controls import MOST_OPTIONS, Button
 from bot.views.imports import names as views
-from bot.views.paging import Page
 from bot.views.reply import Reply
 
 
@@ -61,12 +60,6 @@ class TableNameCommands(Feature):
         call.require_admin()
         if not confirmed:
             name = await table_names.find(self.services.db.read, call.guild_id, name_id)
-            await call.answer(views.confirm_deletion(name, await ratings.count(self.services.db.read, name.id)))
+            await call.answer(views.confirm_deletion(name, await rated_films.count(self.services, name)))
             return
         await show_names(call, views.deleted(await table_names.delete(self.services, call.guild_id, name_id)))
-
-
-async def show_names(call: Call, news: str = "", undo: Button | None = None, page: int = 0) -> None:
-    call.require_admin()
-    names = await table_names.unclaimed(call.services, call.guild_id)
-    await call.answer(views.unclaimed(Page(names, page, MOST_OPTIONS), news, undo))

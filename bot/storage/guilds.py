@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from bot.core.clock import ClockJump
+from bot.core.preferences import Preferences
 from bot.storage.database import Sql
-
-DEFAULT_VOTE_MINUTES = 10
-TURNS = "turns"
 
 
 async def ids(sql: Sql) -> list[int]:
@@ -23,18 +21,6 @@ async def remove(sql: Sql, guild_id: int) -> None:
 
 async def add(sql: Sql, guild_id: int) -> None:
     await sql.run("INSERT OR IGNORE INTO guilds (id) VALUES (?)", guild_id)
-
-
-class Preferences(NamedTuple):
-    """What `/settings` sets. None is the default: see docs/nights.md."""
-
-    timezone: str | None = None
-    channel_id: int | None = None
-    ping_role_id: int | None = None
-    host_role_id: int | None = None
-    vote_minutes: int | None = None
-    country: str | None = None
-    choosing: str | None = None  # TURNS, or None for votes
 
 
 async def preferences(sql: Sql, guild_id: int) -> Preferences:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.storage.guilds import DEFAULT_VOTE_MINUTES, Preferences
+from bot.core.preferences import DEFAULT_VOTE_MINUTES, Preferences
 from bot.views import text
 from bot.views.reply import Reply
 

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.commands import film_option
-from bot.commands.nights.base import NightFeature
+from bot.commands.shared import film_option
+from bot.commands.shared.night_cog import NightFeature
 from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import ballot, gathering, turns, voting

@@ -1,43 +1,24 @@
 """The buttons that correct or delete a past night."""
 
-import asyncio
 import json
 
-from bot.commands import film_option
-from bot.commands.nights.base import NightFeature
+from bot.commands.shared import film_option
+from bot.commands.shared.night_cog import NightFeature
 from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import corrections
 from bot.nights.diary import Past
 from bot.nights.night import Night
-from bot.nights.when import times
 from bot.services.nights import changes, logbook
 from bot.services.servers import button_state, members
-from bot.storage import diary, guilds
 from bot.views import text
-from bot.views.actions import DiaryAction, NightAction
+from bot.views.actions import DiaryAction
 from bot.views.controls import PendingAction
 from bot.views.nights import history, questions
-from bot.views.paging import Page
-from bot.views.reply import Reply
 
 
 class DiaryCommands(NightFeature):
-    @on(DiaryAction.LOG)
-    async def log(self, call: Call, film_id: int, starts_at: int, chooser_id: int = 0) -> None:
-        await self.require_host_role(call)
-        film = await call.film(film_id)
-        host = await call.person()
-        chooser = chooser_id if chooser_id in (await call.snapshot()).members else None
-        starts_at = min(starts_at, self.services.clock())
-        night = await logbook.log(self.services, host, call.channel_id, film, starts_at, chooser)
-        await self.scheduler.show(night, call, as_answer=True)
-
-    @on(NightAction.HISTORY_PAGE)
-    async def turn_page(self, call: Call, page: int) -> None:
-        await call.update(await history_page(call, page))
-
     @on(DiaryAction.OPEN)
     async def open_chosen(self, call: Call) -> None:
         await self.show_panel(call, call.chosen_id)
@@ -73,7 +54,7 @@ class DiaryCommands(NightFeature):
 
     @on(DiaryAction.DATE)
     async def set_date(self, call: Call, night_id: int) -> None:
-        starts_at = await past_moment(call, call.field("when"))
+        starts_at = await logbook.parse_past_time(self.services, call.guild_id, call.field("when"))
         await self._correct(call, night_id, lambda night: corrections.set_time(night, starts_at))
 
     @on(DiaryAction.CHOOSER)
@@ -128,19 +109,8 @@ class DiaryCommands(NightFeature):
         await self.show_change(call, night, history.panel(await _as_past(call, night), await call.snapshot(), "Saved."))
 
 
-async def history_page(call: Call, number: int) -> Reply:
-    sql = call.services.db.read
-    page = Page(await diary.past_nights(sql, call.guild_id), number, history.NIGHTS_A_PAGE)
-    return history.history_page(page, await call.snapshot(), await guilds.zone(sql, call.guild_id))
-
-
-async def past_moment(call: Call, typed: str) -> int:
-    zone = await guilds.zone(call.services.db.read, call.guild_id)
-    return await asyncio.to_thread(times.parse_past, typed, zone, call.services.clock())
-
-
 async def _as_past(call: Call, night: Night) -> Past:
-    for past in await diary.past_nights(call.services.db.read, call.guild_id):
+    for past in await logbook.past_nights(call.services, call.guild_id):
         if past.id == night.id:
             return past
     raise UserError(f"The night of {text.moment(night.starts_at, 'd')} isn't in the diary. See `/night history`.")

@@ -2,8 +2,8 @@
 
 from bot.catalog.titles import tidy
 from bot.catalog.typed_film import minutes_in
-from bot.commands import film_option, theme_option
-from bot.commands.nights.base import NightFeature
+from bot.commands.shared import film_option, theme_option
+from bot.commands.shared.night_cog import NightFeature
 from bot.core.errors import UserError
 from bot.filters.film_filter import FilmFilter
 from bot.interactions.call import Call

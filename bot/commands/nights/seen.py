@@ -1,6 +1,6 @@
 """A night's "Seen any?" form, which asks about the films that its ballot may hold."""
 
-from bot.commands.nights.base import NightFeature
+from bot.commands.shared.night_cog import NightFeature
 from bot.core.errors import UserError
 from bot.interactions.call import Call
 from bot.interactions.feature import on

@@ -1,6 +1,6 @@
 """The buttons from the result to the reveal."""
 
-from bot.commands.nights.base import NightFeature
+from bot.commands.shared.night_cog import NightFeature
 from bot.interactions.call import Call
 from bot.interactions.feature import on
 from bot.nights import deciding, gathering, hosting, watching

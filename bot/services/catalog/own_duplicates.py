@@ -80,6 +80,16 @@ async def merge(services: Services, guild_id: int, answered: Sequence[PossibleDu
             await merges.merge(sql, pairs[batch], by_admin=True)
 
 
+async def merged_into(services: Services, guild_id: int, film_id: int, user_id: int) -> list[Film]:
+    """Return the films that were merged into this one, and that this admin could split off again."""
+    return [merge.old for merge in await merges.merged_into(services.db.read, guild_id, film_id, user_id)]
+
+
+async def rated_both(services: Services, guild_id: int, own: Film, other: Film) -> list[tuple[str, float, float]]:
+    """List who has openly rated both films: their name, the stars that a merge keeps, and those that it sets aside."""
+    return await merges.overlaps(services.db.read, guild_id, own.id, other.id)
+
+
 async def keep_apart(services: Services, guild_id: int, question: PossibleDuplicate) -> None:
     if question.own.guild_id != guild_id or question.own.id == question.other.id:
         raise UserError("Those have been merged. To undo that, use **Split** on the film's `/movie` card.")

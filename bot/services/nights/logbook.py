@@ -1,13 +1,17 @@
-"""Recording a night that was held without the bot, and correcting the film of a past one."""
+"""Past nights: listing them, recording one that was held without the bot, and correcting one's film."""
+
+import asyncio
 
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.core.preferences import TURNS
 from bot.core.rating import Rating, RatingSource
 from bot.nights import corrections, turns, watching
 from bot.nights.diary import Past
 from bot.nights.night import Entry, Night
+from bot.nights.when import times
 from bot.picks.snapshot import Member
 from bot.services.context import Services
 from bot.services.nights import changes
@@ -17,6 +21,20 @@ from bot.storage.database import Sql
 
 SAME_NIGHT = 20 * HOUR
 RECENT_NIGHTS = 8  # whoever came to one of these is a regular
+
+
+async def past_nights(services: Services, guild_id: int) -> list[Past]:
+    return await diary.past_nights(services.db.read, guild_id)
+
+
+async def watched_film_ids(services: Services, guild_id: int) -> list[int]:
+    return list(await nights.watched(services.db.read, guild_id))
+
+
+async def parse_past_time(services: Services, guild_id: int, typed: str) -> int:
+    """Read a typed time such as `last friday` in the server's time zone."""
+    zone = await guilds.zone(services.db.read, guild_id)
+    return await asyncio.to_thread(times.parse_past, typed, zone, services.clock())
 
 
 async def log(
@@ -87,7 +105,7 @@ async def order_of_turns(services: Services, guild_id: int) -> tuple[list[Member
     last_turns = await diary.last_turns(sql, guild_id)
     members = {member.id for member in snapshot.members.values() if member.person.user_id}  # not a table's names
     in_line = turns.by_wait(regulars & members, last_turns)
-    by_turns = (await guilds.preferences(sql, guild_id)).choosing == guilds.TURNS
+    by_turns = (await guilds.preferences(sql, guild_id)).choosing == TURNS
     return [snapshot.members[person_id] for person_id in in_line], last_turns, by_turns
 
 

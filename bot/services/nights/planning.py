@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from bot.core.clock import MINUTE
 from bot.core.errors import OutOfDate, UserError
 from bot.core.person import Person
+from bot.core.preferences import DEFAULT_VOTE_MINUTES, TURNS
 from bot.nights import deciding, gathering, hosting, series
 from bot.nights.night import OPEN, Entry, Night, Phase
 from bot.nights.request import NightRequest
@@ -14,7 +15,6 @@ from bot.services.context import Services
 from bot.services.nights import changes
 from bot.services.servers import button_state
 from bot.storage import guilds, nights
-from bot.storage.guilds import DEFAULT_VOTE_MINUTES
 
 
 class Decided(NamedTuple):
@@ -53,7 +53,7 @@ async def create(
             filter_id=request.filter_id,
             max_runtime=request.max_runtime,
             repeat_weeks=request.weeks,
-            by_turns=chosen.choosing == guilds.TURNS,
+            by_turns=chosen.choosing == TURNS,
         )
         if starts_at and chosen.timezone:
             night.series_time = series.wall_clock(starts_at, ZoneInfo(chosen.timezone))
@@ -100,9 +100,14 @@ async def call_off(services: Services, night: Night, person: Person, end_series:
     return CalledOff(night, bool(ending))
 
 
-async def open_nights(services: Services, guild_id: int, *phases: Phase) -> list[Night]:
+async def open_nights(services: Services, guild_id: int) -> list[Night]:
+    """Return the server's open nights, soonest first."""
+    return await nights.open_in(services.db.read, guild_id)
+
+
+async def require_nights(services: Services, guild_id: int, *phases: Phase) -> list[Night]:
     """Return the server's nights in these phases, soonest first, or refuse if it has none."""
-    found = [night for night in await nights.open_in(services.db.read, guild_id) if night.phase in phases]
+    found = [night for night in await open_nights(services, guild_id) if night.phase in phases]
     if not found:
         raise UserError("No movie night is planned. Use `/night start` or `/night schedule`.")
     return found

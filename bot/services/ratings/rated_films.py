@@ -1,13 +1,27 @@
-"""Finding the films that one member has rated."""
+"""Looking up ratings: what one member has rated, and who has rated one film."""
 
 import asyncio
 
 from bot.catalog.resolver import MAX_RESULTS, Resolution
 from bot.core.film import Film
 from bot.core.person import Person
-from bot.core.rating import Mark
+from bot.core.rating import Mark, Rater, Rating
 from bot.services.context import Services
 from bot.storage import nights, ratings
+
+
+async def rating_of(services: Services, person: Person, film_id: int) -> Rating | None:
+    """Return someone's own rating of a film. One that is still sealed doesn't count."""
+    return await ratings.get(services.db.read, person.id, film_id)
+
+
+async def count(services: Services, person: Person) -> int:
+    return await ratings.count(services.db.read, person.id)
+
+
+async def visible_raters(services: Services, guild_id: int, film_id: int) -> list[Rater]:
+    """Return the ratings of a film that others may see, highest first."""
+    return await ratings.visible_raters(services.db.read, guild_id, film_id)
 
 
 async def meant(services: Services, person: Person, typed: str) -> Resolution:

@@ -11,6 +11,11 @@ from bot.storage import diary, nights, people, ratings
 _NO_RATING = "Give it stars first. Then you can add a line about it."
 
 
+async def visible(services: Services, guild_id: int, film_id: int) -> dict[int, str]:
+    """Return the reviews of a film that others may see, by person."""
+    return await ratings.visible_reviews(services.db.read, guild_id, film_id)
+
+
 async def current(services: Services, person: Person, film_id: int) -> str | None:
     """Return someone's own review of a film that they have rated, sealed or not."""
     night = await rating.holding_night(services.db.read, person, film_id)

@@ -1,4 +1,4 @@
-"""Knowing who is asking."""
+"""Finding a server's people, and adding those who are new."""
 
 from bot.core.clock import HOUR
 from bot.core.person import Person
@@ -7,6 +7,15 @@ from bot.storage import people, privacy_log
 from bot.storage.database import StorageError, is_storage_trouble
 
 ACTIVITY_GRAIN = HOUR  # recording activity more often would make every command a write
+
+
+async def get(services: Services, person_id: int) -> Person | None:
+    return await people.get(services.db.read, person_id)
+
+
+async def find(services: Services, guild_id: int, user_id: int) -> Person | None:
+    """Return the person behind a Discord user, without adding one."""
+    return await people.find(services.db.read, guild_id, user_id)
 
 
 async def meet(services: Services, guild_id: int, user_id: int, name: str) -> Person:

@@ -1,10 +1,20 @@
-"""Changing a server's settings."""
+"""Reading and changing a server's settings."""
 
 from collections.abc import Mapping
+from zoneinfo import ZoneInfo
 
+from bot.core.preferences import Preferences
 from bot.services.context import Services
 from bot.storage import guilds, nights
-from bot.storage.guilds import Preferences
+
+
+async def get(services: Services, guild_id: int) -> Preferences:
+    return await guilds.preferences(services.db.read, guild_id)
+
+
+async def zone(services: Services, guild_id: int) -> ZoneInfo:
+    """Return the server's time zone, which is UTC until it has chosen one."""
+    return await guilds.zone(services.db.read, guild_id)
 
 
 async def change(services: Services, guild_id: int, changes: Mapping[str, object]) -> Preferences:

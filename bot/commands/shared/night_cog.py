@@ -10,7 +10,7 @@ from bot.interactions.router import Router
 from bot.nights import hosting
 from bot.nights.night import Night
 from bot.services.nights import changes
-from bot.storage import guilds, people
+from bot.services.servers import members, preferences
 from bot.views.reply import Reply
 
 
@@ -36,7 +36,7 @@ class NightFeature(Feature):
         return await changes.change(self.services, night, lambda night: hosting.take_over(night, person.id))
 
     async def require_host_role(self, call: Call) -> None:
-        role_id = (await guilds.preferences(self.services.db.read, call.guild_id)).host_role_id
+        role_id = (await preferences.get(self.services, call.guild_id)).host_role_id
         if role_id is None or call.is_admin:
             return
         if not (isinstance(call.user, discord.Member) and call.user.get_role(role_id)):
@@ -61,7 +61,7 @@ class NightFeature(Feature):
     async def _host_has_left(self, call: Call, night: Night) -> bool:
         """Ask Discord, which without the members intent is the only way to know."""
         guild = call.interaction.guild
-        host = await people.get(self.services.db.read, night.host_id) if night.host_id else None
+        host = await members.get(self.services, night.host_id) if night.host_id else None
         if guild and host and host.user_id:
             try:
                 await guild.fetch_member(host.user_id)

@@ -1,4 +1,4 @@
-"""The `theme` option: suggesting themes while typing, and reading what was typed."""
+"""The `theme` and `genre` options: suggesting themes while typing, and reading what was typed."""
 
 import asyncio
 from itertools import islice
@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.catalog.name_index import NameIndex
-from bot.commands.film_option import Suggestions
+from bot.commands.shared.film_option import Suggestions
 from bot.core.clock import date_of
 from bot.filters import options
 from bot.filters.completions import completions
@@ -20,8 +20,10 @@ from bot.services.picks import stored_filters
 from bot.views import filters
 from bot.views.controls import LONGEST_OPTION, MOST_OPTIONS
 from bot.views.reply import Reply
+from recommender import GENRES
 
 TypedTheme = app_commands.Range[str, 1, LONGEST_OPTION]
+GENRE_CHOICES = [app_commands.Choice(name=genre, value=genre) for genre in GENRES]
 HINT = "Such as christmas, korean thriller, Florence Pugh, for kids, or feel-good under 100 minutes"
 
 

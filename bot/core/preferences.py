@@ -1,0 +1,18 @@
+"""What a server has chosen in `/settings`."""
+
+from typing import NamedTuple
+
+DEFAULT_VOTE_MINUTES = 10
+TURNS = "turns"
+
+
+class Preferences(NamedTuple):
+    """What `/settings` sets. None is the default: see docs/nights.md."""
+
+    timezone: str | None = None
+    channel_id: int | None = None
+    ping_role_id: int | None = None
+    host_role_id: int | None = None
+    vote_minutes: int | None = None
+    country: str | None = None
+    choosing: str | None = None  # TURNS, or None for votes
