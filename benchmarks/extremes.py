@@ -1,6 +1,6 @@
 """A server of 5,000 members, a member with 10,000 ratings, and 300 voters at once.
 
-It uses only what 0.1.0's harness has too, so `against.py` can run it on that code.
+It uses only what every release's harness has, so `against.py` can run it on another checkout.
 """
 
 import asyncio
