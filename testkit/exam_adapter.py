@@ -7,9 +7,8 @@ from bot.catalog.film_features import shelf_of
 from bot.core.facts import Origin, StoredFilm
 from bot.core.film import Film, genres_in
 from recommender import History, Ratings, taste
-from recommender.group import group_stars
 from recommender.taste import Circle, Taste, WithoutReference, ranking
-from recommender.taste.person import estimates
+from recommender.taste.person import estimates, group_stars
 
 
 class Model:

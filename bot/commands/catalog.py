@@ -17,7 +17,7 @@ from bot.files.archives import MB
 from bot.interactions.call import Call
 from bot.interactions.feature import Feature, slash
 from bot.interactions.router import Router
-from bot.services.catalog import catalog_process, editions, freshness, own_duplicates
+from bot.services.catalog import catalog_process, editions, own_duplicates, refreshing
 from bot.services.catalog.editions import EditionReport
 from bot.services.upkeep import outages
 from bot.sources.movielens import download
@@ -79,7 +79,7 @@ class CatalogCommands(Feature):
         call.require_admin()
         snapshot = await call.snapshot()
         ratings = sum(len(member.history) for member in snapshot.members.values())
-        fresh = await freshness.of_catalog(self.services.db.read)
+        fresh = await refreshing.freshness(self.services.db.read)
         refreshes = self.services.settings.wikidata
         failing = await outages.lasting(self.services.db.read, self.services.settings)
         questions = len(await own_duplicates.unanswered(self.services, call.guild_id))

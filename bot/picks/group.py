@@ -17,10 +17,10 @@ from bot.picks.similar import films_like
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
 from recommender.arrays import F32, Floats, IdIndex, Ints, Mask, best_first, is_in
-from recommender.group import group_stars
 from recommender.shelf import FilmPredicate
 from recommender.taste import ranking
 from recommender.taste.habits import Habits
+from recommender.taste.person import group_stars
 
 MAX_GROUP = 100
 MIN_GROUP_FOR_HIDDEN = 3  # members of a group, before hidden tastes count in its choice

@@ -14,7 +14,7 @@ from bot.picks import taste_matches
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
 from recommender.arrays import Floats, Ids, is_in
-from recommender.taste import Taste, overlap
+from recommender.taste import Taste, fact_overlap
 from recommender.taste.circle import LIKED
 
 GOOD_ESTIMATE = 3.2  # below this, nothing is said in the film's favour
@@ -96,7 +96,7 @@ def liked_films(member: Member, taste: Taste) -> Shelf:
 
 def link_strengths(theirs: Shelf, films: Shelf) -> Floats:
     """Score how obviously each pair of films is related, with 0 for not at all. Shape (theirs, films)."""
-    links = overlap.Overlap(theirs, films)
+    links = fact_overlap.FactOverlap(theirs, films)
     likeness = links.likeness()
     is_plain = (
         (links.series > 0)

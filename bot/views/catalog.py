@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.catalog.catalog import Catalog
 from bot.services.catalog.editions import EditionReport
-from bot.services.catalog.freshness import Freshness
+from bot.services.catalog.refreshing import Freshness
 from bot.services.upkeep.outages import Outage, Source
 from bot.views import text
 from bot.views.duplicates import check_button

@@ -10,7 +10,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats
 from recommender.shelf import Shelf
-from recommender.taste import overlap
+from recommender.taste import fact_overlap
 from recommender.taste.habits import Habits
 
 PER_SLOT_OWED = 2.0  # on the score
@@ -40,7 +40,7 @@ def diversified(
 
         left = left[left != position]
         owed -= is_of_kind[:, position]
-        shared = overlap.Overlap(films.rows(slice(position, position + 1)), films)
+        shared = fact_overlap.FactOverlap(films.rows(slice(position, position + 1)), films)
         adjustments = DECAY * adjustments - SAME_DIRECTOR * shared.director[0]
         if same_kind:
             adjustments -= same_kind * shared.likeness()[0]

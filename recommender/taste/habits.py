@@ -12,8 +12,8 @@ from recommender.arrays import F32, Floats, Ids, Ints, Mask
 from recommender.ratings import History
 from recommender.shelf import FilmPredicate, Shelf
 from recommender.taste.circle import Circle
+from recommender.taste.fact_overlap import ERA_YEARS
 from recommender.taste.model import TasteModel
-from recommender.taste.overlap import ERA_YEARS
 from recommender.vocabulary import (
     CINEMA,
     DIRECTORS,

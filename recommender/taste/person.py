@@ -1,4 +1,4 @@
-"""One person's taste: their estimates, how sure those are, and what they are drawn to."""
+"""One person's taste, with their estimates and how sure those are, and a group's score from its members'."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from recommender.taste.habits import NO_FEEDBACK, Habits, ImplicitFeedback
 from recommender.taste.trait_effects import TraitEffects
 
 RANGE_80 = 1.28  # standard deviations either side
+LEAST_MISERY_WEIGHT = 0.3  # how much the unhappiest member's estimate counts for a group
 
 
 @dataclass(eq=False)
@@ -80,6 +81,14 @@ def estimates(tastes: Sequence[Taste], films: Ids) -> Floats:
     """Estimate stars, unclamped, for people of one circle. Shape (tastes, films)."""
     shelf = tastes[0].circle.shelf.only(films)
     return _by_factors(tastes, films) + np.array([taste.trait_effects.stars(shelf) for taste in tastes])
+
+
+def group_stars(estimates: Floats) -> Floats:
+    """Score each film as 0.7 × mean + 0.3 × minimum, so that one person's misery counts.
+
+    `estimates` is (people, films). Returns (films,).
+    """
+    return (1 - LEAST_MISERY_WEIGHT) * estimates.mean(axis=0) + LEAST_MISERY_WEIGHT * estimates.min(axis=0)
 
 
 def _by_factors(tastes: Sequence[Taste], films: Ids) -> Floats:

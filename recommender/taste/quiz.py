@@ -6,7 +6,7 @@ import numpy as np
 
 from recommender.arrays import Ids, Ints, Mask
 from recommender.shelf import FilmPredicate, Shelf
-from recommender.taste import overlap
+from recommender.taste import fact_overlap
 from recommender.taste.person import Taste
 from recommender.vocabulary import CINEMA, NO_TRAIT
 
@@ -39,7 +39,7 @@ def next_question(taste: Taste, offered: Shelf, seen: Ids, unseen: Ids) -> int |
     scores += PER_DECADE_BACK * (LIVING_MEMORY - films.years).clip(min=0) / 10
     scores += habits.era_lift(films) + habits.trait_lifts(films).cinema + habits.audience_lift(films) / 2
     for earlier, weight in ((hits, LIKE_AN_EARLIER_ONE), (misses, LIKE_AN_EARLIER_ONE + LIKE_A_MISS)):
-        shared = overlap.Overlap(earlier.rows(slice(-LATEST_ASKED, None)), films)
+        shared = fact_overlap.FactOverlap(earlier.rows(slice(-LATEST_ASKED, None)), films)
         closest = (shared.likeness() + shared.series + shared.director / 2).max(axis=0, initial=0)
         scores += weight * closest + OF_A_USED_YEAR * shared.era.max(axis=0, initial=0)
     return int(films.films[np.argmax(scores)])

@@ -11,7 +11,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, Ids, best_first, is_in
 from recommender.shelf import Shelf
-from recommender.taste import overlap
+from recommender.taste import fact_overlap
 from recommender.taste.habits import WELL_KNOWN, Habits
 from recommender.taste.person import Taste
 from recommender.taste.seen import SeenModel
@@ -108,9 +108,9 @@ def _aversion(habits: Habits, films: Shelf) -> Floats:
         return np.zeros(len(films), F32)
     against = (
         habits.disliked_weights[is_dismissed]
-        @ overlap.Overlap(habits.disliked.rows(is_dismissed), films).likeness() ** 2
+        @ fact_overlap.FactOverlap(habits.disliked.rows(is_dismissed), films).likeness() ** 2
     )
-    in_favour = habits.liked_weights @ overlap.Overlap(habits.liked, films).likeness() ** 2
+    in_favour = habits.liked_weights @ fact_overlap.FactOverlap(habits.liked, films).likeness() ** 2
     return against / (against + in_favour + 0.2)
 
 

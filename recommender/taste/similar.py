@@ -5,7 +5,7 @@ import numpy as np
 from recommender.arrays import F32, Floats, Ints, column_sums, divide, gather, is_in, ones, with_values
 from recommender.shelf import Shelf
 from recommender.svd import Svd
-from recommender.taste import overlap
+from recommender.taste import fact_overlap
 from recommender.vocabulary import CINEMA, NO_TRAIT, THEMES, genre_bits
 
 # These were judged by reading lists, since no data says what a film lover would name.
@@ -64,7 +64,7 @@ def similarity(film: Shelf, others: Shelf, rating_similarity: RatingSimilarity |
 
     `film` is a shelf of one.
     """
-    shared = overlap.Overlap(film, others)
+    shared = fact_overlap.FactOverlap(film, others)
     cinema, director, lead, series = shared.cinema[0], shared.director[0], shared.lead[0], shared.series[0]
     kind = (
         GENRES * shared.genres[0]

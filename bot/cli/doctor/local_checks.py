@@ -11,8 +11,8 @@ from bot.core.clock import DAY, date_of
 from bot.core.errors import UserError
 from bot.core.settings import Settings
 from bot.files.archives import MB
-from bot.services.catalog import freshness, refreshing
-from bot.services.catalog.freshness import Freshness
+from bot.services.catalog import refreshing
+from bot.services.catalog.refreshing import Freshness
 from bot.services.upkeep import outages
 from bot.storage import backups, database_files
 from bot.storage.backups import BackupState
@@ -63,7 +63,7 @@ def _database(settings: Settings) -> Finding:
 async def _catalog(settings: Settings) -> list[Finding]:
     async with open_database(settings.database) as db:
         shared = (await CatalogProvider(db, settings.data).catalog()).shared
-        fresh = await freshness.of_catalog(db.read)
+        fresh = await refreshing.freshness(db.read)
         lasting = await outages.lasting(db.read, settings)
     films = Finding("Catalog", f"{len(shared.films):,} films")
     if not shared.films:

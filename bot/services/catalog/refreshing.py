@@ -9,6 +9,7 @@ import math
 import time
 from datetime import date, timedelta
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from bot.services.upkeep.outages import Source
 from bot.sources.http import Busy, TooSlow, Unavailable
 from bot.sources.wikidata.queries import KNOWN_FILM, QueryService
 from bot.storage import refresh
+from bot.storage.database import Sql
 from bot.storage.refresh import RefreshState
 
 log = logging.getLogger(__name__)
@@ -187,3 +189,19 @@ class Refresher:
     async def _save(self, state: RefreshState) -> None:
         async with self._services.db.write() as sql:
             await refresh.save_state(sql, state)
+
+
+class Freshness(NamedTuple):
+    """How up to date the catalog is, for `/catalog status` and the doctor."""
+
+    refreshed_at: int | None
+    progress: tuple[int, int] | None  # films fetched and wanted, while a refresh is under way
+    trouble: str | None  # why the last step of the refresh failed
+    edition_failure: str | None  # why MovieLens last failed to load
+
+
+async def freshness(sql: Sql) -> Freshness:
+    state = await refresh.state(sql)
+    progress = await refresh.progress(sql) if state.started_at else None
+    failures = {source: outage.explanation for source, outage in (await outages.current(sql)).items()}
+    return Freshness(state.finished_at, progress, failures.get(Source.REFRESH), failures.get(Source.MOVIELENS))

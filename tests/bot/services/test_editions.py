@@ -12,7 +12,7 @@ from bot.catalog.duplicates import DuplicateFinder
 from bot.catalog.typed_film import TypedFilm
 from bot.core.film import Film
 from bot.core.rating import Rating
-from bot.services.catalog import editions, freshness, own_duplicates, own_films, training
+from bot.services.catalog import editions, own_duplicates, own_films, refreshing, training
 from bot.services.servers import members
 from bot.storage import ratings, reference
 from testkit import editions as sample
@@ -125,7 +125,7 @@ async def test_a_failed_download_is_said_once_and_tried_again(services, caplog):
         loader = EditionLoader(replace(services, settings=settings, clock=lambda: sum(waited)))
         for _ in range(2):
             waited.append(await loader.tend())
-        assert waited == [120, 480] and "503" in (await freshness.of_catalog(services.db.read)).edition_failure
+        assert waited == [120, 480] and "503" in (await refreshing.freshness(services.db.read)).edition_failure
         assert (await services.catalogs.catalog()).resolve("Inception").sure
         await loader.tend()
     assert (await services.catalogs.catalog()).shared.edition.name == "ml-sample"

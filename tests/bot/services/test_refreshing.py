@@ -8,7 +8,7 @@ import pytest
 from bot.core.clock import DAY
 from bot.core.film import Film
 from bot.core.settings import NEXT_QUERY_SERVICE, Settings
-from bot.services.catalog import editions, freshness, own_films, refreshing
+from bot.services.catalog import editions, own_films, refreshing
 from bot.services.catalog.refreshing import Refresher
 from bot.services.ratings import rating
 from bot.services.servers import members
@@ -137,7 +137,7 @@ async def test_it_comes_again_after_a_week(services, wikidata):
     await finish(online(services, wikidata))
     now, asked = services.clock(), len(wikidata.requests)
     assert await Refresher(online(services, wikidata, clock=lambda: now + 5 * DAY)).step() == 2 * DAY
-    assert len(wikidata.requests) == asked and (await freshness.of_catalog(services.db.read)).refreshed_at == now
+    assert len(wikidata.requests) == asked and (await refreshing.freshness(services.db.read)).refreshed_at == now
     graph = sample_graph()
     graph.film("Q9", "Sample Latest", "tt9000009", ["2026-06-01"])
     wikidata.store = graph.store()
@@ -152,7 +152,7 @@ async def test_it_comes_again_after_a_week(services, wikidata):
 async def test_trouble_at_any_step_only_delays_it(services, wikidata, trouble):
     wikidata.troubles = [None, trouble] * 40
     pauses = await finish(online(services, wikidata))
-    assert max(pauses) == 60 and (await freshness.of_catalog(services.db.read)).trouble is None
+    assert max(pauses) == 60 and (await refreshing.freshness(services.db.read)).trouble is None
     assert (await find(services, "Sample Reel 2")).language == "Korean" and await find(services, "Sample Old Film")
 
 
@@ -168,7 +168,7 @@ async def test_failures_back_off_and_retry_after_is_obeyed(services, wikidata):
     refresher = Refresher(online(services, wikidata))
     assert [await refresher.step() for _ in range(4)] == [60, 120, 240, 900]
     await refresher.step()
-    assert len(wikidata.requests) == 4 and (await freshness.of_catalog(services.db.read)).trouble
+    assert len(wikidata.requests) == 4 and (await refreshing.freshness(services.db.read)).trouble
 
 
 @pytest.mark.parametrize(("part", "warning", "status"), [("wd:Q3 ", "item Q3", 500), ("1888-01-01", "1888-01-01", 502)])

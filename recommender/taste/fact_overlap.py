@@ -12,7 +12,7 @@ ERA_YEARS = 8  # two films this far apart are a third as close in time as two of
 _THEME_RANKS = 1 / (1 + 0.15 * np.arange(THEMES.stop, dtype=F32))  # a film's first themes define it most
 
 
-class Overlap:
+class FactOverlap:
     """What two lists of films share. Each is (first, second), from 0 to 1. The shorter list is best put first."""
 
     def __init__(self, first: Shelf, second: Shelf) -> None:
