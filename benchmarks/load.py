@@ -55,7 +55,9 @@ class Load:
         guild_id = rng.randint(1, self.options.servers)
         who = guild_id, (guild_id - 1) * self.options.members + rng.randint(1, self.options.members)
         if kind == "autocomplete":
-            await film_option.suggest_with_stars(Interaction(self.driver.bot, *who), film.title[: rng.randint(1, 14)])
+            await film_option.autocomplete_with_stars(
+                Interaction(self.driver.bot, *who), film.title[: rng.randint(1, 14)]
+            )
         else:
             name, options = {
                 "rate": ("rate", {"movie": f"film:{film.id} {rng.randint(1, 5)}"}),

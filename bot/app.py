@@ -9,8 +9,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.background.alarm import Alarms
 from bot.background.edition_loader import EditionLoader
+from bot.background.recurring import RecurringTasks
 from bot.background.scheduler import Scheduler
 from bot.background.upkeep import Upkeep
 from bot.commands.catalog import CatalogCommands
@@ -49,7 +49,7 @@ from bot.storage import meta
 
 log = logging.getLogger(__name__)
 
-FEATURES = (
+COGS = (
     RatingCommands,
     ReviewCommands,
     ListCommands,
@@ -69,7 +69,7 @@ FEATURES = (
     ConfirmCommands,
     HelpCommands,
 )
-NIGHT_FEATURES = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands, DiaryCommands)
+NIGHT_COGS = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands, DiaryCommands)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -103,7 +103,7 @@ class MovieNight(commands.AutoShardedBot):
         )
         self._settings = settings
         self._clock = clock
-        self._alarms = Alarms()
+        self._recurring = RecurringTasks()
         self._resources = AsyncExitStack()
         self._running = False
         self.refusal: UserError | None = None  # why it stopped itself, if it did
@@ -120,7 +120,7 @@ class MovieNight(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         await self.prepare()
         await self._sync_if_changed()
-        self._alarms.create(self._edition_loader.tend).ring()
+        self._recurring.create(self._edition_loader.ensure_loaded).wake()
         assert self.application_id
         log.info("Data is in %s", self._settings.data)
         log.info("Invite the bot: %s", discord.utils.oauth_url(self.application_id, permissions=PERMISSIONS))
@@ -132,16 +132,16 @@ class MovieNight(commands.AutoShardedBot):
 
         router = self.router
         router.services = services
-        self.scheduler = Scheduler(self, services, self._alarms)
+        self.scheduler = Scheduler(self, services, self._recurring)
         self._resources.push_async_callback(self.scheduler.stop)
-        self._resources.push_async_callback(self._alarms.stop)
+        self._resources.push_async_callback(self._recurring.stop)
         self._edition_loader = EditionLoader(services)
         cogs = [
             self.scheduler,
-            Upkeep(self, services, self._alarms, self._edition_loader),
+            Upkeep(self, services, self._recurring, self._edition_loader),
             CatalogCommands(router, self._edition_loader, self.is_owner),
-            *(feature(router) for feature in FEATURES),
-            *(feature(router, self.scheduler) for feature in NIGHT_FEATURES),
+            *(cog(router) for cog in COGS),
+            *(cog(router, self.scheduler) for cog in NIGHT_COGS),
         ]
         for cog in cogs:
             await self.add_cog(cog)

@@ -27,7 +27,7 @@ class EditionLoader:
         self._stage: str | None = None
         self.activity: str | None = None  # for `/catalog status`
 
-    async def tend(self) -> float:
+    async def ensure_loaded(self) -> float:
         """Import or refit if that is needed. Returns the seconds until the next look."""
         now = self._services.clock()
         if now < self._next_try:

@@ -45,7 +45,7 @@ class _EventState:
         return _STORED_CANCELLED if self.cancelled else f"{self.starts_at} {self.name}"
 
 
-async def keep_in_step(client: discord.Client, services: Services, night: Night) -> None:
+async def sync(client: discord.Client, services: Services, night: Night) -> None:
     """Create, change or delete the night's event, and record that. Running it again is harmless.
 
     An event that someone deleted stays deleted until the night is moved.

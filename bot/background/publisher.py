@@ -11,7 +11,7 @@ import discord
 from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
 from bot.core.film import Film
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.nights.night import OPEN, Night, Phase
 from bot.nights.watching import review_window
 from bot.runtime.locks import KeyedLocks
@@ -47,11 +47,11 @@ class Publisher:
         self._edit_limits = EditLimits(services.clock)
         self._edits: dict[int, _Edit] = {}  # by night
 
-    async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
+    async def show(self, night: Night, ctx: Context | None = None, as_answer: bool = False) -> None:
         """Show a night's latest revision, unless Discord has it already.
 
         Changes made while an edit is waiting or under way go out together in the next one.
-        A new message is posted through `call` if the channel is out of reach, or straight away with `as_answer`.
+        A new message is posted through `ctx` if the channel is out of reach, or straight away with `as_answer`.
         """
         edit = self._edits.get(night.id)
         if edit and edit.post < night.post:
@@ -65,11 +65,11 @@ class Publisher:
                 return
             night = latest
             if shown.shown_post != night.post:
-                await self._post_anew(night, shown, call, as_answer)
+                await self._post_anew(night, shown, ctx, as_answer)
             elif edited := await self._edit(night, shown):
                 night = edited
             elif await self._is_on_same_post(night):  # so its message was deleted
-                await self._post_anew(night, shown, call, as_answer)
+                await self._post_anew(night, shown, ctx, as_answer)
             else:
                 return  # the newer post is shown by a call of its own
 
@@ -132,13 +132,13 @@ class Publisher:
             return latest
         return None
 
-    async def _post_anew(self, night: Night, shown: Shown, call: Call | None, as_answer: bool) -> None:
+    async def _post_anew(self, night: Night, shown: Shown, ctx: Context | None, as_answer: bool) -> None:
         """Post a new message and note it in `shown`. If there is no way to, the old one is edited instead."""
         reply = await self._render(night)
         old_message = self._recorded_message(shown)
         new_message = await self._recover_unrecorded(night, shown, reply)
         if new_message is None:
-            new_message = await self._post(night, shown, reply, call, as_answer)
+            new_message = await self._post(night, shown, reply, ctx, as_answer)
 
         if new_message:
             shown.message_channel_id = new_message.channel.id
@@ -169,7 +169,7 @@ class Publisher:
         return with_poster(reply, await services.wikipedia.cached(film)) if film else reply
 
     async def _post(
-        self, night: Night, shown: Shown, reply: Reply, call: Call | None, as_answer: bool
+        self, night: Night, shown: Shown, reply: Reply, ctx: Context | None, as_answer: bool
     ) -> discord.Message | None:
         """Send a new message, if there is a way to. The attempt is recorded first, in case the bot stops midway."""
         await self._record(night, replace(shown, posting=True))
@@ -180,8 +180,8 @@ class Publisher:
             with unless_refused():
                 # For a few minutes Discord itself drops a second message with the same nonce.
                 return await channel.send(**reply.for_sending(), nonce=f"{night.id}-{night.revision}")
-        if call:
-            return await call.post(reply)
+        if ctx:
+            return await ctx.post(reply)
         return None
 
     async def _recover_unrecorded(self, night: Night, shown: Shown, reply: Reply) -> discord.Message | None:

@@ -11,10 +11,10 @@ from cachetools import LRUCache
 from discord.ext import commands
 
 from bot.background import events
-from bot.background.alarm import AFTER_FAILURE, LONGEST_SLEEP, Alarms
 from bot.background.publisher import Publisher
+from bot.background.recurring import AFTER_FAILURE, LONGEST_SLEEP, RecurringTasks
 from bot.interactions import voice
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.nights.night import Night
 from bot.services.context import Services
 from bot.services.nights import attendance, choosing
@@ -26,17 +26,17 @@ log = logging.getLogger(__name__)
 ADVANCING_AT_ONCE = 8
 SHOWING_AT_ONCE = 200  # nearly all of their time is spent waiting for Discord
 
-Chore = Callable[[int], Awaitable[None]]
+NightTask = Callable[[int], Awaitable[None]]
 """Does one thing for the night with this id."""
 
 _PASSING_TROUBLE = (discord.HTTPException, StorageError, OSError)
-_CALLS_REMEMBERED = 1000
+_CONTEXTS_REMEMBERED = 1000
 
 
 class _Job(NamedTuple):
     """No job runs twice at once, or soon after it failed."""
 
-    chore: Chore
+    task: NightTask
     night_id: int
     post: int = 0  # showing each of a night's posts is a job of its own, so a new one doesn't wait for the last
 
@@ -44,7 +44,7 @@ class _Job(NamedTuple):
 class Scheduler(commands.Cog):
     """Each night has its own tasks for its deadlines, its message and its event, so that none holds up another."""
 
-    def __init__(self, client: discord.Client, services: Services, alarms: Alarms) -> None:
+    def __init__(self, client: discord.Client, services: Services, recurring: RecurringTasks) -> None:
         self._client = client
         self._services = services
         self._publisher = Publisher(client, services)
@@ -53,12 +53,12 @@ class Scheduler(commands.Cog):
         self._under_way: dict[_Job, asyncio.Task[None]] = {}
         self._retry_at: dict[_Job, int] = {}
         self._reservations: Counter[int] = Counter()  # by night
-        self._shown_by_callers: Counter[int] = Counter()  # by night
+        self._being_answered: Counter[int] = Counter()  # by night
         self._syncing_events = asyncio.Semaphore(SHOWING_AT_ONCE)
         self._events_to_check: set[int] = set()  # by night
-        self._latest_calls: LRUCache[int, Call] = LRUCache(_CALLS_REMEMBERED)  # by night
+        self._latest_contexts: LRUCache[int, Context] = LRUCache(_CONTEXTS_REMEMBERED)  # by night
         self._stopped = False
-        self._alarm = alarms.create(self._tick)
+        self._ticker = recurring.create(self._tick)
 
     async def stop(self) -> None:
         self._stopped = True
@@ -69,9 +69,9 @@ class Scheduler(commands.Cog):
 
     @commands.Cog.listener("on_servers_known")  # not before, since a night needs its server's channels and voice states
     async def resume(self) -> None:
-        await self._services.db.watch_nights(self._alarm.ring)
+        await self._services.db.watch_nights(self._ticker.wake)
         self._events_to_check.update(await nights.with_events_to_check(self._services.db.read))
-        self._alarm.ring()
+        self._ticker.wake()
 
     @commands.Cog.listener()
     async def on_voice_state_update(
@@ -82,51 +82,51 @@ class Scheduler(commands.Cog):
         for night in await nights.open_in(self._services.db.read, member.guild.id):
             await self.with_voice(night)
 
-    def reserve(self, night_id: int, call: Call) -> None:
+    def reserve(self, night_id: int, ctx: Context) -> None:
         """Leave showing a night to a call that may change it, so that the call can answer first or post it itself.
 
         Whatever is still unshown when the call ends is shown then.
         """
         self._reservations[night_id] += 1
-        call.cleanup.callback(self._end_reservation, night_id)
+        ctx.cleanup.callback(self._end_reservation, night_id)
 
     def _end_reservation(self, night_id: int) -> None:
         self._reservations -= Counter([night_id])
-        self._alarm.ring()
+        self._ticker.wake()
 
-    async def show(self, night: Night, call: Call | None = None, as_answer: bool = False) -> None:
+    async def show(self, night: Night, ctx: Context | None = None, as_answer: bool = False) -> None:
         """Show a reserved night now. The caller doesn't wait for Discord, unless the night is its answer.
 
-        Otherwise `call` has been answered, and is only a way to post if the channel is out of reach.
+        Otherwise `ctx` has been answered, and is only a way to post if the channel is out of reach.
         """
         if night.scheduled:
             self._events_to_check.add(night.id)
         if as_answer:
-            await self._answer_with(night, call)
+            await self._answer_with(night, ctx)
             return
-        if call:
-            self._latest_calls[night.id] = call
+        if ctx:
+            self._latest_contexts[night.id] = ctx
         else:
-            self._latest_calls.pop(night.id, None)
+            self._latest_contexts.pop(night.id, None)
         job = _Job(self._publish, night.id, night.post)
         self._retry_at.pop(job, None)  # news is worth another try
-        if night.id not in self._shown_by_callers:
+        if night.id not in self._being_answered:
             self._start(job)
 
-    async def _answer_with(self, night: Night, call: Call | None) -> None:
+    async def _answer_with(self, night: Night, ctx: Context | None) -> None:
         """Post a night through a call. If Discord or the disk is having trouble, the next tick tries again."""
-        self._shown_by_callers[night.id] += 1
-        self._alarm.ring()  # its event must not wait for the post
+        self._being_answered[night.id] += 1
+        self._ticker.wake()  # its event must not wait for the post
         try:
             await choosing.record_predictions(self._services, night)
-            await self._publisher.show(night, call, as_answer=True)
+            await self._publisher.show(night, ctx, as_answer=True)
         except _PASSING_TROUBLE as error:
             if isinstance(error, StorageError) and not is_storage_trouble(error):
                 raise
             log.warning("Night %s is saved but can't be shown yet: %s", night.id, error)
         finally:
-            self._shown_by_callers -= Counter([night.id])
-            self._alarm.ring()
+            self._being_answered -= Counter([night.id])
+            self._ticker.wake()
 
     async def with_voice(self, night: Night) -> Night:
         """Return the night with whoever sits in its host's voice channel counted in."""
@@ -134,7 +134,9 @@ class Scheduler(commands.Cog):
         host = await people.get(self._services.db.read, night.host_id) if night.host_id else None
         if guild is None or host is None or host.user_id is None:
             return night
-        return await attendance.seat_voice(self._services, night, voice.company(guild, host.user_id))
+        return await attendance.record_voice_attendance(
+            self._services, night, voice.in_channel_with(guild, host.user_id)
+        )
 
     async def _tick(self) -> float:
         """Set going all that is due. Returns the seconds until more will be."""
@@ -144,7 +146,7 @@ class Scheduler(commands.Cog):
         for night_id in await nights.due(sql, now):
             self._start(_Job(self._advance, night_id))
         for night_id, post in (await nights.unshown(sql)).items():
-            if night_id not in self._reservations and night_id not in self._shown_by_callers:
+            if night_id not in self._reservations and night_id not in self._being_answered:
                 self._start(_Job(self._publish, night_id, post))
         for replaced in await replaced_messages.waiting(sql):
             self._start(_Job(self._publisher.retire, replaced.night_id))
@@ -160,7 +162,7 @@ class Scheduler(commands.Cog):
 
     async def _attempt(self, job: _Job) -> None:
         try:
-            await job.chore(job.night_id)
+            await job.task(job.night_id)
         except Exception as error:
             self._retry_at[job] = self._services.clock() + int(AFTER_FAILURE)
             if isinstance(error, discord.HTTPException | OSError) or is_storage_trouble(error):
@@ -169,7 +171,7 @@ class Scheduler(commands.Cog):
                 log.exception("Night %s could not be moved on, and will be tried again", job.night_id)
         finally:
             del self._under_way[job]
-        self._alarm.ring()
+        self._ticker.wake()
 
     async def _advance(self, night_id: int) -> None:
         async with self._advancing:
@@ -183,12 +185,12 @@ class Scheduler(commands.Cog):
             night = await nights.get(self._services.db.read, night_id)
             if night is None:
                 return
-            call = self._latest_calls.pop(night_id, None)
-            if call and call.interaction.is_expired():
-                call = None
+            ctx = self._latest_contexts.pop(night_id, None)
+            if ctx and ctx.interaction.is_expired():
+                ctx = None
             try:
                 await choosing.record_predictions(self._services, night)
-                await self._publisher.show(night, call)
+                await self._publisher.show(night, ctx)
             finally:
                 if night.scheduled:
                     self._events_to_check.add(night_id)
@@ -198,7 +200,7 @@ class Scheduler(commands.Cog):
             self._events_to_check.discard(night_id)  # first, so that a change from here on is checked again
             try:
                 if night := await nights.get(self._services.db.read, night_id):
-                    await events.keep_in_step(self._client, self._services, night)
+                    await events.sync(self._client, self._services, night)
             except Exception:
                 self._events_to_check.add(night_id)
                 raise

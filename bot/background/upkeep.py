@@ -5,8 +5,8 @@ import logging
 import discord
 from discord.ext import commands
 
-from bot.background.alarm import LONGEST_SLEEP, Alarms
 from bot.background.edition_loader import EditionLoader
+from bot.background.recurring import LONGEST_SLEEP, RecurringTasks
 from bot.core.clock import DAY, MINUTE
 from bot.core.errors import UserError
 from bot.services.catalog import fact_lookups
@@ -21,14 +21,16 @@ RETRY_SECONDS = 10
 
 
 class Upkeep(commands.Cog):
-    def __init__(self, client: discord.Client, services: Services, alarms: Alarms, loader: EditionLoader) -> None:
+    def __init__(
+        self, client: discord.Client, services: Services, recurring: RecurringTasks, loader: EditionLoader
+    ) -> None:
         self._client = client
         self._services = services
         self._tidied_at = 0
-        self._tidying = alarms.create(self._tidy_daily)
-        self._scrubbing = alarms.create(self._empty_log)
-        self._filling = alarms.create(lambda: fact_lookups.look_up_imported(services))
-        self._refreshing = alarms.create(self._refresh)
+        self._tidying = recurring.create(self._tidy_daily)
+        self._scrubbing = recurring.create(self._empty_log)
+        self._filling = recurring.create(lambda: fact_lookups.look_up_imported(services))
+        self._refreshing = recurring.create(self._refresh)
         self._refresher = Refresher(services)
         self._loader = loader
 
@@ -37,25 +39,25 @@ class Upkeep(commands.Cog):
         """Catch up, as the bot may have been removed while it was down. A server in an outage is still listed."""
         assert self._client.application_id
         try:
-            await housekeeping.take_attendance(self._services, self._client.application_id, self._guild_ids())
+            await housekeeping.record_servers(self._services, self._client.application_id, self._guild_ids())
         except UserError as refusal:
             self._client.dispatch("refusal", refusal)
             return
         except StorageError:
             log.exception("I can't note which servers I am in, and will carry on without")
         self._client.dispatch("servers_known")
-        self._scrubbing.ring()
-        self._tidying.ring()
-        self._filling.ring()
-        self._refreshing.ring()
+        self._scrubbing.wake()
+        self._tidying.wake()
+        self._filling.wake()
+        self._refreshing.wake()
 
     @commands.Cog.listener()
     async def on_imported(self) -> None:
-        self._filling.ring()
+        self._filling.wake()
 
     @commands.Cog.listener()
     async def on_forgotten(self) -> None:
-        self._scrubbing.ring()
+        self._scrubbing.wake()
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -70,7 +72,7 @@ class Upkeep(commands.Cog):
         if abs(now - self._tidied_at) >= DAY:
             await housekeeping.tidy(self._services, self._guild_ids())
             self._tidied_at = now
-            self._scrubbing.ring()
+            self._scrubbing.wake()
         return LONGEST_SLEEP
 
     async def _empty_log(self) -> float:

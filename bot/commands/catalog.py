@@ -14,8 +14,8 @@ from bot.background.edition_loader import EditionLoader
 from bot.commands.shared import uploads
 from bot.core.errors import UserError
 from bot.files.archives import MB
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, slash
+from bot.interactions.cog import RoutedCog, slash
+from bot.interactions.context import Context
 from bot.interactions.router import Router
 from bot.services.catalog import catalog_process, editions, own_duplicates, refreshing
 from bot.services.catalog.editions import EditionReport
@@ -28,7 +28,7 @@ MAX_UPLOAD = 100 * MB
 UPDATES_A_STAGE = 4
 
 
-class CatalogCommands(Feature):
+class CatalogCommands(RoutedCog):
     catalog = app_commands.Group(
         name="catalog",
         description="The films that the bot knows",
@@ -50,66 +50,66 @@ class CatalogCommands(Feature):
     )
     async def import_catalog(
         self,
-        call: Call,
+        ctx: Context,
         file: discord.Attachment | None = None,
         edition: app_commands.Range[str, 1, 40] | None = None,
         everywhere: bool = False,
     ) -> None:
         """Add films from MovieLens"""
         for_all = everywhere or edition is not None
-        call.require_admin()
-        if for_all and not await self._is_owner(call.user):
+        ctx.require_admin()
+        if for_all and not await self._is_owner(ctx.user):
             raise UserError(
                 "Only the bot's owner can load MovieLens for all servers. Attach a file to add its titles here."
             )
         if file and not edition:
-            await self._import_file(call, file, for_all)
+            await self._import_file(ctx, file, for_all)
         elif edition and not file:
             if not download.is_edition_name(edition):
                 raise UserError("That isn't an edition's name. Try ml-latest-small, ml-1m or ml-32m.")
-            await self._import(call, edition, for_all=True)
+            await self._import(ctx, edition, for_all=True)
         else:
             raise UserError(
                 "Attach a movies.csv, movies.dat, u.item or MovieLens zip, or name an edition, but not both."
             )
 
     @slash(group=catalog)
-    async def status(self, call: Call) -> None:
+    async def status(self, ctx: Context) -> None:
         """See how many films the bot has, and how fresh they are"""
-        call.require_admin()
-        snapshot = await call.snapshot()
+        ctx.require_admin()
+        snapshot = await ctx.snapshot()
         ratings = sum(len(member.history) for member in snapshot.members.values())
         fresh = await refreshing.freshness(self.services.db.read)
         refreshes = self.services.settings.wikidata
         failing = await outages.lasting(self.services.db.read, self.services.settings)
-        questions = len(await own_duplicates.unanswered(self.services, call.guild_id))
+        questions = len(await own_duplicates.unanswered(self.services, ctx.guild_id))
         activity = self._loader.activity
-        await call.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions))
+        await ctx.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions))
 
-    async def _import_file(self, call: Call, file: discord.Attachment, for_all: bool) -> None:
-        data = await uploads.read(call, self.router.rate_limiter, file, MAX_UPLOAD)
+    async def _import_file(self, ctx: Context, file: discord.Attachment, for_all: bool) -> None:
+        data = await uploads.read(ctx, self.router.rate_limiter, file, MAX_UPLOAD)
         safe_name = re.sub(r"[^\w.-]|^\.", "_", file.filename)[-80:]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, safe_name)
             await asyncio.to_thread(path.write_bytes, data)
-            await self._import(call, str(path), for_all)
+            await self._import(ctx, str(path), for_all)
 
-    async def _import(self, call: Call, source: str, for_all: bool) -> None:
-        await call.person()  # so that the server is stored
-        await call.send(views.progress("Starting", 0))
+    async def _import(self, ctx: Context, source: str, for_all: bool) -> None:
+        await ctx.person()  # so that the server is stored
+        await ctx.send(views.progress("Starting", 0))
         try:
             if for_all:
-                report = await self._import_for_all(call, source)
+                report = await self._import_for_all(ctx, source)
             else:
                 report = await self.services.worker.run(
-                    call.guild_id, editions.import_for_server, call.guild_id, Path(source)
+                    ctx.guild_id, editions.import_for_server, ctx.guild_id, Path(source)
                 )
         except UserError as error:
-            await call.update(Reply(str(error)))  # in place of the progress line
+            await ctx.update(Reply(str(error)))  # in place of the progress line
         else:
-            await call.update(views.imported(report, for_all))
+            await ctx.update(views.imported(report, for_all))
 
-    async def _import_for_all(self, call: Call, source: str) -> EditionReport:
+    async def _import_for_all(self, ctx: Context, source: str) -> EditionReport:
         shown: set[tuple[str, int]] = set()
 
         async def show_progress(stage: str, done: float) -> None:
@@ -117,6 +117,6 @@ class CatalogCommands(Feature):
             if step not in shown:
                 shown.add(step)
                 with suppress(discord.HTTPException):  # the reply expires after 15 minutes; the import goes on
-                    await call.update(views.progress(stage, done))
+                    await ctx.update(views.progress(stage, done))
 
         return await catalog_process.import_edition(self.services.settings, source, show_progress)

@@ -1,12 +1,12 @@
 """Saying no to a question before something is deleted."""
 
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, on
+from bot.interactions.cog import RoutedCog, on
+from bot.interactions.context import Context
 from bot.views.actions import ConfirmAction
 from bot.views.reply import Reply
 
 
-class ConfirmCommands(Feature):
+class ConfirmCommands(RoutedCog):
     @on(ConfirmAction.DECLINE)
-    async def decline(self, call: Call) -> None:
-        await call.answer(Reply("Nothing was changed."))
+    async def decline(self, ctx: Context) -> None:
+        await ctx.answer(Reply("Nothing was changed."))

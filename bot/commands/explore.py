@@ -5,10 +5,10 @@ from typing import Literal
 from discord import app_commands
 
 from bot.commands.shared import duplicates, film_option
-from bot.commands.shared.film_option import Typed
+from bot.commands.shared.film_option import TypedTitle
 from bot.core.film import Film
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, on, slash
+from bot.interactions.cog import RoutedCog, on, slash
+from bot.interactions.context import Context
 from bot.picks.methods import Tuning
 from bot.picks.predict import Prediction, predict
 from bot.picks.query import METHODS
@@ -29,60 +29,60 @@ SIMILAR_COUNT = 5
 MAX_K = 25
 
 
-class ExploreCommands(Feature):
+class ExploreCommands(RoutedCog):
     @slash(public=True)
     @app_commands.describe(movie=film_option.HINT)
-    @app_commands.autocomplete(movie=film_option.suggest)
-    async def movie(self, call: Call, movie: Typed) -> None:
+    @app_commands.autocomplete(movie=film_option.autocomplete)
+    async def movie(self, ctx: Context, movie: TypedTitle) -> None:
         """Show a film, and what this server gave it"""
         then = PendingAction(FilmAction.CARD)
-        if found := await film_option.settle(call, movie, then):
+        if found := await film_option.resolve_or_ask(ctx, movie, then):
             way_back = [not_this_one(FilmAction.NAMESAKES, found.film.id, then)] if found.guessed else []
-            await self._send_card(call, found.film, public=True, extra=way_back)
+            await self._send_card(ctx, found.film, public=True, extra=way_back)
 
     @on(FilmAction.CARD)
-    async def show_card(self, call: Call, film_id: int) -> None:
-        await self._send_card(call, await call.film(film_id), public=True)
+    async def show_card(self, ctx: Context, film_id: int) -> None:
+        await self._send_card(ctx, await ctx.film(film_id), public=True)
 
     @on(FilmAction.PRIVATE_CARD)
-    async def show_private_card(self, call: Call, film_id: int) -> None:
-        await self._send_card(call, await call.film(film_id), public=False)
+    async def show_private_card(self, ctx: Context, film_id: int) -> None:
+        await self._send_card(ctx, await ctx.film(film_id), public=False)
 
     @on(FilmAction.NAMESAKES)
-    async def show_namesakes(self, call: Call, film_id: int, then: PendingAction) -> None:
-        await film_option.ask_among_namesakes(call, await call.film(film_id), then)
+    async def show_namesakes(self, ctx: Context, film_id: int, then: PendingAction) -> None:
+        await film_option.ask_among_namesakes(ctx, await ctx.film(film_id), then)
 
-    async def _send_card(self, call: Call, film: Film, public: bool, extra: Row = ()) -> None:
+    async def _send_card(self, ctx: Context, film: Film, public: bool, extra: Row = ()) -> None:
         """Send the card at once, and add the poster and summary when they arrive."""
         services = self.services
-        raters = await rated_films.visible_raters(services, call.guild_id, film.id)
-        country = (await preferences.get(services, call.guild_id)).country
-        extra = [*await duplicates.card_tools(call, film), *extra]
-        card = FilmCard(film, raters, call.is_admin, country, services.settings.tmdb_logo_url, extra)
-        await call.send(card.reply(await artwork.cached(services, film, country)), public)
+        raters = await rated_films.visible_raters(services, ctx.guild_id, film.id)
+        country = (await preferences.get(services, ctx.guild_id)).country
+        extra = [*await duplicates.card_tools(ctx, film), *extra]
+        card = FilmCard(film, raters, ctx.is_admin, country, services.settings.tmdb_logo_url, extra)
+        await ctx.send(card.reply(await artwork.cached(services, film, country)), public)
 
         async def add_artwork() -> None:
             if await artwork.fetch(services, film, country):
-                await call.touch_up(card.reply(await artwork.cached(services, film, country)))
+                await ctx.update_embed(card.reply(await artwork.cached(services, film, country)))
 
         services.background_tasks.start(add_artwork())
 
     @slash(public=True)
     @app_commands.describe(movie=film_option.HINT, method="How to compare films")
-    @app_commands.autocomplete(movie=film_option.suggest)
-    async def similar(self, call: Call, movie: Typed, method: SimilarMethod = "taste") -> None:
+    @app_commands.autocomplete(movie=film_option.autocomplete)
+    async def similar(self, ctx: Context, movie: TypedTitle, method: SimilarMethod = "taste") -> None:
         """Find the films most like this one"""
-        if found := await film_option.settle(call, movie, PendingAction(FilmAction.SIMILAR, (method,))):
-            await self.show_similar(call, found.film.id, method)
+        if found := await film_option.resolve_or_ask(ctx, movie, PendingAction(FilmAction.SIMILAR, (method,))):
+            await self.show_similar(ctx, found.film.id, method)
 
     @on(FilmAction.SIMILAR)
-    async def show_similar(self, call: Call, film_id: int, method: str) -> None:
-        film = await call.film(film_id)
+    async def show_similar(self, ctx: Context, film_id: int, method: str) -> None:
+        film = await ctx.film(film_id)
         self.services.compute_pool.require_capacity()
-        snapshot = Snapshot(await call.catalog(), [])  # no member's ratings come into it
+        snapshot = Snapshot(await ctx.catalog(), [])  # no member's ratings come into it
         checked: SimilarMethod = "svd" if method == "svd" else "taste"
         result = await self.services.compute_pool.run(similar_films, snapshot, film, checked, SIMILAR_COUNT)
-        await call.send(similar_list(result, has_svd=bool(snapshot.catalog.shared.models)), public=True)
+        await ctx.send(similar_list(result, has_svd=bool(snapshot.catalog.shared.models)), public=True)
 
     @slash("predict")
     @app_commands.describe(
@@ -92,11 +92,11 @@ class ExploreCommands(Feature):
         distance="How to measure who is nearest",
         rank="The SVD's rank",
     )
-    @app_commands.autocomplete(movie=film_option.suggest)
+    @app_commands.autocomplete(movie=film_option.autocomplete)
     async def predict_film(
         self,
-        call: Call,
-        movie: Typed,
+        ctx: Context,
+        movie: TypedTitle,
         k: app_commands.Range[int, 1, MAX_K] | None = None,
         weighted: bool | None = None,
         distance: Literal["manhattan", "euclidean"] | None = None,
@@ -105,17 +105,17 @@ class ExploreCommands(Feature):
         """See what I think you'd give a film"""
         is_tuned = any(option is not None for option in (k, weighted, distance, rank))
         options = (k or 1, bool(weighted), distance == "euclidean", rank or 0, is_tuned)
-        if found := await film_option.settle(call, movie, PendingAction(FilmAction.PREDICT, options)):
-            await self.show_predictions(call, found.film.id, *options)
+        if found := await film_option.resolve_or_ask(ctx, movie, PendingAction(FilmAction.PREDICT, options)):
+            await self.show_predictions(ctx, found.film.id, *options)
 
     @on(FilmAction.PREDICT)
     async def show_predictions(
-        self, call: Call, film_id: int, k: int, weighted: bool, euclidean: bool, rank: int, classic: bool = True
+        self, ctx: Context, film_id: int, k: int, weighted: bool, euclidean: bool, rank: int, classic: bool = True
     ) -> None:
         """Show the estimate, and with `classic` the other methods' too. A `rank` of 0 is the default one."""
-        film = await call.film(film_id)
+        film = await ctx.film(film_id)
         self.services.compute_pool.require_capacity()
-        snapshot, member = await call.for_own_screen()
+        snapshot, member = await ctx.for_own_screen()
         tuning = Tuning(
             k=min(max(k, 1), MAX_K),
             weighted=weighted,
@@ -127,4 +127,4 @@ class ExploreCommands(Feature):
             return [predict(snapshot, member, film, method, tuning) for method in (METHODS if classic else METHODS[:1])]
 
         leading, *others = await self.services.compute_pool.run(by_each_method)
-        await call.answer(predictions(film, leading, others, member.history.get(film.id)))
+        await ctx.answer(predictions(film, leading, others, member.history.get(film.id)))

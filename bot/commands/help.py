@@ -4,20 +4,20 @@ from contextlib import suppress
 
 import discord
 
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, slash
+from bot.interactions.cog import RoutedCog, slash
+from bot.interactions.context import Context
 from bot.views import help as views
 
 _TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
 
 
-class HelpCommands(Feature):
+class HelpCommands(RoutedCog):
     @slash()
-    async def help(self, call: Call) -> None:
+    async def help(self, ctx: Context) -> None:
         """What Movie Night can do"""
-        await call.send(views.help_screen())
+        await ctx.send(views.help_screen())
 
-    @Feature.listener()
+    @RoutedCog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         """Post the welcome in the first channel that allows it."""
         for channel in (guild.system_channel, *guild.text_channels):

@@ -7,13 +7,13 @@ from cachetools import TTLCache
 from bot.catalog import film_urls, titles
 from bot.catalog.titles import SearchText
 from bot.catalog.typed_film import TypedFilm
-from bot.commands.shared.duplicates import as_asked, question_about
+from bot.commands.shared.duplicates import load_pair, question_about
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, on
+from bot.interactions.cog import RoutedCog, on
+from bot.interactions.context import Context
 from bot.interactions.router import Router
 from bot.services.catalog import own_duplicates, own_films
 from bot.sources.http import Unavailable
@@ -33,128 +33,128 @@ class _Form(NamedTuple):
     imdb_id: int = 0
 
 
-class OwnFilmCommands(Feature):
+class OwnFilmCommands(RoutedCog):
     def __init__(self, router: Router) -> None:
         super().__init__(router)
         self._forms: TTLCache[tuple[int, int], _Form] = TTLCache(2000, HOUR)  # by user and ticket
 
     @on(FilmAction.ADD_FORM)
-    async def ask_details(self, call: Call, then: PendingAction, typed: str) -> None:
+    async def ask_details(self, ctx: Context, then: PendingAction, typed: str) -> None:
         link = film_urls.parse(typed)
         title, year = titles.split_year(link.words if link else typed)
         imdb_id = film_urls.imdb_id_in(typed) or 0
-        await _open(call, _Form(TypedFilm.of(Film(title=title, year=year)), then, imdb_id=imdb_id))
+        await _open(ctx, _Form(TypedFilm.of(Film(title=title, year=year)), then, imdb_id=imdb_id))
 
     @on(FilmAction.ADD)
-    async def save(self, call: Call, then: PendingAction, imdb_id: int) -> None:
-        form = _Form(_boxes(call), then, imdb_id=max(imdb_id, 0))
-        film = await self._checked(call, form)
+    async def save(self, ctx: Context, then: PendingAction, imdb_id: int) -> None:
+        form = _Form(_boxes(ctx), then, imdb_id=max(imdb_id, 0))
+        film = await self._checked(ctx, form)
         if film is None:
             return
-        duplicates = own_films.possible_duplicates(await call.catalog(), film)
+        duplicates = own_films.possible_duplicates(await ctx.catalog(), film)
         if duplicates:
-            await call.send(views.confirm_not_duplicate(film, duplicates, _after(film, then), self._keep(call, form)))
+            await ctx.send(views.confirm_not_duplicate(film, duplicates, _after(film, then), self._keep(ctx, form)))
         else:
-            await self._add(call, film, then, Origin.MEMBER)
+            await self._add(ctx, film, then, Origin.MEMBER)
 
     @on(FilmAction.ADD_ANYWAY)
-    async def add_anyway(self, call: Call, ticket: int) -> None:
-        form = self._kept(call, ticket)
-        film = await self._checked(call, form)
+    async def add_anyway(self, ctx: Context, form_id: int) -> None:
+        form = self._kept(ctx, form_id)
+        film = await self._checked(ctx, form)
         if film and form.then:
-            await self._add(call, film, form.then, Origin.MEMBER)
+            await self._add(ctx, film, form.then, Origin.MEMBER)
 
     @on(FilmAction.REOPEN_FORM)
-    async def reopen(self, call: Call, ticket: int) -> None:
-        await _open(call, self._kept(call, ticket))
+    async def reopen(self, ctx: Context, form_id: int) -> None:
+        await _open(ctx, self._kept(ctx, form_id))
 
     @on(FilmAction.ADD_FROM_WIKIDATA)
-    async def add_found(self, call: Call, then: PendingAction) -> None:
+    async def add_found(self, ctx: Context, then: PendingAction) -> None:
         try:
-            film = (await self.services.wikidata.films([call.chosen_id]))[call.chosen_id]
+            film = (await self.services.wikidata.films([ctx.chosen_id]))[ctx.chosen_id]
         except (Unavailable, KeyError):
             raise UserError("I can't get that from Wikidata just now. Use **Add** to type it in.") from None
-        await self._add(call, film, then, Origin.WIKIDATA)
+        await self._add(ctx, film, then, Origin.WIKIDATA)
 
     @on(FilmAction.CORRECT_FORM)
-    async def ask_corrections(self, call: Call, film_id: int) -> None:
-        call.require_admin()
-        film = await call.film(film_id)
-        await _open(call, _Form(TypedFilm.of(film), None, film.id))
+    async def ask_corrections(self, ctx: Context, film_id: int) -> None:
+        ctx.require_admin()
+        film = await ctx.film(film_id)
+        await _open(ctx, _Form(TypedFilm.of(film), None, film.id))
 
     @on(FilmAction.CORRECT)
-    async def save_corrections(self, call: Call, film_id: int) -> None:
-        call.require_admin()
-        old = await call.film(film_id)
-        form = _Form(_boxes(call), None, old.id)
-        typed = await self._checked(call, form)
+    async def save_corrections(self, ctx: Context, film_id: int) -> None:
+        ctx.require_admin()
+        old = await ctx.film(film_id)
+        form = _Form(_boxes(ctx), None, old.id)
+        typed = await self._checked(ctx, form)
         if typed is None:
             return
-        duplicate = await own_films.correct(self.services, call.guild_id, old, typed)
+        duplicate = await own_films.correct(self.services, ctx.guild_id, old, typed)
         if duplicate:
-            await call.send(await question_about(call, old, duplicate, ticket=self._keep(call, form)))
+            await ctx.send(await question_about(ctx, old, duplicate, form_id=self._keep(ctx, form)))
         else:
-            await call.send(Reply(f"Saved {text.title(typed)} for this server."))
+            await ctx.send(Reply(f"Saved {text.title(typed)} for this server."))
 
     @on(FilmAction.CORRECT_ANYWAY)
-    async def correct_anyway(self, call: Call, ticket: int, duplicate_id: int) -> None:
-        call.require_admin()
-        form = self._kept(call, ticket)
-        old = await call.film(form.film_id)
+    async def correct_anyway(self, ctx: Context, form_id: int, duplicate_id: int) -> None:
+        ctx.require_admin()
+        form = self._kept(ctx, form_id)
+        old = await ctx.film(form.film_id)
         typed = form.typed.film()
-        question = await as_asked(call, form.film_id, duplicate_id)
-        await own_duplicates.keep_apart(self.services, call.guild_id, question)
-        duplicate = await own_films.correct(self.services, call.guild_id, old, typed, differs_from=question.other.id)
+        question = await load_pair(ctx, form.film_id, duplicate_id)
+        await own_duplicates.keep_apart(self.services, ctx.guild_id, question)
+        duplicate = await own_films.correct(self.services, ctx.guild_id, old, typed, differs_from=question.other.id)
         if duplicate:
-            await call.answer(await question_about(call, old, duplicate, ticket=ticket))
+            await ctx.answer(await question_about(ctx, old, duplicate, form_id=form_id))
         else:
-            await call.answer(Reply(f"Saved {text.title(typed)} for this server, as a film of its own."))
+            await ctx.answer(Reply(f"Saved {text.title(typed)} for this server, as a film of its own."))
 
     @on(FilmAction.REMOVE)
-    async def remove(self, call: Call, film_id: int, confirmed: bool) -> None:
-        call.require_admin()
-        film = await call.film(film_id)
-        if film.guild_id != call.guild_id:
+    async def remove(self, ctx: Context, film_id: int, confirmed: bool) -> None:
+        ctx.require_admin()
+        film = await ctx.film(film_id)
+        if film.guild_id != ctx.guild_id:
             raise UserError("That film is now in the shared catalog, so it can't be removed. See it with `/movie`.")
         if not confirmed:
-            await call.send(views.confirm_removal(film))
+            await ctx.send(views.confirm_removal(film))
             return
-        await own_films.remove(self.services, call.guild_id, film.id)
-        await call.answer(Reply(f"Removed {text.title(film)}."))
+        await own_films.remove(self.services, ctx.guild_id, film.id)
+        await ctx.answer(Reply(f"Removed {text.title(film)}."))
 
-    async def _add(self, call: Call, film: Film, then: PendingAction, origin: Origin) -> None:
+    async def _add(self, ctx: Context, film: Film, then: PendingAction, origin: Origin) -> None:
         """Add it to the server, and carry on with what the member was doing."""
-        film = await own_films.add(self.services, await call.person(), film, origin)
-        await self.router.dispatch(call, _after(film, then).control_id(film.id))
+        film = await own_films.add(self.services, await ctx.person(), film, origin)
+        await self.router.dispatch(ctx, _after(film, then).control_id(film.id))
 
-    async def _checked(self, call: Call, form: _Form) -> Film | None:
+    async def _checked(self, ctx: Context, form: _Form) -> Film | None:
         """Return the form's film, or say what is wrong and offer the form again."""
         try:
             return form.typed.film()._replace(imdb_id=form.imdb_id or None)
         except UserError as problem:
-            await call.send(views.form_mistake(str(problem), self._keep(call, form)))
+            await ctx.send(views.form_mistake(str(problem), self._keep(ctx, form)))
             return None
 
-    def _keep(self, call: Call, form: _Form) -> int:
-        self._forms[call.user.id, call.interaction.id] = form
-        return call.interaction.id
+    def _keep(self, ctx: Context, form: _Form) -> int:
+        self._forms[ctx.user.id, ctx.interaction.id] = form
+        return ctx.interaction.id
 
-    def _kept(self, call: Call, ticket: int) -> _Form:
-        form = self._forms.get((call.user.id, ticket))
+    def _kept(self, ctx: Context, form_id: int) -> _Form:
+        form = self._forms.get((ctx.user.id, form_id))
         if form is None:
             raise UserError("I no longer have what you typed. Please run the command again.")
         return form
 
 
-async def _open(call: Call, form: _Form) -> None:
+async def _open(ctx: Context, form: _Form) -> None:
     if form.then:
-        await call.show_form(views.film_form(form.typed, FilmAction.ADD, form.then, form.imdb_id))
+        await ctx.show_form(views.film_form(form.typed, FilmAction.ADD, form.then, form.imdb_id))
     else:
-        await call.show_form(views.film_form(form.typed, FilmAction.CORRECT, form.film_id))
+        await ctx.show_form(views.film_form(form.typed, FilmAction.CORRECT, form.film_id))
 
 
-def _boxes(call: Call) -> TypedFilm:
-    return TypedFilm(*map(call.field, TypedFilm._fields))
+def _boxes(ctx: Context) -> TypedFilm:
+    return TypedFilm(*map(ctx.field, TypedFilm._fields))
 
 
 def _after(film: Film, then: PendingAction) -> PendingAction:

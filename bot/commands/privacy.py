@@ -5,8 +5,8 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, on, slash
+from bot.interactions.cog import RoutedCog, on, slash
+from bot.interactions.context import Context
 from bot.services.imports import exporting
 from bot.services.servers import members, privacy
 from bot.views import privacy as views
@@ -14,43 +14,43 @@ from bot.views.actions import PrivacyAction
 from bot.views.reply import Attachment, Reply
 
 
-class PrivacyCommands(Feature):
+class PrivacyCommands(RoutedCog):
     @slash("privacy")
-    async def show(self, call: Call) -> None:
+    async def show(self, ctx: Context) -> None:
         """See what is stored about you, and hide your ratings"""
-        person = await members.find(self.services, call.guild_id, call.user.id)
-        await call.send(views.privacy(hidden=bool(person and person.hidden)))
+        person = await members.find(self.services, ctx.guild_id, ctx.user.id)
+        await ctx.send(views.privacy(hidden=bool(person and person.hidden)))
 
     @on(PrivacyAction.SET_HIDDEN)
-    async def set_hidden(self, call: Call, hidden: bool) -> None:
-        await privacy.set_hidden(self.services, await call.person(), hidden)
-        await call.answer(views.privacy(hidden))
+    async def set_hidden(self, ctx: Context, hidden: bool) -> None:
+        await privacy.set_hidden(self.services, await ctx.person(), hidden)
+        await ctx.answer(views.privacy(hidden))
 
     @slash()
     @app_commands.describe(what="mine: your own data. server: its nights and queue, for admins")
-    async def export(self, call: Call, what: Literal["mine", "server"] = "mine") -> None:
+    async def export(self, ctx: Context, what: Literal["mine", "server"] = "mine") -> None:
         """Download your ratings and everything else held about you"""
         if what == "server":
-            call.require_admin()
-            files = await exporting.server_files(self.services, call.guild_id)
+            ctx.require_admin()
+            files = await exporting.server_files(self.services, ctx.guild_id)
         else:
-            files = await exporting.member_files(self.services, await call.person())
+            files = await exporting.member_files(self.services, await ctx.person())
         attached = [await asyncio.to_thread(Attachment.fitted, name, data) for name, data in files.items()]
         names = [file.name for file in attached]
         message = "This server's nights and queue." if what == "server" else views.exported(names)
-        await call.send(Reply(message, files=attached))
+        await ctx.send(Reply(message, files=attached))
 
     @slash()
-    async def forget(self, call: Call) -> None:
+    async def forget(self, ctx: Context) -> None:
         """Delete everything held about you"""
-        await call.send(views.confirm_forgetting())
+        await ctx.send(views.confirm_forgetting())
 
     @on(PrivacyAction.FORGET)
-    async def forget_confirmed(self, call: Call, everywhere: bool) -> None:
-        await privacy.forget(self.services, call.user.id, None if everywhere else call.guild_id)
-        call.interaction.client.dispatch("forgotten")
-        await call.answer(views.forgotten(everywhere))
+    async def forget_confirmed(self, ctx: Context, everywhere: bool) -> None:
+        await privacy.forget(self.services, ctx.user.id, None if everywhere else ctx.guild_id)
+        ctx.interaction.client.dispatch("forgotten")
+        await ctx.answer(views.forgotten(everywhere))
 
     @on(PrivacyAction.KEEP)
-    async def keep(self, call: Call) -> None:
-        await call.answer(Reply("Nothing was deleted."))
+    async def keep(self, ctx: Context) -> None:
+        await ctx.answer(Reply("Nothing was deleted."))

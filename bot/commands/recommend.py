@@ -7,17 +7,17 @@ from typing import Literal
 from discord import app_commands
 
 from bot.commands.shared import film_option, theme_option
-from bot.commands.shared.film_option import Typed
+from bot.commands.shared.film_option import TypedTitle
 from bot.commands.shared.group_pick import show_pick
 from bot.commands.shared.own_list import show_new_list
 from bot.commands.shared.theme_option import GENRE_CHOICES, TypedTheme
 from bot.interactions import voice
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, on, slash
+from bot.interactions.cog import RoutedCog, on, slash
+from bot.interactions.context import Context
 from bot.picks.group_request import GroupRequest
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query, QueryId
 from bot.services.picks import recommending, stored_filters
-from bot.services.picks.recommending import Watching
+from bot.services.picks.recommending import Viewers
 from bot.views import filters, group_picks
 from bot.views.actions import PickAction
 from bot.views.controls import PendingAction
@@ -26,7 +26,7 @@ from bot.views.paging import Page
 from bot.views.reply import Reply
 
 
-class RecommendCommands(Feature):
+class RecommendCommands(RoutedCog):
     @slash()
     @app_commands.describe(
         theme=theme_option.HINT,
@@ -37,53 +37,53 @@ class RecommendCommands(Feature):
         method="How to work it out",
     )
     @app_commands.choices(genre=GENRE_CHOICES)
-    @app_commands.autocomplete(theme=theme_option.suggest, like=film_option.suggest)
+    @app_commands.autocomplete(theme=theme_option.autocomplete, like=film_option.autocomplete)
     async def recommend(
         self,
-        call: Call,
+        ctx: Context,
         theme: TypedTheme | None = None,
         who: Literal["me", "each", "group"] = "me",
-        like: Typed | None = None,
+        like: TypedTitle | None = None,
         genre: str | None = None,
         years: app_commands.Range[str, 1, 40] | None = None,
         method: MethodName = DEFAULT_METHOD,
     ) -> None:
         """Find a film for you, for each member, or for the group"""
         self.services.compute_pool.require_capacity()
-        call.expects_public = who != "me"
-        film_filter, left_out = await theme_option.read(call, theme, genre, years)
+        ctx.expects_public = who != "me"
+        film_filter, left_out = await theme_option.read(ctx, theme, genre, years)
         await stored_filters.store_if_writable(self.services.db, film_filter)
         query = Query(method, film_filter)
         if like is not None:
-            found = await film_option.settle(call, like, PendingAction(PickAction.LIKE, (who, query.id)))
+            found = await film_option.resolve_or_ask(ctx, like, PendingAction(PickAction.LIKE, (who, query.id)))
             if found is None:
                 return
             query = replace(query, like=found.film.id)
-        await self._recommend(call, who, query, filters.left_out(left_out))
+        await self._recommend(ctx, who, query, filters.left_out(left_out))
 
     @on(PickAction.LIKE)
-    async def picks_like(self, call: Call, film_id: int, who: str, query_id: QueryId) -> None:
-        film = await call.film(film_id)
+    async def picks_like(self, ctx: Context, film_id: int, who: str, query_id: QueryId) -> None:
+        film = await ctx.film(film_id)
         query = await stored_filters.load_query(self.services.db.read, query_id)
-        await self._recommend(call, who, replace(query, like=film.id))
+        await self._recommend(ctx, who, replace(query, like=film.id))
 
     @on(PickAction.EACH_PAGE)
-    async def each_page(self, call: Call, query_id: QueryId, page: int) -> None:
+    async def each_page(self, ctx: Context, query_id: QueryId, page: int) -> None:
         query = await stored_filters.load_query(self.services.db.read, query_id)
-        await call.update(await self._each(call, query, page))
+        await ctx.update(await self._each(ctx, query, page))
 
-    async def _recommend(self, call: Call, who: str, query: Query, news: str | None = None) -> None:
+    async def _recommend(self, ctx: Context, who: str, query: Query, news: str | None = None) -> None:
         if who == "each":
-            await call.send(replace(await self._each(call, query, 0), text=news), public=True)
+            await ctx.send(replace(await self._each(ctx, query, 0), text=news), public=True)
         elif who == "group":
-            watching = Watching(voice.company(call.interaction.guild, call.user.id))
-            await show_pick(call, partial(call.send, public=True), GroupRequest(query), watching, news)
+            viewers = Viewers(voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
+            await show_pick(ctx, partial(ctx.send, public=True), GroupRequest(query), viewers, news)
         else:
-            await show_new_list(call, query, Notice(news))
+            await show_new_list(ctx, query, Notice(news))
 
-    async def _each(self, call: Call, query: Query, number: int) -> Reply:
-        asker = await call.reader()
-        snapshot = await call.snapshot()
+    async def _each(self, ctx: Context, query: Query, number: int) -> Reply:
+        asker = await ctx.person_for_reading()
+        snapshot = await ctx.snapshot()
         everyone = recommending.everyone_with(snapshot, asker, self.services.clock())
         page = Page(sorted(everyone, key=lambda member: member.name.casefold()), number)
         return group_picks.each(page, await recommending.for_each(self.services, snapshot, page.items, query), query)

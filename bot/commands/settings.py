@@ -8,9 +8,9 @@ from discord import app_commands
 
 from bot.core.errors import UserError
 from bot.core.preferences import TURNS, Preferences
-from bot.interactions import reach
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature, slash
+from bot.interactions import permissions
+from bot.interactions.cog import RoutedCog, slash
+from bot.interactions.context import Context
 from bot.nights.when import zones
 from bot.services.servers import preferences
 from bot.views.controls import MOST_OPTIONS
@@ -25,7 +25,7 @@ _FIELD_OF_OPTION = {
 }
 
 
-class SettingsCommands(Feature):
+class SettingsCommands(RoutedCog):
     @slash()
     @app_commands.default_permissions(manage_guild=True)
     @app_commands.describe(
@@ -40,7 +40,7 @@ class SettingsCommands(Feature):
     )
     async def settings(
         self,
-        call: Call,
+        ctx: Context,
         timezone: app_commands.Range[str, 1, 50] | None = None,
         channel: discord.TextChannel | None = None,
         ping_role: discord.Role | None = None,
@@ -51,7 +51,7 @@ class SettingsCommands(Feature):
         reset: Literal["channel", "ping_role", "host_role", "vote_minutes"] | None = None,
     ) -> None:
         """See or change this server's settings"""
-        call.require_admin()
+        ctx.require_admin()
         changes: dict[str, object] = {}
         if timezone:
             changes["timezone"] = await asyncio.to_thread(zones.find_zone, timezone)
@@ -71,8 +71,8 @@ class SettingsCommands(Feature):
             changes["choosing"] = TURNS if choosing == TURNS else None
         if reset:
             changes[_FIELD_OF_OPTION[reset]] = None
-        chosen = await preferences.change(self.services, call.guild_id, changes)
-        await call.send(settings_list(chosen, bool(changes), _what_wont_work(call, chosen)))
+        chosen = await preferences.change(self.services, ctx.guild_id, changes)
+        await ctx.send(settings_list(chosen, bool(changes), _what_wont_work(ctx, chosen)))
 
     @settings.autocomplete("timezone")
     async def suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -80,12 +80,12 @@ class SettingsCommands(Feature):
         return [app_commands.Choice(name=label, value=zone) for label, zone in found[:MOST_OPTIONS]]
 
 
-def _what_wont_work(call: Call, chosen: Preferences) -> list[str]:
-    guild = call.interaction.guild
+def _what_wont_work(ctx: Context, chosen: Preferences) -> list[str]:
+    guild = ctx.interaction.guild
     warnings = []
-    if chosen.channel_id and not reach.may_post(call.interaction, chosen.channel_id):
+    if chosen.channel_id and not permissions.may_post(ctx.interaction, chosen.channel_id):
         warnings.append(setup.cannot_post(chosen.channel_id))
     role = guild.get_role(chosen.ping_role_id) if guild and chosen.ping_role_id else None
-    if role and not reach.may_ping(role):
+    if role and not permissions.may_ping(role):
         warnings.append(setup.cannot_ping(role.id))
     return warnings

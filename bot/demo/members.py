@@ -9,7 +9,7 @@ from bot.picks.query import Query
 from bot.services.context import Services
 from bot.services.nights import changes, logbook
 from bot.services.picks import recommending
-from bot.services.picks.recommending import Watching
+from bot.services.picks.recommending import Viewers
 from bot.services.ratings import rating, reviewing, seen_forms
 from bot.services.servers import members
 from bot.storage.nights import Shown
@@ -47,7 +47,7 @@ SEEN_ONE_IN = 5  # of the films that each is asked about
 
 async def seed(services: Services, guild_id: int, user_id: int, name: str) -> Person:
     """Store a sample member with their ratings, and return them."""
-    person = await members.meet(services, guild_id, user_id, name)
+    person = await members.get_or_create(services, guild_id, user_id, name)
     catalog = await services.catalogs.catalog(guild_id)
     for title, stars in SAMPLE_RATINGS[name].items():
         await rating.give(services, person, catalog.resolve(title).films[0].id, stars)
@@ -71,5 +71,5 @@ async def seed_nights(services: Services, channel_id: int, people: Sequence[Pers
 async def seed_answers(services: Services, people: Sequence[Person]) -> None:
     """Have each sample member answer a group pick's "Seen any?", so that only the visitor's answer is missing."""
     for person in people:
-        films = await recommending.questions(services, person, Watching({}), GroupRequest(Query()))
+        films = await recommending.seen_form_films(services, person, Viewers({}), GroupRequest(Query()))
         await seen_forms.store(services, person, {film.id: (film.id + person.id) % SEEN_ONE_IN == 0 for film in films})

@@ -72,7 +72,7 @@ class Responder:
             else:
                 await self.interaction.response.edit_message(**reply.for_editing())
 
-    async def touch_up(self, reply: Reply) -> None:
+    async def update_embed(self, reply: Reply) -> None:
         """Give the last answer this reply's embed, unless a later press has put something else there."""
         with suppress(discord.HTTPException):
             if self._last_follow_up:

@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from bot.core.errors import OutOfDate, UserError
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.interactions.responder import Responder
 from bot.runtime.rate_limiter import RateLimiter
 from bot.services.context import Services
@@ -37,21 +37,21 @@ class Router(app_commands.CommandTree[discord.Client]):
         self.handlers[action] = handler
 
     async def serve(
-        self, interaction: discord.Interaction, work: Callable[[Call], Awaitable[None]], public: bool = False
+        self, interaction: discord.Interaction, work: Callable[[Context], Awaitable[None]], public: bool = False
     ) -> None:
         """Run a handler, and see that the interaction is answered whatever happens."""
         if not interaction.guild_id:
             problem = UserError("Ratings belong to a server, so use this in one of its channels, not in a DM.")
             await Responder(interaction).fail(problem)
             return
-        call = Call(interaction, self.services, public)
-        with call.cleanup:  # the answer to a failure is part of the work that a shutdown waits for
+        ctx = Context(interaction, self.services, public)
+        with ctx.cleanup:  # the answer to a failure is part of the work that a shutdown waits for
             try:
-                call.cleanup.enter_context(self.rate_limiter.admit(call.user.id))
-                await work(call)
-                await call.finish()
+                ctx.cleanup.enter_context(self.rate_limiter.admit(ctx.user.id))
+                await work(ctx)
+                await ctx.finish()
             except Exception as error:
-                await call.fail(error)
+                await ctx.fail(error)
 
     async def on_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """Answer a failure from before a handler ran: an outdated command, or an option of the wrong kind."""
@@ -64,9 +64,9 @@ class Router(app_commands.CommandTree[discord.Client]):
         """Serve an interaction if it came from a button, a menu or a form."""
         custom_id = dict(interaction.data or {}).get("custom_id")
         if isinstance(custom_id, str):
-            await self.serve(interaction, lambda call: self.dispatch(call, custom_id))
+            await self.serve(interaction, lambda ctx: self.dispatch(ctx, custom_id))
 
-    async def dispatch(self, call: Call, custom_id: str) -> None:
+    async def dispatch(self, ctx: Context, custom_id: str) -> None:
         """Call the handler that a control's id names, with the arguments that it holds."""
         try:
             action = custom_id.partition(":")[0]
@@ -74,14 +74,14 @@ class Router(app_commands.CommandTree[discord.Client]):
             _, *parameters = inspect.signature(handler).parameters.values()
             _, *parts = custom_id.split(":", len(parameters))
             arguments = [_convert(p.annotation, part) for p, part in zip(parameters, parts, strict=False)]
-            inspect.signature(handler).bind(call, *arguments)  # an id may leave out those with a default
+            inspect.signature(handler).bind(ctx, *arguments)  # an id may leave out those with a default
         except (KeyError, ValueError, TypeError):
             raise OutOfDate from None
-        await handler(call, *arguments)
+        await handler(ctx, *arguments)
 
 
 def router_of(interaction: discord.Interaction[Any]) -> Router:
-    """Return the bot's router, for autocomplete, which discord.py calls without a `Call`."""
+    """Return the bot's router, for autocomplete, which discord.py calls without a `Context`."""
     return interaction.client.tree
 
 

@@ -3,7 +3,7 @@
 import discord
 
 
-def company(guild: discord.Guild | None, user_id: int) -> dict[int, str]:
+def in_channel_with(guild: discord.Guild | None, user_id: int) -> dict[int, str]:
     """Return the people in a member's voice channel, by user id with their names. A name may be unknown, and empty.
 
     It goes by `voice_states`, which is right without the members intent; `members` may not be.

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from bot.core.errors import UserError
 from bot.nights import gathering
-from bot.nights.gathering import require
-from bot.nights.night import UNDECIDED, Entry, Night, Phase, State
+from bot.nights.gathering import require_phase
+from bot.nights.night import UNDECIDED, BallotEntry, EntryState, Night, Phase
 
 BALLOT_SIZE = 5
 MOST_ON_BALLOT = 7  # with the host's additions
 
 
-def stock(night: Night, entries: Sequence[Entry]) -> None:
+def set_reserves(night: Night, entries: Sequence[BallotEntry]) -> None:
     """Replace the bot's films with these, as reserves. Those that were struck off or that the host added stay."""
-    kept = [entry for entry in night.entries if entry.added or entry.state not in (State.ON, State.RESERVE)]
+    kept = [entry for entry in night.entries if entry.added or entry.state not in (EntryState.ON, EntryState.RESERVE)]
     taken = {entry.film_id for entry in kept}
     night.entries = kept + [entry for entry in entries if entry.film_id not in taken]
 
@@ -24,18 +24,18 @@ def refill(night: Night, now: int) -> None:
     if not night.ballot:
         clear_votes(night)
     while night.reserves and len(night.ballot) < BALLOT_SIZE:
-        _next_reserve(night).state = State.ON
+        _next_reserve(night).state = EntryState.ON
     if not night.ballot:
         gathering.back_to_lobby(night, now)
 
 
-def refresh(night: Night, entries: Sequence[Entry], now: int) -> None:
+def refresh(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
     """Have an open ballot shown again. While nobody has voted, any `entries` replace the bot's films."""
     if night.phase != Phase.VOTING:
         return
     night.revision += 1
     if entries and not night.anyone_has_voted:
-        stock(night, entries)
+        set_reserves(night, entries)
         refill(night, now)
 
 
@@ -53,7 +53,7 @@ def show_estimates(night: Night, stars_by_film: Mapping[int, float]) -> None:
 
 
 def require_veto(night: Night, person_id: int) -> None:
-    require(night, Phase.VOTING)
+    require_phase(night, Phase.VOTING)
     if person_id not in night.attendees:
         raise UserError("Only those who are going can veto a film. Press **Going** first.")
     if night.seats[person_id].vetoed:
@@ -67,10 +67,10 @@ def veto(night: Night, person_id: int, film_id: int, now: int) -> None:
     """
     require_veto(night, person_id)
     entry = night.entry_of(film_id)
-    if entry is None or entry.state != State.ON:
+    if entry is None or entry.state != EntryState.ON:
         raise UserError("That film is already off the ballot, so you keep your veto. Press **Veto** to see the rest.")
     night.seats[person_id].vetoed = True
-    entry.state = State.VETOED
+    entry.state = EntryState.VETOED
     if not night.ballot or not night.anyone_has_voted:
         refill(night, now)
 
@@ -80,23 +80,23 @@ def is_open_to_change(night: Night) -> bool:
 
 
 def require_open_to_change(night: Night) -> None:
-    require(night, *UNDECIDED)
+    require_phase(night, *UNDECIDED)
     if night.anyone_has_voted:
         raise UserError("Someone has voted, so the ballot stays as it is. You can still name the film.")
 
 
-def add(night: Night, entry: Entry) -> None:
+def add(night: Night, entry: BallotEntry) -> None:
     """Put the host's film on the ballot, or before the vote keep a place for it."""
-    require(night, Phase.GATHERING, Phase.VOTING)
+    require_phase(night, Phase.GATHERING, Phase.VOTING)
     require_open_to_change(night)
     known = night.entry_of(entry.film_id)
-    if known and known.state == State.VETOED:
+    if known and known.state == EntryState.VETOED:
         raise UserError("That film was vetoed, so it stays off this ballot. Choose another.")
-    if known and known.state == State.ON:
+    if known and known.state == EntryState.ON:
         raise UserError("That film is on the ballot already.")
     if len(night.ballot) >= MOST_ON_BALLOT:
         raise UserError(f"A ballot holds {MOST_ON_BALLOT} films at most. Remove one first.")
-    entry.state = State.ON
+    entry.state = EntryState.ON
     entry.added = True
     night.entries = [entry, *(other for other in night.entries if other is not known)]
 
@@ -104,14 +104,14 @@ def add(night: Night, entry: Entry) -> None:
 def remove(night: Night, film_id: int, now: int) -> None:
     require_open_to_change(night)
     entry = night.entry_of(film_id)
-    if entry is None or entry.state != State.ON:
+    if entry is None or entry.state != EntryState.ON:
         raise UserError("That film is already off the ballot.")
-    entry.state = State.REMOVED
+    entry.state = EntryState.REMOVED
     if night.phase == Phase.VOTING:
         refill(night, now)
 
 
-def _next_reserve(night: Night) -> Entry:
+def _next_reserve(night: Night) -> BallotEntry:
     """Take the first reserve, unless that would give one suggester a second place while another who is in has none."""
     places = Counter(entry.suggester_id for entry in night.ballot)
     first = night.reserves[0]

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping
 
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.nights.night import Entry, Night, Outcome, Phase, Seat
+from bot.nights.night import BallotEntry, Night, Outcome, Phase, Seat
 
 
-def logged(host: Person, channel_id: int, entry: Entry, starts_at: int, now: int) -> Night:
+def new_past_night(host: Person, channel_id: int, entry: BallotEntry, starts_at: int, now: int) -> Night:
     """Make a night that is already over, and open to scores."""
     return Night(
         id=0,
@@ -24,11 +24,16 @@ def logged(host: Person, channel_id: int, entry: Entry, starts_at: int, now: int
     )
 
 
-def from_a_log(
-    host: Person, channel_id: int, entry: Entry, starts_at: int, chooser_id: int | None, scores: Mapping[int, float]
+def imported_night(
+    host: Person,
+    channel_id: int,
+    entry: BallotEntry,
+    starts_at: int,
+    chooser_id: int | None,
+    scores: Mapping[int, float],
 ) -> Night:
     """Make a night from a row of a club's own log. Whoever scored it came."""
-    night = logged(host, channel_id, entry, starts_at, now=starts_at)
+    night = new_past_night(host, channel_id, entry, starts_at, now=starts_at)
     night.chooser_id = chooser_id
     night.seats = {person_id: Seat(going=True, stars=stars) for person_id, stars in scores.items()}
     return night
@@ -39,7 +44,7 @@ def require_past(night: Night) -> None:
         raise UserError("That night isn't in the diary. `/night history` lists those that are.")
 
 
-def set_film(night: Night, entry: Entry) -> None:
+def set_film(night: Night, entry: BallotEntry) -> None:
     """Record that another film was watched than the one on record. What was said of that one leaves the night."""
     require_past(night)
     if night.entry_of(entry.film_id) is None:
@@ -62,7 +67,7 @@ def set_chooser(night: Night, person_id: int) -> None:
     night.chooser_id = person_id
 
 
-def change_company(night: Night, came: Collection[int], absent: Collection[int]) -> None:
+def set_attendance(night: Night, came: Collection[int], absent: Collection[int]) -> None:
     """Record who came and who didn't, and leave the rest. The absent lose their scores, and keep their ratings."""
     require_past(night)
     for person_id in {*came, *absent}:

@@ -14,7 +14,7 @@ class Score(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Past:
+class PastNight:
     id: int
     starts_at: int
     film_id: int

@@ -23,20 +23,20 @@ _WHERE_IT_STANDS = {
 }
 
 
-def require(night: Night, *phases: Phase) -> None:
+def require_phase(night: Night, *phases: Phase) -> None:
     """Refuse, saying where the night stands, unless it is in one of these phases."""
     if night.phase not in phases:
         raise UserError(_WHERE_IT_STANDS[night.phase])
 
 
-def is_near(night: Night, now: int) -> bool:
+def starts_soon(night: Night, now: int) -> bool:
     """Say whether the night's start is near, or past."""
     return night.starts_at - now <= NEAR
 
 
 def move(night: Night, starts_at: int, now: int, by: int | None = None) -> None:
     """Move a night to another time, keeping its answers and votes. In a series, only this night moves."""
-    require(night, *UPCOMING)
+    require_phase(night, *UPCOMING)
     night.starts_at = starts_at
     night.scheduled = True
     if night.phase == Phase.GATHERING:
@@ -56,7 +56,7 @@ def back_to_lobby(night: Night, now: int) -> None:
     night.enter(Phase.GATHERING, lapses_at(night, now), new_post=left_the_lobby)
 
 
-def settle_on(night: Night, film_id: int, outcome: Outcome, now: int, chooser_id: int | None = None) -> None:
+def pick_film(night: Night, film_id: int, outcome: Outcome, now: int, chooser_id: int | None = None) -> None:
     """Make a film the night's. `chooser_id` is who chose it, if one person did."""
     night.film_id = film_id
     night.outcome = outcome
@@ -75,11 +75,11 @@ def lapses_at(night: Night, now: int) -> int:
 
 def answer(night: Night, person_id: int, going: bool) -> None:
     """Record whether someone is coming."""
-    require(night, *UPCOMING, Phase.WATCHING)
+    require_phase(night, *UPCOMING, Phase.WATCHING)
     night.seat(person_id).going = going
 
 
-def sit(night: Night, in_voice: Collection[int]) -> None:
+def set_in_voice(night: Night, in_voice: Collection[int]) -> None:
     """Record who is in the voice channel.
 
     Once the vote opens, whoever was there stays in, so that a dropped call closes nothing without them.
@@ -96,7 +96,7 @@ def sit(night: Night, in_voice: Collection[int]) -> None:
 
 def cancel(night: Night, outcome: Outcome = Outcome.CALLED_OFF, by: int | None = None) -> None:
     """End a night without a film. Calling it off is news, for those who were going."""
-    require(night, *OPEN)
+    require_phase(night, *OPEN)
     night.outcome = outcome
     night.remind_at = None
     _note_news_from(night, by)

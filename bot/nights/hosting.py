@@ -6,14 +6,14 @@ from typing import NamedTuple
 from bot.core.clock import MINUTE
 from bot.core.errors import UserError
 from bot.nights import ballot, gathering, watching
-from bot.nights.night import OPEN, UPCOMING, Entry, Night, Phase
+from bot.nights.night import OPEN, UPCOMING, BallotEntry, Night, Phase
 
 MOST_OPEN = 10  # nights in a server
 RUNTIME_LIMITS = range(30, 601)  # minutes
 LONGEST_NAME = 60
 
 
-class Limits(NamedTuple):
+class NightOptions(NamedTuple):
     name: str | None
     filter_id: int
     max_runtime: int | None
@@ -27,11 +27,11 @@ class AlreadyOn(UserError):
         self.night = night
 
 
-def require_room(new: Night, others: Sequence[Night], now: int) -> None:
+def require_no_clash(new: Night, others: Sequence[Night], now: int) -> None:
     """Refuse a night that clashes with one of the server's open ones, or is one too many."""
     for other in others:
         upcoming = other.phase in UPCOMING
-        under_way = other.phase == Phase.WATCHING or (upcoming and gathering.is_near(other, now))
+        under_way = other.phase == Phase.WATCHING or (upcoming and gathering.starts_soon(other, now))
         same_time = upcoming and _same_minute(other.starts_at, new.starts_at)
         if same_time or (under_way and not new.scheduled):
             raise AlreadyOn(other)
@@ -54,7 +54,7 @@ def may_host(night: Night, person_id: int) -> bool:
 
 def may_start_film(night: Night, person_id: int, now: int) -> bool:
     """Say whether a guest may press Start film. Whoever holds the remote can, once it is nearly time."""
-    return person_id in night.attendees and gathering.is_near(night, now)
+    return person_id in night.attendees and gathering.starts_soon(night, now)
 
 
 def take_over(night: Night, person_id: int) -> None:
@@ -66,7 +66,7 @@ def take_over(night: Night, person_id: int) -> None:
 
 def repost(night: Night, channel_id: int) -> None:
     """Have the night posted again, in this channel and without pinging anyone."""
-    gathering.require(night, *OPEN, Phase.REVEALED)
+    gathering.require_phase(night, *OPEN, Phase.REVEALED)
     night.channel_id = channel_id
     night.post += 1
     night.quiet_post = night.post
@@ -82,7 +82,7 @@ def call_off(night: Night, person_id: int, end_series: bool, now: int) -> None:
         night.repeat_weeks = 0
 
 
-def set_limits(night: Night, limits: Limits, entries: Sequence[Entry] | None, now: int) -> None:
+def set_options(night: Night, limits: NightOptions, entries: Sequence[BallotEntry] | None, now: int) -> None:
     """Change this night alone. `entries` replace the films of a ballot that is already up."""
     ballot.require_open_to_change(night)
     night.name, night.filter_id, night.max_runtime = limits
@@ -91,7 +91,7 @@ def set_limits(night: Night, limits: Limits, entries: Sequence[Entry] | None, no
             gathering.set_timers(night, now)
         night.outcome = None
     elif entries is not None:
-        ballot.stock(night, entries)
+        ballot.set_reserves(night, entries)
         if night.phase == Phase.VOTING:
             ballot.refill(night, now)
 

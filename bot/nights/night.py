@@ -48,7 +48,7 @@ class Outcome(StrEnum):
     DELETED = auto()
 
 
-class State(StrEnum):
+class EntryState(StrEnum):
     """Where a film stands in relation to the ballot."""
 
     ON = auto()
@@ -58,7 +58,7 @@ class State(StrEnum):
     UNAVAILABLE = auto()
 
 
-class Sealed(NamedTuple):
+class SealedRating(NamedTuple):
     stars: float
     review: str | None = None
     is_imported: bool = False
@@ -89,7 +89,7 @@ class Seat:
 
 
 @dataclass
-class Entry:
+class BallotEntry:
     """A film on the ballot or in reserve. `fan_id` would like it because of their rating of `fan_film`."""
 
     film_id: int
@@ -100,7 +100,7 @@ class Entry:
     suggester_id: int | None = None
     fan_id: int | None = None
     fan_film: int | None = None
-    state: State = State.RESERVE
+    state: EntryState = EntryState.RESERVE
     added: bool = False  # by the host
     votes: int | None = None  # fixed when the vote closes
 
@@ -150,9 +150,9 @@ class Night:
     revision: int = 1
 
     seats: dict[int, Seat] = field(default_factory=dict)  # by person
-    entries: list[Entry] = field(default_factory=list)  # in the order of their claim to a place
+    entries: list[BallotEntry] = field(default_factory=list)  # in the order of their claim to a place
     votes: dict[int, set[int]] = field(default_factory=dict)  # the films that each person ticked
-    sealed: dict[int, Sealed] = field(default_factory=dict)  # by person, until the reveal
+    sealed: dict[int, SealedRating] = field(default_factory=dict)  # by person, until the reveal
 
     # About its server. These are read with the night, and never saved.
     by_turns: bool = False
@@ -163,7 +163,7 @@ class Night:
         return replace(
             self,
             seats={person_id: Seat(**vars(seat)) for person_id, seat in self.seats.items()},
-            entries=[Entry(**vars(entry)) for entry in self.entries],
+            entries=[BallotEntry(**vars(entry)) for entry in self.entries],
             votes={person_id: set(film_ids) for person_id, film_ids in self.votes.items()},
             sealed=dict(self.sealed),
         )
@@ -186,7 +186,7 @@ class Night:
         if new_post:
             self.post += 1
 
-    def entry_of(self, film_id: int | None) -> Entry | None:
+    def entry_of(self, film_id: int | None) -> BallotEntry | None:
         """Return a film's entry, whatever its state."""
         return next((entry for entry in self.entries if entry.film_id == film_id), None)
 
@@ -209,23 +209,23 @@ class Night:
         return any(seat.voted for seat in self.seats.values())
 
     @property
-    def ballot(self) -> list[Entry]:
+    def ballot(self) -> list[BallotEntry]:
         """The films to vote on. Hidden ratings may have chosen them, so they are put in an order that shows none."""
-        entries = [entry for entry in self.entries if entry.state == State.ON]
+        entries = [entry for entry in self.entries if entry.state == EntryState.ON]
         return sorted(entries, key=lambda entry: (entry.merit, entry.film_id))
 
     @property
-    def reserves(self) -> list[Entry]:
-        return [entry for entry in self.entries if entry.state == State.RESERVE]
+    def reserves(self) -> list[BallotEntry]:
+        return [entry for entry in self.entries if entry.state == EntryState.RESERVE]
 
     @property
-    def winner(self) -> Entry | None:
+    def winner(self) -> BallotEntry | None:
         return self.entry_of(self.film_id)
 
     def depends_on(self, film_id: int) -> bool:
         """Say whether this is the night's film, or on its ballot or in its tally."""
         entry = self.entry_of(film_id)
-        return self.film_id == film_id or bool(entry and (entry.state == State.ON or entry.votes is not None))
+        return self.film_id == film_id or bool(entry and (entry.state == EntryState.ON or entry.votes is not None))
 
     @property
     def due_at(self) -> int | None:

@@ -9,7 +9,7 @@ REST = 3  # ballots
 REMEMBERED = 30  # ballots
 
 
-class Place(NamedTuple):
+class PastEntry(NamedTuple):
     """One film on a past ballot."""
 
     film_id: int
@@ -17,11 +17,11 @@ class Place(NamedTuple):
     won: bool
 
 
-Ballots = Sequence[Sequence[Place]]
+Ballots = Sequence[Sequence[PastEntry]]
 """Past ballots, earliest first."""
 
 
-def resting(ballots: Ballots) -> set[int]:
+def films_sitting_out(ballots: Ballots) -> set[int]:
     """Return the films that sit out the next ballot."""
     losses: Counter[int] = Counter()
     back_at: dict[int, int] = {}  # the number of the first ballot that each may be on again
@@ -34,7 +34,7 @@ def resting(ballots: Ballots) -> set[int]:
     return {film_id for film_id, number in back_at.items() if number > len(ballots)}
 
 
-def share_out(
+def interleave_by_suggester(
     films_by_suggester: Mapping[int, Sequence[int]], present: Collection[int], expected: Collection[int], past: Ballots
 ) -> list[int]:
     """Put suggested films in the order of their claim to a place. Each suggester's are given best first.

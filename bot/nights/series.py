@@ -17,14 +17,14 @@ def id_of(night: Night) -> int:
     return night.series_id or night.id
 
 
-def make_standing(night: Night) -> None:
+def apply_to_series(night: Night) -> None:
     """Give the series' later nights this one's name, theme and longest runtime."""
     night.series_name = night.name
     night.series_filter_id = night.filter_id
     night.series_max_runtime = night.max_runtime
 
 
-def is_standing(night: Night) -> bool:
+def matches_series(night: Night) -> bool:
     ours = night.name, night.filter_id, night.max_runtime
     return ours == (night.series_name, night.series_filter_id, night.series_max_runtime)
 
@@ -34,7 +34,7 @@ def needs_successor(night: Night, following: Night) -> bool:
     return night.phase not in UPCOMING or night.starts_at >= following.starts_at
 
 
-def bring_back(night: Night, earlier: Sequence[Night], zone: ZoneInfo, now: int) -> None:
+def restore_skipped_date(night: Night, earlier: Sequence[Night], zone: ZoneInfo, now: int) -> None:
     """Return a series' latest night to the first date that a wrong clock made it skip, if there is one.
 
     An earlier night uses its date up, unless it lapsed before it had begun, which only a wrong clock can cause.
@@ -46,9 +46,9 @@ def bring_back(night: Night, earlier: Sequence[Night], zone: ZoneInfo, now: int)
         return int(wall_time.replace(tzinfo=zone).timestamp())
 
     period = timedelta(weeks=night.repeat_weeks)
-    used = [_place(other, zone) for other in earlier if other.outcome != Outcome.LAPSED or other.starts_at <= now]
-    last_used = max(used, default=min(_place(other, zone) for other in earlier) - period)
-    planned = _place(night, zone)
+    used = [_series_time(other, zone) for other in earlier if other.outcome != Outcome.LAPSED or other.starts_at <= now]
+    last_used = max(used, default=min(_series_time(other, zone) for other in earlier) - period)
+    planned = _series_time(night, zone)
     place = planned
     while place - period > last_used and moment(place - period) > now:
         place -= period
@@ -59,7 +59,7 @@ def bring_back(night: Night, earlier: Sequence[Night], zone: ZoneInfo, now: int)
         gathering.move(night, moment(place), now)
 
 
-def _place(night: Night, zone: ZoneInfo) -> datetime:
+def _series_time(night: Night, zone: ZoneInfo) -> datetime:
     """Return a night's wall-clock time in its series, wherever it has been moved to."""
     return datetime.fromisoformat(night.series_time or wall_clock(night.starts_at, zone))
 
@@ -69,7 +69,7 @@ def successor(night: Night, zone: ZoneInfo, now: int) -> Night:
 
     Its host is in, and those who came to this one are invited.
     """
-    wall_time = _place(night, zone)
+    wall_time = _series_time(night, zone)
     while True:
         wall_time += timedelta(weeks=night.repeat_weeks)
         starts_at = int(wall_time.replace(tzinfo=zone).timestamp())
@@ -91,7 +91,7 @@ def successor(night: Night, zone: ZoneInfo, now: int) -> Night:
         series_time=wall_time.isoformat(),
         by_turns=night.by_turns,
     )
-    make_standing(following)
+    apply_to_series(following)
     was_put_off = night.phase in UPCOMING or night.outcome == Outcome.CALLED_OFF
     regulars = night.attendees + night.awaited if was_put_off else night.attendees
     following.seats = {person_id: Seat(invited=True) for person_id in regulars}

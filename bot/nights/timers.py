@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.nights import deciding, gathering, turns, voting, watching
 from bot.nights.gathering import OVER_AFTER
-from bot.nights.night import UPCOMING, Entry, Night, Outcome, Phase
+from bot.nights.night import UPCOMING, BallotEntry, Night, Outcome, Phase
 
 
 def needs_ballot(night: Night, now: int) -> bool:
@@ -13,7 +13,7 @@ def needs_ballot(night: Night, now: int) -> bool:
     return waiting and _is_due(night, now) and not _is_over(night, now)
 
 
-def advance(night: Night, now: int, entries: Sequence[Entry] | None = None) -> None:
+def advance(night: Night, now: int, entries: Sequence[BallotEntry] | None = None) -> None:
     """Do whatever is due, once. A night that `needs_ballot` waits until it is given `entries`."""
     due = _is_due(night, now)
     match night.phase:
@@ -27,8 +27,8 @@ def advance(night: Night, now: int, entries: Sequence[Entry] | None = None) -> N
         case Phase.CHOOSING if due and _is_over(night, now):
             gathering.cancel(night, Outcome.LAPSED)
         case Phase.CHOOSING if due or turns.chooser_is_gone(night):
-            turns.move_on(night, now)
-        case Phase.PICKED | Phase.WATCHING if due or watching.was_watched_unannounced(night, now):
+            turns.next_turn(night, now)
+        case Phase.PICKED | Phase.WATCHING if due or watching.was_watched_without_start(night, now):
             watching.end_film(night, now)
     _reveal_if_ready(night, now)
     _remind_if_due(night, now)

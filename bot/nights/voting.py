@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 
 from bot.core.errors import UserError
 from bot.nights import ballot, gathering
-from bot.nights.gathering import require
-from bot.nights.night import Entry, Night, Outcome, Phase
+from bot.nights.gathering import require_phase
+from bot.nights.night import BallotEntry, Night, Outcome, Phase
 
 _TIE_RULES = (Outcome.MOST_VOTES, Outcome.BETTER_ESTIMATE, Outcome.LONGEST_WAIT)  # one for each part of `_rank`
 
@@ -18,10 +18,10 @@ class BallotChanged(UserError):
         super().__init__("A film that you ticked has just left the ballot, so that wasn't counted. Tick again.")
 
 
-def open_vote(night: Night, entries: Sequence[Entry], now: int) -> None:
+def open_vote(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
     """Open the vote on `entries`. Those that find no place wait in reserve."""
-    require(night, Phase.GATHERING)
-    ballot.stock(night, entries)
+    require_phase(night, Phase.GATHERING)
+    ballot.set_reserves(night, entries)
     night.outcome = None
     if night.scheduled and night.starts_at > now:
         closes_at = night.starts_at
@@ -33,7 +33,7 @@ def open_vote(night: Night, entries: Sequence[Entry], now: int) -> None:
 
 def vote(night: Night, person_id: int, film_ids: Collection[int]) -> None:
     """Record a person's vote in place of their earlier one. Voting after "Not going" counts as a change of heart."""
-    require(night, Phase.VOTING)
+    require_phase(night, Phase.VOTING)
     if not set(film_ids) <= {entry.film_id for entry in night.ballot}:
         raise BallotChanged
     seat = night.seat(person_id)
@@ -62,7 +62,7 @@ def counts(night: Night) -> Counter[int]:
 
 def close_vote(night: Night, now: int) -> None:
     """Fix the tally for good and choose the winner, or start over if the ballot is empty."""
-    require(night, Phase.VOTING)
+    require_phase(night, Phase.VOTING)
     if not night.ballot:
         ballot.refill(night, now)
         return
@@ -72,21 +72,21 @@ def close_vote(night: Night, now: int) -> None:
     night.voters = sum(night.seats[person_id].voted for person_id in night.attendees)
     ranked = sorted(night.ballot, key=_rank)
     night.entries = ranked + [entry for entry in night.entries if entry.votes is None]
-    gathering.settle_on(night, ranked[0].film_id, _deciding_rule(ranked), now)
+    gathering.pick_film(night, ranked[0].film_id, _deciding_rule(ranked), now)
 
 
-def standings(night: Night) -> list[Entry]:
+def final_ranking(night: Night) -> list[BallotEntry]:
     """Return the films of a closed vote, as they finished."""
     counted = [entry for entry in night.entries if entry.votes is not None]
     return sorted(counted, key=lambda entry: entry.votes or 0, reverse=True)
 
 
-def _rank(entry: Entry) -> tuple[float, float, float]:
+def _rank(entry: BallotEntry) -> tuple[float, float, float]:
     """Return a sort key that puts the better film first."""
     return -(entry.votes or 0), *entry.merit
 
 
-def _deciding_rule(ranked: Sequence[Entry]) -> Outcome:
+def _deciding_rule(ranked: Sequence[BallotEntry]) -> Outcome:
     """Return what put the winner ahead of the runner-up."""
     if not ranked[0].votes:
         return Outcome.NO_VOTES

@@ -8,8 +8,8 @@ from bot.core.clock import DAY, MINUTE
 from bot.core.person import Person
 from bot.core.rating import Rating, RatingSource
 from bot.nights import gathering
-from bot.nights.gathering import require
-from bot.nights.night import UNDER_WAY, Night, Outcome, Phase, Sealed
+from bot.nights.gathering import require_phase
+from bot.nights.night import UNDER_WAY, Night, Outcome, Phase, SealedRating
 
 USUAL_RUNTIME = 120  # minutes, for a film of unknown length
 SEALED_FOR = DAY
@@ -28,21 +28,21 @@ def note_predictions(night: Night, film_id: int | None, stars_by_person: Mapping
 def start_film(night: Night, now: int) -> None:
     if night.phase == Phase.WATCHING:
         return
-    require(night, Phase.PICKED)
+    require_phase(night, Phase.PICKED)
     night.started_at = now
     night.starts_at = min(night.starts_at, now)
     night.remind_at = None
     night.enter(Phase.WATCHING, now + _seconds_long(night), new_post=False)
 
 
-def was_watched_unannounced(night: Night, now: int) -> bool:
+def was_watched_without_start(night: Night, now: int) -> bool:
     """Say whether nobody pressed Start film, but there has been time to watch it and everyone has rated it."""
     return night.phase == Phase.PICKED and now >= night.starts_at + _seconds_long(night) and everyone_has_rated(night)
 
 
 def end_film(night: Night, now: int) -> None:
     """Ask for ratings, also where nobody pressed Start, since they may have watched all the same."""
-    require(night, Phase.PICKED, Phase.WATCHING)
+    require_phase(night, Phase.PICKED, Phase.WATCHING)
     night.remind_at = None
     night.enter(Phase.RATING, now + SEALED_FOR)
 
@@ -52,7 +52,7 @@ def is_sealing(phase: Phase, starts_at: int, now: int) -> bool:
     return phase in UNDER_WAY or (phase == Phase.PICKED and now >= starts_at)
 
 
-def is_secret(night: Night, rating: Rating) -> bool:
+def must_be_sealed(night: Night, rating: Rating) -> bool:
     """Say whether a rating of the night's film must wait for the reveal. One from days before needn't."""
     return rating.rated_at is None or rating.rated_at >= night.starts_at - DAY or not rating.is_imported
 
@@ -70,7 +70,7 @@ def seal(night: Night, person: Person, rating: Rating, is_for_another_night: boo
     if earlier and rating.is_imported and not earlier.is_imported:
         return
     review = rating.review or (earlier.review if earlier else None)
-    night.sealed[person.id] = Sealed(scale.checked(rating.stars), review, rating.is_imported)
+    night.sealed[person.id] = SealedRating(scale.checked(rating.stars), review, rating.is_imported)
     if is_an_answer:
         seat = night.seat(person.id)
         if seat.answered and rating.source == RatingSource.NIGHT and seat.going is False:
@@ -84,7 +84,7 @@ def has_scored(night: Night, person_id: int) -> bool:
 
 
 def did_not_watch(night: Night, person_id: int) -> None:
-    require(night, *UNDER_WAY, Phase.REVEALED)
+    require_phase(night, *UNDER_WAY, Phase.REVEALED)
     night.sealed.pop(person_id, None)
     seat = night.seat(person_id)
     seat.answered = True
@@ -110,7 +110,7 @@ def was_watched(night: Night) -> bool:
 
 def reveal(night: Night, now: int) -> None:
     """Turn the sealed ratings into the night's scores, or let the night lapse if nobody watched."""
-    require(night, Phase.RATING)
+    require_phase(night, Phase.RATING)
     if not was_watched(night):
         gathering.cancel(night, Outcome.LAPSED)  # so that the film can be offered again
         return
@@ -120,7 +120,7 @@ def reveal(night: Night, now: int) -> None:
     night.enter(Phase.REVEALED, None)
 
 
-def release(night: Night, sealed_film: int | None, now: int) -> dict[int, Sealed]:
+def release_sealed(night: Night, sealed_film: int | None, now: int) -> dict[int, SealedRating]:
     """Take out the sealed ratings if nothing seals them any more: it is over, or has another film or a later time."""
     if not night.sealed or (night.film_id == sealed_film and is_sealing(night.phase, night.starts_at, now)):
         return {}
@@ -167,7 +167,7 @@ def replaced_rating(night: Night, person_id: int) -> Rating | None:
 
 def set_score(night: Night, person_id: int, stars: float | None) -> None:
     """Add, correct or with None remove someone's score on a revealed night."""
-    require(night, Phase.REVEALED)
+    require_phase(night, Phase.REVEALED)
     if stars or person_id in night.seats:
         night.seat(person_id).stars = stars
     if not stars and person_id in night.seats:

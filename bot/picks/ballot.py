@@ -12,7 +12,7 @@ from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.filters.masks import FilterMask
 from bot.nights import places
 from bot.nights.ballot import BALLOT_SIZE
-from bot.nights.night import Entry
+from bot.nights.night import BallotEntry
 from bot.picks import reasons, seen
 from bot.picks.group import Group, GroupPick, GroupScores, best_for, candidates_for, describe_films, worth_asking
 from bot.picks.methods import TasteMethod
@@ -45,14 +45,14 @@ class BallotCriteria:
     runtimes: Mapping[int, int] = field(default_factory=dict)  # those that the catalog lacks
     ruled_out: Collection[int] = ()
     watched: Collection[int] = ()  # which only the queue can bring back
-    present: Collection[int] = ()  # this and the next two are as in `places.share_out`
+    present: Collection[int] = ()  # this and the next two are as in `places.interleave_by_suggester`
     expected: Collection[int] = ()
     past: places.Ballots = ()
     max_queued: int = ENTRY_COUNT
 
     @property
     def left_out(self) -> set[int]:
-        return {*self.ruled_out, *places.resting(self.past)}
+        return {*self.ruled_out, *places.films_sitting_out(self.past)}
 
     def is_short_enough(self, shelf: Shelf) -> Mask:
         if not self.max_runtime:
@@ -61,7 +61,7 @@ class BallotCriteria:
         return (shelf.minutes <= self.max_runtime) & ((shelf.minutes > 0) | ~np.isin(shelf.films, too_long))
 
 
-def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, criteria: BallotCriteria) -> list[Entry]:
+def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, criteria: BallotCriteria) -> list[BallotEntry]:
     """Choose a ballot's films and its reserves, in the order of their claim to a place.
 
     `choosers` is the group as `SnapshotCache.for_group_choice` gives it. It decides which films, and nothing else.
@@ -95,8 +95,8 @@ def seen_form_films(
     return seen.unanswered(snapshot, member, [*listed, *queued, *own])
 
 
-def entry_for(pick: GroupPick, queued: Queued | None, runtime: int | None) -> Entry:
-    entry = Entry(pick.film.id, pick.stars, pick.shown_stars, runtime)
+def entry_for(pick: GroupPick, queued: Queued | None, runtime: int | None) -> BallotEntry:
+    entry = BallotEntry(pick.film.id, pick.stars, pick.shown_stars, runtime)
     if queued:
         entry.suggested_at = queued.suggested_at
         entry.suggester_id = queued.people[0]
@@ -145,7 +145,7 @@ def _interleave_suggesters(method: TasteMethod, group: Group, films: Ints, crite
     for column in best_first(table.scores + boosts):
         by_suggester.setdefault(items[column].people[0], []).append(items[column].film_id)
     columns = {item.film_id: column for column, item in enumerate(items)}
-    order = places.share_out(by_suggester, criteria.present, criteria.expected, criteria.past)
+    order = places.interleave_by_suggester(by_suggester, criteria.present, criteria.expected, criteria.past)
     return [table.pick(columns[film_id]) for film_id in order[: criteria.max_queued]]
 
 
@@ -156,7 +156,7 @@ def _boost(queued: Queued, now: int) -> float:
 
 
 def _name_fans(
-    method: TasteMethod, group: Group, listed: list[tuple[Entry, GroupPick]], queue: Mapping[int, Queued]
+    method: TasteMethod, group: Group, listed: list[tuple[BallotEntry, GroupPick]], queue: Mapping[int, Queued]
 ) -> None:
     """Set each recommended entry's `fan_id` and `fan_film`: an attendee who loved a related film.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.nights.diary import Past
+from bot.nights.diary import PastNight
 from bot.picks import taste_matches, watched
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.taste_matches import TasteMatch
@@ -27,9 +27,9 @@ class RecapYear:
     number: int
     zone: tzinfo
     is_over: bool
-    nights: list[Past]  # latest first
+    nights: list[PastNight]  # latest first
 
-    def day_of(self, night: Past) -> date:
+    def day_of(self, night: PastNight) -> date:
         return datetime.fromtimestamp(night.starts_at, self.zone).date()
 
     def came(self, person_id: int) -> bool:
@@ -79,7 +79,7 @@ class MemberRecap:
 
 
 def choose_year(
-    past: Sequence[Past], zone: tzinfo, now: int, wanted: int | None, person: Person | None = None
+    past: Sequence[PastNight], zone: tzinfo, now: int, wanted: int | None, person: Person | None = None
 ) -> RecapYear:
     """Take the wanted year, else this one, else the latest with a night. For a person, their own nights decide."""
     if not past:

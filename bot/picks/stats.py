@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.core.film import Film
-from bot.nights.diary import Past
+from bot.nights.diary import PastNight
 from bot.picks import watched
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.watched import DIVISIVE_ABOVE, MIN_RATINGS, Picker, ScreenTime, WatchedNight
@@ -51,7 +51,7 @@ class ServerStats:
     toughest: tuple[Member, float] | None  # and how far below the others they rate the same films
 
 
-def server_stats(snapshot: Snapshot, past: Sequence[Past]) -> ServerStats:
+def server_stats(snapshot: Snapshot, past: Sequence[PastNight]) -> ServerStats:
     ratings = snapshot.ratings
     had_a_night = np.isin(ratings.films, [night.film_id for night in past])
     eligible = (ratings.film_counts >= MIN_RATINGS) & ~had_a_night  # (films,)
@@ -65,7 +65,7 @@ def server_stats(snapshot: Snapshot, past: Sequence[Past]) -> ServerStats:
     )
 
 
-def _night_stats(snapshot: Snapshot, past: Sequence[Past]) -> NightStats:
+def _night_stats(snapshot: Snapshot, past: Sequence[PastNight]) -> NightStats:
     nights = watched.with_films(snapshot, past)
     ranked = watched.by_average(nights)
     better_half = ranked[: math.ceil(len(ranked) / 2)]  # or a young club's flop would be among its best
@@ -146,7 +146,7 @@ def _toughest(snapshot: Snapshot) -> tuple[Member, float] | None:
     return snapshot.members[ratings.people[row]], float(harshness[row])
 
 
-def _prediction_errors(past: Sequence[Past]) -> list[float]:
+def _prediction_errors(past: Sequence[PastNight]) -> list[float]:
     prediction_errors = []
     for night in past:
         prediction_errors += [abs(stars - predicted) for stars, predicted in night.scores.values() if predicted]

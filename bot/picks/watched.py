@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bot.core.film import Film
-from bot.nights.diary import Past
+from bot.nights.diary import PastNight
 from bot.picks.snapshot import Member, Snapshot
 
 MIN_RATINGS = 3  # before anything is ranked
@@ -16,7 +16,7 @@ _REMOVED = Film(title="A removed film")
 
 
 class WatchedNight(NamedTuple):
-    night: Past
+    night: PastNight
     film: Film
 
     @property
@@ -53,7 +53,7 @@ class Picker(NamedTuple):
         return fmean(fmean(pick.stars) for pick in self.rated_picks)
 
 
-def with_films(snapshot: Snapshot, past: Sequence[Past]) -> list[WatchedNight]:
+def with_films(snapshot: Snapshot, past: Sequence[PastNight]) -> list[WatchedNight]:
     """Give each night its film. A night still counts after its film has left the catalog."""
     return [WatchedNight(night, snapshot.catalog.get(night.film_id) or _REMOVED) for night in past]
 

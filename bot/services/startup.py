@@ -36,7 +36,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         aclosing(ComputePool(lambda: db.queued_writes)) as compute_pool,
         aclosing(Batcher(partial(changes.apply_batch, db, clock))) as night_changes,
     ):
-        await privacy.catch_up(db, settings.data, clock())
+        await privacy.apply_privacy_log(db, settings.data, clock())
         await shared_films.prepare(db, settings.data)
         catalogs = CatalogProvider(db, settings.data, clock)
         await stored_filters.finish_migration(db, catalogs, clock())

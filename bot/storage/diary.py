@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from bot.nights.diary import Past, Score
+from bot.nights.diary import PastNight, Score
 from bot.nights.night import Outcome
-from bot.nights.places import Place
+from bot.nights.places import PastEntry
 from bot.storage.database import Sql
 
 # When each person last chose a night's film, as one cell of JSON pairs.
@@ -16,7 +16,7 @@ LAST_TURNS = """SELECT json_group_array(json_array(chooser_id, latest)) FROM (
     GROUP BY chooser_id)"""
 
 
-async def past_nights(sql: Sql, guild_id: int) -> list[Past]:
+async def past_nights(sql: Sql, guild_id: int) -> list[PastNight]:
     """Return a server's revealed nights, latest first."""
     rows = await sql.rows(
         """SELECT nights.id, starts_at, nights.film_id, outcome, coalesce(chooser_id, suggester_id), runtime_minutes,
@@ -32,7 +32,7 @@ async def past_nights(sql: Sql, guild_id: int) -> list[Past]:
     return [_past(row) for row in rows]
 
 
-async def past_ballots(sql: Sql, guild_id: int, count: int) -> list[list[Place]]:
+async def past_ballots(sql: Sql, guild_id: int, count: int) -> list[list[PastEntry]]:
     """Return the places on a server's latest ballots whose vote was closed, earliest first."""
     cells = await sql.column(
         """SELECT (SELECT json_group_array(json_array(film_id, suggester_id, film_id IS nights.film_id))
@@ -41,7 +41,7 @@ async def past_ballots(sql: Sql, guild_id: int, count: int) -> list[list[Place]]
         guild_id,
         count,
     )
-    return [[Place(*place) for place in json.loads(cell)] for cell in reversed(cells)]
+    return [[PastEntry(*place) for place in json.loads(cell)] for cell in reversed(cells)]
 
 
 async def showings(sql: Sql, guild_id: int) -> list[tuple[int, int]]:
@@ -68,9 +68,9 @@ async def mark_verdicts_stale(sql: Sql, person_id: int, film_ids: Sequence[int] 
         )
 
 
-def _past(row: tuple[Any, ...]) -> Past:
+def _past(row: tuple[Any, ...]) -> PastNight:
     night_id, starts_at, film_id, outcome, picker_id, minutes, came, scores = row
-    return Past(
+    return PastNight(
         id=night_id,
         starts_at=starts_at,
         film_id=film_id,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, NamedTuple, TypeVar
 
-from bot.nights.night import OPEN, Entry, Night, Outcome, Phase, Sealed, Seat, State
+from bot.nights.night import OPEN, BallotEntry, EntryState, Night, Outcome, Phase, SealedRating, Seat
 from bot.nights.watching import is_sealing
 from bot.storage.database import Sql
 from bot.storage.diary import LAST_TURNS
@@ -50,9 +50,9 @@ def _field_names(kind: type) -> list[str]:
 
 
 _SEATS = _PartTable("seats", ["person_id", *_field_names(Seat)])
-_ENTRIES = _PartTable("ballot_entries", ["position", *_field_names(Entry)])
+_ENTRIES = _PartTable("ballot_entries", ["position", *_field_names(BallotEntry)])
 _VOTES = _PartTable("votes", ["person_id", "film_id"])
-_SEALED = _PartTable("sealed_ratings", ["person_id", *Sealed._fields])
+_SEALED = _PartTable("sealed_ratings", ["person_id", *SealedRating._fields])
 
 _NOT_COLUMNS = ("seats", "entries", "votes", "sealed", "by_turns", "last_turns")
 _NIGHT_COLUMNS = [name for name in _field_names(Night) if name not in _NOT_COLUMNS]
@@ -104,12 +104,12 @@ def _night_from(row: tuple[Any, ...]) -> Night:
             seat.going = bool(seat.going)  # SQLite gives 0 or 1, and the rules ask `is False`
         night.seats[person_id] = seat
     for _position, *cells in sorted(json.loads(entries), key=lambda cells: cells[0]):
-        entry = Entry(*cells)
-        entry.state = State(entry.state)
+        entry = BallotEntry(*cells)
+        entry.state = EntryState(entry.state)
         night.entries.append(entry)
     for person_id, film_id in json.loads(votes):
         night.votes.setdefault(person_id, set()).add(film_id)
-    night.sealed = {person_id: Sealed(*cells) for person_id, *cells in json.loads(sealed)}
+    night.sealed = {person_id: SealedRating(*cells) for person_id, *cells in json.loads(sealed)}
     night.by_turns = bool(by_turns)
     night.last_turns = dict(json.loads(last_turns))
     return night

@@ -14,11 +14,11 @@ MOST_SPLITS = 5
 
 
 def question(
-    own: Film, other: Film, overlaps: Sequence[tuple[str, float, float]], close: int = 0, ticket: int = 0
+    own: Film, other: Film, overlaps: Sequence[tuple[str, float, float]], close: int = 0, form_id: int = 0
 ) -> Reply:
     """Ask about one pair.
 
-    `close` is how many of the server's open questions have the same title and year. `ticket` is that of an admin's
+    `close` is how many of the server's open questions have the same title and year. `form_id` is that of an admin's
     correction which waits for the answer.
     """
     set_aside = [
@@ -33,7 +33,7 @@ def question(
         "Anyone who rated both keeps their newer stars, and a review. You can split them again.",
         text.first_lines(set_aside, MOST_NAMED),
     ]
-    refusal = (FilmAction.CORRECT_ANYWAY, ticket) if ticket else (FilmAction.KEEP_APART, own.id)
+    refusal = (FilmAction.CORRECT_ANYWAY, form_id) if form_id else (FilmAction.KEEP_APART, own.id)
     rows: list[Row] = [
         [
             button("Merge them", FilmAction.MERGE, own.id, other.id, style=PRIMARY),

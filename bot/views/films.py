@@ -65,9 +65,9 @@ def not_this_one(action: Action, *arguments: object) -> Button:
     return button("Not this one?", action, *arguments)
 
 
-def confirm_not_duplicate(film: Film, duplicates: Sequence[Film], then: PendingAction, ticket: int) -> Reply:
+def confirm_not_duplicate(film: Film, duplicates: Sequence[Film], then: PendingAction, form_id: int) -> Reply:
     rows = choice_rows([Choice(duplicate, then) for duplicate in duplicates[:MAX_CHOICES]])
-    rows.append([button(f"No, add {text.label(film, 60)}", FilmAction.ADD_ANYWAY, ticket)])
+    rows.append([button(f"No, add {text.label(film, 60)}", FilmAction.ADD_ANYWAY, form_id)])
     return Reply("Is it this one?" if len(duplicates) == 1 else "Is it one of these?", rows=rows)
 
 
@@ -82,8 +82,8 @@ def film_form(typed: TypedFilm, action: Action, *arguments: object) -> ui.Modal:
     return form(heading, fields, action, *arguments)
 
 
-def form_mistake(problem: str, ticket: int) -> Reply:
-    return Reply(f"{problem} I've kept what you typed.", rows=[[button("Fix it", FilmAction.REOPEN_FORM, ticket)]])
+def form_mistake(problem: str, form_id: int) -> Reply:
+    return Reply(f"{problem} I've kept what you typed.", rows=[[button("Fix it", FilmAction.REOPEN_FORM, form_id)]])
 
 
 def confirm_removal(film: Film) -> Reply:

@@ -11,7 +11,7 @@ from bot.picks.packed_numbers import whole_numbers
 from bot.picks.personal import Pick
 from bot.picks.saved_list import Cursor
 from bot.services.picks.own_list import ListPage
-from bot.services.ratings.rating import Change
+from bot.services.ratings.rating import RatingChange
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions import OwnListAction, RatingAction
@@ -122,12 +122,12 @@ def ask_stars(film: Film, cursor: Cursor) -> Reply:
     return Reply(f"How many stars for {text.title(film)}?", rows=rows)
 
 
-def rated(film: Film, stars: float, change: Change, cursor: Cursor, is_hidden: bool) -> Notice:
+def rated(film: Film, stars: float, change: RatingChange, cursor: Cursor, is_hidden: bool) -> Notice:
     buttons = _undo(film, stars, change, button("Undo", OwnListAction.UNRATE, cursor, film.id, stars))
     return Notice(confirmation(film, stars, change, is_hidden), [*buttons, review_button(film.id)])
 
 
-def confirmation(film: Film, stars: float, change: Change, is_hidden: bool) -> str:
+def confirmation(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> str:
     sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}."]
     if change.is_sealed:
         sentences.append("It's tonight's film, so that stays sealed until the reveal.")
@@ -175,12 +175,14 @@ def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, not
     return Reply(notice.text, embed, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
 
 
-def rated_ticked(said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: Change) -> Notice:
+def rated_ticked(
+    said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: RatingChange
+) -> Notice:
     undo = button("Undo", OwnListAction.UNRATE_TICKED, cursor, progress, film.id, stars)
     return Notice(said, _undo(film, stars, change, undo))
 
 
-def _undo(film: Film, stars: float, change: Change, removal: Button) -> list[Button]:
+def _undo(film: Film, stars: float, change: RatingChange, removal: Button) -> list[Button]:
     """Offer to remove a new rating, or to go back to the one that it replaced."""
     if change.old is None:
         return [removal]

@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.core.rating import LONGEST_REVIEW, Rating
 from bot.core.stars import SCALE
 from bot.picks.snapshot import Snapshot
-from bot.services.ratings.rating import Change
+from bot.services.ratings.rating import RatingChange
 from bot.views import text
 from bot.views.actions import FilmAction, RatingAction
 from bot.views.controls import Button, Field, PendingAction, button, form, menu, option, star_rows
@@ -25,26 +25,26 @@ class SavedReviewIds(NamedTuple):
     new: int = 0
 
 
-def ask_stars(film: Film, old: Rating | None, guessed: bool = False, held_review: int = 0) -> Reply:
+def ask_stars(film: Film, old: Rating | None, guessed: bool = False, review_id: int = 0) -> Reply:
     question = f"How many stars for {text.title(film)}?"
     if old:
         question += f" You gave it {text.stars(old.stars)} before."
-    if held_review:
-        rows = star_rows(RatingAction.RATE_REVIEWED, film.id, held_review)
+    if review_id:
+        rows = star_rows(RatingAction.RATE_REVIEWED, film.id, review_id)
     else:
         rows = star_rows(RatingAction.RATE, film.id)
     if guessed:
-        rows.append([not_this_one(FilmAction.NAMESAKES, film.id, pending_rating(None, held_review))])
+        rows.append([not_this_one(FilmAction.NAMESAKES, film.id, pending_rating(None, review_id))])
     return Reply(question, rows=rows)
 
 
-def pending_rating(stars: float | None, held_review: int) -> PendingAction:
+def pending_rating(stars: float | None, review_id: int) -> PendingAction:
     """Make the action that finishes a rating once the member has chosen its film."""
     if not stars:
-        return PendingAction(RatingAction.ASK_STARS, (held_review,) if held_review else ())
+        return PendingAction(RatingAction.ASK_STARS, (review_id,) if review_id else ())
     return (
-        PendingAction(RatingAction.RATE_REVIEWED, (held_review, stars))
-        if held_review
+        PendingAction(RatingAction.RATE_REVIEWED, (review_id, stars))
+        if review_id
         else PendingAction(RatingAction.RATE, (stars,))
     )
 
@@ -61,7 +61,7 @@ def pending_rating_note(stars: float | None, review: str | None) -> str | None:
     return f"It will get {text.stars(stars)} and your review: {text.review(review)}"
 
 
-def rated(film: Film, given: Rating, change: Change, held: SavedReviewIds, hidden: bool, guessed: bool) -> Reply:
+def rated(film: Film, given: Rating, change: RatingChange, held: SavedReviewIds, hidden: bool, guessed: bool) -> Reply:
     news = f"You rated {text.title(film)} {text.stars(given.stars)}."
     buttons = []
     if change.is_sealed:
@@ -86,17 +86,17 @@ def rated(film: Film, given: Rating, change: Change, held: SavedReviewIds, hidde
     return Reply(text.lines(lines), rows=[buttons])
 
 
-def unsealed(film: Film, stars: float, held_review: int) -> Reply:
-    again = pending_rating(stars, held_review)
+def unsealed(film: Film, stars: float, review_id: int) -> Reply:
+    again = pending_rating(stars, review_id)
     undo = button("Undo", again.action, film.id, *again.arguments)
     return Reply(f"Removed your sealed rating of {text.title(film)}.", rows=[[undo]])
 
 
-def unrated(film: Film, change: Change, held_review: int) -> Reply:
+def unrated(film: Film, change: RatingChange, review_id: int) -> Reply:
     old = change.old
     if old is None:
         return Reply(f"{text.title(film)} can be recommended to you again.", rows=[[mark_again(film, change.unmarked)]])
-    undo = button("Undo", RatingAction.UNDO, film.id, 0, *rating_to_arguments(old), held_review)
+    undo = button("Undo", RatingAction.UNDO, film.id, 0, *rating_to_arguments(old), review_id)
     return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[[undo]])
 
 
@@ -109,11 +109,11 @@ def review_form(film: Film, review: str | None) -> ui.Modal:
     return form(text.shorten(film.title, 45), [line], RatingAction.REVIEW, film.id)
 
 
-def reviewed(film: Film, review: str | None, is_sealed: bool, held_old: int = 0) -> Reply:
-    """Confirm a review. `held_old` is the id under which the replaced review is saved, or 0."""
+def reviewed(film: Film, review: str | None, is_sealed: bool, old_review_id: int = 0) -> Reply:
+    """Confirm a review. `old_review_id` is the id under which the replaced review is saved, or 0."""
     buttons = [review_button(film.id, "Change my review" if review else "Add a review")]
-    if held_old:
-        buttons.append(button("Bring back the old one", RatingAction.RESTORE_REVIEW, film.id, held_old))
+    if old_review_id:
+        buttons.append(button("Bring back the old one", RatingAction.RESTORE_REVIEW, film.id, old_review_id))
     if review is None:
         return Reply(f"You have no review of {text.title(film)}.", rows=[buttons])
     sealed = "It's sealed until the reveal." if is_sealed else None

@@ -153,13 +153,13 @@ def test_a_backup_from_before_another_edition_still_has_its_own(settings, tmp_pa
 async def test_a_bot_that_sees_none_of_its_servers_refuses_and_marks_none(services, application_id, present):
     async with services.db.write() as sql:
         await sql.run("INSERT INTO guilds (id) VALUES (10)")
-    await housekeeping.take_attendance(services, 1, [10])
+    await housekeeping.record_servers(services, 1, [10])
     with pytest.raises(UserError, match="movienight leave"):
-        await housekeeping.take_attendance(services, application_id, present)
-    await housekeeping.take_attendance(services, 1, [])
+        await housekeeping.record_servers(services, application_id, present)
+    await housekeeping.record_servers(services, 1, [])
     assert await services.db.read.rows("SELECT left_at FROM guilds") == [(None,)]
     assert "left: 1" in await asyncio.to_thread(run, "leave")
-    await housekeeping.take_attendance(services, application_id, present)
+    await housekeeping.record_servers(services, application_id, present)
 
 
 def test_an_old_sqlite_is_refused(settings, monkeypatch):
@@ -191,6 +191,6 @@ async def test_a_restore_keeps_the_hidden_hidden_and_forgets_those_whom_it_alone
 async def test_another_application_is_refused_though_it_shares_a_server(services):
     async with services.db.write() as sql:
         await sql.run("INSERT INTO guilds (id) VALUES (10), (11)")
-    await housekeeping.take_attendance(services, 1, [10, 11])
+    await housekeeping.record_servers(services, 1, [10, 11])
     with pytest.raises(UserError, match="DISCORD_TOKEN"):
-        await housekeeping.take_attendance(services, 2, [10])
+        await housekeeping.record_servers(services, 2, [10])

@@ -3,9 +3,9 @@
 import asyncio
 
 from bot.commands.shared import film_option
-from bot.commands.shared.night_cog import NightFeature
-from bot.interactions.call import Call
-from bot.interactions.feature import on
+from bot.commands.shared.night_cog import NightCog
+from bot.interactions.cog import on
+from bot.interactions.context import Context
 from bot.nights import ballot, gathering, turns, voting
 from bot.nights.night import Night, Phase
 from bot.services.nights import ballots, changes, choosing
@@ -17,92 +17,92 @@ from bot.views.nights import host_tools, private
 from bot.views.nights.context import NightContext
 
 
-class ChoosingCommands(NightFeature):
+class ChoosingCommands(NightCog):
     @on(NightAction.GOING)
-    async def going(self, call: Call, night_id: int, going: bool) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
-        await self.apply(call, night, lambda night: gathering.answer(night, person.id, going))
+    async def going(self, ctx: Context, night_id: int, going: bool) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        await self.apply(ctx, night, lambda night: gathering.answer(night, person.id, going))
 
     @on(NightAction.VOTE_MENU)
-    async def vote_menu(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
-        gathering.require(night, Phase.VOTING)
-        await call.send(private.vote_menu(night, person.id, await call.catalog()))
+    async def vote_menu(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        gathering.require_phase(night, Phase.VOTING)
+        await ctx.send(private.vote_menu(night, person.id, await ctx.catalog()))
 
     @on(NightAction.VOTE)
-    async def vote(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
-        film_ids = [(await call.film(film_id)).id for film_id in call.chosen_ids]
+    async def vote(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        film_ids = [(await ctx.film(film_id)).id for film_id in ctx.chosen_ids]
         try:
             night = await changes.change(self.services, night, lambda night: voting.vote(night, person.id, film_ids))
         except voting.BallotChanged as problem:
-            night = await self.night(call, night_id)
-            gathering.require(night, Phase.VOTING)
-            await call.answer(private.vote_menu(night, person.id, await call.catalog(), str(problem)))
+            night = await self.night(ctx, night_id)
+            gathering.require_phase(night, Phase.VOTING)
+            await ctx.answer(private.vote_menu(night, person.id, await ctx.catalog(), str(problem)))
             return
-        await self.show_change(call, night, private.vote_menu(night, person.id, await call.catalog()))
+        await self.show_change(ctx, night, private.vote_menu(night, person.id, await ctx.catalog()))
 
     @on(NightAction.ABSTAIN)
-    async def abstain(self, call: Call, night_id: int) -> None:
-        await self.vote(call, night_id)  # a button has no chosen films
+    async def abstain(self, ctx: Context, night_id: int) -> None:
+        await self.vote(ctx, night_id)  # a button has no chosen films
 
     @on(NightAction.VETO_MENU)
-    async def veto_menu(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        ballot.require_veto(night, (await call.person()).id)
-        await call.send(private.veto_menu(night, await call.catalog()))
+    async def veto_menu(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        ballot.require_veto(night, (await ctx.person()).id)
+        await ctx.send(private.veto_menu(night, await ctx.catalog()))
 
     @on(NightAction.VETO)
-    async def veto(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
-        film = await call.chosen_film()
+    async def veto(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        film = await ctx.chosen_film()
         now = self.services.clock()
         night = await changes.change(self.services, night, lambda night: ballot.veto(night, person.id, film.id, now))
-        await call.answer(private.vetoed(film))
+        await ctx.answer(private.vetoed(film))
         await self.scheduler.show(night)  # never through the call, whose messages carry the member's name
 
     @on(NightAction.SHORTLIST)
-    async def shortlist(self, call: Call, night_id: int) -> None:
-        night = await self._their_turn(call, night_id)
-        entries = await ballots.shortlist(self.services, night, (await call.person()).id)
+    async def shortlist(self, ctx: Context, night_id: int) -> None:
+        night = await self._their_turn(ctx, night_id)
+        entries = await ballots.shortlist(self.services, night, (await ctx.person()).id)
         film_filter = await stored_filters.load(self.services.db.read, night.filter_id)
-        context = NightContext(night, await call.snapshot(), self.services.clock(), film_filter)
-        await call.send(await asyncio.to_thread(private.shortlist, context, entries))
+        context = NightContext(night, await ctx.snapshot(), self.services.clock(), film_filter)
+        await ctx.send(await asyncio.to_thread(private.shortlist, context, entries))
 
     @on(NightAction.PASS)
-    async def pass_turn(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
+    async def pass_turn(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
         said = "You passed, and keep your place for next time."
-        await self.apply(call, night, lambda night: turns.pass_turn(night, person.id, self.services.clock()), said)
+        await self.apply(ctx, night, lambda night: turns.pass_turn(night, person.id, self.services.clock()), said)
 
     @on(NightAction.TURN_CHOSEN)
-    async def chosen_from_shortlist(self, call: Call, night_id: int) -> None:
-        await self.take_turn(call, call.chosen_id, night_id)
+    async def chosen_from_shortlist(self, ctx: Context, night_id: int) -> None:
+        await self.take_turn(ctx, ctx.chosen_id, night_id)
 
     @on(NightAction.TURN_FORM)
-    async def ask_title(self, call: Call, night_id: int) -> None:
-        night = await self._their_turn(call, night_id)
-        await call.show_form(host_tools.title_form("Name the film", NightAction.TURN_TYPED, night))
+    async def ask_title(self, ctx: Context, night_id: int) -> None:
+        night = await self._their_turn(ctx, night_id)
+        await ctx.show_form(host_tools.title_form("Name the film", NightAction.TURN_TYPED, night))
 
     @on(NightAction.TURN_TYPED)
-    async def title_typed(self, call: Call, night_id: int) -> None:
+    async def title_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(NightAction.TURN_FILM, (night_id,))
-        if found := await film_option.settle(call, call.field("title"), then, strict=True):
-            await self.take_turn(call, found.film.id, night_id)
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+            await self.take_turn(ctx, found.film.id, night_id)
 
     @on(NightAction.TURN_FILM)
-    async def take_turn(self, call: Call, film_id: int, night_id: int) -> None:
-        night = await self._their_turn(call, night_id)
-        film = await call.film(film_id)
-        night = await choosing.take_turn(self.services, night, await call.person(), film.id)
-        await self.show_change(call, night, f"You chose {text.title(film)}. **Can't get it** takes that back.")
+    async def take_turn(self, ctx: Context, film_id: int, night_id: int) -> None:
+        night = await self._their_turn(ctx, night_id)
+        film = await ctx.film(film_id)
+        night = await choosing.take_turn(self.services, night, await ctx.person(), film.id)
+        await self.show_change(ctx, night, f"You chose {text.title(film)}. **Can't get it** takes that back.")
 
-    async def _their_turn(self, call: Call, night_id: int) -> Night:
-        night = await self.night(call, night_id)
-        turns.require_turn(night, (await call.person()).id)
+    async def _their_turn(self, ctx: Context, night_id: int) -> Night:
+        night = await self.night(ctx, night_id)
+        turns.require_turn(night, (await ctx.person()).id)
         return night

@@ -3,13 +3,13 @@
 from bot.catalog.titles import tidy
 from bot.catalog.typed_film import minutes_in
 from bot.commands.shared import film_option, theme_option
-from bot.commands.shared.night_cog import NightFeature
+from bot.commands.shared.night_cog import NightCog
 from bot.core.errors import UserError
 from bot.filters.film_filter import FilmFilter
-from bot.interactions.call import Call
-from bot.interactions.feature import on
+from bot.interactions.cog import on
+from bot.interactions.context import Context
 from bot.nights import ballot, gathering, series, voting
-from bot.nights.hosting import LONGEST_NAME, RUNTIME_LIMITS, Limits
+from bot.nights.hosting import LONGEST_NAME, RUNTIME_LIMITS, NightOptions
 from bot.nights.night import OPEN, Night, Phase
 from bot.services.nights import choosing
 from bot.services.picks import stored_filters
@@ -19,99 +19,99 @@ from bot.views.controls import PendingAction
 from bot.views.nights import host_tools, private, questions
 
 
-class HostingCommands(NightFeature):
+class HostingCommands(NightCog):
     @on(NightAction.TOOLS)
-    async def tools(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        gathering.require(night, *OPEN)
-        await call.send(host_tools.tools(night, private.ballot_films(night, await call.catalog())))
+    async def tools(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        gathering.require_phase(night, *OPEN)
+        await ctx.send(host_tools.tools(night, private.ballot_films(night, await ctx.catalog())))
 
     @on(NightAction.OPEN_VOTE)
-    async def begin(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        await self.show_change(call, await choosing.begin(self.services, night))
+    async def begin(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        await self.show_change(ctx, await choosing.begin(self.services, night))
 
     @on(NightAction.JUST_PICK)
-    async def just_pick(self, call: Call, night_id: int, confirmed: bool = False) -> None:
-        night = await self.host_or_take_over(call, night_id)
+    async def just_pick(self, ctx: Context, night_id: int, confirmed: bool = False) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
         if night.phase == Phase.VOTING and night.anyone_has_voted and not confirmed:
-            await call.answer(questions.just_pick(night))
+            await ctx.answer(questions.just_pick(night))
             return
-        await self.show_change(call, await choosing.just_pick(self.services, night))
+        await self.show_change(ctx, await choosing.just_pick(self.services, night))
 
     @on(NightAction.CLOSE_VOTE)
-    async def close_vote(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        await self.apply(call, night, lambda night: voting.close_vote(night, self.services.clock()))
+    async def close_vote(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        await self.apply(ctx, night, lambda night: voting.close_vote(night, self.services.clock()))
 
     @on(NightAction.NAME_FORM)
-    async def ask_title(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        await call.show_form(host_tools.title_form("Name the film", NightAction.NAME_TYPED, night))
+    async def ask_title(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        await ctx.show_form(host_tools.title_form("Name the film", NightAction.NAME_TYPED, night))
 
     @on(NightAction.NAME_TYPED)
-    async def title_typed(self, call: Call, night_id: int) -> None:
+    async def title_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(NightAction.NAME_FILM, (night_id,))
-        if found := await film_option.settle(call, call.field("title"), then, strict=True):
-            await self.name_film(call, found.film.id, night_id)
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+            await self.name_film(ctx, found.film.id, night_id)
 
     @on(NightAction.NAME_FILM)
-    async def name_film(self, call: Call, film_id: int, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        film = await call.film(film_id)
-        night = await choosing.name_film(self.services, night, await call.person(), film.id)
-        await self.show_change(call, night, f"It's {text.title(film)}.")
+    async def name_film(self, ctx: Context, film_id: int, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        film = await ctx.film(film_id)
+        night = await choosing.name_film(self.services, night, await ctx.person(), film.id)
+        await self.show_change(ctx, night, f"It's {text.title(film)}.")
 
     @on(NightAction.ADD_FORM)
-    async def ask_addition(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
+    async def ask_addition(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
         ballot.require_open_to_change(night)
-        await call.show_form(host_tools.title_form("Add a film to the ballot", NightAction.ADD_TYPED, night))
+        await ctx.show_form(host_tools.title_form("Add a film to the ballot", NightAction.ADD_TYPED, night))
 
     @on(NightAction.ADD_TYPED)
-    async def addition_typed(self, call: Call, night_id: int) -> None:
+    async def addition_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(NightAction.ADD_FILM, (night_id,))
-        if found := await film_option.settle(call, call.field("title"), then, strict=True):
-            await self.add_film(call, found.film.id, night_id)
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+            await self.add_film(ctx, found.film.id, night_id)
 
     @on(NightAction.ADD_FILM)
-    async def add_film(self, call: Call, film_id: int, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        film = await call.film(film_id)
+    async def add_film(self, ctx: Context, film_id: int, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        film = await ctx.film(film_id)
         night = await choosing.add_film(self.services, night, film.id)
-        await self.show_change(call, night, f"{text.title(film)} is on the ballot.")
+        await self.show_change(ctx, night, f"{text.title(film)} is on the ballot.")
 
     @on(NightAction.REMOVE_FILM)
-    async def remove_film(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        film = await call.chosen_film()
+    async def remove_film(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        film = await ctx.chosen_film()
         said = f"{text.title(film)} is off the ballot."
-        await self.apply(call, night, lambda night: ballot.remove(night, film.id, self.services.clock()), said)
+        await self.apply(ctx, night, lambda night: ballot.remove(night, film.id, self.services.clock()), said)
 
     @on(NightAction.LIMITS_FORM)
-    async def ask_limits(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
+    async def ask_limits(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
         ballot.require_open_to_change(night)
-        await call.show_form(host_tools.limits_form(night, await self._theme(night)))
+        await ctx.show_form(host_tools.limits_form(night, await self._theme(night)))
 
     @on(NightAction.LIMITS)
-    async def set_limits(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
+    async def set_limits(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
         theme = await self._theme(night)
         left_out: tuple[str, ...] = ()
-        if call.field("theme").strip() != host_tools.theme_field(theme).value:
-            theme, left_out = await theme_option.read_and_store(call, call.field("theme"))
-        name = tidy(call.field("name"))[:LONGEST_NAME]
-        limits = Limits(name or None, theme.id, _longest_runtime(call.field("runtime")))
-        night = await choosing.set_limits(self.services, night, limits)
-        await self.show_change(call, night, host_tools.limits_set(night, theme, left_out))
+        if ctx.field("theme").strip() != host_tools.theme_field(theme).value:
+            theme, left_out = await theme_option.read_and_store(ctx, ctx.field("theme"))
+        name = tidy(ctx.field("name"))[:LONGEST_NAME]
+        limits = NightOptions(name or None, theme.id, _longest_runtime(ctx.field("runtime")))
+        night = await choosing.set_options(self.services, night, limits)
+        await self.show_change(ctx, night, host_tools.limits_set(night, theme, left_out))
 
     @on(NightAction.APPLY_TO_SERIES)
-    async def make_standing(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
+    async def make_standing(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
         if not night.repeat_weeks:
             raise UserError("The series has moved on. Set the theme under the next night's **Host tools**.")
-        await self.apply(call, night, series.make_standing, "The series' next nights will have it too.")
+        await self.apply(ctx, night, series.apply_to_series, "The series' next nights will have it too.")
 
     async def _theme(self, night: Night) -> FilmFilter:
         return await stored_filters.load(self.services.db.read, night.filter_id)

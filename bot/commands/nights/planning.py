@@ -9,21 +9,21 @@ from discord import app_commands
 
 from bot.catalog.titles import tidy
 from bot.commands.shared import film_option, theme_option
-from bot.commands.shared.film_option import Typed
+from bot.commands.shared.film_option import TypedTitle
 from bot.commands.shared.group_pick import posted_pick
-from bot.commands.shared.night_cog import NightFeature
+from bot.commands.shared.night_cog import NightCog
 from bot.commands.shared.theme_option import GENRE_CHOICES, TypedTheme
 from bot.core.errors import UserError
-from bot.interactions import reach
-from bot.interactions.call import Call
-from bot.interactions.feature import on, slash
+from bot.interactions import permissions
+from bot.interactions.cog import on, slash
+from bot.interactions.context import Context
 from bot.nights import gathering, hosting
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import OPEN, UPCOMING, Night, Phase
 from bot.nights.request import NightRequest
 from bot.nights.when import times, zones
 from bot.services.nights import ballots, changes, logbook, planning
-from bot.services.nights.planning import Decided
+from bot.services.nights.planning import GroupChoice
 from bot.services.picks import recommending
 from bot.services.servers import members, preferences
 from bot.views import text
@@ -47,34 +47,34 @@ _WHICH = "Which night, if there are several"
 _WEEKS_BETWEEN = {None: 0, "weekly": 1, "fortnightly": 2}
 
 
-class NightCommands(NightFeature):
+class NightCommands(NightCog):
     group = app_commands.Group(name="night", description="Run a movie night")
 
     @slash(group=group, public=True)
     @app_commands.describe(**_ABOUT)
     @app_commands.choices(genre=GENRE_CHOICES)
-    @app_commands.autocomplete(theme=theme_option.suggest)
+    @app_commands.autocomplete(theme=theme_option.autocomplete)
     async def start(
         self,
-        call: Call,
+        ctx: Context,
         theme: TypedTheme | None = None,
         name: Name | None = None,
         genre: str | None = None,
         max_runtime: Minutes | None = None,
     ) -> None:
         """Start a movie night now"""
-        film_filter, left_out = await theme_option.read_and_store(call, theme, genre)
+        film_filter, left_out = await theme_option.read_and_store(ctx, theme, genre)
         request = NightRequest(filter_id=film_filter.id, max_runtime=max_runtime, name=tidy(name or "") or None)
-        await self._create(call, request, starts_at=None)
-        await theme_option.report_left_out(call, left_out)
+        await self._create(ctx, request, starts_at=None)
+        await theme_option.report_left_out(ctx, left_out)
 
     @slash(group=group, public=True)
     @app_commands.describe(when="Such as friday 8pm, or tomorrow 20:30", repeat="Keep it going", **_ABOUT)
     @app_commands.choices(genre=GENRE_CHOICES)
-    @app_commands.autocomplete(theme=theme_option.suggest)
+    @app_commands.autocomplete(theme=theme_option.autocomplete)
     async def schedule(
         self,
-        call: Call,
+        ctx: Context,
         when: When,
         repeat: Literal["weekly", "fortnightly"] | None = None,
         theme: TypedTheme | None = None,
@@ -83,34 +83,34 @@ class NightCommands(NightFeature):
         max_runtime: Minutes | None = None,
     ) -> None:
         """Plan a movie night for later"""
-        film_filter, left_out = await theme_option.read_and_store(call, theme, genre)
+        film_filter, left_out = await theme_option.read_and_store(ctx, theme, genre)
         request = NightRequest(when, 0, _WEEKS_BETWEEN[repeat], film_filter.id, max_runtime, tidy(name or "") or None)
-        await self._schedule(call, request)
-        await theme_option.report_left_out(call, left_out)
+        await self._schedule(ctx, request)
+        await theme_option.report_left_out(ctx, left_out)
 
     @slash(group=group)
     @app_commands.describe(when="Such as saturday 9pm", night=_WHICH)
-    async def move(self, call: Call, when: When, night: int | None = None) -> None:
+    async def move(self, ctx: Context, when: When, night: int | None = None) -> None:
         """Move a night to another time"""
-        if night_id := night or await self._only_or_ask(call, UPCOMING, NightAction.MOVE_TO, FreeText(when)):
-            await self.move_to(call, night_id, when)
+        if night_id := night or await self._only_or_ask(ctx, UPCOMING, NightAction.MOVE_TO, FreeText(when)):
+            await self.move_to(ctx, night_id, when)
 
     @slash(group=group)
     @app_commands.describe(night=_WHICH)
-    async def cancel(self, call: Call, night: int | None = None) -> None:
+    async def cancel(self, ctx: Context, night: int | None = None) -> None:
         """Call a night off"""
-        if night_id := night or await self._only_or_ask(call, OPEN, NightAction.ASK_CANCEL):
-            await self.ask_cancel(call, night_id)
+        if night_id := night or await self._only_or_ask(ctx, OPEN, NightAction.ASK_CANCEL):
+            await self.ask_cancel(ctx, night_id)
 
     @slash(group=group, public=True)
     @app_commands.describe(night=_WHICH)
-    async def show(self, call: Call, night: int | None = None) -> None:
+    async def show(self, ctx: Context, night: int | None = None) -> None:
         """Post the current night again, here"""
         if night is None:
-            found = await planning.require_nights(self.services, call.guild_id, *OPEN)
+            found = await planning.require_nights(self.services, ctx.guild_id, *OPEN)
             not_over = [each for each in found if each.phase != Phase.RATING]
             night = (not_over or found)[0].id
-        await self.show_here(call, night)
+        await self.show_here(ctx, night)
 
     @slash(group=group, public=True)
     @app_commands.describe(
@@ -118,32 +118,34 @@ class NightCommands(NightFeature):
         when="Such as yesterday, last friday or 5 March; today if left out",
         chosen_by="Who chose it",
     )
-    @app_commands.autocomplete(movie=film_option.suggest)
-    async def log(self, call: Call, movie: Typed, when: When = "today", chosen_by: discord.User | None = None) -> None:
+    @app_commands.autocomplete(movie=film_option.autocomplete)
+    async def log(
+        self, ctx: Context, movie: TypedTitle, when: When = "today", chosen_by: discord.User | None = None
+    ) -> None:
         """Record a night that you had without me"""
-        await self.require_host_role(call)
-        starts_at = await logbook.parse_past_time(self.services, call.guild_id, when)
+        await self.require_host_role(ctx)
+        starts_at = await logbook.parse_past_time(self.services, ctx.guild_id, when)
         chooser_id = 0
         if chosen_by:
             if chosen_by.bot:
                 raise UserError("Bots don't choose films. Name a person, or leave `chosen_by` out.")
-            chooser_id = (await members.meet(self.services, call.guild_id, chosen_by.id, chosen_by.display_name)).id
-        if found := await film_option.settle(
-            call, movie, PendingAction(DiaryAction.LOG, (starts_at, chooser_id)), strict=True
+            chooser_id = (
+                await members.get_or_create(self.services, ctx.guild_id, chosen_by.id, chosen_by.display_name)
+            ).id
+        if found := await film_option.resolve_or_ask(
+            ctx, movie, PendingAction(DiaryAction.LOG, (starts_at, chooser_id)), strict=True
         ):
-            await self.log_film(call, found.film.id, starts_at, chooser_id)
+            await self.log_film(ctx, found.film.id, starts_at, chooser_id)
 
     @slash("history", group, public=True)
-    async def list_past(self, call: Call) -> None:
+    async def list_past(self, ctx: Context) -> None:
         """List past nights, and correct one"""
-        await call.send(await _history_page(call, 0), public=True)
+        await ctx.send(await _history_page(ctx, 0), public=True)
 
     @slash(group=group, public=True)
-    async def turns(self, call: Call) -> None:
+    async def turns(self, ctx: Context) -> None:
         """See who has waited longest to choose a film"""
-        await call.send(
-            history.order_of_turns(*await logbook.order_of_turns(self.services, call.guild_id)), public=True
-        )
+        await ctx.send(history.order_of_turns(*await logbook.order_of_turns(self.services, ctx.guild_id)), public=True)
 
     @move.autocomplete("night")
     @cancel.autocomplete("night")
@@ -158,150 +160,150 @@ class NightCommands(NightFeature):
         ]
 
     @on(GroupAction.WATCH)
-    async def watch_pick(self, call: Call, film_id: int) -> None:
+    async def watch_pick(self, ctx: Context, film_id: int) -> None:
         """Start a night with a group's pick as its film, the runners-up in reserve, and its people going."""
-        await self.require_host_role(call)
-        film = await call.film(film_id)
-        request, watching = await posted_pick(call, call.interaction.message)
-        snapshot, group = await recommending.gather(self.services, await call.person(), watching, request)
-        runners_up = [other for other in watching.on_screen if other != film.id and snapshot.catalog.get(other)]
-        entries = await ballots.entries_for(self.services, call.guild_id, snapshot, group, [film.id, *runners_up])
-        decided = Decided([member.id for member in group.members], entries)
-        await self._create(call, NightRequest(filter_id=request.query.film_filter.id), None, decided)
+        await self.require_host_role(ctx)
+        film = await ctx.film(film_id)
+        request, viewers = await posted_pick(ctx, ctx.interaction.message)
+        snapshot, group = await recommending.load_group(self.services, await ctx.person(), viewers, request)
+        runners_up = [other for other in viewers.on_screen if other != film.id and snapshot.catalog.get(other)]
+        entries = await ballots.entries_for(self.services, ctx.guild_id, snapshot, group, [film.id, *runners_up])
+        decided = GroupChoice([member.id for member in group.members], entries)
+        await self._create(ctx, NightRequest(filter_id=request.query.film_filter.id), None, decided)
 
     @on(NightAction.SHOW)
-    async def show_here(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
-        has_another_channel = night.channel_id != call.channel_id and _channel_exists(call, night.channel_id)
-        if has_another_channel and not (call.is_admin or hosting.may_host(night, person.id)):
+    async def show_here(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        has_another_channel = night.channel_id != ctx.channel_id and _channel_exists(ctx, night.channel_id)
+        if has_another_channel and not (ctx.is_admin or hosting.may_host(night, person.id)):
             raise UserError(
                 f"That night is in <#{night.channel_id}>. Use `/night show` there; only its host can move it here."
             )
-        night = await changes.change(self.services, night, lambda night: hosting.repost(night, call.channel_id))
-        await self.scheduler.show(night, call, as_answer=True)
+        night = await changes.change(self.services, night, lambda night: hosting.repost(night, ctx.channel_id))
+        await self.scheduler.show(night, ctx, as_answer=True)
 
     @on(NightAction.MOVE_FORM)
-    async def ask_when(self, call: Call, night_id: int) -> None:
-        await call.show_form(host_tools.move_form(await self.host_or_take_over(call, night_id)))
+    async def ask_when(self, ctx: Context, night_id: int) -> None:
+        await ctx.show_form(host_tools.move_form(await self.host_or_take_over(ctx, night_id)))
 
     @on(NightAction.MOVE)
-    async def move_typed(self, call: Call, night_id: int) -> None:
-        await self.move_to(call, night_id, call.field("when"))
+    async def move_typed(self, ctx: Context, night_id: int) -> None:
+        await self.move_to(ctx, night_id, ctx.field("when"))
 
     @on(NightAction.MOVE_TO)
-    async def move_to(self, call: Call, night_id: int, when: str) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        if starts_at := await self._time_or_ask_zone(call, NightRequest(when, night_id)):
-            moved = await planning.move(self.services, night, await call.person(), starts_at)
-            await self.show_change(call, moved, f"Moved to {text.moment(starts_at)}.")
+    async def move_to(self, ctx: Context, night_id: int, when: str) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        if starts_at := await self._time_or_ask_zone(ctx, NightRequest(when, night_id)):
+            moved = await planning.move(self.services, night, await ctx.person(), starts_at)
+            await self.show_change(ctx, moved, f"Moved to {text.moment(starts_at)}.")
 
     @on(NightAction.ASK_CANCEL)
-    async def ask_cancel(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        gathering.require(night, *OPEN)
+    async def ask_cancel(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        gathering.require_phase(night, *OPEN)
         question = f"Call off the night of {text.moment(night.starts_at)}?"
-        await call.answer(Reply(question, rows=[[*host_tools.cancel_buttons(night), decline_button()]]))
+        await ctx.answer(Reply(question, rows=[[*host_tools.cancel_buttons(night), decline_button()]]))
 
     @on(NightAction.CANCEL)
-    async def call_off(self, call: Call, night_id: int, end_series: bool) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        result = await planning.call_off(self.services, night, await call.person(), end_series)
-        await self.show_change(call, result.night, host_tools.called_off(result))
+    async def call_off(self, ctx: Context, night_id: int, end_series: bool) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        result = await planning.call_off(self.services, night, await ctx.person(), end_series)
+        await self.show_change(ctx, result.night, host_tools.called_off(result))
 
     @on(NightAction.ZONE_FORM)
-    async def ask_city(self, call: Call, ticket: int) -> None:
-        await call.show_form(setup.zone_form(ticket))
+    async def ask_city(self, ctx: Context, request_id: int) -> None:
+        await ctx.show_form(setup.zone_form(request_id))
 
     @on(NightAction.ZONE_CHOSEN)
-    async def zone_chosen(self, call: Call, ticket: int) -> None:
+    async def zone_chosen(self, ctx: Context, request_id: int) -> None:
         """Take the server's first time zone from anyone who may host, and carry on with their request."""
-        await self.require_host_role(call)
-        request = await planning.recall(self.services, await call.person(), ticket)
-        zone = await asyncio.to_thread(zones.find_zone, call.field("zone") or "".join(call.values))
-        zone = await preferences.set_first_zone(self.services, call.guild_id, zone)
-        await call.answer(Reply(f"This server goes by {text.plain(zone)}. An admin can change that in `/settings`."))
+        await self.require_host_role(ctx)
+        request = await planning.load_request(self.services, await ctx.person(), request_id)
+        zone = await asyncio.to_thread(zones.find_zone, ctx.field("zone") or "".join(ctx.values))
+        zone = await preferences.set_first_zone(self.services, ctx.guild_id, zone)
+        await ctx.answer(Reply(f"This server goes by {text.plain(zone)}. An admin can change that in `/settings`."))
         if request.night_id:
-            await self.move_to(call, request.night_id, request.when)
+            await self.move_to(ctx, request.night_id, request.when)
         else:
-            await self._schedule(call, request)
+            await self._schedule(ctx, request)
 
     @on(DiaryAction.LOG)
-    async def log_film(self, call: Call, film_id: int, starts_at: int, chooser_id: int) -> None:
-        await self.require_host_role(call)
-        film = await call.film(film_id)
-        host = await call.person()
-        chooser = chooser_id if chooser_id in (await call.snapshot()).members else None
+    async def log_film(self, ctx: Context, film_id: int, starts_at: int, chooser_id: int) -> None:
+        await self.require_host_role(ctx)
+        film = await ctx.film(film_id)
+        host = await ctx.person()
+        chooser = chooser_id if chooser_id in (await ctx.snapshot()).members else None
         starts_at = min(starts_at, self.services.clock())
-        night = await logbook.log(self.services, host, call.channel_id, film, starts_at, chooser)
-        await self.scheduler.show(night, call, as_answer=True)
+        night = await logbook.log(self.services, host, ctx.channel_id, film, starts_at, chooser)
+        await self.scheduler.show(night, ctx, as_answer=True)
 
     @on(NightAction.HISTORY_PAGE)
-    async def turn_history_page(self, call: Call, page: int) -> None:
-        await call.update(await _history_page(call, page))
+    async def turn_history_page(self, ctx: Context, page: int) -> None:
+        await ctx.update(await _history_page(ctx, page))
 
-    async def _schedule(self, call: Call, request: NightRequest) -> None:
-        await self.require_host_role(call)
-        if starts_at := await self._time_or_ask_zone(call, request):
-            await self._create(call, request, starts_at)
+    async def _schedule(self, ctx: Context, request: NightRequest) -> None:
+        await self.require_host_role(ctx)
+        if starts_at := await self._time_or_ask_zone(ctx, request):
+            await self._create(ctx, request, starts_at)
 
     async def _create(
-        self, call: Call, request: NightRequest, starts_at: int | None, decided: Decided | None = None
+        self, ctx: Context, request: NightRequest, starts_at: int | None, decided: GroupChoice | None = None
     ) -> None:
-        await self.require_host_role(call)
-        channel_id = (await preferences.get(self.services, call.guild_id)).channel_id
-        if channel_id is None or not _channel_exists(call, channel_id):
-            channel_id = call.channel_id
+        await self.require_host_role(ctx)
+        channel_id = (await preferences.get(self.services, ctx.guild_id)).channel_id
+        if channel_id is None or not _channel_exists(ctx, channel_id):
+            channel_id = ctx.channel_id
         try:
-            night = await planning.create(self.services, await call.person(), channel_id, request, starts_at, decided)
+            night = await planning.create(self.services, await ctx.person(), channel_id, request, starts_at, decided)
         except hosting.AlreadyOn as clash:
-            await call.send(setup.already_on(clash.night, decided.entries[0].film_id if decided else None))
+            await ctx.send(setup.already_on(clash.night, decided.entries[0].film_id if decided else None))
             return
-        self.scheduler.reserve(night.id, call)  # before any await, since its commit has woken the scheduler
+        self.scheduler.reserve(night.id, ctx)  # before any await, since its commit has woken the scheduler
 
-        here = channel_id == call.channel_id
+        here = channel_id == ctx.channel_id
         if not here:
-            await call.send(Reply(f"It's on for {text.moment(night.starts_at)}, in <#{channel_id}>."))
-        await self.scheduler.show(await self.scheduler.with_voice(night), call, as_answer=here)
-        if warnings := _what_wont_work(call, night):
-            await call.send(Reply(text.lines(warnings)))
+            await ctx.send(Reply(f"It's on for {text.moment(night.starts_at)}, in <#{channel_id}>."))
+        await self.scheduler.show(await self.scheduler.with_voice(night), ctx, as_answer=here)
+        if warnings := _what_wont_work(ctx, night):
+            await ctx.send(Reply(text.lines(warnings)))
 
     async def _only_or_ask(
-        self, call: Call, phases: tuple[Phase, ...], action: Action, *arguments: object
+        self, ctx: Context, phases: tuple[Phase, ...], action: Action, *arguments: object
     ) -> int | None:
         """Return the id of the one night in these phases. With several, ask; the answer carries on with `action`."""
-        found = await planning.require_nights(self.services, call.guild_id, *phases)
+        found = await planning.require_nights(self.services, ctx.guild_id, *phases)
         if len(found) == 1:
             return found[0].id
-        zone = await preferences.zone(self.services, call.guild_id)
-        await call.send(host_tools.which_night(found[:10], zone, action, *arguments))
+        zone = await preferences.zone(self.services, ctx.guild_id)
+        await ctx.send(host_tools.which_night(found[:10], zone, action, *arguments))
         return None
 
-    async def _time_or_ask_zone(self, call: Call, request: NightRequest) -> int | None:
-        zone = (await preferences.get(self.services, call.guild_id)).timezone
+    async def _time_or_ask_zone(self, ctx: Context, request: NightRequest) -> int | None:
+        zone = (await preferences.get(self.services, ctx.guild_id)).timezone
         if zone is None:
-            await call.send(setup.ask_zone(await planning.hold(self.services, await call.person(), request)))
+            await ctx.send(setup.ask_zone(await planning.save_request(self.services, await ctx.person(), request)))
             return None
         return await asyncio.to_thread(times.parse_time, request.when, ZoneInfo(zone), self.services.clock())
 
 
-def _what_wont_work(call: Call, night: Night) -> list[str]:
-    interaction = call.interaction
+def _what_wont_work(ctx: Context, night: Night) -> list[str]:
+    interaction = ctx.interaction
     warnings = []
-    if night.channel_id == call.channel_id and reach.is_outside_thread(interaction):
+    if night.channel_id == ctx.channel_id and permissions.is_outside_thread(interaction):
         warnings.append(setup.NOT_IN_THREAD)
-    elif not reach.may_post(interaction, night.channel_id):
+    elif not permissions.may_post(interaction, night.channel_id):
         warnings.append(setup.cannot_post(night.channel_id))
-    if night.scheduled and not reach.may_create_events(interaction.guild):
+    if night.scheduled and not permissions.may_create_events(interaction.guild):
         warnings.append(setup.NO_EVENTS)
     return warnings
 
 
-def _channel_exists(call: Call, channel_id: int) -> bool:
-    guild = call.interaction.guild
+def _channel_exists(ctx: Context, channel_id: int) -> bool:
+    guild = ctx.interaction.guild
     return guild is not None and guild.get_channel_or_thread(channel_id) is not None
 
 
-async def _history_page(call: Call, number: int) -> Reply:
-    page = Page(await logbook.past_nights(call.services, call.guild_id), number, history.NIGHTS_A_PAGE)
-    return history.history_page(page, await call.snapshot(), await preferences.zone(call.services, call.guild_id))
+async def _history_page(ctx: Context, number: int) -> Reply:
+    page = Page(await logbook.past_nights(ctx.services, ctx.guild_id), number, history.NIGHTS_A_PAGE)
+    return history.history_page(page, await ctx.snapshot(), await preferences.zone(ctx.services, ctx.guild_id))

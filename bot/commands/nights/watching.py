@@ -1,8 +1,8 @@
 """The buttons from the result to the reveal."""
 
-from bot.commands.shared.night_cog import NightFeature
-from bot.interactions.call import Call
-from bot.interactions.feature import on
+from bot.commands.shared.night_cog import NightCog
+from bot.interactions.cog import on
+from bot.interactions.context import Context
 from bot.nights import deciding, gathering, hosting, watching
 from bot.nights.night import Phase
 from bot.services.ratings import rating
@@ -13,53 +13,53 @@ from bot.views.nights import private, questions
 from bot.views.reply import Reply
 
 
-class WatchingCommands(NightFeature):
+class WatchingCommands(NightCog):
     @on(NightAction.START_FILM)
-    async def start_film(self, call: Call, night_id: int, confirmed: bool = False) -> None:
-        night = await self.night(call, night_id)
-        person = await call.person()
+    async def start_film(self, ctx: Context, night_id: int, confirmed: bool = False) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
         if not hosting.may_start_film(night, person.id, self.services.clock()):
-            night = await self.host_or_take_over(call, night_id)
-        if night.phase == Phase.PICKED and not gathering.is_near(night, self.services.clock()) and not confirmed:
-            await call.answer(questions.start_early(night))
+            night = await self.host_or_take_over(ctx, night_id)
+        if night.phase == Phase.PICKED and not gathering.starts_soon(night, self.services.clock()) and not confirmed:
+            await ctx.answer(questions.start_early(night))
             return
-        await self.apply(call, night, lambda night: watching.start_film(night, self.services.clock()))
+        await self.apply(ctx, night, lambda night: watching.start_film(night, self.services.clock()))
 
     @on(NightAction.CANNOT_GET)
-    async def cannot_get(self, call: Call, night_id: int, film_id: int) -> None:
-        night = await self.night(call, night_id)
-        if night.chooser_id != (await call.person()).id:
-            night = await self.host_or_take_over(call, night_id)
-        film = await call.film(film_id)
-        await self.apply(call, night, lambda night: deciding.cannot_get(night, film.id, self.services.clock()))
+    async def cannot_get(self, ctx: Context, night_id: int, film_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        if night.chooser_id != (await ctx.person()).id:
+            night = await self.host_or_take_over(ctx, night_id)
+        film = await ctx.film(film_id)
+        await self.apply(ctx, night, lambda night: deciding.cannot_get(night, film.id, self.services.clock()))
 
     @on(NightAction.END_FILM)
-    async def end_film(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        await self.apply(call, night, lambda night: watching.end_film(night, self.services.clock()))
+    async def end_film(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        await self.apply(ctx, night, lambda night: watching.end_film(night, self.services.clock()))
 
     @on(NightAction.RATE)
-    async def rate(self, call: Call, night_id: int, stars: float, confirmed: bool = False) -> None:
+    async def rate(self, ctx: Context, night_id: int, stars: float, confirmed: bool = False) -> None:
         """Take an answer on the rating card, where 0 stars is "didn't watch"."""
-        night = await self.night(call, night_id)
-        person = await call.person()
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
         if not stars and watching.has_scored(night, person.id) and not confirmed:
-            await call.answer(questions.did_not_watch(night))
+            await ctx.answer(questions.did_not_watch(night))
             return
         if not stars:
             said = "Noted: you didn't watch it."
-            await self.apply(call, night, lambda night: watching.did_not_watch(night, person.id), said)
+            await self.apply(ctx, night, lambda night: watching.did_not_watch(night, person.id), said)
             return
         night = await rating.give_on_card(self.services, person, night.id, stars)
-        await self.show_change(call, night, private.rated(night, stars))
+        await self.show_change(ctx, night, private.rated(night, stars))
 
     @on(NightAction.REVEAL)
-    async def reveal(self, call: Call, night_id: int) -> None:
-        night = await self.host_or_take_over(call, night_id)
-        await self.apply(call, night, lambda night: watching.reveal(night, self.services.clock()))
+    async def reveal(self, ctx: Context, night_id: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        await self.apply(ctx, night, lambda night: watching.reveal(night, self.services.clock()))
 
     @on(NightAction.RATE_LATE)
-    async def ask_stars(self, call: Call, night_id: int) -> None:
-        night = await self.night(call, night_id)
-        film = await call.film(night.film_id or 0)  # which explains if the film has been removed
-        await call.send(Reply(f"How many stars for {text.title(film)}?", rows=star_rows(NightAction.RATE, night_id)))
+    async def ask_stars(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        film = await ctx.film(night.film_id or 0)  # which explains if the film has been removed
+        await ctx.send(Reply(f"How many stars for {text.title(film)}?", rows=star_rows(NightAction.RATE, night_id)))

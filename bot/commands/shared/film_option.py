@@ -14,42 +14,44 @@ from bot.catalog.resolver import AUTOCOMPLETE_PREFIX, MAX_RESULTS, autocomplete_
 from bot.core.errors import UserError
 from bot.core.film import MAX_TITLE, Film
 from bot.core.stars import SCALE
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.interactions.router import router_of
 from bot.sources.http import Busy, Unavailable
 from bot.views import text
 from bot.views.controls import PendingAction
 from bot.views.films import Choice, WikidataMatches, which_film
 
-Typed = app_commands.Range[str, 1, MAX_TITLE]
-Suggestions = list[app_commands.Choice[str]]
+TypedTitle = app_commands.Range[str, 1, MAX_TITLE]
+Completions = list[app_commands.Choice[str]]
 
 HINT = "The film's title. Add the year if several share it"
 _LONGEST_SUGGESTION = 100
 
 
-class Settled(NamedTuple):
+class ResolvedFilm(NamedTuple):
     film: Film
     guessed: bool  # it was preferred to lesser-known namesakes, so the reply should offer "Not this one?"
 
 
-async def suggest(interaction: discord.Interaction, typed: str) -> Suggestions:
-    return await _unless_stale(interaction, lambda catalog: suggestions(catalog.resolve(typed).films))
+async def autocomplete(interaction: discord.Interaction, typed: str) -> Completions:
+    return await _unless_stale(interaction, lambda catalog: as_completions(catalog.resolve(typed).films))
 
 
-async def suggest_with_stars(interaction: discord.Interaction, typed: str) -> Suggestions:
+async def autocomplete_with_stars(interaction: discord.Interaction, typed: str) -> Completions:
     """Suggest films for `/rate`, so that picking one for `Inception 4` keeps the 4."""
 
-    def search(catalog: Catalog) -> Suggestions:
+    def search(catalog: Catalog) -> Completions:
         readings, review = rating_text.parse_with_review(catalog, typed[:MAX_TITLE])
         if review:
             return []  # picking one would drop the review, so the text is sent as typed
-        return [each for reading in readings for each in suggestions(reading.found.films, reading.stars)][:MAX_RESULTS]
+        return [each for reading in readings for each in as_completions(reading.found.films, reading.stars)][
+            :MAX_RESULTS
+        ]
 
     return await _unless_stale(interaction, search)
 
 
-def suggestions(films: Sequence[Film], stars: float | None = None) -> Suggestions:
+def as_completions(films: Sequence[Film], stars: float | None = None) -> Completions:
     """Turn films into autocomplete choices, each carrying the stars if they are on the scale."""
     shown = ""
     kept = ""
@@ -63,7 +65,7 @@ def suggestions(films: Sequence[Film], stars: float | None = None) -> Suggestion
     ]
 
 
-async def settle(call: Call, typed: str, then: PendingAction, strict: bool = False) -> Settled | None:
+async def resolve_or_ask(ctx: Context, typed: str, then: PendingAction, strict: bool = False) -> ResolvedFilm | None:
     """Return the film that was meant. If that is unclear, ask; the member's button carries on with `then`.
 
     `strict` is for commands that store something: they don't forgive a typo without asking.
@@ -71,18 +73,18 @@ async def settle(call: Call, typed: str, then: PendingAction, strict: bool = Fal
     require_text(typed)
     film_id = autocomplete_id(typed)
     if film_id is not None:
-        return Settled(await call.film(film_id), guessed=False)
-    catalog = await call.catalog()
+        return ResolvedFilm(await ctx.film(film_id), guessed=False)
+    catalog = await ctx.catalog()
     found = await asyncio.to_thread(catalog.resolve, typed)
     film = found.best_guess if strict else found.likely
     if film:
-        return Settled(film, found.guessed)
-    await ask(call, typed, [Choice(candidate, then) for candidate in found.films], found.named, then)
+        return ResolvedFilm(film, found.guessed)
+    await ask(ctx, typed, [Choice(candidate, then) for candidate in found.films], found.named, then)
     return None
 
 
 async def ask(
-    call: Call,
+    ctx: Context,
     typed: str,
     choices: Sequence[Choice],
     named: bool,
@@ -91,17 +93,17 @@ async def ask(
     note: str | None = None,
 ) -> None:
     """Offer the candidates and, for a title that the catalog lacks, what Wikidata has."""
-    wikidata_matches = WikidataMatches() if named else await _look_elsewhere(call, typed)
+    wikidata_matches = WikidataMatches() if named else await _look_elsewhere(ctx, typed)
     reply = which_film(typed, choices, named, then, wikidata_matches)
-    await call.send(replace(reply, text=text.lines([question or reply.text, note])))
+    await ctx.send(replace(reply, text=text.lines([question or reply.text, note])))
 
 
-async def ask_among_namesakes(call: Call, film: Film, then: PendingAction) -> None:
+async def ask_among_namesakes(ctx: Context, film: Film, then: PendingAction) -> None:
     """Offer the other films of this one's name, after a wrong guess."""
-    catalog = await call.catalog()
+    catalog = await ctx.catalog()
     others = {other.id: other for name in film.names for other in catalog.namesakes(name, None) if other.id != film.id}
     choices = [Choice(other, then) for other in others.values()]
-    await call.answer(which_film(film.title, choices, True, then, WikidataMatches()))
+    await ctx.answer(which_film(film.title, choices, True, then, WikidataMatches()))
 
 
 def require_text(typed: str) -> None:
@@ -109,7 +111,7 @@ def require_text(typed: str) -> None:
         raise UserError("Which film? Type its title, such as `Inception`.")
 
 
-async def _unless_stale(interaction: discord.Interaction, search: Callable[[Catalog], Suggestions]) -> Suggestions:
+async def _unless_stale(interaction: discord.Interaction, search: Callable[[Catalog], Completions]) -> Completions:
     """Search the member's catalog, unless they have typed on by the time that its turn comes."""
     router = router_of(interaction)
     with router.rate_limiter.admit_keystroke(interaction.user.id) as is_wanted:
@@ -119,9 +121,9 @@ async def _unless_stale(interaction: discord.Interaction, search: Callable[[Cata
         return await asyncio.to_thread(lambda: search(catalog) if is_wanted() else [])
 
 
-async def _look_elsewhere(call: Call, typed: str) -> WikidataMatches:
+async def _look_elsewhere(ctx: Context, typed: str) -> WikidataMatches:
     try:
-        return WikidataMatches(await call.services.wikidata.search(typed))
+        return WikidataMatches(await ctx.services.wikidata.search(typed))
     except Busy:
         return WikidataMatches(busy=True)
     except Unavailable:

@@ -9,12 +9,12 @@ import discord
 from bot.commands.shared import posters
 from bot.core.errors import OutOfDate
 from bot.interactions import voice
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.picks.group import GroupPicks
 from bot.picks.group_request import GroupRequest
 from bot.picks.query import QueryId
 from bot.services.picks import recommending, stored_filters
-from bot.services.picks.recommending import Watching
+from bot.services.picks.recommending import Viewers
 from bot.views import group_picks as views
 from bot.views import text
 from bot.views.actions import GroupAction
@@ -24,36 +24,36 @@ from bot.views.film_links import films_with_cards
 
 class PostedPick(NamedTuple):
     request: GroupRequest
-    watching: Watching
+    viewers: Viewers
 
 
-async def posted_pick(call: Call, message: discord.Message | None) -> PostedPick:
+async def posted_pick(ctx: Context, message: discord.Message | None) -> PostedPick:
     """Read a pick back from its message. A group that is too large for the menu is gathered again."""
     for control in controls_of(message):
         action, *arguments = (control.custom_id or "").split(":")
         if action == GroupAction.CHOOSE and isinstance(control, discord.SelectMenu):
             with suppress(ValueError, KeyError):
                 query_id, chosen, rewatches = arguments
-                query = await stored_filters.load_query(call.services.db.read, QueryId.parse(query_id))
+                query = await stored_filters.load_query(ctx.services.db.read, QueryId.parse(query_id))
                 request = GroupRequest(query, chosen == "1", rewatches == "1")
                 users = dict.fromkeys(user.id for user in control.default_values)
-                watching = Watching(users, again=True, on_screen=films_with_cards(message))
-                if not request.chosen and len(watching.users) >= MOST_OPTIONS:
-                    watching = watching._replace(users=voice.company(call.interaction.guild, call.user.id))
-                return PostedPick(request, watching)
+                viewers = Viewers(users, again=True, on_screen=films_with_cards(message))
+                if not request.chosen and len(viewers.users) >= MOST_OPTIONS:
+                    viewers = viewers._replace(users=voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
+                return PostedPick(request, viewers)
     raise OutOfDate
 
 
 async def show_pick(
-    call: Call, deliver: posters.Deliver, request: GroupRequest, watching: Watching, news: str | None = None
+    ctx: Context, deliver: posters.Deliver, request: GroupRequest, viewers: Viewers, news: str | None = None
 ) -> None:
-    result = await recommending.for_group(call.services, await call.reader(), watching, request)
-    await show_result(call, deliver, result, request, news)
+    result = await recommending.for_group(ctx.services, await ctx.person_for_reading(), viewers, request)
+    await show_result(ctx, deliver, result, request, news)
 
 
 async def show_result(
-    call: Call, deliver: posters.Deliver, result: GroupPicks, request: GroupRequest, news: str | None = None
+    ctx: Context, deliver: posters.Deliver, result: GroupPicks, request: GroupRequest, news: str | None = None
 ) -> None:
     reply = views.group(result, request)
     best = result.picks[0].film if result.picks else None
-    await posters.show(call, deliver, replace(reply, text=text.lines([news, reply.text]) or None), best)
+    await posters.show(ctx, deliver, replace(reply, text=text.lines([news, reply.text]) or None), best)

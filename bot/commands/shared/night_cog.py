@@ -4,8 +4,8 @@ import discord
 
 from bot.background.scheduler import Scheduler
 from bot.core.errors import UserError
-from bot.interactions.call import Call
-from bot.interactions.feature import Feature
+from bot.interactions.cog import RoutedCog
+from bot.interactions.context import Context
 from bot.interactions.router import Router
 from bot.nights import hosting
 from bot.nights.night import Night
@@ -14,53 +14,53 @@ from bot.services.servers import members, preferences
 from bot.views.reply import Reply
 
 
-class NightFeature(Feature):
+class NightCog(RoutedCog):
     def __init__(self, router: Router, scheduler: Scheduler) -> None:
         super().__init__(router)
         self.scheduler = scheduler
 
-    async def night(self, call: Call, night_id: int) -> Night:
+    async def night(self, ctx: Context, night_id: int) -> Night:
         """Load one of the server's nights, with whoever is in voice counted in."""
-        night = await changes.find(self.services.db.read, call.guild_id, night_id)
-        self.scheduler.reserve(night.id, call)
+        night = await changes.find(self.services.db.read, ctx.guild_id, night_id)
+        self.scheduler.reserve(night.id, ctx)
         return await self.scheduler.with_voice(night)
 
-    async def host_or_take_over(self, call: Call, night_id: int) -> Night:
+    async def host_or_take_over(self, ctx: Context, night_id: int) -> Night:
         """Load a night for someone who may run it. If its host has left the server, the member becomes its host."""
-        night = await self.night(call, night_id)
-        person = await call.person()
-        if call.is_admin or hosting.may_host(night, person.id):
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        if ctx.is_admin or hosting.may_host(night, person.id):
             return night
-        if not await self._host_has_left(call, night):
+        if not await self._host_has_left(ctx, night):
             raise UserError("Only the host or an admin can do that. Ask one of them.")
         return await changes.change(self.services, night, lambda night: hosting.take_over(night, person.id))
 
-    async def require_host_role(self, call: Call) -> None:
-        role_id = (await preferences.get(self.services, call.guild_id)).host_role_id
-        if role_id is None or call.is_admin:
+    async def require_host_role(self, ctx: Context) -> None:
+        role_id = (await preferences.get(self.services, ctx.guild_id)).host_role_id
+        if role_id is None or ctx.is_admin:
             return
-        if not (isinstance(call.user, discord.Member) and call.user.get_role(role_id)):
+        if not (isinstance(ctx.user, discord.Member) and ctx.user.get_role(role_id)):
             raise UserError(
                 f"In this server <@&{role_id}> and admins host the nights. Ask one of them, or `/suggest` a film."
             )
 
-    async def apply(self, call: Call, night: Night, rule: changes.Rule, said: str | None = None) -> None:
+    async def apply(self, ctx: Context, night: Night, rule: changes.Rule, said: str | None = None) -> None:
         """Change the night by a rule, and show the result."""
-        await self.show_change(call, await changes.change(self.services, night, rule), said)
+        await self.show_change(ctx, await changes.change(self.services, night, rule), said)
 
-    async def show_change(self, call: Call, night: Night, said: Reply | str | None = None) -> None:
+    async def show_change(self, ctx: Context, night: Night, said: Reply | str | None = None) -> None:
         """Answer the call and show the night. `said` is private, for where the public message isn't answer enough."""
         if isinstance(said, Reply):
-            await call.answer(said)
-        elif said is None and call.on_public_message:
-            await call.defer()
+            await ctx.answer(said)
+        elif said is None and ctx.on_public_message:
+            await ctx.defer()
         else:
-            await call.answer(Reply(said or "Done."))
-        await self.scheduler.show(night, call)
+            await ctx.answer(Reply(said or "Done."))
+        await self.scheduler.show(night, ctx)
 
-    async def _host_has_left(self, call: Call, night: Night) -> bool:
+    async def _host_has_left(self, ctx: Context, night: Night) -> bool:
         """Ask Discord, which without the members intent is the only way to know."""
-        guild = call.interaction.guild
+        guild = ctx.interaction.guild
         host = await members.get(self.services, night.host_id) if night.host_id else None
         if guild and host and host.user_id:
             try:

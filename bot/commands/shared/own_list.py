@@ -1,7 +1,7 @@
 """Showing a member their own list of picks."""
 
 from bot.commands.shared import posters
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.picks.query import Query
 from bot.services.picks import own_list
 from bot.services.picks.own_list import ListPage
@@ -9,10 +9,10 @@ from bot.views import own_list as views
 from bot.views.own_list import NO_NOTICE, Notice
 
 
-async def show_new_list(call: Call, query: Query, notice: Notice = NO_NOTICE) -> None:
-    await show_list(call, await own_list.start(call.services, await call.reader(), query), notice)
+async def show_new_list(ctx: Context, query: Query, notice: Notice = NO_NOTICE) -> None:
+    await show_list(ctx, await own_list.start(ctx.services, await ctx.person_for_reading(), query), notice)
 
 
-async def show_list(call: Call, page: ListPage, notice: Notice) -> None:
+async def show_list(ctx: Context, page: ListPage, notice: Notice) -> None:
     best = page.picks.picks[0].film if page.picks.picks else None
-    await posters.show(call, call.answer, views.my_picks(page, notice), best)
+    await posters.show(ctx, ctx.answer, views.my_picks(page, notice), best)

@@ -7,13 +7,13 @@ import discord
 from discord import app_commands
 
 from bot.catalog.name_index import NameIndex
-from bot.commands.shared.film_option import Suggestions
+from bot.commands.shared.film_option import Completions
 from bot.core.clock import date_of
 from bot.filters import options
 from bot.filters.completions import completions
 from bot.filters.film_filter import NO_FILTER
 from bot.filters.parsing import Parsed
-from bot.interactions.call import Call
+from bot.interactions.context import Context
 from bot.interactions.router import router_of
 from bot.services.context import Services
 from bot.services.picks import stored_filters
@@ -27,38 +27,38 @@ GENRE_CHOICES = [app_commands.Choice(name=genre, value=genre) for genre in GENRE
 HINT = "Such as christmas, korean thriller, Florence Pugh, for kids, or feel-good under 100 minutes"
 
 
-async def suggest(interaction: discord.Interaction, typed: str) -> Suggestions:
+async def autocomplete(interaction: discord.Interaction, typed: str) -> Completions:
     names, this_year = await _vocabulary(router_of(interaction).services)
     found = completions(typed[:LONGEST_OPTION], names, this_year)
     texts = dict.fromkeys(await asyncio.to_thread(lambda: list(islice(found, MOST_OPTIONS))))
     return [app_commands.Choice(name=text, value=text) for text in texts if len(text.encode("utf-16-le")) <= 200]
 
 
-async def read(call: Call, theme: str | None, genre: str | None = None, years: str | None = None) -> Parsed:
+async def read(ctx: Context, theme: str | None, genre: str | None = None, years: str | None = None) -> Parsed:
     """Read the options of a request for films as one filter. It is not stored yet."""
     if not (theme or genre or years):
         return Parsed(NO_FILTER)
-    names, this_year = await _vocabulary(call.services)
+    names, this_year = await _vocabulary(ctx.services)
     return await asyncio.to_thread(options.from_options, names, this_year, theme or "", genre, years or "")
 
 
-async def read_and_store(call: Call, theme: str | None, genre: str | None = None) -> Parsed:
-    parsed = await read(call, theme, genre)
-    await stored_filters.store(call.services.db, parsed.film_filter)
+async def read_and_store(ctx: Context, theme: str | None, genre: str | None = None) -> Parsed:
+    parsed = await read(ctx, theme, genre)
+    await stored_filters.store(ctx.services.db, parsed.film_filter)
     return parsed
 
 
-async def read_tags(call: Call, theme: str | None) -> Parsed:
+async def read_tags(ctx: Context, theme: str | None) -> Parsed:
     """Read and store what a member says that a film is."""
-    names, this_year = await _vocabulary(call.services)
+    names, this_year = await _vocabulary(ctx.services)
     parsed = await asyncio.to_thread(options.from_theme, names, this_year, theme or "")
-    await stored_filters.store(call.services.db, parsed.film_filter)
+    await stored_filters.store(ctx.services.db, parsed.film_filter)
     return parsed
 
 
-async def report_left_out(call: Call, words: tuple[str, ...]) -> None:
+async def report_left_out(ctx: Context, words: tuple[str, ...]) -> None:
     if words:
-        await call.send(Reply(filters.left_out(words)))
+        await ctx.send(Reply(filters.left_out(words)))
 
 
 async def _vocabulary(services: Services) -> tuple[NameIndex, int]:

@@ -9,7 +9,7 @@ from bot.catalog.catalog import Catalog
 from bot.core.person import Person
 from bot.files import archives, sheets
 from bot.imports import export_csv
-from bot.nights.diary import Past
+from bot.nights.diary import PastNight
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.services.imports import jobs
@@ -102,7 +102,7 @@ def _letterboxd_files(parts: list[bytes]) -> dict[str, bytes]:
     return {"letterboxd.zip": archives.zipped({f"letterboxd-{n}.csv": part for n, part in enumerate(parts, 1)})}
 
 
-def _nights_csv(snapshot: Snapshot, past: list[Past]) -> bytes:
+def _nights_csv(snapshot: Snapshot, past: list[PastNight]) -> bytes:
     rows = []
     for night in past:
         average = round(night.average, 2) if night.average else ""

@@ -25,7 +25,7 @@ async def sealed_scores(sql: Sql, owner: Person, now: int) -> list[SealedScores]
         night = await changes.find(sql, owner.guild_id, night_id)
         sealed_at = min(night.starts_at, night.started_at or night.starts_at)
         rows = await imports.scores_since(sql, owner.id, film_id, sealed_at)
-        found.append(SealedScores(film_id, night, [row for row in rows if watching.is_secret(night, row.offered)]))
+        found.append(SealedScores(film_id, night, [row for row in rows if watching.must_be_sealed(night, row.offered)]))
     return found
 
 

@@ -10,7 +10,7 @@ from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Rating
 from bot.nights import corrections
-from bot.nights.night import Entry
+from bot.nights.night import BallotEntry
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
@@ -124,13 +124,13 @@ class _ImportWriter:
     async def _record_nights(self, writes: Writes, channel_id: int) -> None:
         past = []
         for film, starts_at, picker, scores in writes.logged_nights:
-            entry = Entry(self._stored_id(film.id), runtime_minutes=film.runtime_minutes)
+            entry = BallotEntry(self._stored_id(film.id), runtime_minutes=film.runtime_minutes)
             by_person = {}
             for name, stars in scores.items():
                 owner = await self._owner(name)
                 by_person[owner.id] = stars
             chooser_id = (await self._owner(picker)).id if picker else None
-            past.append(corrections.from_a_log(self._member, channel_id, entry, starts_at, chooser_id, by_person))
+            past.append(corrections.imported_night(self._member, channel_id, entry, starts_at, chooser_id, by_person))
         await nights.add_imported(self._sql, past, self._import_id)
 
     async def _owner(self, name: str) -> Person:

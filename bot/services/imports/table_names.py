@@ -69,7 +69,7 @@ async def release(services: Services, person: Person, claim_id: int, is_admin: b
 async def delete(services: Services, guild_id: int, name_id: int) -> Person:
     async with services.db.write() as sql:
         name = await find(sql, guild_id, name_id)
-        await privacy.outlast_restores(services, sql, await privacy_log.digests_of(sql, name.id))
+        await privacy.log_forgetting(services, sql, await privacy_log.digests_of(sql, name.id))
         await member_data.forget(sql, name.id)
     return name
 

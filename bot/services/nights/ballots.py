@@ -8,7 +8,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.stars import clamped
 from bot.nights import places
-from bot.nights.night import Entry, Night, State
+from bot.nights.night import BallotEntry, EntryState, Night
 from bot.picks import ballot
 from bot.picks.ballot import BallotCriteria, ballot_entries, describe_for_group, entry_for
 from bot.picks.group import MAX_GROUP, Group
@@ -24,12 +24,12 @@ MOST_OWN_ON_SHORTLIST = 4
 SHORTLIST = 6
 
 
-async def make(services: Services, night: Night) -> list[Entry]:
+async def make(services: Services, night: Night) -> list[BallotEntry]:
     """Choose the films for a night's vote, and its reserves."""
     return await _entries(services, night, await _brief(services, night))
 
 
-async def shortlist(services: Services, night: Night, person_id: int) -> list[Entry]:
+async def shortlist(services: Services, night: Night, person_id: int) -> list[BallotEntry]:
     """Choose films for whoever has the turn: their own suggestions, then the bot's picks for the group."""
     criteria = await _brief(services, night)
     theirs = {film_id: item for film_id, item in criteria.queue.items() if person_id in item.people}
@@ -38,7 +38,7 @@ async def shortlist(services: Services, night: Night, person_id: int) -> list[En
     return sorted(entries, key=lambda entry: (entry.suggested_at is None, entry.merit, entry.film_id))
 
 
-async def named(services: Services, night: Night, film_id: int) -> Entry:
+async def entry_for_named(services: Services, night: Night, film_id: int) -> BallotEntry:
     """Make the entry for a film that someone named."""
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
@@ -48,7 +48,7 @@ async def named(services: Services, night: Night, film_id: int) -> Entry:
 
 async def entries_for(
     services: Services, guild_id: int, snapshot: Snapshot, group: Group, film_ids: Sequence[int]
-) -> list[Entry]:
+) -> list[BallotEntry]:
     """Make the entries for films that are already chosen, in the order given."""
     queued = await queue.of_guild(services.db.read, guild_id)
     picks = await asyncio.to_thread(describe_for_group, snapshot, group, film_ids)
@@ -60,7 +60,7 @@ async def entries_for(
     ]
 
 
-async def questions(services: Services, night: Night, person: Person) -> list[Film]:
+async def seen_form_films(services: Services, night: Night, person: Person) -> list[Film]:
     """Choose the films for someone's "Seen any?" form, from those that the night's ballot holds or may hold."""
     criteria = await _brief(services, night)
     snapshot = await services.snapshots.get(night.guild_id)
@@ -70,7 +70,7 @@ async def questions(services: Services, night: Night, person: Person) -> list[Fi
     return await services.compute_pool.run(ballot.seen_form_films, snapshot, group, criteria, member, listed)
 
 
-async def is_spoilt(services: Services, night: Night) -> bool:
+async def has_seen_film(services: Services, night: Night) -> bool:
     """Say whether someone who is going has seen one of the bot's own films on the ballot."""
     snapshot = await services.snapshots.get(night.guild_id)
     choosers = await services.snapshots.for_group_choice(night.guild_id, await _group(services, snapshot, night))
@@ -108,7 +108,7 @@ async def _brief(services: Services, night: Night) -> BallotCriteria:
     sql = services.db.read
     now = services.clock()
     taken = {other.film_id for other in await nights.open_in(sql, night.guild_id) if other.film_id}
-    struck = {entry.film_id for entry in night.entries if entry.state not in (State.ON, State.RESERVE)}
+    struck = {entry.film_id for entry in night.entries if entry.state not in (EntryState.ON, EntryState.RESERVE)}
     queued = await queue.of_guild(sql, night.guild_id)
     expected = set(night.awaited)
     if now < night.starts_at:  # most have yet to answer
@@ -128,7 +128,7 @@ async def _brief(services: Services, night: Night) -> BallotCriteria:
     )
 
 
-async def _entries(services: Services, night: Night, criteria: BallotCriteria) -> list[Entry]:
+async def _entries(services: Services, night: Night, criteria: BallotCriteria) -> list[BallotEntry]:
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
     choosers = await services.snapshots.for_group_choice(night.guild_id, group)

@@ -7,7 +7,7 @@ from bot.core.clock import DAY, Clock
 from bot.core.errors import UserError
 from bot.core.rating import Rating, RatingSource
 from bot.nights import series, timers, watching
-from bot.nights.night import UNDECIDED, Night, Phase, State
+from bot.nights.night import UNDECIDED, EntryState, Night, Phase
 from bot.services.context import Services
 from bot.storage import guilds, nights, offers, queue, ratings, replaced_messages
 from bot.storage.database import Database, Sql, is_storage_trouble
@@ -57,7 +57,7 @@ async def _apply(sql: Sql, before: Night, rule: Rule, now: int) -> Night:
     night = before.copy()
     rule(night)
     async with sql.savepoint():
-        await _settle(sql, before, night, now)
+        await _save_with_effects(sql, before, night, now)
     return night
 
 
@@ -66,12 +66,12 @@ async def changing(sql: Sql, night: Night, now: int) -> AsyncIterator[None]:
     """Save whatever the block does to the night, with all that follows, within the caller's transaction."""
     before = night.copy()
     yield
-    await _settle(sql, before, night, now)
+    await _save_with_effects(sql, before, night, now)
 
 
-async def _settle(sql: Sql, before: Night, night: Night, now: int) -> None:
+async def _save_with_effects(sql: Sql, before: Night, night: Night, now: int) -> None:
     timers.advance(night, now)
-    released = watching.release(night, before.film_id, now)
+    released = watching.release_sealed(night, before.film_id, now)
     if before.film_id:
         for person_id, held in released.items():
             watching.note_replaced(night, person_id, await ratings.get(sql, person_id, before.film_id))
@@ -84,20 +84,20 @@ async def _settle(sql: Sql, before: Night, night: Night, now: int) -> None:
         await nights.save(sql, night, before)
 
 
-async def review_open(sql: Sql, guild_id: int, now: int) -> None:
+async def advance_open_nights(sql: Sql, guild_id: int, now: int) -> None:
     """Move on any of a server's nights that can, after a change from outside them."""
     for night in await nights.open_in(sql, guild_id):
         async with changing(sql, night, now):
             pass
 
 
-async def bring_series_back(sql: Sql, now: int) -> None:
+async def restore_skipped_dates(sql: Sql, now: int) -> None:
     """Give every repeating night back the dates that it skipped while the clock was ahead."""
     for night in await nights.repeating_after(sql, now + 7 * DAY):
         earlier = await nights.earlier_in_series(sql, night)
         zone = await guilds.zone(sql, night.guild_id)
         async with changing(sql, night, now):
-            series.bring_back(night, earlier, zone, now)
+            series.restore_skipped_date(night, earlier, zone, now)
 
 
 async def note_shown(services: Services, night: Night, shown: Shown) -> None:
@@ -122,7 +122,7 @@ async def note_event(services: Services, night: Night, event: ShownEvent) -> Non
 async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
     """Carry a change through to what lies outside the night."""
     if night.phase == Phase.PICKED and before.phase in UNDECIDED:
-        offered = [entry.film_id for entry in night.entries if entry.state != State.RESERVE]
+        offered = [entry.film_id for entry in night.entries if entry.state != EntryState.RESERVE]
         await offers.record(sql, night.attendees, offered, now)
 
     if _watched_film(night) != _watched_film(before):

@@ -6,8 +6,8 @@ from dataclasses import replace
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.nights import ballot, deciding, hosting, timers, turns, watching
-from bot.nights.hosting import Limits
-from bot.nights.night import Entry, Night, Phase
+from bot.nights.hosting import NightOptions
+from bot.nights.night import BallotEntry, Night, Phase
 from bot.services.context import Services
 from bot.services.nights import ballots, changes
 
@@ -21,23 +21,23 @@ async def just_pick(services: Services, night: Night) -> Night:
 
 
 async def name_film(services: Services, night: Night, person: Person, film_id: int) -> Night:
-    entry = await ballots.named(services, night, film_id)
+    entry = await ballots.entry_for_named(services, night, film_id)
     now = services.clock()
     return await changes.change(services, night, lambda night: deciding.name_film(night, entry, person.id, now))
 
 
 async def take_turn(services: Services, night: Night, person: Person, film_id: int) -> Night:
-    entry = await ballots.named(services, night, film_id)
+    entry = await ballots.entry_for_named(services, night, film_id)
     now = services.clock()
     return await changes.change(services, night, lambda night: turns.choose(night, person.id, entry, now))
 
 
 async def add_film(services: Services, night: Night, film_id: int) -> Night:
-    entry = await ballots.named(services, night, film_id)
+    entry = await ballots.entry_for_named(services, night, film_id)
     return await changes.change(services, night, lambda night: ballot.add(night, entry))
 
 
-async def set_limits(services: Services, night: Night, limits: Limits) -> Night:
+async def set_options(services: Services, night: Night, limits: NightOptions) -> Night:
     """Change a night's name, theme and longest runtime. A ballot that is already up is made again."""
     ballot.require_open_to_change(night)
     entries = None
@@ -47,10 +47,10 @@ async def set_limits(services: Services, night: Night, limits: Limits) -> Night:
         if not entries:
             raise UserError("No film fits that, so nothing was changed. Try something wider.")
     now = services.clock()
-    return await changes.change(services, night, lambda night: hosting.set_limits(night, limits, entries, now))
+    return await changes.change(services, night, lambda night: hosting.set_options(night, limits, entries, now))
 
 
-async def allow_for_seen(services: Services, night: Night, after_undo: bool = False) -> Night:
+async def refresh_for_seen(services: Services, night: Night, after_undo: bool = False) -> Night:
     """Bring an open ballot up to date with who has seen what.
 
     Until someone votes it is made again if a guest has seen one of the bot's own films, or has taken answers back.
@@ -58,7 +58,7 @@ async def allow_for_seen(services: Services, night: Night, after_undo: bool = Fa
     """
     if night.phase != Phase.VOTING:
         return night
-    needs_remaking = not night.anyone_has_voted and (after_undo or await ballots.is_spoilt(services, night))
+    needs_remaking = not night.anyone_has_voted and (after_undo or await ballots.has_seen_film(services, night))
     entries = await ballots.make(services, night) if needs_remaking else []
     return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
 
@@ -80,6 +80,8 @@ async def record_predictions(services: Services, night: Night) -> None:
         await changes.change(services, night, lambda night: watching.note_predictions(night, film_id, found))
 
 
-async def _with_ballot(services: Services, night: Night, rule: Callable[[Night, Sequence[Entry], int], None]) -> Night:
+async def _with_ballot(
+    services: Services, night: Night, rule: Callable[[Night, Sequence[BallotEntry], int], None]
+) -> Night:
     entries = await ballots.make(services, night) if night.phase == Phase.GATHERING else []
     return await changes.change(services, night, lambda night: rule(night, entries, services.clock()))

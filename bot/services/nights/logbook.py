@@ -9,8 +9,8 @@ from bot.core.person import Person
 from bot.core.preferences import TURNS
 from bot.core.rating import Rating, RatingSource
 from bot.nights import corrections, turns, watching
-from bot.nights.diary import Past
-from bot.nights.night import Entry, Night
+from bot.nights.diary import PastNight
+from bot.nights.night import BallotEntry, Night
 from bot.nights.when import times
 from bot.picks.snapshot import Member
 from bot.services.context import Services
@@ -23,7 +23,7 @@ SAME_NIGHT = 20 * HOUR
 RECENT_NIGHTS = 8  # whoever came to one of these is a regular
 
 
-async def past_nights(services: Services, guild_id: int) -> list[Past]:
+async def past_nights(services: Services, guild_id: int) -> list[PastNight]:
     return await diary.past_nights(services.db.read, guild_id)
 
 
@@ -50,8 +50,8 @@ async def log(
                 raise UserError(
                     "That night is still open, and goes into the diary by itself. Rate the film with `/rate`."
                 )
-        entry = Entry(film.id, runtime_minutes=film.runtime_minutes)
-        night = corrections.logged(host, channel_id, entry, starts_at, services.clock())
+        entry = BallotEntry(film.id, runtime_minutes=film.runtime_minutes)
+        night = corrections.new_past_night(host, channel_id, entry, starts_at, services.clock())
         night.chooser_id = chooser_id
 
         queued = (await queue.of_guild(sql, host.guild_id)).get(film.id)
@@ -79,7 +79,7 @@ async def correct_film(services: Services, night: Night, film: Film) -> Night:
         wrong = night.winner
         moving = await _take_back_ratings(sql, night, wrong_id) if wrong_id else {}
         async with changes.changing(sql, night, now):
-            corrections.set_film(night, Entry(film.id, runtime_minutes=film.runtime_minutes))
+            corrections.set_film(night, BallotEntry(film.id, runtime_minutes=film.runtime_minutes))
         if wrong and wrong.suggester_id and wrong.suggested_at:  # all that a night from before the upgrade has kept
             await queue.add(sql, wrong.suggester_id, wrong.film_id, wrong.suggested_at)
         for person, given in moving.items():
@@ -87,7 +87,7 @@ async def correct_film(services: Services, night: Night, film: Film) -> Night:
         return await changes.find(sql, night.guild_id, night.id)
 
 
-async def scores_left_behind(services: Services, guild_id: int, night: Past) -> int:
+async def scores_left_behind(services: Services, guild_id: int, night: PastNight) -> int:
     """Count the shown scores that a night would lose with its film: those that weren't given on its buttons."""
     given = await ratings.of_film(services.db.read, guild_id, night.film_id)
     on_buttons = {person_id for person_id, each in given.items() if each.source == RatingSource.NIGHT}
@@ -104,7 +104,7 @@ async def order_of_turns(services: Services, guild_id: int) -> tuple[list[Member
     regulars.update(person_id for night in await nights.open_in(sql, guild_id) for person_id in night.attendees)
     last_turns = await diary.last_turns(sql, guild_id)
     members = {member.id for member in snapshot.members.values() if member.person.user_id}  # not a table's names
-    in_line = turns.by_wait(regulars & members, last_turns)
+    in_line = turns.sorted_by_wait(regulars & members, last_turns)
     by_turns = (await guilds.preferences(sql, guild_id)).choosing == TURNS
     return [snapshot.members[person_id] for person_id in in_line], last_turns, by_turns
 

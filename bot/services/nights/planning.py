@@ -9,7 +9,7 @@ from bot.core.errors import OutOfDate, UserError
 from bot.core.person import Person
 from bot.core.preferences import DEFAULT_VOTE_MINUTES, TURNS
 from bot.nights import deciding, gathering, hosting, series
-from bot.nights.night import OPEN, Entry, Night, Phase
+from bot.nights.night import OPEN, BallotEntry, Night, Phase
 from bot.nights.request import NightRequest
 from bot.services.context import Services
 from bot.services.nights import changes
@@ -17,11 +17,11 @@ from bot.services.servers import button_state
 from bot.storage import guilds, nights
 
 
-class Decided(NamedTuple):
+class GroupChoice(NamedTuple):
     """What a night that skips its lobby starts with."""
 
     guest_ids: Sequence[int]
-    entries: Sequence[Entry]  # the film, then those that Can't get it moves on to
+    entries: Sequence[BallotEntry]  # the film, then those that Can't get it moves on to
 
 
 class CalledOff(NamedTuple):
@@ -35,7 +35,7 @@ async def create(
     channel_id: int,
     request: NightRequest,
     starts_at: int | None,
-    decided: Decided | None = None,
+    decided: GroupChoice | None = None,
 ) -> Night:
     """Store a new night, which starts now if it has no `starts_at`. Raises `AlreadyOn` if it would clash."""
     now = services.clock()
@@ -57,8 +57,8 @@ async def create(
         )
         if starts_at and chosen.timezone:
             night.series_time = series.wall_clock(starts_at, ZoneInfo(chosen.timezone))
-        series.make_standing(night)
-        hosting.require_room(night, await nights.open_in(sql, host.guild_id), now)
+        series.apply_to_series(night)
+        hosting.require_no_clash(night, await nights.open_in(sql, host.guild_id), now)
         gathering.set_timers(night, now)
         gathering.answer(night, host.id, going=True)
         await nights.save(sql, night)
@@ -113,14 +113,14 @@ async def require_nights(services: Services, guild_id: int, *phases: Phase) -> l
     return found
 
 
-async def hold(services: Services, person: Person, request: NightRequest) -> int:
+async def save_request(services: Services, person: Person, request: NightRequest) -> int:
     """Keep a request while the time zone is asked for."""
-    return await button_state.hold(services, person, request.to_json())
+    return await button_state.save(services, person, request.to_json())
 
 
-async def recall(services: Services, person: Person, ticket: int) -> NightRequest:
+async def load_request(services: Services, person: Person, request_id: int) -> NightRequest:
     """Return the request that a button stands for."""
     try:
-        return NightRequest.from_json(await button_state.recall(services, person, ticket) or "")
+        return NightRequest.from_json(await button_state.load(services, person, request_id) or "")
     except (ValueError, TypeError):
         raise OutOfDate from None

@@ -101,5 +101,5 @@ async def ranked(services: Services, guild_id: int) -> RankedQueue:
     members = snapshot.active_members(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
     picks = await services.compute_pool.run(describe_for_group, snapshot, Group(members), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
-    resting = places.resting(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))
+    resting = places.films_sitting_out(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))
     return RankedQueue(picks, queued, await tags(services.db.read, queued.values()), resting, snapshot)

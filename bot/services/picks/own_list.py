@@ -49,13 +49,13 @@ async def start(services: Services, person: Person, query: Query, count: int = P
 
 async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
     """Work out a new list with a kept one's filters."""
-    saved = await recall(services, person, cursor)
+    saved = await load(services, person, cursor)
     return await start(services, person, saved.query)
 
 
 async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPage:
     """Return a page of a kept list, without what they have since seen or ruled out. More films are found as needed."""
-    saved = await recall(services, person, cursor)
+    saved = await load(services, person, cursor)
     search = await _search(services, person, saved.query)
     if not saved.is_complete and len(search.remaining(saved, cursor.start)) <= PAGE_LENGTH:
         saved = await services.compute_pool.run(search.continued, saved, AT_A_TIME)
@@ -68,7 +68,7 @@ async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPag
 
 async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
     """Return the page that a message shows, whatever has been said of its films since."""
-    saved = await recall(services, person, cursor)
+    saved = await load(services, person, cursor)
     search = await _search(services, person, saved.query)
     film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in saved.stars)
     return ListPage(
@@ -76,14 +76,14 @@ async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen
     )
 
 
-async def questions(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
+async def seen_form_films(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
     """Choose the films for a list's "Seen any?" form."""
-    saved = await recall(services, person, cursor)
+    saved = await load(services, person, cursor)
     snapshot, member = await services.snapshots.for_own_screen(person)
     return await services.compute_pool.run(seen.form_films_for_list, snapshot, member, saved.query, on_screen)
 
 
-async def recall(services: Services, person: Person, cursor: Cursor) -> SavedList:
+async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
     text = await button_texts.get(services.db.read, person.id, cursor.list_id)
     try:
         return SavedList.from_json(text or "")
@@ -99,7 +99,7 @@ async def _search(services: Services, person: Person, query: Query) -> PersonalS
 async def _keep(services: Services, person: Person, saved: SavedList) -> int:
     """Store a list and return its id, or 0 if the database can't be written, which needn't stop it being shown."""
     with if_writable():
-        return await button_state.hold(services, person, saved.to_json())
+        return await button_state.save(services, person, saved.to_json())
     return 0
 
 

@@ -24,7 +24,7 @@ GROUP_PICKS = 3
 ONE_SITTING = 6 * HOUR
 
 
-class Watching(NamedTuple):
+class Viewers(NamedTuple):
     """Who a group pick is for, and what they have been shown."""
 
     users: Mapping[int, str | None]  # display names by Discord id; None marks an id from an old message
@@ -42,13 +42,13 @@ async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Memb
 
 
 async def for_group(
-    services: Services, asker: Person, watching: Watching, request: GroupRequest, keeping: Sequence[int] = ()
+    services: Services, asker: Person, viewers: Viewers, request: GroupRequest, keeping: Sequence[int] = ()
 ) -> GroupPicks:
     """Pick for the users who are watching, or with none for everyone, and remember what was offered.
 
     Those of the films in `keeping` that are still good stay.
     """
-    snapshot, group = await gather(services, asker, watching, request)
+    snapshot, group = await load_group(services, asker, viewers, request)
     choosers = await services.snapshots.for_group_choice(asker.guild_id, group)
 
     def pick() -> GroupPicks:
@@ -65,38 +65,38 @@ async def for_group(
     person_ids = [member.id for member in group.members if member.id]
     with if_writable():
         async with services.db.write() as sql:
-            await offers.withdraw(sql, person_ids, watching.on_screen)
+            await offers.withdraw(sql, person_ids, viewers.on_screen)
             await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], services.clock())
     return result
 
 
-async def questions(services: Services, person: Person, watching: Watching, request: GroupRequest) -> list[Film]:
+async def seen_form_films(services: Services, person: Person, viewers: Viewers, request: GroupRequest) -> list[Film]:
     """Choose the films for one member's "Seen any?" form, from a group's candidates."""
-    snapshot, group = await gather(services, person, watching, request)
+    snapshot, group = await load_group(services, person, viewers, request)
     if all(member.id != person.id for member in (*group.members, *group.others)):
         raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
     _, member = await services.snapshots.for_own_screen(person)
     return await services.compute_pool.run(
-        seen.form_films_for_group, snapshot, group, member, request.query, watching.on_screen
+        seen.form_films_for_group, snapshot, group, member, request.query, viewers.on_screen
     )
 
 
-async def gather(
-    services: Services, asker: Person, watching: Watching, request: GroupRequest
+async def load_group(
+    services: Services, asker: Person, viewers: Viewers, request: GroupRequest
 ) -> tuple[Snapshot, Group]:
     """Find the people to pick for, with what they have watched together and were lately offered."""
     sql = services.db.read
     now = services.clock()
-    persons = await _people_behind(services, asker.guild_id, watching.users)
+    persons = await _people_behind(services, asker.guild_id, viewers.users)
     snapshot = await services.snapshots.get(asker.guild_id)
     everyone = [snapshot.member(person) for person in persons] or everyone_with(snapshot, asker, now)
 
     person_ids = [member.id for member in everyone[:MAX_GROUP]]
     excluded = [] if request.rewatches else list(await nights.watched(sql, asker.guild_id))
-    if watching.again:
-        excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(watching.on_screen)
+    if viewers.again:
+        excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(viewers.on_screen)
     shares = await offers.share_offered(sql, person_ids, now)
-    offered = {film_id: share for film_id, share in shares.items() if film_id not in watching.on_screen}
+    offered = {film_id: share for film_id, share in shares.items() if film_id not in viewers.on_screen}
     group = Group(
         everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:], rewatches=request.rewatches
     )
@@ -118,7 +118,7 @@ async def _people_behind(services: Services, guild_id: int, users: Mapping[int, 
     for user_id, name in users.items():
         if name is not None:
             with if_writable():  # a newcomer who can't be stored has no taste to allow for
-                found.append(await members.meet(services, guild_id, user_id, name))
+                found.append(await members.get_or_create(services, guild_id, user_id, name))
         elif person := await people.find(services.db.read, guild_id, user_id):
             found.append(person)  # but not met again, since they may have left or asked to be forgotten
     return found

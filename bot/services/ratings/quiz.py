@@ -14,7 +14,7 @@ from bot.picks.quiz import QuizProgress
 from bot.services.context import Services
 from bot.services.picks import stored_filters
 from bot.services.ratings import marking, rating
-from bot.services.ratings.rating import Change
+from bot.services.ratings.rating import RatingChange
 from bot.storage import ratings, tastes
 
 CANDIDATES_A_TITLE = 4
@@ -27,13 +27,13 @@ class Favourites(NamedTuple):
     candidates: list[Film]  # what the unclear titles may mean
 
 
-async def so_far(services: Services, person: Person) -> QuizProgress:
+async def progress(services: Services, person: Person) -> QuizProgress:
     """Count the answers of a first quiz that was left unfinished. Any later one starts from nothing."""
     _, member = await services.snapshots.for_own_screen(person)
     rated = len(set(map(int, member.history.prompted)).difference(member.ticked))
     not_seen = len(member.marked(Mark.UNSEEN)) - len(member.left_blank)
-    tally = QuizProgress(asked=rated + not_seen, rated=rated)
-    return QuizProgress(0, 0) if tally.finished else tally
+    answered = QuizProgress(asked=rated + not_seen, rated=rated)
+    return QuizProgress(0, 0) if answered.finished else answered
 
 
 async def choose_kinds(services: Services, person: Person, numbers: Iterable[int]) -> None:
@@ -79,7 +79,7 @@ async def next_question(services: Services, person: Person) -> Film | None:
     return await asyncio.to_thread(quiz.next_question, snapshot, member)
 
 
-async def answer(services: Services, person: Person, film_id: int, stars: float | None) -> Change | None:
+async def answer(services: Services, person: Person, film_id: int, stars: float | None) -> RatingChange | None:
     """Store an answer, where None is "haven't seen"."""
     if stars is None:
         await marking.mark(services, person, film_id, Mark.UNSEEN)

@@ -24,7 +24,7 @@ async def visible_raters(services: Services, guild_id: int, film_id: int) -> lis
     return await ratings.visible_raters(services.db.read, guild_id, film_id)
 
 
-async def meant(services: Services, person: Person, typed: str) -> Resolution:
+async def resolve_title(services: Services, person: Person, typed: str) -> Resolution:
     """Resolve a title among the films that the member has rated or marked, or whose rating may be sealed."""
     snapshot, member = await services.snapshots.for_own_screen(person)
     theirs = {*member.seen.tolist(), *member.marked(Mark.DISMISSED).tolist()}

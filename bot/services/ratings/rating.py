@@ -8,7 +8,7 @@ from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.core.rating import Mark, Rating, RatingSource, checked_review
 from bot.nights import gathering, watching
-from bot.nights.night import Night, Phase, Sealed
+from bot.nights.night import Night, Phase, SealedRating
 from bot.services.context import Services
 from bot.services.nights import changes
 from bot.storage import diary, marks, merged_ratings, nights, ratings
@@ -19,7 +19,7 @@ _MERGED_SINCE = "That film was merged with another that you rated, so I left it.
 _REVIEWED_SINCE = "That rating has your review now, so I left it. `/unrate` removes both."
 
 
-class Change(NamedTuple):
+class RatingChange(NamedTuple):
     """What giving or removing a rating did."""
 
     old: Rating | None
@@ -53,7 +53,7 @@ async def record(
     touched = {}
     for rating in given:
         night = await _night_of(sql, person, sealing.get(rating.film_id))
-        if night and watching.is_secret(night, rating):
+        if night and watching.must_be_sealed(night, rating):
             async with changes.changing(sql, night, now):
                 watching.seal(
                     night, person, rating, is_for_another_night=bool(on_card_of and on_card_of.id != night.id)
@@ -79,7 +79,7 @@ async def give(
     stars: float,
     source: RatingSource = RatingSource.COMMAND,
     review: str | None = None,
-) -> Change:
+) -> RatingChange:
     """Rate one film now. Without a review, any earlier one stays."""
     now = services.clock()
     rating = Rating(film_id, scale.checked(stars), now, source, review=checked_review(review))
@@ -88,7 +88,9 @@ async def give(
         first = not old and not await ratings.count(sql, person.id)
         was_sealing = film_id in await nights.sealing(sql, person.guild_id, now)
         night = (await record(sql, person, [rating], now)).get(film_id)
-    return Change(old, night, first, was_the_last_one=was_sealing and bool(night and night.phase == Phase.REVEALED))
+    return RatingChange(
+        old, night, first, was_the_last_one=was_sealing and bool(night and night.phase == Phase.REVEALED)
+    )
 
 
 async def give_on_card(services: Services, person: Person, night_id: int, stars: float) -> Night:
@@ -96,7 +98,7 @@ async def give_on_card(services: Services, person: Person, night_id: int, stars:
     now = services.clock()
     async with services.db.write() as sql:
         night = await changes.find(sql, person.guild_id, night_id)
-        gathering.require(night, Phase.WATCHING, Phase.RATING, Phase.REVEALED)
+        gathering.require_phase(night, Phase.WATCHING, Phase.RATING, Phase.REVEALED)
         if night.film_id is None:
             raise UserError("That film is no longer in this server's catalog. Look it up again with `/movie`.")
         rating = Rating(night.film_id, scale.checked(stars), now, RatingSource.NIGHT)
@@ -104,15 +106,15 @@ async def give_on_card(services: Services, person: Person, night_id: int, stars:
     return touched.get(night.film_id, night)
 
 
-async def holding_night(sql: Sql, person: Person, film_id: int) -> Night | None:
+async def night_that_seals(sql: Sql, person: Person, film_id: int) -> Night | None:
     """Find the night in which someone's rating of a film is sealed."""
     return await _night_of(sql, person, await nights.with_sealed_rating(sql, person.id, film_id))
 
 
-async def unseal(services: Services, person: Person, film_id: int) -> Sealed | None:
+async def unseal(services: Services, person: Person, film_id: int) -> SealedRating | None:
     """Take back a sealed rating, and return it if there was one."""
     async with services.db.write() as sql:
-        night = await holding_night(sql, person, film_id)
+        night = await night_that_seals(sql, person, film_id)
         if night is None:
             return None
         await take_out_of_night(sql, person, film_id, services.clock())
@@ -120,23 +122,23 @@ async def unseal(services: Services, person: Person, film_id: int) -> Sealed | N
 
 
 async def take_out_of_night(sql: Sql, person: Person, film_id: int, now: int) -> Night | None:
-    night = await holding_night(sql, person, film_id)
+    night = await night_that_seals(sql, person, film_id)
     if night:
         async with changes.changing(sql, night, now):
             watching.take_back(night, person.id)
     return night
 
 
-async def remove(services: Services, person: Person, film_id: int) -> Change:
+async def remove(services: Services, person: Person, film_id: int) -> RatingChange:
     """Remove a rating, or failing that remove Seen it or Not interested."""
     async with services.db.write() as sql:
         old = await ratings.get(sql, person.id, film_id)
         if old:
-            return Change(old, await _restore(sql, person, film_id, None, services.clock()))
+            return RatingChange(old, await _restore(sql, person, film_id, None, services.clock()))
         unmarked = [kind for kind in (Mark.SEEN, Mark.DISMISSED) if await marks.remove(sql, person.id, film_id, kind)]
         if not unmarked:
             raise UserError("You haven't rated that film. `/ratings` lists the ones you have.")
-    return Change(None, unmarked=unmarked)
+    return RatingChange(None, unmarked=unmarked)
 
 
 async def undo(
@@ -177,7 +179,7 @@ async def take_back(
 ) -> Night | None:
     """Undo a rating, sealed or not. Returns a night that this may have changed."""
     async with services.db.write() as sql:
-        night = await holding_night(sql, person, film_id)
+        night = await night_that_seals(sql, person, film_id)
         if night:
             sealed = night.sealed[person.id]
             if sealed.review not in (None, undone_review):

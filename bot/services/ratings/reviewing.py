@@ -18,7 +18,7 @@ async def visible(services: Services, guild_id: int, film_id: int) -> dict[int, 
 
 async def current(services: Services, person: Person, film_id: int) -> str | None:
     """Return someone's own review of a film that they have rated, sealed or not."""
-    night = await rating.holding_night(services.db.read, person, film_id)
+    night = await rating.night_that_seals(services.db.read, person, film_id)
     given = night.sealed[person.id] if night else await ratings.get(services.db.read, person.id, film_id)
     if given is None or (night is None and await _is_sealing(services, person, film_id)):
         raise UserError(_NO_RATING)
@@ -30,7 +30,7 @@ async def write(services: Services, person: Person, film_id: int, typed: str) ->
     review = checked_review(typed)
     now = services.clock()
     async with services.db.write() as sql:
-        night = await rating.holding_night(sql, person, film_id)
+        night = await rating.night_that_seals(sql, person, film_id)
         if night:
             async with changes.changing(sql, night, now):
                 night.sealed[person.id] = night.sealed[person.id]._replace(review=review, is_imported=False)

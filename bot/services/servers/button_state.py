@@ -9,14 +9,14 @@ from bot.storage import button_texts
 KEPT_FOR = DAY
 
 
-async def hold(services: Services, person: Person, text: str | None) -> int:
+async def save(services: Services, person: Person, text: str | None) -> int:
     if not text:
         return 0
     async with services.db.write() as sql:
         return await button_texts.add(sql, person.id, text, services.clock())
 
 
-async def recall(services: Services, person: Person, number: int) -> str | None:
+async def load(services: Services, person: Person, number: int) -> str | None:
     if not number:
         return None
     text = await button_texts.get(services.db.read, person.id, number)

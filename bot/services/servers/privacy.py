@@ -33,20 +33,22 @@ async def forget(services: Services, user_id: int, guild_id: int | None) -> None
                 names += [
                     privacy_log.table_name_digest(place, name) for name in await table_names.of_person(sql, person.id)
                 ]
-        await outlast_restores(services, sql, [privacy_log.user_digest(guild_id, user_id), *names])
+        await log_forgetting(services, sql, [privacy_log.user_digest(guild_id, user_id), *names])
         for place in guild_ids:
             if person := await people.find(sql, place, user_id):
                 await member_data.forget(sql, person.id)
-                await changes.review_open(sql, place, services.clock())  # one may have been waiting only for them
+                await changes.advance_open_nights(
+                    sql, place, services.clock()
+                )  # one may have been waiting only for them
     services.snapshots.drop(guild_ids)
 
 
-async def outlast_restores(services: Services, sql: Sql, digests: list[str]) -> None:
+async def log_forgetting(services: Services, sql: Sql, digests: list[str]) -> None:
     """Note people who are about to be deleted, so that no backup brings them back."""
     await privacy_log.add(sql, services.settings.data, Request.FORGET, digests, services.clock())
 
 
-async def catch_up(db: Database, data: Path, now: int) -> None:
+async def apply_privacy_log(db: Database, data: Path, now: int) -> None:
     """Forget and hide whoever has asked for it since this database was last in use. Nobody is ever shown by this."""
     found = await privacy_log.differences(db.read, data)
     if not found and await privacy_log.is_applied(db.read, data):

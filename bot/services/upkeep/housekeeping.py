@@ -30,7 +30,7 @@ async def set_present(services: Services, guild_id: int, present: bool) -> None:
         await guilds.set_present(sql, [guild_id], present, await _departure_time(sql, services.clock()))
 
 
-async def take_attendance(services: Services, application_id: int, present: Collection[int]) -> None:
+async def record_servers(services: Services, application_id: int, present: Collection[int]) -> None:
     """Note that the bot is in these servers and no others. Refuse if the database seems another bot's."""
     now = services.clock()
     async with services.db.write() as sql:
@@ -61,8 +61,8 @@ async def tidy(services: Services, present: Collection[int]) -> None:
     now = services.clock()
     await asyncio.to_thread(backups.run_daily, services.settings.database, now)
     async with services.db.write() as sql:
-        await changes.bring_series_back(sql, now)
-        doubt = await _doubt(sql, now)
+        await changes.restore_skipped_dates(sql, now)
+        doubt = await _check_clock(sql, now)
         await meta.put(sql, "clock", doubt)
         jump = jump_between(await meta.get(sql, "tidied") or now, now)
         await guilds.move_departures(sql, jump)
@@ -83,7 +83,7 @@ async def tidy(services: Services, present: Collection[int]) -> None:
     await asyncio.to_thread(editions.remove_unused, services.settings)
 
 
-async def _doubt(sql: Sql, now: int) -> ClockGap:
+async def _check_clock(sql: Sql, now: int) -> ClockGap:
     """Weigh a reading of the clock against the last daily run's."""
     stored = ClockGap(*await meta.get(sql, "clock") or ())
     return stored.after(await meta.get(sql, "tidied") or now, now)
@@ -91,7 +91,7 @@ async def _doubt(sql: Sql, now: int) -> ClockGap:
 
 async def _departure_time(sql: Sql, now: int) -> int:
     """Date a server's leaving so that a clock that is behind doesn't shorten its days of grace."""
-    return (await _doubt(sql, now)).latest(now)
+    return (await _check_clock(sql, now)).latest(now)
 
 
 async def delete_servers(db: Database, guild_ids: Iterable[int]) -> None:

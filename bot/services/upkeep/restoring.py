@@ -26,7 +26,7 @@ async def restore(settings: Settings, backup: Path, now: int) -> Path | None:
         incoming = workshop / settings.database.name
         await asyncio.to_thread(database_files.copy, backup, incoming)
         async with open_database(incoming) as db:
-            await privacy.catch_up(db, settings.data, now)
+            await privacy.apply_privacy_log(db, settings.data, now)
             async with db.write() as sql:  # the log lacks those who hid under version 8, until the bot next starts
                 for guild_id, user_id in database_files.hidden_members(settings.database):
                     if person := await people.find(sql, guild_id, user_id):

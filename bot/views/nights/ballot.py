@@ -3,7 +3,7 @@
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.nights import voting
-from bot.nights.night import Entry, State
+from bot.nights.night import BallotEntry, EntryState
 from bot.picks.snapshot import Member
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions import NightAction
@@ -36,12 +36,12 @@ def ballot(context: NightContext) -> Reply:
     return Reply(embed=card(heading, body, context.footer()), rows=rows)
 
 
-def listed(context: NightContext, entries: list[Entry]) -> str:
+def listed(context: NightContext, entries: list[BallotEntry]) -> str:
     """Number some films, each with its premise and why it is there."""
     return text.lines(f"{place}. {_entry(context, entry)}" for place, entry in enumerate(entries, 1))
 
 
-def length_and_estimate(entry: Entry) -> str:
+def length_and_estimate(entry: BallotEntry) -> str:
     length = text.runtime(entry.runtime_minutes) if entry.runtime_minutes else "length unknown"
     if not entry.shown_stars:
         return length
@@ -51,7 +51,7 @@ def length_and_estimate(entry: Entry) -> str:
 def _vote_status(context: NightContext) -> str:
     night = context.night
     lines = []
-    vetoed = [context.label(entry.film_id) for entry in night.entries if entry.state == State.VETOED]
+    vetoed = [context.label(entry.film_id) for entry in night.entries if entry.state == EntryState.VETOED]
     if vetoed:
         lines.append(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}")
 
@@ -64,7 +64,7 @@ def _vote_status(context: NightContext) -> str:
     return text.lines(lines)
 
 
-def _entry(context: NightContext, entry: Entry) -> str:
+def _entry(context: NightContext, entry: BallotEntry) -> str:
     film = context.film(entry.film_id)
     if film is None:
         return context.label(entry.film_id)
@@ -77,7 +77,7 @@ def _entry(context: NightContext, entry: Entry) -> str:
     return text.lines([heading, film_links.blurb(film), f"*{reason}*"])
 
 
-def _reason(context: NightContext, entry: Entry, film: Film, guests: list[Member]) -> str:
+def _reason(context: NightContext, entry: BallotEntry, film: Film, guests: list[Member]) -> str:
     """Say why a film is on the ballot."""
     if entry.suggested_at is not None:
         return f"Suggested by {context.name_of(entry.suggester_id)}"

@@ -23,7 +23,7 @@ def lobby(context: NightContext) -> Reply:
         _going_field(context, if_nobody="Nobody yet"),
         ("Came last time; coming again?", context.names(night.awaited, _MOST_GOING_NAMED)),
         ("Not going", context.names(night.declined)),
-        ("Order of turns", _in_order(context, turns.line(night, context.now)) if night.by_turns else ""),
+        ("Order of turns", _in_order(context, turns.waiting_order(night, context.now)) if night.by_turns else ""),
         ("Added to the ballot", text.lines(context.label(entry.film_id) for entry in night.ballot)),
     ]
     guest_row = [*context.going_buttons(), seen_form.open_button(NightAction.SEEN_FORM, night.id)]
@@ -38,7 +38,7 @@ def lobby(context: NightContext) -> Reply:
 def turn(context: NightContext) -> Reply:
     """Say who is choosing, and who comes after them."""
     night = context.night
-    waiting = turns.line(night, context.now)
+    waiting = turns.waiting_order(night, context.now)
     otherwise = f"it goes to {context.names(waiting[:1])}" if waiting else "I'll pick"
     lines = [
         context.when,
@@ -112,4 +112,6 @@ def _vote_counts(context: NightContext) -> str:
         return "Only one person voted, so the counts stay secret."
     if not context.night.voters:
         return ""
-    return text.lines(f"{entry.votes} · {context.label(entry.film_id)}" for entry in voting.standings(context.night))
+    return text.lines(
+        f"{entry.votes} · {context.label(entry.film_id)}" for entry in voting.final_ranking(context.night)
+    )

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 
 from bot.core.film import Film
 from bot.filters.film_filter import FilmFilter
-from bot.nights.night import Entry, Night, Outcome, Phase
+from bot.nights.night import BallotEntry, Night, Outcome, Phase
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import filters, text
 from bot.views.actions import NightAction
@@ -67,7 +67,7 @@ class NightContext:
         member = self.member(person_id)
         return text.name(member.name) if member else "a former member"
 
-    def films(self, entries: Iterable[Entry]) -> list[Film]:
+    def films(self, entries: Iterable[BallotEntry]) -> list[Film]:
         """Look up those that are still in the catalog."""
         return [film for entry in entries if (film := self.film(entry.film_id))]
 

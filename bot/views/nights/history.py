@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from discord import ui
 
-from bot.nights.diary import Past
+from bot.nights.diary import PastNight
 from bot.nights.night import Outcome
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import text
@@ -22,7 +22,7 @@ _CHOSEN_BY_ONE = (Outcome.TURN, Outcome.NAMED, Outcome.LOGGED)
 _NOT_BY_VOTE = (Outcome.JUST_PICKED, Outcome.ALL_PASSED, Outcome.NO_VOTES, Outcome.NEXT_BEST)
 
 
-def history_page(page: Page[Past], snapshot: Snapshot, zone: ZoneInfo) -> Reply:
+def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> Reply:
     if not page.total:
         return Reply("No movie nights yet. Use `/night start` for the first, or `/night log` for one that you've had.")
     body = text.lines((_entry(night, snapshot) for night in page.items), "\n\n")
@@ -38,7 +38,7 @@ def history_page(page: Page[Past], snapshot: Snapshot, zone: ZoneInfo) -> Reply:
     return Reply(embed=embed, rows=rows)
 
 
-def panel(night: Past, snapshot: Snapshot, news: str | None = None) -> Reply:
+def panel(night: PastNight, snapshot: Snapshot, news: str | None = None) -> Reply:
     """Show a past night to its host, with a way to change each part."""
     came = _user_ids(snapshot, night.came)
     rows: list[Row] = [
@@ -54,7 +54,7 @@ def panel(night: Past, snapshot: Snapshot, news: str | None = None) -> Reply:
     return Reply(text.lines([news, _entry(night, snapshot), hint]), rows=rows)
 
 
-def confirm_deletion(night: Past, snapshot: Snapshot) -> Reply:
+def confirm_deletion(night: PastNight, snapshot: Snapshot) -> Reply:
     question = f"Take this night out of the diary? Members keep their ratings of the film.\n{_entry(night, snapshot)}"
     buttons = [
         button("Delete it", DiaryAction.DELETE, night.id, True, style=DANGER),
@@ -88,7 +88,7 @@ def order_of_turns(members: Sequence[Member], last_turns: Mapping[int, int], by_
     return Reply(embed=card("Order of turns", text.first_lines(lines, _MOST_IN_LINE), footer))
 
 
-def _entry(night: Past, snapshot: Snapshot) -> str:
+def _entry(night: PastNight, snapshot: Snapshot) -> str:
     heading = f"{text.moment(night.starts_at, 'd')} **{text.plain(_label(night, snapshot))}**"
     verdict = f"{text.estimate(night.average)} from {len(night.scores)}" if night.average else "no ratings"
     came = [snapshot.members[person_id].name for person_id in night.came if person_id in snapshot.members]
@@ -96,7 +96,7 @@ def _entry(night: Past, snapshot: Snapshot) -> str:
     return text.lines([f"{heading} · {verdict}", text.lines([_who_chose(night, snapshot), company], " · ")])
 
 
-def _who_chose(night: Past, snapshot: Snapshot) -> str | None:
+def _who_chose(night: PastNight, snapshot: Snapshot) -> str | None:
     picker = snapshot.members.get(night.picker_id or 0)
     if picker:
         verb = "Chosen" if night.outcome in _CHOSEN_BY_ONE else "Suggested"
@@ -106,7 +106,7 @@ def _who_chose(night: Past, snapshot: Snapshot) -> str | None:
     return "My pick" if night.outcome in _NOT_BY_VOTE else "Won the vote"
 
 
-def _label(night: Past, snapshot: Snapshot) -> str:
+def _label(night: PastNight, snapshot: Snapshot) -> str:
     film = snapshot.catalog.get(night.film_id)
     return text.label(film) if film else "A removed film"
 

@@ -66,7 +66,7 @@ def label(night: Night, zone: ZoneInfo) -> str:
 def limits_set(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Reply:
     """Show how the theme was read. In a series, offer to keep it for the nights to come."""
     said = f"The theme is {filters.shown(theme)}." if theme else "Any film will do."
-    if not night.repeat_weeks or series.is_standing(night):
+    if not night.repeat_weeks or series.matches_series(night):
         return Reply(text.lines([filters.left_out(left_out), said]))
     keep = button("Keep it for the whole series", NightAction.APPLY_TO_SERIES, night.id)
     return Reply(text.lines([filters.left_out(left_out), f"{said} That is for this night only."]), rows=[[keep]])

@@ -2,7 +2,7 @@
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
-from bot.nights.night import Entry, Night, Phase
+from bot.nights.night import BallotEntry, Night, Phase
 from bot.views import film_links, text
 from bot.views.actions import NightAction
 from bot.views.controls import button, film_options, menu
@@ -59,7 +59,7 @@ def vetoed(film: Film) -> Reply:
     return Reply(f"{text.title(film)} is off the ballot.")
 
 
-def shortlist(context: NightContext, entries: list[Entry]) -> Reply:
+def shortlist(context: NightContext, entries: list[BallotEntry]) -> Reply:
     """Offer whoever has the turn their own suggestions and the bot's picks, or any film that they name."""
     others = [context.button("Name any film", NightAction.TURN_FORM), context.button("Pass", NightAction.PASS)]
     films = context.films(entries)

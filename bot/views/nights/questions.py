@@ -32,6 +32,6 @@ def change_film(night: Night, film: Film, scores: int) -> Reply:
     return confirm(question, "Change it", DiaryAction.FILM, film.id, night.id, True)
 
 
-def drop_scores(night: Night, names: Sequence[str], held_company: int) -> Reply:
+def drop_scores(night: Night, names: Sequence[str], state_id: int) -> Reply:
     question = f"Take {text.names(names)} off this night? Any score of theirs would go too."
-    return confirm(question, "Take them off", DiaryAction.COMPANY_CONFIRMED, night.id, held_company)
+    return confirm(question, "Take them off", DiaryAction.COMPANY_CONFIRMED, night.id, state_id)

@@ -43,20 +43,20 @@ def already_on(night: Night, film_id: int | None = None) -> Reply:
     return Reply(message, rows=[buttons])
 
 
-def ask_zone(ticket: int) -> Reply:
-    """Ask for the server's time zone. The answer carries on with the request that `ticket` stands for."""
+def ask_zone(request_id: int) -> Reply:
+    """Ask for the server's time zone. The answer carries on with the request that `request_id` stands for."""
     zones = [option(_city(zone), zone, description=zone) for zone in COMMON_ZONES]
     rows: list[Row] = [
-        [menu("Choose a city with your time", zones, NightAction.ZONE_CHOSEN, ticket)],
-        [button("Another city", NightAction.ZONE_FORM, ticket)],
+        [menu("Choose a city with your time", zones, NightAction.ZONE_CHOSEN, request_id)],
+        [button("Another city", NightAction.ZONE_FORM, request_id)],
     ]
     prompt = "Which time zone does this server go by? I only ask once, and everyone sees times in their own."
     return Reply(prompt, rows=rows)
 
 
-def zone_form(ticket: int) -> ui.Modal:
+def zone_form(request_id: int) -> ui.Modal:
     city = Field("zone", "A big city with your time", hint="Toronto", required=True, limit=50)
-    return form("Time zone", [city], NightAction.ZONE_CHOSEN, FreeText(ticket))
+    return form("Time zone", [city], NightAction.ZONE_CHOSEN, FreeText(request_id))
 
 
 def _city(zone: str) -> str:

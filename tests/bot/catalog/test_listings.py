@@ -31,7 +31,7 @@ async def test_a_name_that_the_guide_gains_joins_the_duplicates_at_start_with_th
     listing = Film(title="Untitled Mann Project", year=1995, genres=("Crime",), movielens_id=6)
     catalog = await add(services, Origin.MOVIELENS, listing)
     for user_id, title in enumerate(["Heat 1995", "Untitled Mann Project"], 1):
-        person = await members.meet(services, 1, user_id, title)
+        person = await members.get_or_create(services, 1, user_id, title)
         async with services.db.write() as sql:
             await ratings.put(sql, person.id, [Rating(catalog.resolve(title).sure.id, user_id, 1)])
 

@@ -69,7 +69,7 @@ async def add_and_rate(member, title, stars, review=None, **facts):
 
 
 async def add_with_id(club, member, item):
-    person = await members.meet(club.services, club.guild.id, member.id, "first")
+    person = await members.get_or_create(club.services, club.guild.id, member.id, "first")
     return await own_films.add(club.services, person, Film(title=item.title, year=item.year, imdb_id=item.imdb_id))
 
 
@@ -272,7 +272,7 @@ async def test_an_edit_can_keep_both_films(club):
 
 @pytest.mark.edition("sample")
 async def test_a_film_from_wikidata_with_anothers_id_is_added_as_itself(club):
-    person = await members.meet(club.services, club.guild.id, club.first.id, "first")
+    person = await members.get_or_create(club.services, club.guild.id, club.first.id, "first")
     found = Film(title=HARBOUR.title, year=2025, imdb_id=MATRIX.imdb_id)
     added = await own_films.add(club.services, person, found, Origin.WIKIDATA)
     assert (added.label, added.imdb_id) == (HARBOUR.label, None)

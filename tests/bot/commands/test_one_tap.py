@@ -51,12 +51,12 @@ async def test_an_emptied_review_can_be_brought_back(club):
 
 async def test_held_text_is_only_its_owners(club):
     owner, other = [
-        await members.meet(club.services, club.guild.id, each.id, "name") for each in (club.first, club.second)
+        await members.get_or_create(club.services, club.guild.id, each.id, "name") for each in (club.first, club.second)
     ]
-    number = await button_state.hold(club.services, owner, "Teeth")
-    assert await button_state.recall(club.services, owner, number) == "Teeth"
+    number = await button_state.save(club.services, owner, "Teeth")
+    assert await button_state.load(club.services, owner, number) == "Teeth"
     with pytest.raises(UserError, match="out of date"):
-        await button_state.recall(club.services, other, number)
+        await button_state.load(club.services, other, number)
 
 
 async def test_the_watchlist_keeps_what_was_on_it(club):

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.interactions.feature import Feature, on
+from bot.interactions.cog import RoutedCog, on
 from bot.views import actions
 from bot.views.actions import RatingAction
 from bot.views.controls import Action, FreeText, control_id
@@ -25,7 +25,7 @@ async def test_every_action_has_a_handler_and_no_released_one_has_gone(club):
 
 
 async def test_a_second_handler_for_an_action_is_refused(club):
-    class Rival(Feature):
+    class Rival(RoutedCog):
         @on(RatingAction.RATE)
         async def rate(self, call):
             pass

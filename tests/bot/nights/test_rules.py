@@ -10,13 +10,13 @@ from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.core.rating import Rating
 from bot.nights import ballot, deciding, gathering, places, timers, turns, voting, watching
-from bot.nights.night import OPEN, Entry, Night, Outcome, Phase, State
+from bot.nights.night import OPEN, BallotEntry, EntryState, Night, Outcome, Phase
 
 PEOPLE, FILMS = st.integers(1, 4), st.integers(1, 7)
 
 
 def entries():
-    return [Entry(film, shown_stars=5 - film / 10) for film in range(1, 8)]
+    return [BallotEntry(film, shown_stars=5 - film / 10) for film in range(1, 8)]
 
 
 def voting_night(films=None):
@@ -37,7 +37,7 @@ def step(rule, *arguments):
 
 STEPS = st.one_of(
     step(lambda n, now, p, going: gathering.answer(n, p, going), PEOPLE, st.booleans()),
-    step(lambda n, now, people: gathering.sit(n, people), st.sets(PEOPLE)),
+    step(lambda n, now, people: gathering.set_in_voice(n, people), st.sets(PEOPLE)),
     step(lambda n, now: gathering.move(n, now + DAY, now)),
     step(lambda n, now: deciding.begin(n, entries(), now)),
     step(lambda n, now, p, films: voting.vote(n, p, films), PEOPLE, st.sets(FILMS)),
@@ -55,7 +55,7 @@ STEPS = st.one_of(
         PEOPLE,
     ),
     step(lambda n, now, p: turns.pass_turn(n, p, now), PEOPLE),
-    step(lambda n, now, p: turns.choose(n, p, Entry(8), now), PEOPLE),
+    step(lambda n, now, p: turns.choose(n, p, BallotEntry(8), now), PEOPLE),
     step(lambda n, now, film: ballot.remove(n, film, now), FILMS),
 )
 
@@ -72,11 +72,13 @@ def test_whatever_happens_the_night_stays_sound_and_ends(scheduled, by_turns, st
             night = changed
         now += pause
         timers.advance(night, now, entries())
-        watching.release(night, film_id, now)
+        watching.release_sealed(night, film_id, now)
         assert len(night.ballot) <= 5 and len({entry.film_id for entry in night.entries}) == len(night.entries)
         assert night.phase != Phase.VOTING or night.ballot
-        assert night.winner is None or night.winner.state in (State.ON, State.RESERVE)
-        assert sum(seat.vetoed for seat in night.seats.values()) == sum(e.state == State.VETOED for e in night.entries)
+        assert night.winner is None or night.winner.state in (EntryState.ON, EntryState.RESERVE)
+        assert sum(seat.vetoed for seat in night.seats.values()) == sum(
+            e.state == EntryState.VETOED for e in night.entries
+        )
         assert watching.is_sealing(night.phase, night.starts_at, now) or not night.sealed
         assert night.phase == Phase.REVEALED or not any(seat.stars for seat in night.seats.values())
         assert (night.due_at is not None and night.due_at > now) == (night.phase in OPEN)
@@ -98,14 +100,14 @@ def test_no_film_has_more_votes_than_the_winner(votes):
 @pytest.mark.parametrize(
     ("second", "winner", "rule"),
     [
-        (Entry(2, 1, 4.05), 2, Outcome.BETTER_ESTIMATE),
-        (Entry(2, 1, 4, suggested_at=5), 2, Outcome.LONGEST_WAIT),
-        (Entry(2, 5, 4.04), 1, Outcome.LONGEST_WAIT),
-        (Entry(2, 5, 4, suggested_at=9), 1, Outcome.BALLOT_ORDER),
+        (BallotEntry(2, 1, 4.05), 2, Outcome.BETTER_ESTIMATE),
+        (BallotEntry(2, 1, 4, suggested_at=5), 2, Outcome.LONGEST_WAIT),
+        (BallotEntry(2, 5, 4.04), 1, Outcome.LONGEST_WAIT),
+        (BallotEntry(2, 5, 4, suggested_at=9), 1, Outcome.BALLOT_ORDER),
     ],
 )
 def test_ties(second, winner, rule):
-    night = voting_night([Entry(1, 4, 4, suggested_at=9), second])
+    night = voting_night([BallotEntry(1, 4, 4, suggested_at=9), second])
     voting.vote(night, 1, {1, 2})
     voting.close_vote(night, 2)
     assert (night.film_id, night.outcome) == (winner, rule)
@@ -134,7 +136,7 @@ def test_everything_vetoed():
 
 def test_not_going_outweighs_voice_and_a_vote():
     night = voting_night()
-    gathering.sit(night, {1, 2})
+    gathering.set_in_voice(night, {1, 2})
     voting.vote(night, 1, {3})
     gathering.answer(night, 1, False)
     assert 1 not in night.attendees and voting.counts(night) == {}
@@ -143,7 +145,7 @@ def test_not_going_outweighs_voice_and_a_vote():
 @given(st.dictionaries(PEOPLE, st.integers(1, 6), min_size=1), st.sets(PEOPLE), st.sets(PEOPLE))
 def test_nobody_gets_two_places_before_everyone_present_has_one(counts, present, expected):
     films = {person: [10 * person + number for number in range(count)] for person, count in counts.items()}
-    owners = [film // 10 for film in places.share_out(films, present, expected, [])]
+    owners = [film // 10 for film in places.interleave_by_suggester(films, present, expected, [])]
     assert sorted(owners) == sorted(person for person in counts for _ in films[person])
     first_repeat = next((place for place, owner in enumerate(owners) if owner in owners[:place]), len(owners))
     assert present & set(counts) <= set(owners[:first_repeat])

@@ -7,7 +7,7 @@ from matplotlib.image import imread
 from bot.core.clock import DAY
 from bot.core.film import Film
 from bot.core.person import Person
-from bot.nights.diary import Past, Score
+from bot.nights.diary import PastNight, Score
 from bot.picks.recap import choose_year, club_recap, member_recap
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.stats import server_stats
@@ -26,7 +26,7 @@ SNAPSHOT = Snapshot(FILMS, MEMBERS)
 def night(number, *stars, picker=None, minutes=None):
     """The night of the film with this number, with the stars of member 1, member 2 and so on."""
     scores = {person_id: Score(given) for person_id, given in enumerate(stars, 1)}
-    return Past(number, number * DAY, number, None, picker, minutes, list(scores) or [1], scores)
+    return PastNight(number, number * DAY, number, None, picker, minutes, list(scores) or [1], scores)
 
 
 def year(*nights):

@@ -23,7 +23,7 @@ async def load(services, source):
 
 
 async def rate(services, title, stars, when=1):
-    person, catalog = await members.meet(services, 1, 1, "first"), await services.catalogs.catalog(1)
+    person, catalog = await members.get_or_create(services, 1, 1, "first"), await services.catalogs.catalog(1)
     async with services.db.write() as sql:
         await ratings.put(sql, person.id, [Rating(catalog.resolve(title).films[0].id, stars, when)])
 
@@ -36,7 +36,7 @@ async def rated(services):
 
 async def test_an_edition_joins_the_guides_films_and_asks_about_added_ones(services, tmp_path):
     added = await own_films.add(
-        services, await members.meet(services, 1, 1, "first"), TypedFilm("Roxanne", "1986").film()
+        services, await members.get_or_create(services, 1, 1, "first"), TypedFilm("Roxanne", "1986").film()
     )
     await rate(services, "Roxanne 1986", 3)
     await rate(services, "The Matrix", 5)
@@ -60,7 +60,9 @@ async def test_a_quiet_server_does_not_keep_a_replaced_catalog_in_memory(service
 
 @pytest.mark.parametrize(("own_time", "kept"), [(9, 2), (1, 5)])
 async def test_a_merge_keeps_the_newer_rating(services, own_time, kept):
-    slip = await own_films.add(services, await members.meet(services, 1, 1, "first"), TypedFilm("Alein", "1979").film())
+    slip = await own_films.add(
+        services, await members.get_or_create(services, 1, 1, "first"), TypedFilm("Alein", "1979").film()
+    )
     await rate(services, "Alein", 2, own_time)
     await rate(services, "Alien", 5, 5)
     alien = await own_films.correct(services, 1, slip, Film(title="Alien", year=1979))
@@ -124,10 +126,10 @@ async def test_a_failed_download_is_said_once_and_tried_again(services, caplog):
         waited = []
         loader = EditionLoader(replace(services, settings=settings, clock=lambda: sum(waited)))
         for _ in range(2):
-            waited.append(await loader.tend())
+            waited.append(await loader.ensure_loaded())
         assert waited == [120, 480] and "503" in (await refreshing.freshness(services.db.read)).edition_failure
         assert (await services.catalogs.catalog()).resolve("Inception").sure
-        await loader.tend()
+        await loader.ensure_loaded()
     assert (await services.catalogs.catalog()).shared.edition.name == "ml-sample"
     assert (caplog.text.count("will try again"), caplog.text.count("non-commercial")) == (1, 1)
 
@@ -136,12 +138,12 @@ async def test_a_failed_download_is_said_once_and_tried_again(services, caplog):
 async def test_damaged_models_are_rebuilt(services):
     next(services.settings.data.glob("reference/*/models-*/model.svd.components.npy")).write_bytes(b"junk")
     assert (await services.catalogs.catalog()).shared.models is None
-    await EditionLoader(services).tend()
+    await EditionLoader(services).ensure_loaded()
     assert (await services.catalogs.catalog()).shared.models
 
 
 async def test_a_film_added_beside_its_namesake_stays_apart(services, tmp_path):
-    await own_films.add(services, await members.meet(services, 1, 1, "first"), Film(title="Heat", year=1996))
+    await own_films.add(services, await members.get_or_create(services, 1, 1, "first"), Film(title="Heat", year=1996))
     await rate(services, "Heat 1995", 5)
     await rate(services, "Heat 1996", 2)
     await load(services, sample.write(tmp_path))

@@ -46,7 +46,7 @@ async def test_a_failed_merge_leaves_no_pack_and_the_bot_still_starts(services, 
             await add_film(services)
         async with open_services(settings, services.clock) as restarted:
             alien = (await restarted.catalogs.catalog()).resolve("Alien").sure
-            await rating.give(restarted, await members.meet(restarted, 1, 1, "first"), alien.id, 4)
+            await rating.give(restarted, await members.get_or_create(restarted, 1, 1, "first"), alien.id, 4)
     assert list(settings.data.glob("catalog/*")) == before
     assert "Carrying on with the catalog as it was" in caplog.text
     async with open_services(settings, services.clock) as with_room:

@@ -85,9 +85,11 @@ async def test_what_is_left_out_and_what_is_never_offered(services, wikidata):
 
 
 async def test_a_film_is_one_film_and_keeps_its_ratings(services, wikidata):
-    person = await members.meet(services, 1, 1, "first")
+    person = await members.get_or_create(services, 1, 1, "first")
     added = await own_films.add(
-        services, await members.meet(services, 1, 1, "first"), Film(title="Sample Reel II", year=2025, imdb_id=9000001)
+        services,
+        await members.get_or_create(services, 1, 1, "first"),
+        Film(title="Sample Reel II", year=2025, imdb_id=9000001),
     )
     await own_films.correct(services, 1, added, added._replace(runtime_minutes=99))
     for film in (added, await find(services, "Alien")):
@@ -112,7 +114,7 @@ async def test_two_names_for_one_film_merge_once_an_edition_gives_both(services,
     graph.film("Q1", "Sample Other Name", "tt0098764", ["1999-03-31"])
     wikidata.store = graph.store()
     await finish(online(services, wikidata))
-    person = await members.meet(services, 1, 1, "first")
+    person = await members.get_or_create(services, 1, 1, "first")
     await rating.give(services, person, (guides := await find(services, "The Matrix")).id, 5)
     files = sample.files()
     files["movies.csv"] = files["movies.csv"].replace(b"Matrix, The", b"Matrix, The (Sample Other Name)")

@@ -68,7 +68,7 @@ async def test_a_job_past_the_memory_limit_is_ended(services):
 async def test_the_bot_works_on_and_can_stop_while_a_job_is_stuck(services):
     await services.worker.run(1, jobs.process_id)
     stuck = asyncio.create_task(services.worker.run(1, jobs.never_finish))
-    assert (await members.meet(services, 2, 2, "second")).name == "second"
+    assert (await members.get_or_create(services, 2, 2, "second")).name == "second"
     assert not stuck.done()
     await services.worker.aclose()
     with pytest.raises(UserError, match="restarting"):

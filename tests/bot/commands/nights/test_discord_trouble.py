@@ -116,7 +116,7 @@ async def test_one_failure_among_forty_votes_is_one_members(club):
     services = club.services
     night = await nights.get(services.db.read, 1)
     film = night.ballot[0].film_id
-    crowd = [await members.meet(services, club.guild.id, number, f"guest{number}") for number in range(1, 41)]
+    crowd = [await members.get_or_create(services, club.guild.id, number, f"guest{number}") for number in range(1, 41)]
 
     def vote(person):
         return asyncio.create_task(changes.change(services, night, lambda night: voting.vote(night, person.id, [film])))

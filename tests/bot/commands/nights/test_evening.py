@@ -148,7 +148,9 @@ async def test_forty_at_once_lose_no_vote_and_share_their_edits(club):
     await ballot(club)
     scheduler, night = club.env.bot.scheduler, await nights.get(club.services.db.read, 1)
     film = night.ballot[2].film_id
-    crowd = [await members.meet(club.services, club.guild.id, number, f"guest{number}") for number in range(1, 41)]
+    crowd = [
+        await members.get_or_create(club.services, club.guild.id, number, f"guest{number}") for number in range(1, 41)
+    ]
     edits = len(club.env.http_requests)
 
     async def click(person):

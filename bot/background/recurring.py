@@ -13,7 +13,7 @@ Job = Callable[[], Awaitable[float]]
 """Does some work, and returns the seconds until it should run again."""
 
 
-class Alarm:
+class RecurringTask:
     """Runs a job again and again. A crash is logged and retried.
 
     Between runs there is only a timer and no waiting task, which is what lets simulated time skip ahead.
@@ -26,7 +26,7 @@ class Alarm:
         self._again = False
         self._stopped = False
 
-    def ring(self) -> None:
+    def wake(self) -> None:
         """Run now, or once more straight after the run that is under way."""
         self._again = True
         if not self._stopped and (self._running is None or self._running.done()):
@@ -53,21 +53,21 @@ class Alarm:
                 log.exception("Background work failed, and will be tried again")
                 delay = AFTER_FAILURE
         if not self._stopped:
-            self._timer = asyncio.get_running_loop().call_later(min(delay, LONGEST_SLEEP), self.ring)
+            self._timer = asyncio.get_running_loop().call_later(min(delay, LONGEST_SLEEP), self.wake)
 
 
-class Alarms:
+class RecurringTasks:
     """All of a bot's alarms, so that they stop together."""
 
     def __init__(self) -> None:
-        self._alarms: list[Alarm] = []
+        self._recurring: list[RecurringTask] = []
 
-    def create(self, job: Job) -> Alarm:
+    def create(self, job: Job) -> RecurringTask:
         """Create an alarm that stops with the bot. It first runs when it is rung."""
-        alarm = Alarm(job)
-        self._alarms.append(alarm)
-        return alarm
+        task = RecurringTask(job)
+        self._recurring.append(task)
+        return task
 
     async def stop(self) -> None:
-        for alarm in self._alarms:
-            await alarm.stop()
+        for task in self._recurring:
+            await task.stop()

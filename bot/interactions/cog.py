@@ -1,4 +1,4 @@
-"""What a cog is made of: the `Feature` base class, `@slash` for its commands and `@on` for its controls."""
+"""What a cog is made of: the `RoutedCog` base class, `@slash` for its commands and `@on` for its controls."""
 
 import functools
 import inspect
@@ -16,7 +16,7 @@ Method = TypeVar("Method", bound=Handler)
 Command = app_commands.Command[Any, ..., None]
 
 
-class Feature(commands.Cog):
+class RoutedCog(commands.Cog):
     """A cog whose `@on` methods are routed to."""
 
     def __init__(self, router: Router) -> None:
@@ -30,7 +30,7 @@ class Feature(commands.Cog):
 def on(action: Action) -> Callable[[Method], Method]:
     """Mark a cog's method as the handler of a button, menu or form.
 
-    It is passed the `Call`, then the control's arguments, converted by their annotations. Anyone can
+    It is passed the `Context`, then the control's arguments, converted by their annotations. Anyone can
     forge those, so a handler acts only for whoever pressed, and checks their rights itself.
     """
 
@@ -44,12 +44,12 @@ def on(action: Action) -> Callable[[Method], Method]:
 def slash(
     name: str = "", group: app_commands.Group | None = None, public: bool = False
 ) -> Callable[[Handler], Command]:
-    """Make a cog's method a slash command that is passed a `Call`. `public` is whether its answer usually is."""
+    """Make a cog's method a slash command that is passed a `Context`. `public` is whether its answer usually is."""
 
     def declare(handler: Handler) -> Command:
         @functools.wraps(handler)
-        async def callback(cog: Feature, interaction: discord.Interaction, /, **options: Any) -> None:
-            await cog.router.serve(interaction, lambda call: handler(cog, call, **options), public)
+        async def callback(cog: RoutedCog, interaction: discord.Interaction, /, **options: Any) -> None:
+            await cog.router.serve(interaction, lambda ctx: handler(cog, ctx, **options), public)
 
         command = group.command if group else app_commands.command
         return command(name=name or handler.__name__)(callback)

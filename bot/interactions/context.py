@@ -19,7 +19,7 @@ from bot.views.controls import controls_of
 _LONGEST_ID = 18  # digits; a longer number may not fit the database
 
 
-class Call(Responder):
+class Context(Responder):
     def __init__(self, interaction: discord.Interaction, services: Services, public: bool = False) -> None:
         assert interaction.guild_id and interaction.channel_id, "the router turns DMs away"
         super().__init__(interaction, public)
@@ -34,10 +34,12 @@ class Call(Responder):
     async def person(self) -> Person:
         """Return who is asking, adding them to the server's people if they are new."""
         if self._person is None:
-            self._person = await members.meet(self.services, self.guild_id, self.user.id, self.user.display_name)
+            self._person = await members.get_or_create(
+                self.services, self.guild_id, self.user.id, self.user.display_name
+            )
         return self._person
 
-    async def reader(self) -> Person:
+    async def person_for_reading(self) -> Person:
         """Return who is asking, for a command that only reads. A newcomer who can't be stored has the id 0."""
         with if_writable():
             return await self.person()
@@ -51,7 +53,7 @@ class Call(Responder):
 
     async def for_own_screen(self) -> tuple[Snapshot, Member]:
         """Return the snapshot and who is asking, hidden or not, for a reply that only they see."""
-        return await self.services.snapshots.for_own_screen(await self.reader())
+        return await self.services.snapshots.for_own_screen(await self.person_for_reading())
 
     async def film(self, film_id: int) -> Film:
         return await self.services.catalogs.film(self.guild_id, film_id, self.user.id)
