@@ -17,6 +17,7 @@ from recommender.arrays import Ints
 from recommender.vocabulary import NO_TRAIT, SERIES, THEMES
 
 _SEQUEL_NUMBERS = set("23456789")
+_SHORTEST_TELLING_NAME = 6  # letters
 
 
 def same_series(first: Film, second: Film) -> bool:
@@ -35,7 +36,7 @@ def same_series(first: Film, second: Film) -> bool:
 def franchise(films: FilmSet, name: str) -> Ints:
     """Find the films of a franchise that lie outside its named series: for Batman, The Dark Knight's too.
 
-    They have the series' main theme, and the name in their title or in that of another film of their series.
+    They have the series' main theme, and are named after it or continue a film that is.
     """
     shelf = films.shelf
     leading_themes = shelf.traits[shelf.has(SERIES, name_key(name)), THEMES][:, :2]
@@ -45,10 +46,11 @@ def franchise(films: FilmSet, name: str) -> Ints:
     has_main_theme = (shelf.traits[:, THEMES] == counts.argmax()).any(axis=1)
 
     named = SearchText(name)
-    positions = [hit.position for hit in films.index.containing(named, None) if has_main_theme[hit.position]]
-    titled = [position for position in positions if set(named.words) <= set(SearchText(films.at(position).title).words)]
+    candidates = [hit.position for hit in films.index.containing(named, None) if has_main_theme[hit.position]]
+    titled = [position for position in candidates if _is_named_after(films.at(position), named)]
+    openers = [position for position in titled if films.at(position).part == 1]
     series_ids = shelf.traits[:, SERIES.start]
-    in_their_series = np.isin(series_ids, series_ids[titled]) & (series_ids != NO_TRAIT)
+    in_their_series = np.isin(series_ids, series_ids[openers]) & (series_ids != NO_TRAIT)
     return np.union1d(shelf.films[titled], shelf.films[in_their_series & has_main_theme])
 
 
@@ -79,6 +81,16 @@ def has_half_parts(catalog: Resolver, title: str) -> bool:
     """Say whether a series numbers some films in halves, so that Jackass 4.5 makes `Jackass 2.5` a possible title."""
     found = [match.film for part in _SEQUEL_NUMBERS for match in catalog.named(SearchText(f"{title} {part}.5"))]
     return any(film.title.endswith(".5") for film in found)
+
+
+def _is_named_after(film: Film, name: SearchText) -> bool:
+    """Say whether a title has a series' name by more than chance, unlike It Follows or The Wolf of Wall Street."""
+    words = SearchText(film.title).words
+    if "superhero" in film.themes:
+        return set(name.words) <= set(words)
+    if len("".join(name.words)) < _SHORTEST_TELLING_NAME:
+        return words == name.words
+    return words[: len(name.words)] == name.words
 
 
 def _series_name(film: Film) -> str | None:

@@ -3,8 +3,8 @@
 Where a word that isn't understood could turn a term round, the term is left out with it and both are reported.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from bot.catalog.name_index import NameIndex
@@ -33,7 +33,10 @@ class _Item(NamedTuple):
 
     @property
     def roles(self) -> list[Role]:
-        return [token.role for token in self.lead_in]
+        """The roles of the small words, without fillers that only trail the term before: `war movies and`."""
+        roles = [token.role for token in self.lead_in]
+        from_the_joint = list(dropwhile(lambda role: role == Role.FILLER, roles))
+        return from_the_joint or roles
 
 
 def parse(typed: str, names: NameIndex, this_year: int) -> Parsed:
@@ -46,7 +49,7 @@ def parse(typed: str, names: NameIndex, this_year: int) -> Parsed:
         if negation:
             _add(clauses, item.term.opposite(), is_alternative=False)
         else:
-            _add(clauses, item.term, is_alternative=Role.OR in item.roles)
+            _add(clauses, item.term, is_alternative=_is_alternative(items, place))
     left_out = tuple(token.text for token in found if token.role == Role.UNKNOWN)
     return Parsed(FilmFilter(tuple(map(tuple, clauses))), left_out)
 
@@ -83,9 +86,17 @@ def _first_doubt(run: list[Token]) -> int:
             return _subject_of(run, place)  # the dog doesn't die
         if token.role in _NEGATIONS and has_unknown and gap[-1].role != Role.OR:
             return place  # no cheap horror; no clowns comedy
+        if token.role == Role.NO and _is_a_compound(rest[:2]):
+            return place  # no korean horror
         if token.role == Role.SPEAKER and has_unknown and has_term:
             return place  # I abhor horror
     return len(run)
+
+
+def _is_a_compound(pair: list[Token]) -> bool:
+    """Say whether a country or a period only narrows the genre after it, so that neither is ruled out alone."""
+    aspects = [token.term.aspect for token in pair if token.term]
+    return len(aspects) == 2 and aspects[0] in (*_ORIGINS, Aspect.YEARS) and aspects[1] in _KINDS_OF_FILM
 
 
 def _subject_of(run: list[Token], negation: int) -> int:
@@ -129,22 +140,49 @@ def _carried_negation(negation: Role | None, items: Sequence[_Item], place: int)
         return None
     if item.term.aspect == Aspect.THEME and item.term.name in _USUALLY_UNWANTED:
         return negation
-    if negation == Role.NO and _is_in_a_closed_list(items, place):
-        return negation
-    return None
+    return negation if _goes_on_with_a_list(negation, items, place) else None
 
 
-def _is_in_a_closed_list(items: Sequence[_Item], place: int) -> bool:
-    """Say whether like items run on from the one before to an `and` or an `or`: `horror, romance or war`."""
-    for before, item in zip(items[place - 1 :], items[place:], strict=False):
-        if not _are_alike(before.term, item.term):
-            return False
+def _goes_on_with_a_list(negation: Role, items: Sequence[_Item], place: int) -> bool:
+    """Say whether an item is one of a negated list. Two with only a comma between are no list: `no horror, comedy`."""
+    joints = _list_joints(items, place, _are_alike)
+    if not joints:
+        return False
+    before = items[place - 1]
+    if not _own_negation(before):  # the list has begun, and goes on unless it has had its `or`
+        return joints[0] != Role.COMMA or Role.OR not in before.roles
+    if negation == Role.NOT:
+        return joints[-1] == Role.OR
+    return joints != [Role.COMMA]
+
+
+def _is_alternative(items: Sequence[_Item], place: int) -> bool:
+    """Say whether an item is an alternative to the one before: `horror or war`, `horror, comedy or war`."""
+    if Role.OR in items[place].roles:
+        return True
+    follows_a_refusal = place > 0 and _own_negation(items[place - 1])
+    return not follows_a_refusal and _list_joints(items, place, _share_an_aspect)[-1:] == [Role.OR]
+
+
+def _list_joints(items: Sequence[_Item], place: int, alike: Callable[[Term, Term], bool]) -> list[Role]:
+    """List what joins like items from the one before `place` on: any commas, and an `and` or `or` that ends them."""
+    found: list[Role] = []
+    if place == 0:
+        return found
+    for before, item in pairwise(items[place - 1 :]):
         joints = [role for role in item.roles if role != Role.UNKNOWN]
+        if not alike(before.term, item.term):
+            break
         if joints[-1:] in ([Role.AND], [Role.OR]):
-            return True
+            return [*found, joints[-1]]
         if set(joints) != {Role.COMMA}:
-            return False
-    return False
+            break
+        found.append(Role.COMMA)
+    return found
+
+
+def _share_an_aspect(first: Term, second: Term) -> bool:
+    return first.aspect == second.aspect
 
 
 def _are_alike(first: Term, second: Term) -> bool:
@@ -158,7 +196,7 @@ def _add(clauses: list[list[Term]], term: Term, is_alternative: bool) -> None:
     rivals = [clause for clause in clauses if _exclude_each_other(clause[0], term)]
     if rivals:
         rivals[-1].append(term)
-    elif is_alternative and clauses:
+    elif is_alternative and clauses and not clauses[-1][0].negated:
         clauses[-1].append(term)
     else:
         clauses.append([term])

@@ -30,13 +30,18 @@ _NEW = ("new", "recent", "latest")
 CLASSIC = Term(Aspect.YEARS, span=(YEARS[0], 1979))
 _OTHER_SPELLINGS = {
     Term(Aspect.GENRE, "Horror"): "scary;spooky;creepy",
-    Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs",
+    Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs;laugh",
     Term(Aspect.GENRE, "Romance"): "love;love story;date night",
     Term(Aspect.GENRE, "Animation"): "cartoon",
     Term(Aspect.GENRE, "Animation", negated=True): "live action",
     Term(Aspect.GENRE, "Documentary"): "doc;documentaries",
     Term(Aspect.GENRE, "Mystery"): "mysteries",
     Term(Aspect.GENRE, "Western"): "cowboy",
+    Term(Aspect.THEME, "rom-com"): "romantic comedies;chick flick",
+    Term(Aspect.THEME, "feel-good"): "light;lighthearted;easy watch",
+    Term(Aspect.THEME, "tearjerker"): "cry",
+    Term(Aspect.SERIES, "James Bond"): "bond;007",
+    Term(Aspect.SERIES, "The Lord of the Rings"): "lotr",
     Term(
         Aspect.AUDIENCE, Viewers.KIDS
     ): "for kids;kids;kid;children;childrens;for children;kid friendly;child friendly",
@@ -45,7 +50,7 @@ _OTHER_SPELLINGS = {
     ): "for all ages;family;family friendly;all ages;for families;whole family;pg",
     Term(Aspect.AUDIENCE, Viewers.TEENS): "for teens;for teenagers;pg 13",
     Term(Aspect.AUDIENCE, Viewers.ADULTS): "for adults;adults;adult;grown ups;r rated;rated r;mature",
-    Term(Aspect.SUBTITLED): "subtitled;foreign;subtitles;international;world cinema",
+    Term(Aspect.SUBTITLED): "subtitled;foreign;subtitles;subs;international;world cinema",
     Term(Aspect.CINEMA, "Nordic"): "scandinavian;scandi",
     Term(Aspect.CINEMA, "Indian"): "india;desi",
     Term(Aspect.LANGUAGE, "Hindi"): "bollywood",
@@ -69,7 +74,7 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
         return Term(Aspect.AUDIENCE, Viewers.KIDS if is_child else Viewers.TEENS)
     if span := _length(phrase):
         return Term(Aspect.LENGTH, span=span)
-    is_one_decade = re.fullmatch(r"from (the )?\S+s", phrase)  # `from` is then only a filler
+    is_one_decade = re.fullmatch(r"from (the )?(early |mid |late )?\S+s", phrase)  # `from` is then only a filler
     if (span := years.span_of(phrase)) and not is_one_decade:
         return Term(Aspect.YEARS, span=span)
     if term := _fixed_terms().get(key) or _fixed_terms().get(key.removesuffix("s")):
@@ -78,7 +83,7 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
         return Term(Aspect.LANGUAGE, phrase.title())
     if not key.isdecimal() and (series := names.series_by_key.get(titles.loose_key(phrase))):
         return Term(Aspect.SERIES, series)
-    if person := names.person_by_key.get(key):
+    if person := names.person_by_key.get(titles.plain_key(phrase.removesuffix("'s"))):
         return Term(Aspect.PERSON, person)
     return None
 
@@ -86,7 +91,7 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
 def term_for_misspelling(phrase: str, names: NameIndex) -> Term | None:
     """Return what a phrase means if it is one slip away from a known one. The first letter must be right."""
     key = titles.plain_key(phrase)
-    if len(key) < SHORTEST_MISSPELT_WORD:
+    if len(key.removesuffix("ing")) < SHORTEST_MISSPELT_WORD:  # boring is no slip for boxing
         return None
     terms = {language.lower(): Term(Aspect.LANGUAGE, language) for language in names.languages.listed} | _fixed_terms()
     if close := _one_slip_from(key, terms):

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from bot.catalog import titles
 from bot.catalog.name_index import NameIndex
-from bot.filters import phrases
+from bot.filters import phrases, rewriting
 from bot.filters.film_filter import Aspect, Term
 
 LONGEST_PHRASE = 8  # words
@@ -34,9 +36,9 @@ class Token(NamedTuple):
 
 
 _WORDS = {
-    Role.NO: """no neither without except excluding exclude avoid skip minus sans zero nothing none ban
-        hate hates dislike dislikes detest loathe despise""",
-    Role.NOT: "not non never less dont doesnt didnt isnt arent wasnt wont cant cannot shouldnt aint",
+    Role.NO: """no neither without except excluding exclude avoid skip minus sans zero nothing none ban besides anti
+        enough nope nah ugh screw hate hates dislike dislikes detest loathe despise dont wont cant cannot""",
+    Role.NOT: "not non never less doesnt didnt isnt arent wasnt shouldnt aint",
     Role.OR: "or nor",
     Role.AND: "and",
     Role.TURN: "but just only instead",
@@ -44,32 +46,25 @@ _WORDS = {
     Role.FILLER: """a an the some something anything any movie movies film films flick flicks cinema with by from about
         starring directed director featuring in of for set good great night please want like fancy feel need enjoy me
         my our us do am are is that thats which on to watch language made style kind vibes vibe really very too either
-        lots plenty full much more be have id would tonight""",
+        lots plenty full much more be have id would tonight into mood fan fans keen big looking feeling think thinking
+        wanna wants likes prefer see all both can could lets make give show maybe idk pls plz thanks stuff ok okay fine
+        around""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _SIGNS = {",": Role.COMMA, ";": Role.TURN, "/": Role.SLASH, "&": Role.AND, "+": Role.AND}
 
-_REWRITES = (
-    (r"\b(anything|everything|all) but\b|\b(other|rather) than\b|\b(apart|aside) from\b|\binstead of\b|\bw/o\b", "no"),
-    (r"\b(sick|tired|bored|scared|afraid|enough) (of|with)\b|\bfed up (of|with)\b|\bcan['’]?t (stand|bear)\b", "no"),
-    (r"\bnothing but\b", "only"),
-    (r"\b(i|we)( would|['’]d)? love\b", r"\1 like"),
-    (r"(?<!\S)[-–!](?=[a-z])|\bnon-", "not "),
-    (r"\b([a-z]+)-free\b", r"not \1"),
-    (r"\bk-?(?=drama|horror|thriller|movie|film)", "korean "),
-    (r"\bj-?(?=drama|horror|thriller|movie|film)", "japanese "),
-    (r"(?<=[a-z]{3})([/+])(?=[a-z])|(?<=\ds)(/)(?=\d)", r" \1\2 "),
-)
+_LONG_NEGATIONS = ("without", "except", "excluding", "nothing", "neither", "dislike")  # which may be misspelt
+
 # Words with a meaning of their own that are also parts of names: New York, Martin Short, Courtney Love.
 _ALSO_NAMES = ("new", "old", "short", "long", "love")
+# Words that are never taken for a surname, and for a series only if they stand alone: `young adult`, `friday night`.
+_EVERYDAY_WORDS = """it after before friday brother boy nobody don red x smile sing speed taken wicked sinister witch
+    young strong black white brown green day king"""
 _BEFORE_A_SURNAME = ("early", "late", "later", "young", "vintage", "peak", "best", "underrated", "obscure")
 
 
 def split(typed: str, names: NameIndex, this_year: int) -> list[Token]:
-    text = typed.lower()
-    for pattern, replacement in _REWRITES:
-        text = re.sub(pattern, replacement, text)
-    words = re.findall(r"[<>]=?|[,;]|[^\s<>,;]+", text)
+    words = re.findall(r"[<>]=?|[,;]|[^\s<>,;]+", rewriting.rewrite(typed))
     tokens = []
     while words:
         token = _first_token(words, names, this_year)
@@ -90,6 +85,8 @@ def _first_token(words: Sequence[str], names: NameIndex, this_year: int) -> Toke
             return Token(Role.TERM, phrase, term)
     if role:
         return Token(role, words[0])
+    if any(OSA.distance(words[0], negation) == 1 for negation in _LONG_NEGATIONS):
+        return Token(Role.NO, words[0])
     for phrase in candidates[-2:]:
         if min(map(len, phrase.split())) >= 3 and (term := phrases.term_for_misspelling(phrase, names)):
             return Token(Role.TERM, phrase, term)
@@ -118,13 +115,18 @@ def _without_half_names(tokens: list[Token], names: NameIndex) -> list[Token]:
 
 
 def _is_half_a_name(before: Token, token: Token, after: Token, names: NameIndex) -> bool:
-    if _is_surname(token):
-        follows_unknown = before.role == Role.UNKNOWN and before.text not in _BEFORE_A_SURNAME
+    is_a_name = token.term and token.term.aspect in (Aspect.PERSON, Aspect.SERIES)
+    if is_a_name and token.text in _EVERYDAY_WORDS.split():
+        neighbours = {other.role for other in (before, after) if other.text not in ("the", "movies", "films")}
+        return _is_surname(token) or not neighbours.isdisjoint((Role.TERM, Role.FILLER, Role.UNKNOWN, Role.SPEAKER))
+    if token.term and _is_surname(token):
+        is_nickname = token.term.name.lower().startswith(before.text[:3])  # leo dicaprio
+        follows_unknown = before.role == Role.UNKNOWN and before.text not in _BEFORE_A_SURNAME and not is_nickname
         follows_name = follows_unknown or before.text == "the" or _is_surname(before)
         return follows_name or after.role == Role.UNKNOWN or _is_surname(after)
     if token.text in _ALSO_NAMES:
         follows_first_name = before.role == Role.UNKNOWN and before.text in names.first_names
-        opens_a_name = token.text in ("new", "old") and (after.role == Role.UNKNOWN or _is_surname(after))
+        opens_a_name = token.text in ("new", "old", "love") and (after.role == Role.UNKNOWN or _is_surname(after))
         return follows_first_name or opens_a_name
     return False
 

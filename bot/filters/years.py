@@ -5,8 +5,9 @@ import re
 from bot.core.film import YEARS
 from bot.filters.film_filter import Span
 
-_DECADE = re.compile(r"(?:the )?['’]?(\d\d)?(\d0)['’]?s")
+_DECADE = re.compile(r"['’‘]?(\d\d)?(\d0)['’]?s")
 _SPELLED = ("twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties")
+_PARTS_OF_A_DECADE = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}
 _OPEN_ENDS = (
     "present",
     "now",
@@ -26,7 +27,7 @@ _RANGE = re.compile(r"(?:from )?(.+?)\s*(?:-|–|—|\.\.|/(?=\d\d$)|\+$| to | t
 _BETWEEN = re.compile(r"between (.+?) ?(?:and|-|–|to) ?(.+)")
 _AND_BEYOND = re.compile(r"(.+) (?:and|or) (on|onwards?|later|newer|up|after|earlier|older|before)")
 _LIST_JOINT = re.compile(r"\s*(?:,? (?:or|and) |[,;/&]| (?=\S+s$))\s*")
-_BOUND = re.compile(r"(since|from|after|post|until|up to|to|before|pre|[<>]=?|-)[\s-]*(.+)")
+_BOUND = re.compile(r"(since|from|after|newer than|older than|post|until|up to|to|before|pre|[<>]=?|-)[\s-]*(.+)")
 
 
 def spans_of(typed: str) -> list[Span]:
@@ -45,18 +46,22 @@ def span_of(typed: str) -> Span | None:
 
 
 def _period(text: str) -> Span | None:
-    """Read one year or one decade."""
+    """Read one year, one decade or a part of one."""
     if re.fullmatch(r"\d{4}", text):
         return int(text), int(text)
     name = text.removeprefix("the ")
+    first, last = 0, 9
+    if part := re.fullmatch(r"(early|mid|late)[ -](.+)", name):
+        first, last = _PARTS_OF_A_DECADE[part[1]]
+        name = part[2]
     if name in _SPELLED:
         start = 1920 + 10 * _SPELLED.index(name)
-    elif decade := _DECADE.fullmatch(text):
+    elif decade := _DECADE.fullmatch(name):
         century = decade[1] or ("20" if decade[2] <= "20" else "19")
         start = int(century + decade[2])
     else:
         return None
-    return start, start + 9
+    return start + first, start + last
 
 
 def _bounded(text: str) -> Span | None:
@@ -69,9 +74,9 @@ def _bounded(text: str) -> Span | None:
     match found[1]:
         case "since" | "from" | ">=":
             return first, YEARS[-1]
-        case "after" | "post" | ">":
+        case "after" | "newer than" | "post" | ">":
             return last + 1, YEARS[-1]
-        case "before" | "pre" | "<":
+        case "before" | "older than" | "pre" | "<":
             return YEARS[0], first - 1
     return YEARS[0], last
 

@@ -1,6 +1,7 @@
 """A filter in words."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from bot.core.film import YEARS
 from bot.filters.film_filter import ANY_LENGTH, Aspect, FilmFilter, Term, Viewers
@@ -18,7 +19,11 @@ _VIEWERS = {
 def wording(film_filter: FilmFilter) -> str:
     """Word a filter so that a member could type it. It isn't escaped."""
     clauses = sorted(film_filter.clauses, key=lambda clause: clause[0].negated)  # so that no `not` seems to run on
-    return ", ".join(" or ".join(map(_term, clause)) for clause in clauses)
+    words = [" or ".join(map(_term, clause)) for clause in clauses]
+    reads_as_one_list = any(
+        len(clause) > 1 and before[-1].aspect == clause[0].aspect for before, clause in pairwise(clauses)
+    )  # War, Comedy or Drama
+    return ("; " if reads_as_one_list else ", ").join(words)
 
 
 def shown(film_filter: FilmFilter) -> str:

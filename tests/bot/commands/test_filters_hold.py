@@ -51,7 +51,7 @@ async def test_every_pick_satisfies_the_filter_as_it_was_shown(club, seed):
         films = await films_in(club, reply)
         for film in films:
             shown = re.search("Looking for: (.*)", reply.text.replace("\\", ""))[1]
-            for clause in shown.split(", "):
+            for clause in re.split("[,;] ", shown):
                 assert any(is_true(words, film) for words in clause.split(" or ")), (options, shown, film.label)
             assert options.get("genre", "Children") in (*film.genres, "Children")
         judged += len(films)

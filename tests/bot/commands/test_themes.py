@@ -83,8 +83,12 @@ async def test_a_theme_has_the_films_that_people_mean(club, options, wanted):
     assert wanted <= set((await club.first.run("recommend", **options)).films)
 
 
-async def test_a_series_takes_in_no_mere_namesake(club):
-    assert (await club.first.run("recommend", theme="Rocky", years="1975")).films == []
+@pytest.mark.parametrize(
+    ("series", "year"), [("Rocky", "1975"), ("It", "2013-2016"), ("Enchanted", "2004"), ("Wolverine", "2016")]
+)
+async def test_a_series_takes_in_no_mere_namesake(club, series, year):
+    reply = await club.first.run("recommend", theme=series, years=year)
+    assert f"Looking for: {series}" in reply and reply.films == []
 
 
 async def test_saving_a_nights_form_keeps_a_theme_that_is_too_long_for_its_box(club):

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.catalog import guide, themes
@@ -52,6 +52,36 @@ def parse(typed):
         ("no horror, french or italian", "French or Italian, not Horror"),
         ("not scary and funny", "Comedy, not Horror"),
         ("no horror but romance or war", "Romance or War, not Horror"),
+        ("No horror. Comedy please", "Comedy, not Horror"),
+        ("comedy...no romance", "Comedy, not Romance"),
+        ("comedy—no romance", "Comedy, not Romance"),
+        ("comedy(not romance)", "Comedy, not Romance"),
+        ("no romantic comedies", "not rom-com"),
+        ("nothing older than 1990", "not up to 1989"),
+        ("newer than 2010", "from 2011"),
+        ("gore free horror", "Horror, not gory"),
+        ("low gore horror", "Horror, not gory"),
+        ("❌ horror ✅ comedy", "Comedy, not Horror"),
+        ("‘80s action", "1980s, Action"),
+        ("action, comedy, or thriller", "Action or Comedy or Thriller"),
+        ("sci-fi/fantasy", "Sci-Fi, Fantasy"),
+        ("late 90s thriller", "1995–1999, Thriller"),
+        ("Nolan's", "Christopher Nolan"),
+        ("Tarantino-esque", "Quentin Tarantino"),
+        ("007", "James Bond"),
+        ("I'm in the mood for horror", "Horror"),
+        ("I'm looking for a thriller", "Thriller"),
+        ("why not horror", "Horror"),
+        ("no horror, comedy or romance is fine", "Comedy or Romance, not Horror"),
+        ("It", "It"),
+        ("horror ❌ comedy ✅", "Comedy, not Horror"),
+        ("no horror or war, comedy or romance", "Comedy or Romance, not Horror, not War"),
+        ("Mr. Bean", "Mr. Bean"),
+        ("kids love musicals", "for kids, Musical"),
+        ("no horror. comedy or romance", "Comedy or Romance, not Horror"),
+        ("war; comedy or drama", "War; Comedy or Drama"),
+        ("witch horror", "witches, Horror"),
+        ("the taken movies", "Taken"),
     ],
 )
 def test_reading(typed, read_as):
@@ -72,6 +102,21 @@ def test_reading(typed, read_as):
         "sick of horror",
         "anything but horror",
         "anything other than horror",
+        "I don’t want horror",
+        "not into horror",
+        "not in the mood for horror",
+        "not keen on horror",
+        "horror? no thanks",
+        "horror sucks",
+        "horror is boring",
+        "anything besides horror",
+        "🚫 horror",
+        "nooo horror",
+        "no-horror",
+        "withuot horror",
+        "nobody wants horror",
+        "too much horror",
+        "enough horror",
     ],
 )
 def test_ways_to_say_no(typed):
@@ -89,6 +134,12 @@ def test_ways_to_say_no(typed):
         ("neither horror nor romance", "not Horror, not Romance"),
         ("no horror, romance or war", "not Horror, not Romance, not War"),
         ("without horror, romance, and war", "not Horror, not Romance, not War"),
+        ("don't want horror and romance", "not Horror, not Romance"),
+        ("don't like horror, romance or war", "not Horror, not Romance, not War"),
+        ("not horror, romance or war", "not Horror, not Romance, not War"),
+        ("no horror, romance, war", "not Horror, not Romance, not War"),
+        ("no war movies and westerns", "not War, not Western"),
+        ("no horror movies, war movies or westerns", "not Horror, not War, not Western"),
         ("no clowns or horror", "not Horror"),
         ("no horror or clowns or war", "not Horror, not War"),
         ("no horror and clowns and war", "not Horror, not War"),
@@ -114,6 +165,15 @@ def test_no_carries_across_a_list(typed, read_as):
         ("no clowns, comedy", "Comedy", "no clowns"),
         ("comedy with no clowns", "Comedy", "no clowns"),
         ("comedy that isn't cringe", "Comedy", "isn't cringe"),
+        ("no korean horror", "", "no korean horror"),
+        ("leo dicaprio", "Leonardo DiCaprio", "leo"),
+        ("sam jackson", "", "sam jackson"),
+        ("Love Actually", "", "love actually"),
+        ("good will hunting", "", "will hunting"),
+        ("young adult", "for adults", "young"),
+        ("friday night comedy", "Comedy", "friday"),
+        ("make it funny", "Comedy", "it"),
+        ("my brother hates horror", "not Horror", "brother"),
         ("ahorror", "", "ahorror"),
     ],
 )
@@ -129,6 +189,7 @@ def test_an_unknown_word_never_makes_a_request_of_a_refusal(kind, negation, plac
     assert all(term.negated for term in parse(" ".join(words)).film_filter.terms)
 
 
+@settings(max_examples=400)
 @given(REQUESTS)
 def test_a_filter_reads_back_from_its_wording(phrases):
     film_filter = parse(" ".join(phrases)).film_filter

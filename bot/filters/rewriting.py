@@ -1,0 +1,47 @@
+"""Rewrites idioms, emoji and punctuation as the few words and signs that the grammar has."""
+
+import re
+
+_CROSS = "[🚫❌⛔👎🙅]"
+_TICK = "[✅👍]"
+_NOT_AN_ABBREVIATION = r"(?<!\b[a-z])(?<!\b[dmjs]r)(?<!\bmrs)(?<!\bst)(?<!\bvs)"
+_TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": " ", "”": " ", '"': " "})
+
+_SAYING_NO = (
+    r"(anything|everything|all) (but|bar)",
+    r"(other|rather) than|(apart|aside) from|instead of|w/o(ut)?",
+    r"(sick|tired|bored|scared|afraid|enough|fed up|done) (of|with)",
+    r"(i'?m|we'?re|so) over(?! \d)",
+    r"(nobody|no one) (wants|likes)",
+    r"can'?t (stand|bear|handle|take)",
+    r"too (much|many)|(light|low|easy) on",
+    r"noo+|n0",
+)
+_SAYING_NO_AFTERWARDS = rf"no thanks\b|sucks?\b|(is|are) (boring|out)\b|{_CROSS}(?=\W*$|.*{_TICK}\W*$)"
+
+# In this order. `;` ends whatever a negation covers.
+_REWRITES = (
+    (r"\bwhy not\b|\bnot sure\b", ""),
+    (r"\bnothing but\b", "only"),
+    (rf"\b({'|'.join(_SAYING_NO)})\b", "no"),
+    (rf"\b([\w-]+)\b[ ,?]*(?:{_SAYING_NO_AFTERWARDS})", r"not \1;"),
+    (r"\b(gore|\w+(?=-))[ -]free\b", r"not \1;"),
+    (_CROSS, " no "),
+    (r"(?<![^\s,(])[-–!](?=[a-z])|\b(non|no)-|\b(low|minimal) (?=gore)", "not "),
+    (r",(?=[^,]*\b(fine|ok|okay)\W*$)", ";"),
+    (rf"{_NOT_AN_ABBREVIATION}[.!?]+(?!\S)|\.{{3,}}|(?<=[a-z])(—|\.\.)|…|\)|{_TICK}", ";"),
+    (r"\(", " "),
+    (r"\b(i|we|they|all|both|kids|really|would|\w+'d) love\b", r"\1 like"),
+    (r"\bw/ ?(?=[a-z])", "with "),
+    (r"-(esque|ish|style)\b", ""),
+    (r"\bk-?(?=drama|horror|thriller|movie|film)", "korean "),
+    (r"\bj-?(?=drama|horror|thriller|movie|film)", "japanese "),
+    (r"(?<=[a-z]{2})([/+])(?=[a-z])|(?<=\ds)(/)(?=\d)", r" \1\2 "),
+)
+
+
+def rewrite(typed: str) -> str:
+    text = typed.lower().translate(_TYPOGRAPHY)
+    for pattern, replacement in _REWRITES:
+        text = re.sub(pattern, replacement, text)
+    return text
