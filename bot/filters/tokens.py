@@ -77,9 +77,13 @@ def _first_token(words: Sequence[str], names: NameIndex, this_year: int) -> Toke
     if words[0] in _SIGNS:
         return Token(_SIGNS[words[0]], words[0])
     role = _ROLES.get(titles.plain_key(words[0]))
-    candidates = _opening_phrases(words)
+    candidates = [phrase for phrase in _opening_phrases(words) if not _has_a_comma(phrase)]
     if role:
         candidates.pop()  # a small word may open a phrase, but is never a name by itself
+    for phrase in _opening_phrases(words):
+        series = names.series_by_key.get(titles.loose_key(phrase), "") if _has_a_comma(phrase) else ""
+        if "," in series:  # Monsters, Inc.
+            return Token(Role.TERM, phrase, Term(Aspect.SERIES, series))
     for phrase in candidates:
         if term := phrases.term_for(phrase, names, this_year):
             return Token(Role.TERM, phrase, term)
@@ -94,14 +98,16 @@ def _first_token(words: Sequence[str], names: NameIndex, this_year: int) -> Toke
 
 
 def _opening_phrases(words: Sequence[str]) -> list[str]:
-    """List the runs of words that may be a phrase, longest first. None crosses a comma or ends in a sign."""
+    """List the runs of words that may be a phrase, longest first. None ends in a sign."""
     found = []
     for count, word in enumerate(words[:LONGEST_PHRASE], 1):
-        if word in (",", ";"):
-            break
         if word not in _SIGNS:
             found.append(" ".join(words[:count]))
     return found[::-1]
+
+
+def _has_a_comma(phrase: str) -> bool:
+    return "," in phrase or ";" in phrase
 
 
 def _without_half_names(tokens: list[Token], names: NameIndex) -> list[Token]:

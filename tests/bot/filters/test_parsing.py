@@ -80,6 +80,8 @@ def parse(typed):
         ("kids love musicals", "for kids, Musical"),
         ("no horror. comedy or romance", "Comedy or Romance, not Horror"),
         ("war; comedy or drama", "War; Comedy or Drama"),
+        ("Monsters, Inc. no horror", "Monsters, Inc., not Horror"),
+        ("honey, i shrunk the kids", "Honey, I Shrunk the Kids"),
         ("witch horror", "witches, Horror"),
         ("the taken movies", "Taken"),
     ],

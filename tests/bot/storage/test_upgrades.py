@@ -92,7 +92,7 @@ async def test_filters_that_were_stored_as_words_mean_the_same(tmp_path):
     old_databases.create(settings.database, 8)
     with closing(sqlite3.connect(settings.database)) as db, db:
         db.execute("UPDATE nights SET theme = 'not Comedy, gory, Florence Pugh or Korean, under 100 min'")
-        db.execute("UPDATE nights SET series_theme = 'for kids, 1990s or from 2015'")
+        db.execute("UPDATE nights SET series_theme = 'for kids, Monsters, Inc., 1990s or from 2015'")
         db.execute("UPDATE suggestions SET theme = 'christmas, Mission Impossible, christmas'")
         db.executemany("INSERT OR IGNORE INTO liked_kinds VALUES (1, ?)", [(kind,) for kind in WORDED_KINDS.split(";")])
     for _ in range(2):
@@ -102,7 +102,7 @@ async def test_filters_that_were_stored_as_words_mean_the_same(tmp_path):
             theme, series_theme = [await stored_filters.load(services.db.read, filter_id) for filter_id in ids]
             queue = await suggesting.ranked(services, 10)
         assert wording(theme) == "gory, Florence Pugh or Korean, under 100 min, not Comedy"
-        assert wording(series_theme) == "for kids, 1990s or from 2015"
+        assert wording(series_theme) == "for kids, Monsters, Inc., 1990s or from 2015"
         assert wording(queue.tags[1]) == "christmas, Mission: Impossible"
         assert set(queue.snapshot.members[1].kinds) == set(quiz.KINDS)
 
