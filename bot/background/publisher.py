@@ -22,7 +22,7 @@ from bot.storage import guilds, nights, ratings, replaced_messages
 from bot.storage.nights import Shown
 from bot.views.film_card import with_poster
 from bot.views.nights import stages
-from bot.views.nights.context import NightContext
+from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -163,8 +163,8 @@ class Publisher:
                 services.db.read, night.guild_id, night.film_id, review_window(night)
             )
         film_filter = await stored_filters.load(services.db.read, night.filter_id)
-        context = NightContext(night, snapshot, services.clock(), film_filter, reviews)
-        reply = await asyncio.to_thread(stages.stage, context, preferences.ping_role_id)
+        presenter = NightPresenter(night, snapshot, services.clock(), film_filter, reviews)
+        reply = await asyncio.to_thread(stages.stage, presenter, preferences.ping_role_id)
         film = await self._chosen_film(night)
         return with_poster(reply, await services.wikipedia.cached(film)) if film else reply
 

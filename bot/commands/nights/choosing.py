@@ -14,7 +14,7 @@ from bot.views import text
 from bot.views.actions import NightAction
 from bot.views.controls import PendingAction
 from bot.views.nights import host_tools, private
-from bot.views.nights.context import NightContext
+from bot.views.nights.presenter import NightPresenter
 
 
 class ChoosingCommands(NightCog):
@@ -70,8 +70,8 @@ class ChoosingCommands(NightCog):
         night = await self._their_turn(ctx, night_id)
         entries = await ballots.shortlist(self.services, night, (await ctx.person()).id)
         film_filter = await stored_filters.load(self.services.db.read, night.filter_id)
-        context = NightContext(night, await ctx.snapshot(), self.services.clock(), film_filter)
-        await ctx.send(await asyncio.to_thread(private.shortlist, context, entries))
+        presenter = NightPresenter(night, await ctx.snapshot(), self.services.clock(), film_filter)
+        await ctx.send(await asyncio.to_thread(private.shortlist, presenter, entries))
 
     @on(NightAction.PASS)
     async def pass_turn(self, ctx: Context, night_id: int) -> None:

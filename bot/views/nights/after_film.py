@@ -8,7 +8,7 @@ from bot.nights.night import Outcome
 from bot.views import text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY, star_rows
-from bot.views.nights.context import NightContext
+from bot.views.nights.presenter import NightPresenter
 from bot.views.ratings import review_button
 from bot.views.reply import Reply, Row, card
 
@@ -24,47 +24,51 @@ class _RevealedScore(NamedTuple):
     review: str | None
 
 
-def now_showing(context: NightContext) -> Reply:
-    body = f"Enjoy! I'll ask for your ratings {text.moment(context.deadline, 'R')}."
-    buttons = [context.button("Film's over", NightAction.END_FILM, style=PRIMARY), context.tools_button()]
-    return Reply(embed=card(f"Now showing: {context.title}", body, context.footer()), rows=[buttons])
+def now_showing(presenter: NightPresenter) -> Reply:
+    body = f"Enjoy! I'll ask for your ratings {text.moment(presenter.deadline, 'R')}."
+    buttons = [presenter.button("Film's over", NightAction.END_FILM, style=PRIMARY), presenter.tools_button()]
+    return Reply(embed=card(f"Now showing: {presenter.title}", body, presenter.footer()), rows=[buttons])
 
 
-def rating_card(context: NightContext) -> Reply:
+def rating_card(presenter: NightPresenter) -> Reply:
     """Ask for sealed ratings."""
-    night = context.night
+    night = presenter.night
     answered = sum(seat.answered for seat in night.seats.values())
     waiting = [person_id for person_id in night.attendees if not night.seats[person_id].answered]
     lines = [
-        f"Ratings stay sealed until all are in, or {text.moment(context.deadline, 'R')}.",
-        context.progress(f"{answered} in.", waiting),
+        f"Ratings stay sealed until all are in, or {text.moment(presenter.deadline, 'R')}.",
+        presenter.progress(f"{answered} in.", waiting),
     ]
     last_row = [
-        context.button("Didn't watch", NightAction.RATE, _NO_STARS),
-        *_review_buttons(context),
-        context.button("Reveal now", NightAction.REVEAL),
+        presenter.button("Didn't watch", NightAction.RATE, _NO_STARS),
+        *_review_buttons(presenter),
+        presenter.button("Reveal now", NightAction.REVEAL),
     ]
-    embed = card(f"How was {context.title}?", text.lines(lines))
+    embed = card(f"How was {presenter.title}?", text.lines(lines))
     return Reply(embed=embed, rows=[*star_rows(NightAction.RATE, night.id), last_row])
 
 
-def reveal(context: NightContext) -> Reply:
+def reveal(presenter: NightPresenter) -> Reply:
     """Show the scores beside their predictions."""
-    scores = _scores(context)
-    is_logged = context.night.outcome == Outcome.LOGGED
-    watched = f"Watched on {text.moment(context.night.starts_at, 'D')}. Were you there? Rate it." if is_logged else None
+    scores = _scores(presenter)
+    is_logged = presenter.night.outcome == Outcome.LOGGED
+    watched = (
+        f"Watched on {text.moment(presenter.night.starts_at, 'D')}. Were you there? Rate it." if is_logged else None
+    )
     body = text.lines([watched, _averages(scores), _listing(scores)], "\n\n")
-    footer = "Hidden ratings aren't shown" if context.snapshot.hidden_ids.intersection(context.night.attendees) else ""
-    embed = card(f"The verdict on {context.title}", body, footer)
+    footer = (
+        "Hidden ratings aren't shown" if presenter.snapshot.hidden_ids.intersection(presenter.night.attendees) else ""
+    )
+    embed = card(f"The verdict on {presenter.title}", body, footer)
     if is_logged:
-        return Reply(embed=embed, rows=[*star_rows(NightAction.RATE, context.night.id), _review_buttons(context)])
+        return Reply(embed=embed, rows=[*star_rows(NightAction.RATE, presenter.night.id), _review_buttons(presenter)])
     return Reply(
-        embed=embed, rows=[[context.button("Add my rating", NightAction.RATE_LATE), *_review_buttons(context)]]
+        embed=embed, rows=[[presenter.button("Add my rating", NightAction.RATE_LATE), *_review_buttons(presenter)]]
     )
 
 
-def _review_buttons(context: NightContext) -> Row:
-    return [review_button(context.night.film_id)] if context.night.film_id else []
+def _review_buttons(presenter: NightPresenter) -> Row:
+    return [review_button(presenter.night.film_id)] if presenter.night.film_id else []
 
 
 def _listing(scores: list[_RevealedScore]) -> str:
@@ -79,13 +83,13 @@ def _listing(scores: list[_RevealedScore]) -> str:
     return text.first_lines(lines, _MOST_SCORES_SHOWN)
 
 
-def _scores(context: NightContext) -> list[_RevealedScore]:
+def _scores(presenter: NightPresenter) -> list[_RevealedScore]:
     """Collect the scores of those who are still known, highest first."""
     scores = []
-    for member in context.members(context.night.seats):
-        seat = context.night.seats[member.id]
+    for member in presenter.members(presenter.night.seats):
+        seat = presenter.night.seats[member.id]
         if seat.stars:
-            scores.append(_RevealedScore(member.name, seat.stars, seat.predicted, context.reviews.get(member.id)))
+            scores.append(_RevealedScore(member.name, seat.stars, seat.predicted, presenter.reviews.get(member.id)))
     return sorted(scores, key=lambda score: -score.stars)
 
 

@@ -8,7 +8,7 @@ from bot.picks.snapshot import Member
 from bot.views import film_links, reasons, seen_form, text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY
-from bot.views.nights.context import NightContext
+from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Reply, card
 
 _MOST_NAMED_BY_A_FILM = 3
@@ -16,29 +16,30 @@ _MOST_VETOES_SHOWN = 5
 _BUTTONS_A_ROW = 5
 
 
-def ballot(context: NightContext) -> Reply:
+def ballot(presenter: NightPresenter) -> Reply:
     """List the films to vote on, and how far the vote has got."""
-    night = context.night
-    heading = f"{context.name}: vote for the film" if context.name else "Vote for the film"
+    night = presenter.night
+    heading = f"{presenter.name}: vote for the film" if presenter.name else "Vote for the film"
     body = text.lines(
-        [text.lines([context.when, context.theme]), listed(context, night.ballot), _vote_status(context)], "\n\n"
+        [text.lines([presenter.when, presenter.theme]), listed(presenter, night.ballot), _vote_status(presenter)],
+        "\n\n",
     )
     voter_row = [
-        context.button("Vote", NightAction.VOTE_MENU, style=PRIMARY),
-        context.button("Veto", NightAction.VETO_MENU),
-        *context.going_buttons(),
+        presenter.button("Vote", NightAction.VOTE_MENU, style=PRIMARY),
+        presenter.button("Veto", NightAction.VETO_MENU),
+        *presenter.going_buttons(),
     ]
-    host_row = [context.button("Close the vote", NightAction.CLOSE_VOTE), context.tools_button()]
+    host_row = [presenter.button("Close the vote", NightAction.CLOSE_VOTE), presenter.tools_button()]
     if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
         host_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
-    cards = film_links.card_buttons(context.films(night.ballot))
+    cards = film_links.card_buttons(presenter.films(night.ballot))
     rows = [voter_row, host_row, cards[:_BUTTONS_A_ROW], cards[_BUTTONS_A_ROW:]]
-    return Reply(embed=card(heading, body, context.footer()), rows=rows)
+    return Reply(embed=card(heading, body, presenter.footer()), rows=rows)
 
 
-def listed(context: NightContext, entries: list[BallotEntry]) -> str:
+def listed(presenter: NightPresenter, entries: list[BallotEntry]) -> str:
     """Number some films, each with its premise and why it is there."""
-    return text.lines(f"{place}. {_entry(context, entry)}" for place, entry in enumerate(entries, 1))
+    return text.lines(f"{place}. {_entry(presenter, entry)}" for place, entry in enumerate(entries, 1))
 
 
 def length_and_estimate(entry: BallotEntry) -> str:
@@ -48,48 +49,48 @@ def length_and_estimate(entry: BallotEntry) -> str:
     return f"{length} · about {text.estimate(entry.shown_stars)}"
 
 
-def _vote_status(context: NightContext) -> str:
-    night = context.night
+def _vote_status(presenter: NightPresenter) -> str:
+    night = presenter.night
     lines = []
-    vetoed = [context.label(entry.film_id) for entry in night.entries if entry.state == EntryState.VETOED]
+    vetoed = [presenter.label(entry.film_id) for entry in night.entries if entry.state == EntryState.VETOED]
     if vetoed:
         lines.append(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}")
 
     attendees = night.attendees
     waiting = [person_id for person_id in attendees if not night.seats[person_id].voted]
     voted = len(attendees) - len(waiting)
-    lines.append(context.progress(f"{voted} of {len(attendees)} have voted.", waiting))
-    early = ", or when all have voted" if voting.may_close_early(night, context.now) else ""
-    lines.append(f"Closes {text.moment(context.deadline, 'R')}{early}.")
+    lines.append(presenter.progress(f"{voted} of {len(attendees)} have voted.", waiting))
+    early = ", or when all have voted" if voting.may_close_early(night, presenter.now) else ""
+    lines.append(f"Closes {text.moment(presenter.deadline, 'R')}{early}.")
     return text.lines(lines)
 
 
-def _entry(context: NightContext, entry: BallotEntry) -> str:
-    film = context.film(entry.film_id)
+def _entry(presenter: NightPresenter, entry: BallotEntry) -> str:
+    film = presenter.film(entry.film_id)
     if film is None:
-        return context.label(entry.film_id)
-    guests = context.members(context.night.attendees)
-    reason = _reason(context, entry, film, guests)
+        return presenter.label(entry.film_id)
+    guests = presenter.members(presenter.night.attendees)
+    reason = _reason(presenter, entry, film, guests)
     seen_by = [member.id for member in guests if entry.film_id in member.seen]
     if seen_by:
-        reason += f" · seen by {context.names(seen_by, _MOST_NAMED_BY_A_FILM)}"
+        reason += f" · seen by {presenter.names(seen_by, _MOST_NAMED_BY_A_FILM)}"
     heading = f"{film_links.linked_title(film)} · {length_and_estimate(entry)}"
     return text.lines([heading, film_links.blurb(film), f"*{reason}*"])
 
 
-def _reason(context: NightContext, entry: BallotEntry, film: Film, guests: list[Member]) -> str:
+def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: list[Member]) -> str:
     """Say why a film is on the ballot."""
     if entry.suggested_at is not None:
-        return f"Suggested by {context.name_of(entry.suggester_id)}"
+        return f"Suggested by {presenter.name_of(entry.suggester_id)}"
     if entry.added:
         return "Added by the host"
 
     wanted_by = [member.id for member in guests if entry.film_id in member.marks.get(Mark.WATCHLIST, ())]
     if len(wanted_by) > 1:
-        return f"On the watchlists of {context.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"
+        return f"On the watchlists of {presenter.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"
 
-    fan = context.member(entry.fan_id)
-    liked = context.film(entry.fan_film)
+    fan = presenter.member(entry.fan_id)
+    liked = presenter.film(entry.fan_film)
     if fan and liked:
         stars = fan.history.get(liked.id)
         if stars:

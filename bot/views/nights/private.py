@@ -7,7 +7,7 @@ from bot.views import film_links, text
 from bot.views.actions import NightAction
 from bot.views.controls import button, film_options, menu
 from bot.views.nights import ballot
-from bot.views.nights.context import NightContext
+from bot.views.nights.presenter import NightPresenter
 from bot.views.ratings import review_button
 from bot.views.reply import Reply, Row, card
 
@@ -59,15 +59,15 @@ def vetoed(film: Film) -> Reply:
     return Reply(f"{text.title(film)} is off the ballot.")
 
 
-def shortlist(context: NightContext, entries: list[BallotEntry]) -> Reply:
+def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
     """Offer whoever has the turn their own suggestions and the bot's picks, or any film that they name."""
-    others = [context.button("Name any film", NightAction.TURN_FORM), context.button("Pass", NightAction.PASS)]
-    films = context.films(entries)
+    others = [presenter.button("Name any film", NightAction.TURN_FORM), presenter.button("Pass", NightAction.PASS)]
+    films = presenter.films(entries)
     if not films:
         return Reply("I have no film that fits this night. Name one, or pass.", rows=[others])
-    embed = card("Your shortlist", text.lines([context.theme, ballot.listed(context, entries)], "\n\n"))
+    embed = card("Your shortlist", text.lines([presenter.theme, ballot.listed(presenter, entries)], "\n\n"))
     choosing = [
-        menu("Choose the film…", film_options(films, with_genres=True), NightAction.TURN_CHOSEN, context.night.id)
+        menu("Choose the film…", film_options(films, with_genres=True), NightAction.TURN_CHOSEN, presenter.night.id)
     ]
     cards = film_links.card_buttons(films)
     return Reply(embed=embed, rows=[choosing, others, cards[:3], cards[3:]])

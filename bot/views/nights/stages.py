@@ -9,13 +9,13 @@ from bot.nights import gathering
 from bot.nights.night import UPCOMING, Outcome, Phase
 from bot.views import text
 from bot.views.nights import after_film, ballot, before_film
-from bot.views.nights.context import NightContext
+from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Pings, Reply
 
 _MOST_PINGED = 75  # as many mentions as fit in one message
 _NIGHT_ACTION_PREFIX = "night_"  # of each `NightAction` whose first argument is the night's id
 
-_STAGES: dict[Phase, Callable[[NightContext], Reply]] = {
+_STAGES: dict[Phase, Callable[[NightPresenter], Reply]] = {
     Phase.GATHERING: before_film.lobby,
     Phase.VOTING: ballot.ballot,
     Phase.CHOOSING: before_film.turn,
@@ -27,15 +27,17 @@ _STAGES: dict[Phase, Callable[[NightContext], Reply]] = {
 }
 
 
-def stage(context: NightContext, role_id: int | None) -> Reply:
+def stage(presenter: NightPresenter, role_id: int | None) -> Reply:
     """Make the night's message as it should now be. `role_id` is the role that the server wants pinged."""
-    night = context.night
-    reply = _STAGES[night.phase](context)
+    night = presenter.night
+    reply = _STAGES[night.phase](presenter)
     if night.quiet_post == night.post:
         return reply
-    news, person_ids = _ping_text_and_targets(context)
-    user_ids = [member.person.user_id for member in context.members(person_ids) if member.person.user_id][:_MOST_PINGED]
-    role_ids = [role_id] if role_id and _deserves_role_ping(context) else []
+    news, person_ids = _ping_text_and_targets(presenter)
+    user_ids = [member.person.user_id for member in presenter.members(person_ids) if member.person.user_id][
+        :_MOST_PINGED
+    ]
+    role_ids = [role_id] if role_id and _deserves_role_ping(presenter) else []
     mentions = [*(f"<@&{role}>" for role in role_ids), *(f"<@{user_id}>" for user_id in user_ids)]
     if not mentions:
         return reply
@@ -58,9 +60,9 @@ def night_of(message: discord.Message) -> int | None:
     return None
 
 
-def _ping_text_and_targets(context: NightContext) -> tuple[str, list[int]]:
+def _ping_text_and_targets(presenter: NightPresenter) -> tuple[str, list[int]]:
     """Return the text of the post's ping, and the ids of the people to ping."""
-    night = context.night
+    night = presenter.night
     guests = gathering.to_be_told(night)
     if night.phase == Phase.CANCELLED and night.outcome == Outcome.CALLED_OFF:
         return "Movie night is called off.", guests
@@ -77,13 +79,13 @@ def _ping_text_and_targets(context: NightContext) -> tuple[str, list[int]]:
     return "", []
 
 
-def _deserves_role_ping(context: NightContext) -> bool:
+def _deserves_role_ping(presenter: NightPresenter) -> bool:
     """Ping when a scheduled night is announced and when its vote opens, but only once if those come together."""
-    night = context.night
+    night = presenter.night
     if night.reminder_post == night.post:
         return False
     if night.phase == Phase.GATHERING:
-        return context.deadline > context.now
+        return presenter.deadline > presenter.now
     return night.scheduled and night.phase == Phase.VOTING
 
 

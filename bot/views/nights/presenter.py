@@ -37,7 +37,7 @@ _OUTCOMES = {
 
 
 @dataclass
-class NightContext:
+class NightPresenter:
     """A night to display, with look-ups for its members and films. Either may have been deleted.
 
     Like its snapshot, it holds no hidden member's score.
