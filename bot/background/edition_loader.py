@@ -1,4 +1,4 @@
-"""Sees to it that the bot has MovieLens and its models, while the bot goes on answering."""
+"""Imports MovieLens and fits its models in the background, when either is missing."""
 
 import logging
 import math

@@ -57,13 +57,13 @@ class RecurringTask:
 
 
 class RecurringTasks:
-    """All of a bot's alarms, so that they stop together."""
+    """All of a bot's recurring tasks, so that they stop together."""
 
     def __init__(self) -> None:
         self._recurring: list[RecurringTask] = []
 
     def create(self, job: Job) -> RecurringTask:
-        """Create an alarm that stops with the bot. It first runs when it is rung."""
+        """Create a task that stops with the bot. It first runs when it is woken."""
         task = RecurringTask(job)
         self._recurring.append(task)
         return task

@@ -1,4 +1,4 @@
-"""Telling Discord's refusals from its failures."""
+"""Suppressing Discord's permanent errors, while those worth a retry still raise."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Keeps every night moving: who is in voice, what is due, and what Discord shows."""
+"""Runs nights' deadlines, tracks who is in voice, and keeps their messages and events up to date."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ from bot.interactions import voice
 from bot.interactions.context import Context
 from bot.nights.night import Night
 from bot.services.context import Services
-from bot.services.nights import attendance, choosing
+from bot.services.nights import choosing, planning
 from bot.storage import nights, people, replaced_messages
 from bot.storage.database import StorageError, is_storage_trouble
 
@@ -34,7 +34,7 @@ _CONTEXTS_REMEMBERED = 1000
 
 
 class _Job(NamedTuple):
-    """No job runs twice at once, or soon after it failed."""
+    """One task for one night. No job runs twice at once, or soon after it failed."""
 
     task: NightTask
     night_id: int
@@ -83,9 +83,9 @@ class Scheduler(commands.Cog):
             await self.with_voice(night)
 
     def reserve(self, night_id: int, ctx: Context) -> None:
-        """Leave showing a night to a call that may change it, so that the call can answer first or post it itself.
+        """Delay a night's public update while a handler may change it, so that the handler can answer first.
 
-        Whatever is still unshown when the call ends is shown then.
+        Whatever is still unshown when the handler ends is shown then.
         """
         self._reservations[night_id] += 1
         ctx.cleanup.callback(self._end_reservation, night_id)
@@ -114,7 +114,7 @@ class Scheduler(commands.Cog):
             self._start(job)
 
     async def _answer_with(self, night: Night, ctx: Context | None) -> None:
-        """Post a night through a call. If Discord or the disk is having trouble, the next tick tries again."""
+        """Post a night as an interaction's answer. If Discord or the disk fails, the next tick tries again."""
         self._being_answered[night.id] += 1
         self._ticker.wake()  # its event must not wait for the post
         try:
@@ -134,12 +134,10 @@ class Scheduler(commands.Cog):
         host = await people.get(self._services.db.read, night.host_id) if night.host_id else None
         if guild is None or host is None or host.user_id is None:
             return night
-        return await attendance.record_voice_attendance(
-            self._services, night, voice.in_channel_with(guild, host.user_id)
-        )
+        return await planning.record_voice_attendance(self._services, night, voice.in_channel_with(guild, host.user_id))
 
     async def _tick(self) -> float:
-        """Set going all that is due. Returns the seconds until more will be."""
+        """Start every job that is due. Returns the seconds until more will be."""
         sql = self._services.db.read
         now = self._services.clock()
         self._retry_at = {job: moment for job, moment in self._retry_at.items() if moment > now}

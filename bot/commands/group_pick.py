@@ -7,7 +7,7 @@ import discord
 
 from bot.commands.shared import posters
 from bot.commands.shared.group_pick import posted_pick, show_pick, show_result
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, UserError
 from bot.interactions.cog import RoutedCog, on
 from bot.interactions.context import Context
 from bot.interactions.router import Router
@@ -65,7 +65,7 @@ class GroupPickCommands(RoutedCog):
     async def take_answers(self, ctx: Context) -> None:
         message = ctx.interaction.message
         if message is None:
-            raise UserError("That pick is no longer here. Use `/recommend who:group` for a new one.")
+            raise OutOfDate
         answers = await seen_forms.store(self.services, await ctx.person(), seen_form.read(ctx.ticks))
         await ctx.defer()
         before: list[int] = []

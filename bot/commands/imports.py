@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.commands.shared import uploads
 from bot.commands.shared.table_names import show_names
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate
 from bot.imports.draft import NEW_FILM, ButtonAnswer, Topic
 from bot.imports.limits import MAX_BYTES
 from bot.interactions.cog import RoutedCog, on, slash
@@ -94,7 +94,7 @@ class ImportCommands(RoutedCog):
     async def ask_role(self, ctx: Context, draft_id: int) -> None:
         understood, _ = (await drafts.current(self.services, await ctx.person(), draft_id)).status
         if ctx.chosen_id >= len(understood.columns):
-            raise UserError("That button no longer works. Run `/import` again.")
+            raise OutOfDate
         await ctx.answer(corrections.which_role(draft_id, understood, ctx.chosen_id))
 
     @on(ImportAction.ASK_DATES)

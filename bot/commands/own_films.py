@@ -9,7 +9,7 @@ from bot.catalog.titles import SearchText
 from bot.catalog.typed_film import TypedFilm
 from bot.commands.shared.duplicates import load_pair, question_about
 from bot.core.clock import HOUR
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.interactions.cog import RoutedCog, on
@@ -25,7 +25,7 @@ from bot.views.reply import Reply
 
 
 class _Form(NamedTuple):
-    """A form that came back with a question. It is too long for a button's id, so it waits in memory."""
+    """A submitted film form, kept while the member answers a question. It is too long for a button's id."""
 
     typed: TypedFilm
     then: PendingAction | None  # None if it corrects a film
@@ -36,7 +36,7 @@ class _Form(NamedTuple):
 class OwnFilmCommands(RoutedCog):
     def __init__(self, router: Router) -> None:
         super().__init__(router)
-        self._forms: TTLCache[tuple[int, int], _Form] = TTLCache(2000, HOUR)  # by user and ticket
+        self._forms: TTLCache[tuple[int, int], _Form] = TTLCache(2000, HOUR)  # by user and form id
 
     @on(FilmAction.ADD_FORM)
     async def ask_details(self, ctx: Context, then: PendingAction, typed: str) -> None:
@@ -142,7 +142,7 @@ class OwnFilmCommands(RoutedCog):
     def _kept(self, ctx: Context, form_id: int) -> _Form:
         form = self._forms.get((ctx.user.id, form_id))
         if form is None:
-            raise UserError("I no longer have what you typed. Please run the command again.")
+            raise OutOfDate
         return form
 
 

@@ -56,7 +56,7 @@ class QueueCommands(RoutedCog):
         await ctx.send(reply, public=True)
 
     @on(QueueAction.NOT_THIS)
-    async def not_this(self, ctx: Context, film_id: int, user_id: int, filter_id: int = 0) -> None:
+    async def not_this(self, ctx: Context, film_id: int, user_id: int, filter_id: int) -> None:
         """Take back a suggestion that went to the wrong film, and offer its namesakes."""
         if user_id != ctx.user.id:
             raise UserError("That button is for whoever suggested it. Use `/suggest` to add another film.")

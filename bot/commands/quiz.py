@@ -78,10 +78,10 @@ class QuizCommands(RoutedCog):
         rated: int,
         film_id: int,
         stars: float,
-        old_stars: float = 0,
-        old_time: int = 0,
-        source: str = "",
-        value: str = "",
+        old_stars: float,
+        old_time: int,
+        source: str,
+        value: str,
     ) -> None:
         film = await ctx.film(film_id)
         before = rating_from_arguments(film.id, old_stars, old_time, source, value)

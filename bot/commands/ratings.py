@@ -48,12 +48,14 @@ class RatingCommands(RoutedCog):
         elif first.found.best_guess and len(readings) == 1:
             await self._rate_or_ask(ctx, first.found.best_guess, first.stars, review, first.found.guessed)
         else:
-            held = await button_state.save(self.services, await ctx.person(), review) if review else 0
+            review_id = await button_state.save(self.services, await ctx.person(), review) if review else 0
             may_be_a_sequel = readings[1:] and not first.found.named
             question = views.rating_or_sequel(readings[1].stars) if may_be_a_sequel else ""
             note = views.pending_rating_note(first.stars, review)
-            then = views.pending_rating(first.stars, held)
-            await film_option.ask(ctx, first.text, _choices(readings, held), first.found.named, then, question, note)
+            then = views.pending_rating(first.stars, review_id)
+            await film_option.ask(
+                ctx, first.text, _choices(readings, review_id), first.found.named, then, question, note
+            )
 
     @on(RatingAction.RATE)
     async def rate_pressed(self, ctx: Context, film_id: int, stars: float) -> None:
@@ -100,8 +102,8 @@ class RatingCommands(RoutedCog):
         old_time: int,
         source: str,
         value: str,
-        old_review_id: int = 0,
-        review_id: int = 0,
+        old_review_id: int,
+        review_id: int,
     ) -> None:
         """Undo a rating that went to the wrong film, and offer the stars to its namesakes."""
         film = await ctx.film(film_id)
@@ -166,11 +168,11 @@ async def rate_film(ctx: Context, film: Film, stars: float, review: str | None =
     services = ctx.services
     person = await ctx.person()
     change = await rating.give(services, person, film.id, stars, review=review)
-    held = views.SavedReviewIds(
+    review_ids = views.SavedReviewIds(
         old=await button_state.save(services, person, change.old.review if change.old else None),
         new=await button_state.save(services, person, review),
     )
-    return views.rated(film, Rating(film.id, stars, None, review=review), change, held, person.hidden, guessed)
+    return views.rated(film, Rating(film.id, stars, None, review=review), change, review_ids, person.hidden, guessed)
 
 
 async def _load_review(ctx: Context, number: int) -> str | None:

@@ -9,7 +9,10 @@ class OutOfDate(UserError):
     """A control that this release can't act on: an earlier one posted it, or what it stood for is gone."""
 
     def __init__(self) -> None:
-        super().__init__("That button is out of date. Run its command again, or see `/help`.")
+        super().__init__(
+            "That button is out of date. Run the command again, such as `/recommend`, `/import` or `/night show`. "
+            "`/help` lists the rest."
+        )
 
 
 class Overloaded(UserError):

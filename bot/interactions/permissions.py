@@ -1,4 +1,4 @@
-"""What Discord lets the bot do unprompted."""
+"""Checks of the bot's own permissions: to post, ping and create events."""
 
 import discord
 

@@ -1,4 +1,4 @@
-"""Takes every interaction to its handler, through one gate and with one way of failing."""
+"""Routes every interaction to its handler, with one rate limit and one error handler."""
 
 import inspect
 import logging

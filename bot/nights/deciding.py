@@ -1,4 +1,4 @@
-"""Coming to a film, by whichever way the server goes, and finding another if it can't be had."""
+"""Choosing a night's film by vote, turn or host, and replacing one that is unavailable."""
 
 from collections.abc import Sequence
 
@@ -16,7 +16,7 @@ def begin(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
 
 
 def just_pick(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
-    """Choose the film with the best claim, without a vote. `entries` are used if there are none yet."""
+    """Choose the first-ranked film, without a vote. `entries` are used if there are none yet."""
     require_phase(night, *UNDECIDED)
     if night.phase == Phase.GATHERING:
         ballot.set_reserves(night, entries)
@@ -36,7 +36,7 @@ def name_film(night: Night, named: BallotEntry, person_id: int, now: int) -> Non
 
 
 def cannot_get(night: Night, film_id: int, now: int) -> None:
-    """Give up on the film. Naming it makes a double press harmless.
+    """Replace the film as unavailable. `film_id` makes a double press harmless.
 
     Whoever had the turn chooses again. A film that was named with no vote held leads back to the lobby.
     """

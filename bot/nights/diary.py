@@ -1,4 +1,4 @@
-"""A night that is over, as everyone in the server may see it."""
+"""The public record of a past night, without hidden ratings."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Who is coming, and when."""
+"""A night's attendance and timing: answers, voice, moving and cancelling."""
 
 from collections.abc import Collection
 
@@ -24,7 +24,7 @@ _WHERE_IT_STANDS = {
 
 
 def require_phase(night: Night, *phases: Phase) -> None:
-    """Refuse, saying where the night stands, unless it is in one of these phases."""
+    """Raise a `UserError` that names the current phase, unless the night is in one of these."""
     if night.phase not in phases:
         raise UserError(_WHERE_IT_STANDS[night.phase])
 

@@ -1,4 +1,4 @@
-"""Who may run a night, and what only they may do to it."""
+"""Who may host a night, and the host's actions."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

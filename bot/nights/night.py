@@ -66,7 +66,7 @@ class SealedRating(NamedTuple):
 
 @dataclass
 class Seat:
-    """One person's part in a night. That they vetoed is kept, but not which film."""
+    """One person's attendance, vote and score on a night. That they vetoed is kept, but not which film."""
 
     going: bool | None = None
     in_voice: bool = False
@@ -150,7 +150,7 @@ class Night:
     revision: int = 1
 
     seats: dict[int, Seat] = field(default_factory=dict)  # by person
-    entries: list[BallotEntry] = field(default_factory=list)  # in the order of their claim to a place
+    entries: list[BallotEntry] = field(default_factory=list)  # those first in line for the ballot first
     votes: dict[int, set[int]] = field(default_factory=dict)  # the films that each person ticked
     sealed: dict[int, SealedRating] = field(default_factory=dict)  # by person, until the reveal
 

@@ -1,4 +1,4 @@
-"""What a night does by itself."""
+"""A night's automatic transitions: deadlines, reminders and the reveal."""
 
 from collections.abc import Sequence
 

@@ -175,7 +175,7 @@ def set_score(night: Night, person_id: int, stars: float | None) -> None:
 
 
 def _scores(night: Night) -> dict[int, float]:
-    return {person_id: held.stars for person_id, held in night.sealed.items() if _has_answered(night, person_id)}
+    return {person_id: sealed.stars for person_id, sealed in night.sealed.items() if _has_answered(night, person_id)}
 
 
 def _seconds_long(night: Night) -> int:

@@ -10,7 +10,7 @@ from bot.core.clock import DAY
 from bot.core.film import Film
 from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.filters.masks import FilterMask
-from bot.nights import places
+from bot.nights import suggestions
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import BallotEntry
 from bot.picks import reasons, seen
@@ -45,14 +45,14 @@ class BallotCriteria:
     runtimes: Mapping[int, int] = field(default_factory=dict)  # those that the catalog lacks
     ruled_out: Collection[int] = ()
     watched: Collection[int] = ()  # which only the queue can bring back
-    present: Collection[int] = ()  # this and the next two are as in `places.interleave_by_suggester`
+    present: Collection[int] = ()  # this and the next two are as in `suggestions.interleave_by_suggester`
     expected: Collection[int] = ()
-    past: places.Ballots = ()
+    past: suggestions.Ballots = ()
     max_queued: int = ENTRY_COUNT
 
     @property
     def left_out(self) -> set[int]:
-        return {*self.ruled_out, *places.films_sitting_out(self.past)}
+        return {*self.ruled_out, *suggestions.films_sitting_out(self.past)}
 
     def is_short_enough(self, shelf: Shelf) -> Mask:
         if not self.max_runtime:
@@ -145,7 +145,7 @@ def _interleave_suggesters(method: TasteMethod, group: Group, films: Ints, crite
     for column in best_first(table.scores + boosts):
         by_suggester.setdefault(items[column].people[0], []).append(items[column].film_id)
     columns = {item.film_id: column for column, item in enumerate(items)}
-    order = places.interleave_by_suggester(by_suggester, criteria.present, criteria.expected, criteria.past)
+    order = suggestions.interleave_by_suggester(by_suggester, criteria.present, criteria.expected, criteria.past)
     return [table.pick(columns[film_id]) for film_id in order[: criteria.max_queued]]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from bot.nights.diary import PastNight, Score
 from bot.nights.night import Outcome
-from bot.nights.places import PastEntry
+from bot.nights.suggestions import PastEntry
 from bot.storage.database import Sql
 
 # When each person last chose a night's film, as one cell of JSON pairs.

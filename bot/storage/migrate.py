@@ -1,5 +1,6 @@
 """Applies `migrations/NNNN_name.sql` in order, each in one transaction with its version number."""
 
+import json
 import sqlite3
 import time
 from contextlib import closing
@@ -8,10 +9,15 @@ from pathlib import Path
 from filelock import FileLock
 
 from bot.core.errors import UserError
+from bot.nights.night import OPEN
 from bot.storage import backups
 from bot.storage.schema import scripts
 
 OLDEST_SQLITE = (3, 35)
+
+# An earlier release's buttons may not work, so each open night gets a new message, which pings nobody.
+_REPOST_OPEN_NIGHTS = f"""UPDATE nights SET post = post + 1, quiet_post = post + 1, revision = revision + 1
+    WHERE shown_post = post AND phase IN (SELECT value FROM json_each('{json.dumps(OPEN)}'));"""
 
 
 def require_recent_sqlite() -> None:
@@ -34,5 +40,6 @@ def migrate(path: Path) -> None:
             backups.make(path, f"before-version-{len(steps)}", int(time.time()))
         connection.execute("PRAGMA journal_mode = WAL")
         for number, script in enumerate(steps[version:], version + 1):
+            repost = _REPOST_OPEN_NIGHTS if number == len(steps) else ""
             # executescript commits any open transaction first, so the transaction goes inside it.
-            connection.executescript(f"BEGIN IMMEDIATE;\n{script}\nPRAGMA user_version = {number};\nCOMMIT;")
+            connection.executescript(f"BEGIN IMMEDIATE;\n{script}\n{repost}\nPRAGMA user_version = {number};\nCOMMIT;")

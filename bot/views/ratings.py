@@ -61,7 +61,9 @@ def pending_rating_note(stars: float | None, review: str | None) -> str | None:
     return f"It will get {text.stars(stars)} and your review: {text.review(review)}"
 
 
-def rated(film: Film, given: Rating, change: RatingChange, held: SavedReviewIds, hidden: bool, guessed: bool) -> Reply:
+def rated(
+    film: Film, given: Rating, change: RatingChange, review_ids: SavedReviewIds, hidden: bool, guessed: bool
+) -> Reply:
     news = f"You rated {text.title(film)} {text.stars(given.stars)}."
     buttons = []
     if change.is_sealed:
@@ -69,7 +71,9 @@ def rated(film: Film, given: Rating, change: RatingChange, held: SavedReviewIds,
     elif change.night and change.was_the_last_one:
         news += " That was the last rating, so the verdict is in."
     else:
-        buttons.append(button("Undo", RatingAction.UNDO, film.id, given.stars, *rating_to_arguments(change.old), *held))
+        buttons.append(
+            button("Undo", RatingAction.UNDO, film.id, given.stars, *rating_to_arguments(change.old), *review_ids)
+        )
         if change.old:
             news += f" It was {text.stars(change.old.stars)}."
         if change.night:
@@ -79,7 +83,7 @@ def rated(film: Film, given: Rating, change: RatingChange, held: SavedReviewIds,
         lines.append("This server can see your ratings. Rate a few more, then try `/recommend`.")
     if guessed:
         buttons.append(
-            not_this_one(RatingAction.NOT_THIS, film.id, given.stars, *rating_to_arguments(change.old), *held)
+            not_this_one(RatingAction.NOT_THIS, film.id, given.stars, *rating_to_arguments(change.old), *review_ids)
         )
     has_review = given.review or (change.old and change.old.review)
     buttons.append(review_button(film.id, "Change my review" if has_review else "Add a review"))

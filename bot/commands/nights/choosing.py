@@ -1,4 +1,4 @@
-"""Members' buttons until there is a film: coming, voting, vetoing and taking a turn."""
+"""Members' buttons before the film is chosen: coming, voting, vetoing and taking a turn."""
 
 import asyncio
 

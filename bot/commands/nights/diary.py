@@ -72,17 +72,17 @@ class DiaryCommands(NightCog):
         came = [*await _chosen_people(ctx), *not_in_menu]
         absent = [person_id for person_id in past.came if person_id not in came]
         if absent:
-            held = await button_state.save(self.services, await ctx.person(), json.dumps([came, absent]))
-            await ctx.answer(questions.drop_scores(night, [known[person_id].name for person_id in absent], held))
+            state_id = await button_state.save(self.services, await ctx.person(), json.dumps([came, absent]))
+            await ctx.answer(questions.drop_scores(night, [known[person_id].name for person_id in absent], state_id))
             return
         await self._correct(ctx, night_id, lambda night: corrections.set_attendance(night, came, []))
 
     @on(DiaryAction.COMPANY_CONFIRMED)
     async def set_confirmed_attendance(self, ctx: Context, night_id: int, state_id: int) -> None:
-        """Take off those whom the question named, and nobody who has joined since."""
-        held = await button_state.load(self.services, await ctx.person(), state_id)
+        """Apply a confirmed change of attendance. Only those whom the question named are removed."""
+        state = await button_state.load(self.services, await ctx.person(), state_id)
         known = (await ctx.snapshot()).members
-        came, absent = (known.keys() & person_ids for person_ids in json.loads(held or "[[], []]"))
+        came, absent = (known.keys() & person_ids for person_ids in json.loads(state or "[[], []]"))
         await self._correct(ctx, night_id, lambda night: corrections.set_attendance(night, came, absent))
 
     @on(DiaryAction.DELETE)

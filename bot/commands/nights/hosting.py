@@ -1,4 +1,4 @@
-"""The host's buttons, until there is a film."""
+"""The host's buttons for choosing the film: the vote, the ballot and the night's options."""
 
 from bot.catalog.titles import tidy
 from bot.catalog.typed_film import minutes_in

@@ -20,10 +20,9 @@ from bot.interactions.context import Context
 from bot.nights import gathering, hosting
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import OPEN, UPCOMING, Night, Phase
-from bot.nights.request import NightRequest
 from bot.nights.when import times, zones
 from bot.services.nights import ballots, changes, logbook, planning
-from bot.services.nights.planning import GroupChoice
+from bot.services.nights.planning import GroupChoice, NightRequest
 from bot.services.picks import recommending
 from bot.services.servers import members, preferences
 from bot.views import text

@@ -1,4 +1,4 @@
-"""The `movie` option: one way to suggest a film while typing, and one to settle which was meant."""
+"""The `movie` option: autocomplete, and resolving what was typed to one film."""
 
 import asyncio
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""What the cogs of a night share."""
+"""The base class of a night's cogs: loading a night, checking who may run it, and showing a change."""
 
 import discord
 
@@ -59,7 +59,7 @@ class NightCog(RoutedCog):
         await self.scheduler.show(night, ctx)
 
     async def _host_has_left(self, ctx: Context, night: Night) -> bool:
-        """Ask Discord, which without the members intent is the only way to know."""
+        """Say whether the host has left the server. Without the members intent, that takes a request to Discord."""
         guild = ctx.interaction.guild
         host = await members.get(self.services, night.host_id) if night.host_id else None
         if guild and host and host.user_id:

@@ -11,7 +11,7 @@ Deliver = Callable[[Reply], Awaitable[object]]
 
 
 async def show(ctx: Context, deliver: Deliver, reply: Reply, film: Film | None) -> None:
-    """Deliver a reply, such as by `call.answer`, with the poster of its leading film."""
+    """Deliver a reply, such as by `ctx.answer`, with the poster of its leading film."""
     if film is None:
         await deliver(reply)
         return

@@ -62,6 +62,6 @@ async def report_left_out(ctx: Context, words: tuple[str, ...]) -> None:
 
 
 async def _vocabulary(services: Services) -> tuple[NameIndex, int]:
-    """Return what words are read by: the catalog's names, and this year, for `new`."""
+    """Return what the parser needs: the catalog's names, and the current year for `new`."""
     catalog = await services.catalogs.catalog()
     return catalog.shared.films.names, date_of(services.clock()).year

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.catalog import merging
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate
 from bot.core.person import Person
 from bot.imports import club_log, reading
 from bot.imports.attachments import open_file
@@ -124,7 +124,7 @@ def _subject(upload: Upload, answer: ButtonAnswer) -> str:
         case Topic.SCALE | Topic.DEFAULT_SCALE:
             is_valid = answer.value in SCALES
     if not is_valid or not 0 <= answer.position < len(subjects):
-        raise UserError("That button no longer works. Run `/import` again.")
+        raise OutOfDate
     return subjects[answer.position]
 
 

@@ -1,4 +1,4 @@
-"""Asks the recommender on a night's behalf. It is slow work, so it is done before any transaction."""
+"""Gets ballots, shortlists and predictions from the recommender. It is slow, so it runs before any transaction."""
 
 import asyncio
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.stars import clamped
-from bot.nights import places
+from bot.nights import suggestions
 from bot.nights.night import BallotEntry, EntryState, Night
 from bot.picks import ballot
 from bot.picks.ballot import BallotCriteria, ballot_entries, describe_for_group, entry_for
@@ -124,7 +124,7 @@ async def _brief(services: Services, night: Night) -> BallotCriteria:
         watched=list(await nights.watched(sql, night.guild_id)),
         present=set(night.attendees),
         expected=expected,
-        past=await diary.past_ballots(sql, night.guild_id, places.REMEMBERED),
+        past=await diary.past_ballots(sql, night.guild_id, suggestions.REMEMBERED),
     )
 
 

@@ -73,10 +73,10 @@ async def _save_with_effects(sql: Sql, before: Night, night: Night, now: int) ->
     timers.advance(night, now)
     released = watching.release_sealed(night, before.film_id, now)
     if before.film_id:
-        for person_id, held in released.items():
+        for person_id, sealed in released.items():
             watching.note_replaced(night, person_id, await ratings.get(sql, person_id, before.film_id))
             await ratings.put(
-                sql, person_id, [Rating(before.film_id, held.stars, now, RatingSource.NIGHT, review=held.review)]
+                sql, person_id, [Rating(before.film_id, sealed.stars, now, RatingSource.NIGHT, review=sealed.review)]
             )
     if night != before:
         night.revision += 1
@@ -85,7 +85,7 @@ async def _save_with_effects(sql: Sql, before: Night, night: Night, now: int) ->
 
 
 async def advance_open_nights(sql: Sql, guild_id: int, now: int) -> None:
-    """Move on any of a server's nights that can, after a change from outside them."""
+    """Advance a server's open nights after an outside change, such as a member's deletion."""
     for night in await nights.open_in(sql, guild_id):
         async with changing(sql, night, now):
             pass
@@ -120,7 +120,7 @@ async def note_event(services: Services, night: Night, event: ShownEvent) -> Non
 
 
 async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
-    """Carry a change through to what lies outside the night."""
+    """Apply a change's side effects: offer history, the queue, and a series' next night."""
     if night.phase == Phase.PICKED and before.phase in UNDECIDED:
         offered = [entry.film_id for entry in night.entries if entry.state != EntryState.RESERVE]
         await offers.record(sql, night.attendees, offered, now)

@@ -1,7 +1,8 @@
-"""Creating, moving and calling off nights."""
+"""Creating, moving and calling off nights, and counting in who is in voice."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import json
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
 from bot.core.clock import MINUTE
@@ -10,11 +11,28 @@ from bot.core.person import Person
 from bot.core.preferences import DEFAULT_VOTE_MINUTES, TURNS
 from bot.nights import deciding, gathering, hosting, series
 from bot.nights.night import OPEN, BallotEntry, Night, Phase
-from bot.nights.request import NightRequest
 from bot.services.context import Services
 from bot.services.nights import changes
-from bot.services.servers import button_state
+from bot.services.servers import button_state, members
 from bot.storage import guilds, nights
+
+
+class NightRequest(NamedTuple):
+    """A night to start or schedule, or with `night_id` to move."""
+
+    when: str = ""
+    night_id: int = 0
+    weeks: int = 0  # between repeats
+    filter_id: int = 0
+    max_runtime: int | None = None
+    name: str | None = None
+
+    def to_json(self) -> str:
+        return json.dumps(self._asdict())
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(**json.loads(text))
 
 
 class GroupChoice(NamedTuple):
@@ -98,6 +116,18 @@ async def call_off(services: Services, night: Night, person: Person, end_series:
             async with changes.changing(sql, each, now):
                 hosting.call_off(each, person.id, end_series, now)
     return CalledOff(night, bool(ending))
+
+
+async def record_voice_attendance(services: Services, night: Night, users: Mapping[int, str]) -> Night:
+    """Record who is in the host's voice channel, given as Discord user ids with names."""
+    present = set()
+    if gathering.starts_soon(night, services.clock()):  # sitting in the channel today says nothing about next week
+        for user_id, name in users.items():
+            person = await members.get_or_create(services, night.guild_id, user_id, name)
+            present.add(person.id)
+    if present == {person_id for person_id, seat in night.seats.items() if seat.in_voice}:
+        return night
+    return await changes.change(services, night, lambda night: gathering.set_in_voice(night, present))
 
 
 async def open_nights(services: Services, guild_id: int) -> list[Night]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.filters.film_filter import NO_FILTER, FilmFilter
-from bot.nights import places
+from bot.nights import suggestions
 from bot.picks.ballot import describe_for_group
 from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
@@ -101,5 +101,7 @@ async def ranked(services: Services, guild_id: int) -> RankedQueue:
     members = snapshot.active_members(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
     picks = await services.compute_pool.run(describe_for_group, snapshot, Group(members), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
-    resting = places.films_sitting_out(await diary.past_ballots(services.db.read, guild_id, places.REMEMBERED))
+    resting = suggestions.films_sitting_out(
+        await diary.past_ballots(services.db.read, guild_id, suggestions.REMEMBERED)
+    )
     return RankedQueue(picks, queued, await tags(services.db.read, queued.values()), resting, snapshot)

@@ -1,4 +1,4 @@
-"""Saying something about a film short of rating it, and taking that back."""
+"""Adding and removing marks on films: seen, not interested and want to see."""
 
 from bot.core.person import Person
 from bot.core.rating import Mark

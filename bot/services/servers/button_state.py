@@ -1,4 +1,4 @@
-"""Keeping text for a member's button, which carries only its number. 0 stands for no text."""
+"""Stores text that is too long for a button's id, which carries its number instead. 0 stands for no text."""
 
 from bot.core.clock import DAY
 from bot.core.errors import OutOfDate

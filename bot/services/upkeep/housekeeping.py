@@ -1,4 +1,4 @@
-"""Writes that no member asks for: which servers have the bot, what has expired, and what Discord has been told."""
+"""Maintenance: recording which servers have the bot, daily backups, and deleting what has expired."""
 
 import asyncio
 import logging
@@ -84,7 +84,7 @@ async def tidy(services: Services, present: Collection[int]) -> None:
 
 
 async def _check_clock(sql: Sql, now: int) -> ClockGap:
-    """Weigh a reading of the clock against the last daily run's."""
+    """Check the clock for a jump since the last daily run."""
     stored = ClockGap(*await meta.get(sql, "clock") or ())
     return stored.after(await meta.get(sql, "tidied") or now, now)
 

@@ -9,7 +9,7 @@ from bot.core.clock import DAY, HOUR
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.core.rating import Rating
-from bot.nights import ballot, deciding, gathering, places, timers, turns, voting, watching
+from bot.nights import ballot, deciding, gathering, suggestions, timers, turns, voting, watching
 from bot.nights.night import OPEN, BallotEntry, EntryState, Night, Outcome, Phase
 
 PEOPLE, FILMS = st.integers(1, 4), st.integers(1, 7)
@@ -145,7 +145,7 @@ def test_not_going_outweighs_voice_and_a_vote():
 @given(st.dictionaries(PEOPLE, st.integers(1, 6), min_size=1), st.sets(PEOPLE), st.sets(PEOPLE))
 def test_nobody_gets_two_places_before_everyone_present_has_one(counts, present, expected):
     films = {person: [10 * person + number for number in range(count)] for person, count in counts.items()}
-    owners = [film // 10 for film in places.interleave_by_suggester(films, present, expected, [])]
+    owners = [film // 10 for film in suggestions.interleave_by_suggester(films, present, expected, [])]
     assert sorted(owners) == sorted(person for person in counts for _ in films[person])
     first_repeat = next((place for place, owner in enumerate(owners) if owner in owners[:place]), len(owners))
     assert present & set(counts) <= set(owners[:first_repeat])

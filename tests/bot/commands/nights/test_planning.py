@@ -1,15 +1,19 @@
 """Scheduling, series, moving and cancelling, and what happens when Discord fails."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import discord
 import pytest
 import simcord
 
+from bot.app import create_bot
 from bot.background.publisher import Publisher
 from bot.core.clock import DAY, HOUR
 from bot.interactions import responder
 from bot.services.nights import planning
+from testkit import old_databases
 from tests.support.nights import ballot, finish, pinged, rating_card, scheduled, start_film, tools
 
 PRIVATE_THREAD = discord.ChannelType.private_thread.value
@@ -185,3 +189,34 @@ async def test_a_private_thread_says_how_to_let_the_bot_in(club):
     await club.env.settle()
     club.first.channel = simcord.ChannelHandle(club.env, club.guild, thread)
     assert "Mention me" in await club.first.run("night start")
+
+
+async def test_after_an_upgrade_an_open_night_is_posted_again_once_and_pings_nobody(club, settings):
+    role = club.guild.create_role("Film fans", mentionable=True)
+    await club.admin.run("settings", ping_role=role)
+    old = await scheduled(club)
+    pings = pinged(club)
+    assert pings == [{role.id}]
+    [(starts_at, deadline)] = await club.stored("SELECT starts_at, deadline FROM nights")
+    await club.env.bot.release()
+
+    settings.database.unlink()
+    old_databases.create(settings.database, 8)
+    with closing(sqlite3.connect(settings.database)) as db, db:
+        db.execute("INSERT INTO guilds (id, ping_role_id) VALUES (?, ?)", (club.guild.id, role.id))
+        db.execute("UPDATE nights SET phase = 'revealed', shown_post = post")
+        db.execute(
+            """INSERT INTO nights (guild_id, channel_id, message_channel_id, message_id, starts_at, deadline, due_at,
+                scheduled, vote_seconds, repeat_weeks, phase, post, shown_post, revision, shown_revision)
+            VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?5, 1, 600, 0, 'gathering', 1, 1, 1, 1)""",
+            (club.guild.id, club.channel.id, old.message.id, starts_at, deadline),
+        )
+    await club.env.restart_bot(create_bot())
+    await club.restart()
+
+    replaced, new = club.posts("")
+    assert replaced.message.id == old.message.id and "continues below" in replaced and not replaced.message.components
+    assert pinged(club) == pings
+    assert await club.stored("SELECT post FROM nights ORDER BY id") == [(1,), (2,)]
+    await club.second.press(new, "Going")
+    assert "second" in club.again(new)

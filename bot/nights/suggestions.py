@@ -1,4 +1,4 @@
-"""Shares a ballot's places among those who suggest films, and rests films that keep losing."""
+"""Orders suggested films fairly for a ballot, and has those that keep losing sit one out."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -37,7 +37,7 @@ def films_sitting_out(ballots: Ballots) -> set[int]:
 def interleave_by_suggester(
     films_by_suggester: Mapping[int, Sequence[int]], present: Collection[int], expected: Collection[int], past: Ballots
 ) -> list[int]:
-    """Put suggested films in the order of their claim to a place. Each suggester's are given best first.
+    """Order suggested films so that each suggester gets a fair share. Each suggester's are given best first.
 
     They go round by round, a film each. In a round those who are `present` come before those who are only `expected`,
     and then whoever has gone longest without a place. Anyone else joins a round late.
