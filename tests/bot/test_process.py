@@ -71,10 +71,12 @@ async def test_stopping_finishes_what_is_under_way(discord, settings, number):
         with closing(sqlite3.connect(settings.database)) as other:
             other.execute("BEGIN IMMEDIATE")
             rating = asyncio.create_task(discord.command(1, 1, "rate", movie="Inception 4"))
-            await asyncio.sleep(0.4)
+            await asyncio.create_task(discord.command(1, 2, "help"))  # sent second, so the rating has been let in
             bot.send_signal(number)
-            await asyncio.sleep(0.4)
-            assert not rating.done() and "restarting" in await discord.command(1, 2, "help")
+            async with asyncio.timeout(30):
+                while "restarting" not in await discord.command(1, 2, "help"):
+                    pass
+            assert not rating.done()
         assert "You rated" in await rating
         assert "Traceback" not in await output_of(bot) and bot.returncode == 0
 
