@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from aiohttp import ClientSession
+
 from bot.catalog.provider import CatalogProvider
 from bot.core.clock import Clock
 from bot.core.settings import Settings
@@ -25,6 +27,7 @@ class Services:
     db: Database
     catalogs: CatalogProvider
     snapshots: SnapshotCache
+    http_session: ClientSession
     wikidata: Wikidata
     wikipedia: Wikipedia
     tmdb: Tmdb

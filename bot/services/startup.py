@@ -20,7 +20,7 @@ from bot.services.servers import privacy
 from bot.services.upkeep import outages
 from bot.services.upkeep.outages import Source
 from bot.services.worker import Worker
-from bot.sources.http import Monitor, wikimedia_allowance
+from bot.sources.http import Monitor, open_session, wikimedia_allowance
 from bot.sources.tmdb import Tmdb
 from bot.sources.wikidata.lookup import Wikidata
 from bot.sources.wikipedia import Wikipedia
@@ -31,6 +31,7 @@ from bot.storage.database import open_database
 async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Services]:
     async with (
         open_database(settings.database) as db,
+        open_session() as http_session,
         aclosing(Worker(settings.data)) as worker,
         aclosing(BackgroundTasks()) as background_tasks,
         aclosing(ComputePool(lambda: db.queued_writes)) as compute_pool,
@@ -52,9 +53,10 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
             db=db,
             catalogs=catalogs,
             snapshots=SnapshotCache(db, catalogs),
-            wikidata=Wikidata(settings, cache, wikimedia, monitor(Source.LOOKUPS)),
-            wikipedia=Wikipedia(settings, cache, wikimedia, monitor(Source.WIKIPEDIA)),
-            tmdb=Tmdb(settings, monitor(Source.TMDB)),
+            http_session=http_session,
+            wikidata=Wikidata(settings, http_session, cache, wikimedia, monitor(Source.LOOKUPS)),
+            wikipedia=Wikipedia(settings, http_session, cache, wikimedia, monitor(Source.WIKIPEDIA)),
+            tmdb=Tmdb(settings, http_session, monitor(Source.TMDB)),
             worker=worker,
             background_tasks=background_tasks,
             compute_pool=compute_pool,

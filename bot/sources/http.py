@@ -106,10 +106,21 @@ def wikimedia_allowance(has_contact: bool) -> Allowance:
     return Allowance(TokenBucket(20, 170 / 60) if has_contact else TokenBucket(6, 4 / 60))
 
 
+def open_session() -> aiohttp.ClientSession:
+    """Open the pool of connections that all sources share. It honours the proxy variables, and keeps no cookies."""
+    return aiohttp.ClientSession(trust_env=True, cookie_jar=aiohttp.DummyCookieJar())
+
+
 class Service:
     def __init__(
-        self, base_url: str, headers: Mapping[str, str], allowance: Allowance, timeout: float | None = None
+        self,
+        session: aiohttp.ClientSession,
+        base_url: str,
+        headers: Mapping[str, str],
+        allowance: Allowance,
+        timeout: float | None = None,
     ) -> None:
+        self._session = session
         self._base_url = base_url
         self._headers = headers
         self._allowance = allowance
@@ -139,10 +150,7 @@ class Service:
         return await asyncio.to_thread(_json_object, body)
 
     async def _fetch(self, method: str, path: str, options: Mapping[str, Any]) -> bytes:
-        async with (
-            aiohttp.ClientSession(headers=self._headers, trust_env=True) as session,
-            session.request(method, self._base_url + path, **options) as response,
-        ):
+        async with self._session.request(method, self._base_url + path, headers=self._headers, **options) as response:
             if response.status != 200:
                 raise await self._failure(response)
             body = bytearray()

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from aiohttp import ClientSession
 from cachetools import TTLCache
 
 from bot.catalog import titles
@@ -36,10 +37,10 @@ class TmdbDetails:
 
 
 class Tmdb:
-    def __init__(self, settings: Settings, monitor: Monitor) -> None:
+    def __init__(self, settings: Settings, session: ClientSession, monitor: Monitor) -> None:
         self._on = bool(settings.tmdb_token)
         headers = {"Authorization": f"Bearer {settings.tmdb_token}", "User-Agent": user_agent("")}
-        self._service = Service(settings.tmdb_url, headers, Allowance(TokenBucket(20, 20)))
+        self._service = Service(session, settings.tmdb_url, headers, Allowance(TokenBucket(20, 20)))
         self._cache: TTLCache[tuple[object, ...], TmdbDetails | None] = TTLCache(2000, CACHE_SECONDS)
         self._monitor = monitor
 

@@ -8,6 +8,8 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from aiohttp import ClientSession
+
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.sources.http import (
@@ -45,12 +47,14 @@ def article_url(title: str) -> str:
 
 
 class Wikipedia:
-    def __init__(self, settings: Settings, cache: Cache, allowance: Allowance, monitor: Monitor) -> None:
+    def __init__(
+        self, settings: Settings, session: ClientSession, cache: Cache, allowance: Allowance, monitor: Monitor
+    ) -> None:
         self._on = settings.wikidata
         self._cache = cache
         self._monitor = monitor
         headers = {"User-Agent": user_agent(settings.wikidata_contact)}
-        self._service = Service(settings.wikipedia_url, headers, allowance)
+        self._service = Service(session, settings.wikipedia_url, headers, allowance)
 
     async def cached(self, film: Film) -> Article | None:
         """Return the film's article if it has been fetched lately. This never waits for the network."""

@@ -7,6 +7,7 @@ import click
 from bot.cli.doctor import local_checks, source_checks
 from bot.cli.doctor.finding import Check
 from bot.core.settings import Settings
+from bot.sources.http import open_session
 
 
 @click.command()
@@ -21,15 +22,16 @@ async def _report(settings: Settings, offline: bool) -> bool:
     """Print the findings as they come, since a service may take a minute. Returns whether all is well."""
     from bot.cli.doctor import discord_checks  # discord.py is slow to import, and the other commands don't need it
 
-    checks: list[Check] = [local_checks.check]
-    if offline:
-        checks.append(discord_checks.check_offline)
-    else:
-        checks += [discord_checks.check, *source_checks.switched_on(settings)]
-    all_well = True
-    for check in checks:
-        for finding in await check(settings):
-            click.echo(finding.line)
-            if finding.needs_fixing:
-                all_well = False
+    async with open_session() as session:
+        checks: list[Check] = [local_checks.check]
+        if offline:
+            checks.append(discord_checks.check_offline)
+        else:
+            checks += [discord_checks.check, *source_checks.switched_on(settings, session)]
+        all_well = True
+        for check in checks:
+            for finding in await check(settings):
+                click.echo(finding.line)
+                if finding.needs_fixing:
+                    all_well = False
     return all_well

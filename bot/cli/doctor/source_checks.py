@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+from aiohttp import ClientSession
 
 from bot.cli.doctor.finding import Check, Finding
 from bot.core.errors import UserError
@@ -47,14 +50,14 @@ class _LastFailure:
         self.error = error
 
 
-def switched_on(settings: Settings) -> list[Check]:
+def switched_on(settings: Settings, session: ClientSession) -> list[Check]:
     checks: list[Check] = []
     if settings.wants_movielens:
         checks.append(_movielens)
     if settings.tmdb_token:
-        checks.append(_tmdb)
+        checks.append(partial(_tmdb, session))
     if settings.wikidata:
-        checks += [_lookup, _wikipedia, _query_services]
+        checks += [partial(check, session) for check in (_lookup, _wikipedia, _query_services)]
     return checks
 
 
@@ -79,17 +82,17 @@ async def _movielens(settings: Settings) -> list[Finding]:
     return [Finding("MovieLens", f"{state}, and its checksum is {checksum}")]
 
 
-async def _query_services(settings: Settings) -> list[Finding]:
-    findings = [await _query_service(settings, url) for url in settings.sparql_urls]
+async def _query_services(session: ClientSession, settings: Settings) -> list[Finding]:
+    findings = [await _query_service(session, settings, url) for url in settings.sparql_urls]
     if all(finding.advice for finding in findings):
         return findings
     spare = "The other address works, so the refresh can do without this one."
     return [finding._replace(advice=spare, is_warning=True) if finding.advice else finding for finding in findings]
 
 
-async def _query_service(settings: Settings, url: str) -> Finding:
+async def _query_service(session: ClientSession, settings: Settings, url: str) -> Finding:
     subject = f"Wikidata query at {url}"
-    queries = QueryService(settings, [url])
+    queries = QueryService(settings, session, [url])
     try:
         listed = await queries.released_between(date(1979, 1, 1), date(1980, 1, 1), refreshing.LEAST_ARTICLES_IF_OLD)
         films = await queries.films(list(dict.fromkeys([KNOWN_FILM, *listed]))[: refreshing.BATCH])
@@ -102,9 +105,9 @@ async def _query_service(settings: Settings, url: str) -> Finding:
     return Finding(subject, f"{state}, such as {_described(alien)}")
 
 
-async def _lookup(settings: Settings) -> list[Finding]:
+async def _lookup(session: ClientSession, settings: Settings) -> list[Finding]:
     subject = "Wikidata look-up"
-    wikidata = Wikidata(settings, _MemoryCache(), wikimedia_allowance(settings.has_contact), _LastFailure())
+    wikidata = Wikidata(settings, session, _MemoryCache(), wikimedia_allowance(settings.has_contact), _LastFailure())
     try:
         films = await wikidata.search(_ALIEN.label)
     except Unavailable as error:
@@ -115,10 +118,10 @@ async def _lookup(settings: Settings) -> list[Finding]:
     return [Finding(subject, f"{state}, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_URL"))]
 
 
-async def _wikipedia(settings: Settings) -> list[Finding]:
+async def _wikipedia(session: ClientSession, settings: Settings) -> list[Finding]:
     subject = "Wikipedia"
     failure = _LastFailure()
-    wikipedia = Wikipedia(settings, _MemoryCache(), wikimedia_allowance(settings.has_contact), failure)
+    wikipedia = Wikipedia(settings, session, _MemoryCache(), wikimedia_allowance(settings.has_contact), failure)
     await wikipedia.fetch(_ALIEN)
     if failure.error:
         return [_failed(subject, Source.WIKIPEDIA, failure.error, settings)]
@@ -135,9 +138,9 @@ async def _wikipedia(settings: Settings) -> list[Finding]:
     return [Finding(subject, state)]
 
 
-async def _tmdb(settings: Settings) -> list[Finding]:
+async def _tmdb(session: ClientSession, settings: Settings) -> list[Finding]:
     failure = _LastFailure()
-    tmdb = Tmdb(settings, failure)
+    tmdb = Tmdb(settings, session, failure)
     await tmdb.fetch(_ALIEN, "US")
     if failure.error:
         return [_failed("TMDB", Source.TMDB, failure.error, settings)]

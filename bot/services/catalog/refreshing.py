@@ -44,7 +44,7 @@ _OLD_SPANS = (1888, 1940, 1960, *range(1970, 2100, 5))
 class Refresher:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._queries = QueryService(services.settings, services.settings.sparql_urls)
+        self._queries = QueryService(services.settings, services.http_session, services.settings.sparql_urls)
         self._batch = BATCH
         self._failures = 0
         self._skips = 0
@@ -61,7 +61,8 @@ class Refresher:
             state = await self._begun(state, now)
             await self._save(state)
             settings = self._services.settings
-            self._queries = QueryService(settings, settings.sparql_urls)  # the preferred address gets another chance
+            # The preferred address gets another chance.
+            self._queries = QueryService(settings, self._services.http_session, settings.sparql_urls)
 
         began = time.monotonic()
         try:

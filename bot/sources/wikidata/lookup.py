@@ -4,6 +4,8 @@ import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
+from aiohttp import ClientSession
+
 from bot.catalog import film_urls, titles
 from bot.core.facts import from_json
 from bot.core.film import Film, imdb_tag
@@ -45,12 +47,14 @@ Fetch = Callable[[list[str]], Awaitable[dict[str, Any]]]
 class Wikidata:
     """Every method raises `Unavailable` if it would need the service and can't have it."""
 
-    def __init__(self, settings: Settings, cache: Cache, allowance: Allowance, monitor: Monitor) -> None:
+    def __init__(
+        self, settings: Settings, session: ClientSession, cache: Cache, allowance: Allowance, monitor: Monitor
+    ) -> None:
         self.on = settings.wikidata
         self._cache = cache
         self._monitor = monitor
         headers = {"User-Agent": user_agent(settings.wikidata_contact)}
-        self._service = Service(settings.wikidata_url, headers, allowance)
+        self._service = Service(session, settings.wikidata_url, headers, allowance)
 
     async def search(self, typed: str) -> dict[int, Film]:
         """Find films by Wikidata's number. A typed year puts that year's films first."""

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
+from aiohttp import ClientSession
+
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.files import sheets
@@ -73,10 +75,12 @@ Rows = list[Any]
 class QueryService:
     """Every method raises `Unavailable`, or one of its kinds, if it gets no whole answer."""
 
-    def __init__(self, settings: Settings, urls: Sequence[str]) -> None:
+    def __init__(self, settings: Settings, session: ClientSession, urls: Sequence[str]) -> None:
         headers = {"User-Agent": user_agent(settings.wikidata_contact), "Accept": "application/sparql-results+json"}
         # The refresh paces itself, so an allowance here only keeps each address's Retry-After.
-        self._services = deque(Service(url, headers, Allowance(TokenBucket(1000, 1000)), TIMEOUT) for url in urls)
+        self._services = deque(
+            Service(session, url, headers, Allowance(TokenBucket(1000, 1000)), TIMEOUT) for url in urls
+        )
 
     async def released_between(self, first: date, end: date, least_articles: int) -> dict[int, int]:
         """List the films with an IMDb id and any release from `first` to before `end`: their articles, by number."""

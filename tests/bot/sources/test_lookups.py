@@ -122,3 +122,10 @@ async def test_replies_of_the_wrong_shape_stop_nothing(club, outside, wrong):
     await club.first.run("night start")
     await club.first.press(club.latest, "Open the vote")
     assert "Sample Reel" in club.latest
+
+
+async def test_sources_share_a_session_but_not_headers(services, outside, monkeypatch):
+    monkeypatch.setattr(http.aiohttp, "ClientSession", None)  # no source opens one of its own
+    await details(services, Film(tmdb_id=77), "GB")
+    await services.wikidata.search("nothing")
+    assert [headers["Authorization"] for _, headers in outside.requests] == ["Bearer secret", None]
