@@ -57,6 +57,7 @@ class RecommendCommands(RoutedCog):
         if like is not None:
             found = await film_option.resolve_or_ask(ctx, like, PendingAction(PickAction.LIKE, (who, query.id)))
             if found is None:
+                await theme_option.report_left_out(ctx, left_out)
                 return
             query = replace(query, like=found.film.id)
         await self._recommend(ctx, who, query, filters.left_out(left_out))

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.core.film import AgeGroup
+from testkit.club import Shown
 from tests.support.fans import films_in
 
 
@@ -26,6 +27,14 @@ async def test_unknown_words_are_named(club):
     assert "I don't know “wibbly”" in await club.first.run("recommend", theme="wibbly heist")
     reply = await club.first.run("recommend", theme="wibbly")
     assert reply.private and "wibbly" in reply and reply.films == []
+
+
+async def test_unknown_words_are_named_when_the_film_to_be_like_is_asked_about(club):
+    options = {"theme": "wibbly fantasy", "like": "Lord of the Rings"}
+    result = await club.first.member.slash(club.channel, "recommend", **options)
+    question, notice = map(Shown, filter(None, [result.response, *result.followups]))
+    assert "I don't know “wibbly”" in notice and notice.private
+    assert "Looking for: Fantasy, like" in await club.first.press(question, "Two Towers")
 
 
 async def test_a_film_of_unknown_length_comes_last_and_marked(club):
