@@ -105,3 +105,11 @@ async def test_saving_a_nights_form_keeps_a_theme_that_is_too_long_for_its_box(c
     await club.first.run("night start", theme=theme, genre="Drama")
     tools = await club.first.press(club.latest, "Host tools")
     assert "spies, Drama, not gory" in await club.first.fill(tools, "Theme", name="History")
+
+
+async def test_a_button_whose_filter_a_restored_backup_lacks_is_out_of_date(club):
+    reply = await club.first.run("recommend", theme="western", who="group")
+    async with club.services.db.write() as sql:
+        await sql.run("DELETE FROM filters")
+    answer = await club.first.press(reply, "Something else")
+    assert answer.private and "out of date" in answer
