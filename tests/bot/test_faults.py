@@ -142,7 +142,9 @@ def test_an_autocomplete_is_stale_once_its_member_types_on():
     with door.admit_keystroke(1) as first, door.admit_keystroke(2) as others, door.admit_keystroke(1) as second:
         assert (first(), others(), second()) == (False, True, True)
     with ExitStack() as typing:
-        wanted = [typing.enter_context(door.admit_keystroke(n))() for n in range(rate_limiter.SUGGESTIONS_AT_ONCE + 1)]
+        wanted = [
+            typing.enter_context(door.admit_keystroke(n))() for n in range(rate_limiter.AUTOCOMPLETES_AT_ONCE + 1)
+        ]
     assert wanted.count(False) == 1
 
 
