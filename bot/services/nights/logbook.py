@@ -81,7 +81,8 @@ async def correct_film(services: Services, night: Night, film: Film) -> Night:
         async with changes.changing(sql, night, now):
             corrections.set_film(night, BallotEntry(film.id, runtime_minutes=film.runtime_minutes))
         if wrong and wrong.suggester_id and wrong.suggested_at:  # all that a night from before the upgrade has kept
-            await queue.add(sql, wrong.suggester_id, wrong.film_id, wrong.suggested_at)
+            tags_id = await queue.own_filter_id(sql, wrong.suggester_id, wrong.film_id)
+            await queue.add(sql, wrong.suggester_id, wrong.film_id, wrong.suggested_at, tags_id)
         for person, given in moving.items():
             await rating.record(sql, person, [given._replace(film_id=film.id)], now, on_card_of=night)
         return await changes.find(sql, night.guild_id, night.id)
