@@ -36,3 +36,7 @@ async def echo(context, value):
 async def report_and_wait(progress):
     progress("Waiting", 0.5)
     await asyncio.sleep(120)
+
+
+async def die_of(signal_number, db, settings, progress):
+    os.kill(os.getpid(), signal_number)

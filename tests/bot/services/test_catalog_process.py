@@ -1,0 +1,23 @@
+import signal
+import sys
+from functools import partial
+
+import pytest
+
+from bot.core.errors import UserError
+from bot.services.catalog import catalog_process, editions
+from tests.support import jobs
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+@pytest.mark.parametrize(
+    ("name", "said", "logged"), [("SIGKILL", "out of memory", False), ("SIGTERM", "stopped midway", True)]
+)
+async def test_only_the_systems_kill_is_put_down_to_memory(settings, monkeypatch, caplog, name, said, logged):
+    async def ignore(stage, done):
+        pass
+
+    monkeypatch.setattr(editions, "refit", partial(jobs.die_of, signal.Signals[name]))
+    with pytest.raises(UserError, match=said):
+        await catalog_process.refit(settings, ignore)
+    assert ("exit code" in caplog.text) == logged
