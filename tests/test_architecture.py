@@ -50,5 +50,5 @@ def test_hidden_tastes_choose_films_only_for_a_groups_pick_and_a_ballot():
 
 
 def test_no_rule_or_view_can_ask_for_a_hidden_taste():
-    folders = {path.split("/")[0] for path in modules_that_mention(".for_own_screen(")}
+    folders = {path.split("/")[0] for path in modules_that_mention(".with_private_member(")}
     assert folders == {"commands", "interactions", "services"}

@@ -17,7 +17,7 @@ from bot.interactions import voice
 from bot.interactions.context import Context
 from bot.nights.night import Night
 from bot.services.context import Services
-from bot.services.nights import choosing, planning
+from bot.services.nights import planning, recommender_steps
 from bot.storage import nights, people, replaced_messages
 from bot.storage.database import StorageError, is_storage_trouble
 
@@ -80,7 +80,7 @@ class Scheduler(commands.Cog):
         if old.channel == new.channel:
             return
         for night in await nights.open_in(self._services.db.read, member.guild.id):
-            await self.with_voice(night)
+            await self.record_voice_attendance(night)
 
     def reserve(self, night_id: int, ctx: Context) -> None:
         """Delay a night's public update while a handler may change it, so that the handler can answer first.
@@ -95,9 +95,10 @@ class Scheduler(commands.Cog):
         self._ticker.wake()
 
     async def show(self, night: Night, ctx: Context | None = None, as_answer: bool = False) -> None:
-        """Show a reserved night now. The caller doesn't wait for Discord, unless the night is its answer.
+        """Post or update a night's message. Call `reserve` first.
 
-        Otherwise `ctx` has been answered, and is only a way to post if the channel is out of reach.
+        With `as_answer` it is sent as the reply to `ctx`, and awaited. Otherwise it is sent in the background, through
+        `ctx` only if the channel can't be reached.
         """
         if night.scheduled:
             self._events_to_check.add(night.id)
@@ -118,7 +119,7 @@ class Scheduler(commands.Cog):
         self._being_answered[night.id] += 1
         self._ticker.wake()  # its event must not wait for the post
         try:
-            await choosing.record_predictions(self._services, night)
+            await recommender_steps.record_predictions(self._services, night)
             await self._publisher.show(night, ctx, as_answer=True)
         except _PASSING_TROUBLE as error:
             if isinstance(error, StorageError) and not is_storage_trouble(error):
@@ -128,8 +129,8 @@ class Scheduler(commands.Cog):
             self._being_answered -= Counter([night.id])
             self._ticker.wake()
 
-    async def with_voice(self, night: Night) -> Night:
-        """Return the night with whoever sits in its host's voice channel counted in."""
+    async def record_voice_attendance(self, night: Night) -> Night:
+        """Save who is in the host's voice channel, and return the updated night."""
         guild = self._client.get_guild(night.guild_id)
         host = await people.get(self._services.db.read, night.host_id) if night.host_id else None
         if guild is None or host is None or host.user_id is None:
@@ -176,7 +177,7 @@ class Scheduler(commands.Cog):
             now = self._services.clock()
             night = await nights.get(self._services.db.read, night_id)
             if night and night.due_at is not None and night.due_at <= now:
-                await choosing.advance(self._services, await self.with_voice(night), now)
+                await recommender_steps.advance(self._services, await self.record_voice_attendance(night), now)
 
     async def _publish(self, night_id: int) -> None:
         async with self._showing:
@@ -187,7 +188,7 @@ class Scheduler(commands.Cog):
             if ctx and ctx.interaction.is_expired():
                 ctx = None
             try:
-                await choosing.record_predictions(self._services, night)
+                await recommender_steps.record_predictions(self._services, night)
                 await self._publisher.show(night, ctx)
             finally:
                 if night.scheduled:

@@ -251,7 +251,7 @@ def _identity(film: Film) -> tuple[object, ...]:
 
 
 def _keys(film: Film) -> set[str]:
-    return {SearchText(name).key for name in film.names}
+    return {SearchText(name).loose_key for name in film.names}
 
 
 def _part_keys(film: Film) -> set[str]:

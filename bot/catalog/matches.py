@@ -10,10 +10,10 @@ from bot.catalog.titles import SearchText
 from bot.core.film import Film
 
 TYPO_CLOSENESS = 0.88  # a name at least this close is a typo away
-OBSCURE_FAME = 2.5  # fame
+OBSCURE_FAME = 2.5  # on the scale of `Film.fame`
 WELL_KNOWN_FAME = 5.0
 FAR_BETTER_KNOWN = 3.0  # eight times the audience
-MOST_RIVALS = 3  # which leaves a button for the film that has the very name
+MOST_RIVALS = 3  # leaves one button for the film with exactly that title
 
 _POSSESSIVE = re.compile(r"(?<=\w{4})['’]s\b")  # Howl's, but not It's
 _CALLED_A_MOVIE = ("movie", "themovie")
@@ -49,7 +49,7 @@ def namesakes(matches: Iterable[TitleMatch], text: SearchText, year: int | None)
 
 
 def certain(named: Sequence[TitleMatch]) -> Film | None:
-    """Return the only namesake, or the one that both fits better and is better known: Heat, though The Heat exists."""
+    """Return the first film if it is the only one, or beats all on both fit and fame: Heat, not The Heat."""
     if not named:
         return None
     first, *others = named
@@ -71,15 +71,15 @@ def is_far_ahead(match: TitleMatch, others: Iterable[TitleMatch]) -> bool:
 
 
 def by_subtitle(parts: Sequence[TitleMatch], text: SearchText) -> Film | None:
-    """Return the one film that has the text as a long subtitle, which is a name of its own: `empire strikes back`."""
-    if len(parts) != 1 or len(text.words) < 3:
+    """Return the only match if the text is its subtitle, of three words or more: `empire strikes back`."""
+    if len(parts) != 1 or len(text.loose_words) < 3:
         return None
     film = parts[0].film
-    return None if titles.loose_key(film.title).startswith(text.key) else film
+    return None if titles.loose_key(film.title).startswith(text.loose_key) else film
 
 
 def famous_rivals(matches: Iterable[TitleMatch], named: Sequence[TitleMatch], text: SearchText) -> list[TitleMatch]:
-    """Find better-known films that someone who typed the name of the `named` films may have meant, best known first."""
+    """Find better-known films that the member may have meant instead of those in `named`, best known first."""
     fame = max(match.film.fame for match in named)
     better_known = [match for match in matches if match.film.fame > fame and match.film.fame >= WELL_KNOWN_FAME]
     rivals = [match for match in better_known if _is_rival(match, fame, text)]
@@ -91,8 +91,8 @@ def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) ->
     if not matches:
         return None
     first = matches[0]
-    numbers = {word for word in text.words if word.isdigit()}
-    has_the_numbers = any(numbers <= set(SearchText(name).words) for name in first.film.names)
+    numbers = {word for word in text.loose_words if word.isdigit()}
+    has_the_numbers = any(numbers <= set(SearchText(name).loose_words) for name in first.film.names)
     if first.fit == TitleFit.FUZZY:
         is_close = first.closeness >= TYPO_CLOSENESS
     else:
@@ -102,9 +102,9 @@ def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) ->
 
 
 def _is_rival(match: TitleMatch, namesakes_fame: float, text: SearchText) -> bool:
-    """Say whether a text may be short for a film. The less known its namesake, the looser the fit may be."""
+    """Say whether the text could be short for this film. The more obscure its exact matches, the less it takes."""
     names = [SearchText(_POSSESSIVE.sub("", name)) for name in match.film.names]
-    if any(name.key == text.key + ending for name in names for ending in _CALLED_A_MOVIE):
+    if any(name.loose_key == text.loose_key + ending for name in names for ending in _CALLED_A_MOVIE):
         return True  # `super mario bros`
     if match.film.fame < namesakes_fame + FAR_BETTER_KNOWN:
         return False
@@ -112,13 +112,13 @@ def _is_rival(match: TitleMatch, namesakes_fame: float, text: SearchText) -> boo
         return True  # `lord of the rings`, `endgame`, or `the alien` for Alien
     if namesakes_fame > WELL_KNOWN_FAME:
         return False
-    if any(name.words[: len(text.words)] == text.words for name in names):
+    if any(name.loose_words[: len(text.loose_words)] == text.loose_words for name in names):
         return True  # `django`, `howl`
     if namesakes_fame >= OBSCURE_FAME:
         return False
     if match.fit == TitleFit.FUZZY:
         return match.closeness >= TYPO_CLOSENESS  # `dark night`
-    has_the_words = any(set(text.words) <= set(name.words) for name in names)
+    has_the_words = any(set(text.loose_words) <= set(name.loose_words) for name in names)
     return has_the_words and match.closeness >= 0.4  # `budapest`
 
 
@@ -143,7 +143,7 @@ def _score(match: TitleMatch, year: int | None) -> float:
 
 def _article_agrees(match: TitleMatch, text: SearchText, year: int | None) -> bool:
     """An article may be left out, but `The Batman` is not `Batman`, unless the year says so."""
-    article = titles.article_of(text.plain)
+    article = titles.article_of(text.plain_words)
     if match.fit == TitleFit.EXACT or not article or (year and match.film.year == year):
         return True
     return any(titles.article_of(titles.plain_words(name)) == article for name in match.film.names)

@@ -87,8 +87,10 @@ def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: ParsedRating, 
 
 
 def _starting_with(typed: str, found: Resolution) -> list[Film]:
-    words = SearchText(typed).words
-    return [film for film in found.films if any(SearchText(name).words[: len(words)] == words for name in film.names)]
+    words = SearchText(typed).loose_words
+    return [
+        film for film in found.films if any(SearchText(name).loose_words[: len(words)] == words for name in film.names)
+    ]
 
 
 def _with_fraction(resolver: Resolver, whole: ParsedRating, title: str, number: float) -> list[Film]:
@@ -122,9 +124,11 @@ def _splits(typed: str) -> Iterator[tuple[str, str]]:
 
 def _numbered(found: Resolution, typed: str, without_number: Resolution) -> list[Film]:
     """Find the films that the whole text could name, as `terminator 2` does Terminator 2: Judgment Day."""
-    words = SearchText(typed).words
+    words = SearchText(typed).loose_words
     if found.named:
-        called = [film for film in found.named_films if any(words[-1] in SearchText(name).words for name in film.names)]
+        called = [
+            film for film in found.named_films if any(words[-1] in SearchText(name).loose_words for name in film.names)
+        ]
         return called or [film for film in found.named_films if str(film.part) == words[-1]]
     starting = _starting_with(typed, found)
     if starting or found.likely is None or found.likely in without_number.named_films:

@@ -31,7 +31,7 @@ class Resolution:
         return bool(self.named_films)
 
     @property
-    def guessed(self) -> bool:
+    def chosen_among_namesakes(self) -> bool:
         """Whether `best_guess` was preferred to other films of that name."""
         return self.best_guess is not None and self.sure is None
 

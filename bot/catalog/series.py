@@ -66,7 +66,7 @@ def earlier_parts(catalog: Resolver, film: Film) -> list[Film]:
 
 def may_have_part(catalog: Resolver, title: str, found: Resolution, number: int) -> bool:
     """Say whether `title number` could be a sequel that the catalog lacks, since the part before it exists."""
-    if titles.split_year(title)[1] or SearchText(title).words[-1].isdigit():
+    if titles.split_year(title)[1] or SearchText(title).loose_words[-1].isdigit():
         return False  # nobody calls a sequel "Dune 2021 2" or "Shrek 2 3"
     if number <= 2:
         return number == 2
@@ -85,19 +85,19 @@ def has_half_parts(catalog: Resolver, title: str) -> bool:
 
 def _is_named_after(film: Film, name: SearchText) -> bool:
     """Say whether a title has a series' name by more than chance, unlike It Follows or The Wolf of Wall Street."""
-    words = SearchText(film.title).words
+    words = SearchText(film.title).loose_words
     if "superhero" in film.themes:
-        return set(name.words) <= set(words)
-    if len("".join(name.words)) < _SHORTEST_TELLING_NAME:
-        return words == name.words
-    return words[: len(name.words)] == name.words
+        return set(name.loose_words) <= set(words)
+    if len("".join(name.loose_words)) < _SHORTEST_TELLING_NAME:
+        return words == name.loose_words
+    return words[: len(name.loose_words)] == name.loose_words
 
 
 def _series_name(film: Film) -> str | None:
     """Return the name of the series that a film continues, or None if it is no sequel."""
     if film.series and film.part:
         return film.series if film.part > 1 else None
-    words = SearchText(film.title).words
+    words = SearchText(film.title).loose_words
     for position, word in enumerate(words):
         if position and word in _SEQUEL_NUMBERS:
             return " ".join(words[:position])
@@ -107,5 +107,5 @@ def _series_name(film: Film) -> str | None:
 @lru_cache(8192)
 def _stem(title: str) -> list[str]:
     """Return the title up to any subtitle or number: `harry potter`, `toy story`, `alien` for Aliens."""
-    first, *rest = SearchText(re.split(r": | - | and the ", title)[0]).words or [""]
+    first, *rest = SearchText(re.split(r": | - | and the ", title)[0]).loose_words or [""]
     return [word.removesuffix("s") for word in (first, *takewhile(lambda word: not word.isdigit(), rest))]

@@ -73,9 +73,9 @@ class TitleIndex:
         for position, film in enumerate(films):
             for name, fit in _searchable_names(film):
                 text = SearchText(name)
-                for word in {*text.words, *text.plain}:
+                for word in {*text.loose_words, *text.plain_words}:
                     rows_by_word[word].append(len(keys))
-                keys.append(text.key)
+                keys.append(text.loose_key)
                 owners.append(position)
                 whole += [(key, position, its_fit) for key, its_fit in _whole_keys(name, text, fit)]
         whole.sort()
@@ -102,7 +102,7 @@ class TitleIndex:
     def named(self, text: SearchText) -> Iterator[IndexHit]:
         """Find films with this whole name, title, subtitle or place in a series. It is quick enough for imports."""
         known = self.whole_keys.listed
-        for key in {text.plain_key, text.key}:
+        for key in {text.plain_key, text.loose_key}:
             for entry in range(bisect_left(known, key), bisect_right(known, key)):
                 fit = TitleFit(self.whole_fits[entry])
                 if fit == TitleFit.EXACT and key != text.plain_key:
@@ -111,39 +111,41 @@ class TitleIndex:
 
     def containing(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         """Find films with a name that holds every word, the last one perhaps unfinished."""
-        if not text.words or not len(self.keys):
+        if not text.loose_words or not len(self.keys):
             return
         # A last "i" or "ten" was read as a number, though it may be the start of a word.
-        found = self._with_word(text.words[-1], unfinished=True) | self._with_word(text.plain[-1], unfinished=True)
-        for word in text.words[:-1]:
+        found = self._with_word(text.loose_words[-1], unfinished=True) | self._with_word(
+            text.plain_words[-1], unfinished=True
+        )
+        for word in text.loose_words[:-1]:
             found &= self._with_word(word)
         for row, closeness in self._best(found, text, year):
-            starts_alike = self.keys[row].startswith((text.key, text.plain_key))
+            starts_alike = self.keys[row].startswith((text.loose_key, text.plain_key))
             yield self._hit(row, TitleFit.PREFIX if starts_alike else TitleFit.ALL_WORDS, closeness)
 
     def near(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         """Find films with a name spelt nearly like the text, or that holds words spelt nearly like its words."""
-        if len(text.key) >= 3 and len(self.keys):
+        if len(text.loose_key) >= 3 and len(self.keys):
             yield from self._near_as_a_whole(text, year)
             yield from self._near_word_by_word(text, year)
 
     def _near_as_a_whole(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         # Typos change few letters and little of the length, which rules out most names at a glance.
-        few_other_letters = np.bitwise_count(self.letters ^ _letter_bits(text.key)) <= 3
-        about_as_long = abs(self.lengths - len(text.key)) <= 2 + len(text.key) // 5
+        few_other_letters = np.bitwise_count(self.letters ^ _letter_bits(text.loose_key)) <= 3
+        about_as_long = abs(self.lengths - len(text.loose_key)) <= 2 + len(text.loose_key) // 5
         rows = np.flatnonzero(few_other_letters & about_as_long)
         all_keys = self.keys.listed
         keys = [all_keys[row] for row in rows.tolist()]
-        likeness = process.cdist([text.key], keys, scorer=fuzz.ratio, score_cutoff=MIN_LIKENESS)[0] / 100
+        likeness = process.cdist([text.loose_key], keys, scorer=fuzz.ratio, score_cutoff=MIN_LIKENESS)[0] / 100
         rows = rows[likeness > 0]
         likeness = likeness[likeness > 0]
         for best in _top_positions(likeness + self._bonus(rows, year) / 10, CANDIDATES):
-            with_swaps = OSA.normalized_similarity(text.key, all_keys[rows[best]])  # counts "clbu" as one typo
+            with_swaps = OSA.normalized_similarity(text.loose_key, all_keys[rows[best]])  # counts "clbu" as one typo
             yield self._hit(rows[best], TitleFit.FUZZY, max(likeness[best], with_swaps))
 
     def _near_word_by_word(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:
         found = np.ones(len(self.keys), bool)
-        for word in text.words:
+        for word in text.loose_words:
             found &= np.logical_or.reduce([self._with_word(spelling) for spelling in self._spellings(word)])
             if not found.any():
                 return
@@ -169,7 +171,7 @@ class TitleIndex:
 
     def _best(self, found: Mask, text: SearchText, year: int | None) -> Iterator[tuple[int, float]]:
         rows = np.flatnonzero(found)
-        closeness = (len(text.key) / self.lengths[rows]).clip(max=1)
+        closeness = (len(text.loose_key) / self.lengths[rows]).clip(max=1)
         for best in _top_positions(closeness / 2 + self._bonus(rows, year), CANDIDATES):
             yield rows[best], closeness[best]
 
@@ -194,8 +196,8 @@ def _searchable_names(film: Film) -> Iterator[tuple[str, TitleFit]]:
 
 def _whole_keys(name: str, text: SearchText, fit: TitleFit) -> Iterator[tuple[str, TitleFit]]:
     yield text.plain_key, fit
-    if text.key != text.plain_key:
-        yield text.key, min(fit, TitleFit.LOOSE)
+    if text.loose_key != text.plain_key:
+        yield text.loose_key, min(fit, TitleFit.LOOSE)
     if fit == TitleFit.EXACT:
         for part in titles.parts(name):
             yield titles.loose_key(part), TitleFit.TITLE_PART

@@ -44,10 +44,10 @@ class SearchText:
     """A title or typed text, normalised for comparison: by `plain_words`, and further by `loose_words`."""
 
     def __init__(self, text: str) -> None:
-        self.plain = plain_words(text)
-        self.words = loose_words(self.plain)
-        self.plain_key = "".join(self.plain)
-        self.key = "".join(self.words)
+        self.plain_words = plain_words(text)
+        self.loose_words = loose_words(self.plain_words)
+        self.plain_key = "".join(self.plain_words)
+        self.loose_key = "".join(self.loose_words)
 
 
 def parse_listing(text: str) -> ParsedTitle:
@@ -133,12 +133,12 @@ def parts(title: str) -> list[str]:
 
 def names_in_series(title: str, series: str, part: int | None) -> set[str]:
     """Make the names that a film has by its series: `Harry Potter 3`, `lotr 3`, `lotr return of the king`."""
-    series_words = SearchText(series).words
+    series_words = SearchText(series).loose_words
     prefixes = [" ".join(series_words)]
     if len(series_words) > 1:
         prefixes.append("".join(word[0] for word in series_words))
 
-    own_words = SearchText(title).words
+    own_words = SearchText(title).loose_words
     if own_words[: len(series_words)] == series_words:
         own_words = own_words[len(series_words) :]
     endings = [" ".join(own_words)]

@@ -37,7 +37,7 @@ class ExploreCommands(RoutedCog):
         """Show a film, and what this server gave it"""
         then = PendingAction(FilmAction.CARD)
         if found := await film_option.resolve_or_ask(ctx, movie, then):
-            way_back = [not_this_one(FilmAction.NAMESAKES, found.film.id, then)] if found.guessed else []
+            way_back = [not_this_one(FilmAction.NAMESAKES, found.film.id, then)] if found.chosen_among_namesakes else []
             await self._send_card(ctx, found.film, public=True, extra=way_back)
 
     @on(FilmAction.CARD)
@@ -115,7 +115,7 @@ class ExploreCommands(RoutedCog):
         """Show the estimate, and with `classic` the other methods' too. A `rank` of 0 is the default one."""
         film = await ctx.film(film_id)
         self.services.compute_pool.require_capacity()
-        snapshot, member = await ctx.for_own_screen()
+        snapshot, member = await ctx.with_private_member()
         tuning = Tuning(
             k=min(max(k, 1), MAX_K),
             weighted=weighted,

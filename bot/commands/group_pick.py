@@ -12,11 +12,11 @@ from bot.interactions.cog import RoutedCog, on
 from bot.interactions.context import Context
 from bot.interactions.router import Router
 from bot.picks.group import GroupPicks
-from bot.picks.group_request import GroupRequest
+from bot.picks.group_query import GroupQuery
 from bot.picks.query import QueryId
 from bot.runtime.locks import KeyedLocks
 from bot.services.picks import recommending, stored_filters
-from bot.services.picks.recommending import Viewers
+from bot.services.picks.recommending import GroupPickState
 from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
 from bot.views import seen_form
@@ -35,14 +35,14 @@ class GroupPickCommands(RoutedCog):
     async def choose_people(self, ctx: Context, query_id: QueryId, _chosen: bool, rewatches: bool) -> None:
         if not ctx.chosen_users:
             raise UserError("Bots don't watch films. Choose at least one person.")
-        viewers = Viewers(ctx.chosen_users, on_screen=films_with_cards(ctx.interaction.message))
+        state = GroupPickState(ctx.chosen_users, on_screen=films_with_cards(ctx.interaction.message))
         query = await stored_filters.load_query(self.services.db.read, query_id)
-        await show_pick(ctx, ctx.update, GroupRequest(query, chosen=True, rewatches=rewatches), viewers)
+        await show_pick(ctx, ctx.update, GroupQuery(query, chosen=True, rewatches=rewatches), state)
 
     @on(GroupAction.ANOTHER)
     async def another(self, ctx: Context) -> None:
-        request, viewers = await posted_pick(ctx, ctx.interaction.message)
-        turned_down = viewers._replace(on_screen=())
+        request, state = await posted_pick(ctx, ctx.interaction.message)
+        turned_down = state._replace(on_screen=())
         result = await recommending.for_group(self.services, await ctx.person(), turned_down, request)
         if result.picks:
             await show_result(ctx, ctx.update, result, request)
@@ -51,14 +51,14 @@ class GroupPickCommands(RoutedCog):
 
     @on(GroupAction.SWITCH)
     async def switch(self, ctx: Context, rewatches: bool) -> None:
-        request, viewers = await posted_pick(ctx, ctx.interaction.message)
-        await show_pick(ctx, ctx.update, replace(request, rewatches=rewatches), viewers._replace(again=False))
+        request, state = await posted_pick(ctx, ctx.interaction.message)
+        await show_pick(ctx, ctx.update, replace(request, rewatches=rewatches), state._replace(again=False))
 
     @on(GroupAction.SEEN_FORM)
     async def ask_seen(self, ctx: Context) -> None:
         self.services.compute_pool.require_capacity()
-        request, viewers = await posted_pick(ctx, ctx.interaction.message)
-        films = await recommending.seen_form_films(self.services, await ctx.person(), viewers, request)
+        request, state = await posted_pick(ctx, ctx.interaction.message)
+        films = await recommending.seen_form_films(self.services, await ctx.person(), state, request)
         await ctx.show_form(seen_form.form(films, GroupAction.SEEN))
 
     @on(GroupAction.SEEN)
@@ -72,10 +72,10 @@ class GroupPickCommands(RoutedCog):
         after: list[int] = []
         async with self._redoing(message.id):
             with suppress(discord.NotFound):  # it was deleted while the form was open
-                request, viewers = await posted_pick(ctx, await ctx.interaction.original_response())
-                before = after = list(viewers.on_screen)
+                request, state = await posted_pick(ctx, await ctx.interaction.original_response())
+                before = after = list(state.on_screen)
                 if not request.rewatches:
-                    result = await recommending.for_group(self.services, await ctx.person(), viewers, request, before)
+                    result = await recommending.for_group(self.services, await ctx.person(), state, request, before)
                     await ctx.update(await _with_poster(ctx, result, request))
                     after = [pick.film.id for pick in result.picks]
         await ctx.send(views.answered(answers, message.id, before, after))
@@ -90,14 +90,14 @@ class GroupPickCommands(RoutedCog):
         async with self._redoing(message_id):
             with suppress(discord.NotFound, discord.Forbidden):  # the pick then catches up at its next press
                 message = await channel.fetch_message(message_id)
-                request, viewers = await posted_pick(ctx, message)
+                request, state = await posted_pick(ctx, message)
                 if not request.rewatches:
-                    keeping = before if leader in viewers.on_screen[:1] else viewers.on_screen
-                    result = await recommending.for_group(self.services, person, viewers, request, keeping)
+                    keeping = before if leader in state.on_screen[:1] else state.on_screen
+                    result = await recommending.for_group(self.services, person, state, request, keeping)
                     await message.edit(**(await _with_poster(ctx, result, request)).for_editing())
 
 
-async def _with_poster(ctx: Context, result: GroupPicks, request: GroupRequest) -> Reply:
+async def _with_poster(ctx: Context, result: GroupPicks, request: GroupQuery) -> Reply:
     """Make the pick's message with the poster that is at hand, for an edit that nothing may follow."""
     reply = views.group(result, request)
     return await posters.with_cached(ctx, reply, result.picks[0].film) if result.picks else reply

@@ -105,8 +105,8 @@ class ListCommands(RoutedCog):
             await self._remove_typed(ctx, remove)
         elif add is None:
             await self.show_watchlist(ctx, 0)
-        elif found := await film_option.resolve_or_ask(ctx, add, PendingAction(ListAction.WANT), strict=True):
-            await self.want(ctx, found.film.id, found.guessed)
+        elif found := await film_option.resolve_or_ask(ctx, add, PendingAction(ListAction.WANT), ask_on_typo=True):
+            await self.want(ctx, found.film.id, found.chosen_among_namesakes)
 
     @watchlist.autocomplete("remove")
     async def suggest_wanted(self, interaction: discord.Interaction, typed: str) -> Completions:
@@ -114,7 +114,7 @@ class ListCommands(RoutedCog):
         person = await members.find(self.services, guild_id, interaction.user.id) if guild_id else None
         if person is None:
             return []
-        snapshot, member = await self.services.snapshots.for_own_screen(person)
+        snapshot, member = await self.services.snapshots.with_private_member(person)
         films = await asyncio.to_thread(film_lists.wanted_with, snapshot, member, typed)
         return film_option.as_completions(films[:MAX_RESULTS])
 
@@ -125,7 +125,7 @@ class ListCommands(RoutedCog):
     async def show_watchlist(
         self, ctx: Context, page: int, news: str | None = None, undo: Button | None = None
     ) -> None:
-        wanted = await asyncio.to_thread(film_lists.watchlist, *await ctx.for_own_screen())
+        wanted = await asyncio.to_thread(film_lists.watchlist, *await ctx.with_private_member())
         await ctx.answer(views.with_undo(views.watchlist(Page(wanted, page), news), undo))
 
     @on(ListAction.SHARED_WANTS)
@@ -134,16 +134,18 @@ class ListCommands(RoutedCog):
         await ctx.answer(views.shared_wants(Page(wanted, page)))
 
     @on(ListAction.WANT)
-    async def want(self, ctx: Context, film_id: int, guessed: bool = False) -> None:
+    async def want(self, ctx: Context, film_id: int, chosen_among_namesakes: bool = False) -> None:
         film = await ctx.film(film_id)
-        _, member = await ctx.for_own_screen()
+        _, member = await ctx.with_private_member()
         if film.id in member.seen:
             raise UserError("You've seen that one. To watch it again with friends, use `/suggest`.")
         if film.id in film_lists.still_wanted(member):
-            await ctx.answer(views.already_wanted(film, guessed))
+            await ctx.answer(views.already_wanted(film, chosen_among_namesakes))
             return
         await marking.mark(self.services, member.person, film.id, Mark.WATCHLIST)
-        await ctx.answer(views.wanted(film, guessed, was_dismissed=film.id in member.marked(Mark.DISMISSED)))
+        await ctx.answer(
+            views.wanted(film, chosen_among_namesakes, was_dismissed=film.id in member.marked(Mark.DISMISSED))
+        )
 
     @on(ListAction.UNWANT)
     async def unwant(
@@ -169,7 +171,7 @@ class ListCommands(RoutedCog):
     async def _remove_typed(self, ctx: Context, typed: str) -> None:
         film_id = autocomplete_id(typed)
         if film_id is None:
-            films = await asyncio.to_thread(film_lists.wanted_with, *await ctx.for_own_screen(), typed)
+            films = await asyncio.to_thread(film_lists.wanted_with, *await ctx.with_private_member(), typed)
             if not films:
                 raise UserError(_NOT_WANTED)
             called = (await asyncio.to_thread((await ctx.catalog()).resolve, typed)).named_films
@@ -190,7 +192,7 @@ class ListCommands(RoutedCog):
         news: str | None = None,
         undo: Button | None = None,
     ) -> None:
-        snapshot, asker = await ctx.for_own_screen()
+        snapshot, asker = await ctx.with_private_member()
         own = asker.id == person_id
         member = asker if own else snapshot.members.get(person_id)
         if member is None:

@@ -161,6 +161,6 @@ def _after(film: Film, then: PendingAction) -> PendingAction:
     """Ask for stars after all if the number that was taken for them turns out to be in the title: `Terrifier 3`."""
     if then.action in (RatingAction.RATE, RatingAction.RATE_REVIEWED):
         number = str(then.arguments[-1]).removesuffix(".0")
-        if number in SearchText(film.title).words[1:]:
+        if number in SearchText(film.title).loose_words[1:]:
             return PendingAction(RatingAction.ASK_STARS)
     return then

@@ -41,7 +41,7 @@ class OwnListCommands(RoutedCog):
         film = await ctx.chosen_film()
         person = await ctx.person()
         await own_list.load(self.services, person, cursor)  # so that an expired list stays on screen
-        _, member = await ctx.for_own_screen()
+        _, member = await ctx.with_private_member()
         if mark == Mark.WATCHLIST and film.id in member.marked(mark):
             await _show_page(ctx, cursor, views.already_wanted(film))
             return

@@ -28,15 +28,24 @@ class QueueCommands(RoutedCog):
     async def suggest(self, ctx: Context, movie: TypedTitle, theme: TypedTheme | None = None) -> None:
         """Add a film to this server's queue"""
         tags, left_out = await theme_option.read_tags(ctx, theme)
-        if found := await film_option.resolve_or_ask(ctx, movie, _suggesting(tags.id), strict=True):
+        if found := await film_option.resolve_or_ask(ctx, movie, _suggesting(tags.id), ask_on_typo=True):
             await self.suggest_pressed(
-                ctx, found.film.id, even_if_watched=False, guessed=found.guessed, filter_id=tags.id
+                ctx,
+                found.film.id,
+                even_if_watched=False,
+                chosen_among_namesakes=found.chosen_among_namesakes,
+                filter_id=tags.id,
             )
         await theme_option.report_left_out(ctx, left_out)
 
     @on(QueueAction.SUGGEST)
     async def suggest_pressed(
-        self, ctx: Context, film_id: int, even_if_watched: bool, guessed: bool = False, filter_id: int = 0
+        self,
+        ctx: Context,
+        film_id: int,
+        even_if_watched: bool,
+        chosen_among_namesakes: bool = False,
+        filter_id: int = 0,
     ) -> None:
         """Queue a film or back it. The filter is what to tag it with."""
         film = await ctx.film(film_id)
@@ -48,7 +57,7 @@ class QueueCommands(RoutedCog):
             return
         backers = await suggesting.suggest(self.services, person, film.id, theme)
         reply = views.suggested(film, person, backers, theme)
-        if guessed:
+        if chosen_among_namesakes:
             way_back = not_this_one(QueueAction.NOT_THIS, film.id, ctx.user.id, filter_id)
             if person.id in backers:  # they only tagged it, so their earlier backing must stay
                 way_back = not_this_one(FilmAction.NAMESAKES, film.id, _suggesting(filter_id))

@@ -91,7 +91,7 @@ class QuizCommands(RoutedCog):
         await ctx.answer(views.question(film, QuizProgress(asked - 1, rated), last=None))
 
     async def _open(self, ctx: Context, favourites: Favourites | None = None) -> None:
-        _, member = await ctx.for_own_screen()
+        _, member = await ctx.with_private_member()
         await ctx.answer(views.opening(member.kinds, favourites))
 
     async def _ask(

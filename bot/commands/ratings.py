@@ -46,7 +46,9 @@ class RatingCommands(RoutedCog):
         if film_id is not None:
             await self._rate_or_ask(ctx, await ctx.film(film_id), first.stars, review)
         elif first.found.best_guess and len(readings) == 1:
-            await self._rate_or_ask(ctx, first.found.best_guess, first.stars, review, first.found.guessed)
+            await self._rate_or_ask(
+                ctx, first.found.best_guess, first.stars, review, first.found.chosen_among_namesakes
+            )
         else:
             review_id = await button_state.save(self.services, await ctx.person(), review) if review else 0
             may_be_a_sequel = readings[1:] and not first.found.named
@@ -150,20 +152,29 @@ class RatingCommands(RoutedCog):
         await ctx.answer(views.unrated(film, change, review_id))
 
     async def _rate_or_ask(
-        self, ctx: Context, film: Film, stars: float | None, review: str | None = None, guessed: bool = False
+        self,
+        ctx: Context,
+        film: Film,
+        stars: float | None,
+        review: str | None = None,
+        chosen_among_namesakes: bool = False,
     ) -> None:
         """Store the rating and confirm it, or with no stars ask for them."""
         if stars is None:
             person = await ctx.person()
             old = await rated_films.rating_of(self.services, person, film.id)
             await ctx.answer(
-                views.ask_stars(film, old, guessed, await button_state.save(self.services, person, review))
+                views.ask_stars(
+                    film, old, chosen_among_namesakes, await button_state.save(self.services, person, review)
+                )
             )
         else:
-            await ctx.answer(await rate_film(ctx, film, stars, review, guessed))
+            await ctx.answer(await rate_film(ctx, film, stars, review, chosen_among_namesakes))
 
 
-async def rate_film(ctx: Context, film: Film, stars: float, review: str | None = None, guessed: bool = False) -> Reply:
+async def rate_film(
+    ctx: Context, film: Film, stars: float, review: str | None = None, chosen_among_namesakes: bool = False
+) -> Reply:
     """Store the member's rating, and return its confirmation."""
     services = ctx.services
     person = await ctx.person()
@@ -172,7 +183,9 @@ async def rate_film(ctx: Context, film: Film, stars: float, review: str | None =
         old=await button_state.save(services, person, change.old.review if change.old else None),
         new=await button_state.save(services, person, review),
     )
-    return views.rated(film, Rating(film.id, stars, None, review=review), change, review_ids, person.hidden, guessed)
+    return views.rated(
+        film, Rating(film.id, stars, None, review=review), change, review_ids, person.hidden, chosen_among_namesakes
+    )
 
 
 async def _load_review(ctx: Context, number: int) -> str | None:

@@ -14,10 +14,10 @@ from bot.commands.shared.theme_option import GENRE_CHOICES, TypedTheme
 from bot.interactions import voice
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
-from bot.picks.group_request import GroupRequest
+from bot.picks.group_query import GroupQuery
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query, QueryId
 from bot.services.picks import recommending, stored_filters
-from bot.services.picks.recommending import Viewers
+from bot.services.picks.recommending import GroupPickState
 from bot.views import filters, group_picks
 from bot.views.actions import PickAction
 from bot.views.controls import PendingAction
@@ -77,8 +77,8 @@ class RecommendCommands(RoutedCog):
         if who == "each":
             await ctx.send(replace(await self._each(ctx, query, 0), text=news), public=True)
         elif who == "group":
-            viewers = Viewers(voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
-            await show_pick(ctx, partial(ctx.send, public=True), GroupRequest(query), viewers, news)
+            state = GroupPickState(voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
+            await show_pick(ctx, partial(ctx.send, public=True), GroupQuery(query), state, news)
         else:
             await show_new_list(ctx, query, Notice(news))
 

@@ -31,7 +31,7 @@ class StatsCommands(RoutedCog):
         other = await members.find(self.services, ctx.guild_id, member.id)
         if other and other.id == asker.id:
             raise UserError("You agree with yourself. Choose someone else.")
-        snapshot, me = await ctx.for_own_screen()
+        snapshot, me = await ctx.with_private_member()
         if other is None or not snapshot.member(other).history:
             raise UserError(f"{text.name(member.display_name)} has no ratings to compare. They can start with `/quiz`.")
 

@@ -33,7 +33,7 @@ class ImportedRating(NamedTuple):
         new, old = self.offered, self.earlier
         if old is None:
             return ImportOutcome.NEW
-        is_their_own = new.source == RatingSource.TABLE and old.source != RatingSource.TABLE
+        is_their_own = new.source == RatingSource.CLUB_TABLE and old.source != RatingSource.CLUB_TABLE
         if old.stars == new.stars:
             return (
                 ImportOutcome.ADDS_REVIEW if new.review and not old.review and not is_their_own else ImportOutcome.SAME

@@ -21,8 +21,8 @@ class RatingSource(StrEnum):
     TMDB = "TMDB"
     SIMKL = "Simkl"
     OWN_EXPORT = "Movie Night"
-    SHEET = "a sheet"
-    TABLE = "table"
+    OWN_SHEET = "a sheet"
+    CLUB_TABLE = "table"
 
 
 class Rating(NamedTuple):

@@ -8,7 +8,7 @@ from bot.nights import gathering, voting
 from bot.nights.night import UPCOMING, Night, Phase
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member
-from bot.services.nights import ballots, changes, choosing
+from bot.services.nights import ballots, changes, recommender_steps
 from bot.services.ratings import rating
 
 FILMS_TICKED = 2
@@ -42,7 +42,7 @@ class SampleGuests:
         night = await changes.change(services, night, lambda latest: _join_and_vote(latest, member.id, estimates))
         if night.phase == Phase.CHOOSING and night.chooser_id == member.id:
             for entry in (await ballots.shortlist(services, night, member.id))[:1]:
-                night = await choosing.take_turn(services, night, member.person, entry.film_id)
+                night = await recommender_steps.take_turn(services, night, member.person, entry.film_id)
         if night.phase == Phase.RATING and night.film_id and not night.seat(member.id).answered:
             stars = _stars_given(member.id, night.film_id, estimates)
             night = await rating.give_on_card(services, member.person, night.id, stars)

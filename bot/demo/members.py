@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from bot.core.clock import DAY
 from bot.core.person import Person
-from bot.picks.group_request import GroupRequest
+from bot.picks.group_query import GroupQuery
 from bot.picks.query import Query
 from bot.services.context import Services
 from bot.services.nights import changes, logbook
 from bot.services.picks import recommending
-from bot.services.picks.recommending import Viewers
+from bot.services.picks.recommending import GroupPickState
 from bot.services.ratings import rating, reviewing, seen_forms
 from bot.services.servers import members
 from bot.storage.nights import Shown
@@ -71,5 +71,5 @@ async def seed_nights(services: Services, channel_id: int, people: Sequence[Pers
 async def seed_answers(services: Services, people: Sequence[Person]) -> None:
     """Have each sample member answer a group pick's "Seen any?", so that only the visitor's answer is missing."""
     for person in people:
-        films = await recommending.seen_form_films(services, person, Viewers({}), GroupRequest(Query()))
+        films = await recommending.seen_form_films(services, person, GroupPickState({}), GroupQuery(Query()))
         await seen_forms.store(services, person, {film.id: (film.id + person.id) % SEEN_ONE_IN == 0 for film in films})

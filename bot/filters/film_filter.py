@@ -27,7 +27,7 @@ class Aspect(StrEnum):
     LENGTH = auto()
 
 
-class Viewers(StrEnum):
+class TargetAudience(StrEnum):
     """The names of `Aspect.AUDIENCE`."""
 
     KIDS = auto()

@@ -6,7 +6,7 @@ from bot.catalog import series
 from bot.catalog.catalog import Catalog
 from bot.catalog.film_features import LEAST_AGES, name_key
 from bot.core.film import AgeGroup
-from bot.filters.film_filter import Aspect, FilmFilter, Term, Viewers
+from bot.filters.film_filter import Aspect, FilmFilter, TargetAudience, Term
 from recommender import Shelf
 from recommender.arrays import F32, Floats, Mask, is_in
 from recommender.shelf import FilmPredicate
@@ -85,7 +85,7 @@ class FilterMask:
             case Aspect.LENGTH:
                 return (shelf.minutes >= first) & (shelf.minutes <= last)
             case Aspect.AUDIENCE:
-                return _suits(Viewers(term.name), shelf)
+                return _suits(TargetAudience(term.name), shelf)
 
 
 def _is_unknown(term: Term, shelf: Shelf) -> Mask:
@@ -99,19 +99,19 @@ def _is_unknown(term: Term, shelf: Shelf) -> Mask:
 def _is_open(term: Term, shelf: Shelf) -> Mask:
     """Say which films get the benefit of the doubt. For young viewers, only children's films do."""
     unknown = _is_unknown(term, shelf)
-    if term.aspect == Aspect.AUDIENCE and term.name in (Viewers.KIDS, Viewers.ALL_AGES):
+    if term.aspect == Aspect.AUDIENCE and term.name in (TargetAudience.KIDS, TargetAudience.ALL_AGES):
         return unknown & shelf.has_genre("Children")
     return unknown
 
 
-def _suits(viewers: Viewers, shelf: Shelf) -> Mask:
+def _suits(target: TargetAudience, shelf: Shelf) -> Mask:
     family, teen, adult = (shelf.least_ages == LEAST_AGES[audience] for audience in AgeGroup)
-    match viewers:
-        case Viewers.KIDS:  # Casablanca does no harm, but isn't what was meant
+    match target:
+        case TargetAudience.KIDS:  # Casablanca does no harm, but isn't what was meant
             return family & (shelf.has_genre("Children") | shelf.has_genre("Animation"))
-        case Viewers.ALL_AGES:
+        case TargetAudience.ALL_AGES:
             return family
-        case Viewers.TEENS:
+        case TargetAudience.TEENS:
             return family | teen
-        case Viewers.ADULTS:
+        case TargetAudience.ADULTS:
             return adult

@@ -3,7 +3,7 @@
 from bot.catalog.name_index import NameIndex
 from bot.core.errors import UserError
 from bot.filters import parsing, years
-from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Term, Viewers
+from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, TargetAudience, Term
 from bot.filters.parsing import Parsed
 
 _HALLOWEEN = Term(Aspect.THEME, "halloween")
@@ -46,7 +46,7 @@ def _with_horror_for_halloween(film_filter: FilmFilter) -> FilmFilter:
 
 def _of_genre(genre: str) -> FilmFilter:
     if genre == "Children":  # MovieLens doesn't call Frozen that
-        return FilmFilter.any_of(Aspect.AUDIENCE, Viewers.KIDS)
+        return FilmFilter.any_of(Aspect.AUDIENCE, TargetAudience.KIDS)
     return FilmFilter.any_of(Aspect.GENRE, genre)
 
 

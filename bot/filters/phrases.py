@@ -13,7 +13,7 @@ from bot.catalog.name_index import NameIndex
 from bot.catalog.typed_film import minutes_in
 from bot.core.film import YEARS, genres_in
 from bot.filters import years
-from bot.filters.film_filter import ANY_LENGTH, Aspect, Span, Term, Viewers
+from bot.filters.film_filter import ANY_LENGTH, Aspect, Span, TargetAudience, Term
 from recommender import GENRES
 
 NEW_FOR = 2  # years
@@ -43,13 +43,13 @@ _OTHER_SPELLINGS = {
     Term(Aspect.SERIES, "James Bond"): "bond;007",
     Term(Aspect.SERIES, "The Lord of the Rings"): "lotr",
     Term(
-        Aspect.AUDIENCE, Viewers.KIDS
+        Aspect.AUDIENCE, TargetAudience.KIDS
     ): "for kids;kids;kid;children;childrens;for children;kid friendly;child friendly",
     Term(
-        Aspect.AUDIENCE, Viewers.ALL_AGES
+        Aspect.AUDIENCE, TargetAudience.ALL_AGES
     ): "for all ages;family;family friendly;all ages;for families;whole family;pg",
-    Term(Aspect.AUDIENCE, Viewers.TEENS): "for teens;for teenagers;pg 13",
-    Term(Aspect.AUDIENCE, Viewers.ADULTS): "for adults;adults;adult;grown ups;r rated;rated r;mature",
+    Term(Aspect.AUDIENCE, TargetAudience.TEENS): "for teens;for teenagers;pg 13",
+    Term(Aspect.AUDIENCE, TargetAudience.ADULTS): "for adults;adults;adult;grown ups;r rated;rated r;mature",
     Term(Aspect.SUBTITLED): "subtitled;foreign;subtitles;subs;international;world cinema",
     Term(Aspect.CINEMA, "Nordic"): "scandinavian;scandi",
     Term(Aspect.CINEMA, "Indian"): "india;desi",
@@ -71,7 +71,7 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
         return Term(Aspect.YEARS, span=(this_year - NEW_FOR, YEARS[-1]))
     if age := _AGE.fullmatch(phrase):
         is_child = int(age["years"] or age["under"]) <= OLDEST_CHILD
-        return Term(Aspect.AUDIENCE, Viewers.KIDS if is_child else Viewers.TEENS)
+        return Term(Aspect.AUDIENCE, TargetAudience.KIDS if is_child else TargetAudience.TEENS)
     if span := _length(phrase):
         return Term(Aspect.LENGTH, span=span)
     is_one_decade = re.fullmatch(r"from (the )?(early |mid |late )?\S+s", phrase)  # `from` is then only a filler

@@ -136,7 +136,7 @@ class Matcher:
     ) -> RowMatch | None:
         """Decide whether the best namesake is certain, a guess, worth a question, or another film."""
         is_spelt = _has_exact_name(film, text)
-        is_distinctive = len(text.words) >= _DISTINCTIVE_WORDS
+        is_distinctive = len(text.loose_words) >= _DISTINCTIVE_WORDS
         if ref.year is None and film.fame < matches.OBSCURE_FAME and not film.guild_id and self._is_hand_typed:
             rivals = self._catalog.resolve(ref.title) if self._may_look_for_typos() else None
             if rivals is None or rivals.best_guess != film:
@@ -146,7 +146,7 @@ class Matcher:
             if is_spelt:
                 is_by_chance = not (is_distinctive or self._is_hand_typed or _has_main_title(film, ref))
                 return RowMatch(film, is_guess=had_rivals or is_by_chance, candidates=films)
-            is_safe = self._is_hand_typed or len(text.words) > 1
+            is_safe = self._is_hand_typed or len(text.loose_words) > 1
             return _guess_or_question(film, films, is_safe)
         if not is_spelt and not is_distinctive and not self._is_hand_typed:
             return None
@@ -161,13 +161,17 @@ class Matcher:
             parts = matches.with_fit(found, TitleFit.SERIES_NAME, ref.year) or parts
         else:
             parts = [
-                match for match in parts if len(text.words) >= _DISTINCTIVE_WORDS or _starts_with(match.film, text)
+                match
+                for match in parts
+                if len(text.loose_words) >= _DISTINCTIVE_WORDS or _starts_with(match.film, text)
             ]
         films = [match.film for match in parts]
         if len(films) != 1:
             return RowMatch(candidates=films) if films else None
         (film,) = films
-        is_safe = ref.year in (None, film.year) and (len(text.words) >= _DISTINCTIVE_WORDS or film.year == ref.year)
+        is_safe = ref.year in (None, film.year) and (
+            len(text.loose_words) >= _DISTINCTIVE_WORDS or film.year == ref.year
+        )
         return _guess_or_question(film, films, is_safe)
 
     def _by_fuzzy_title(self, ref: FilmRef) -> RowMatch | None:
@@ -189,7 +193,7 @@ class Matcher:
 
     def _by_main_title(self, ref: FilmRef) -> RowMatch | None:
         """Look for a title without what follows it: a translator's subtitle, a remark, or a first part's number."""
-        words = SearchText(ref.title).words
+        words = SearchText(ref.title).loose_words
         main_title = _AFTER_THE_TITLE.split(ref.title)[0]
         if main_title == ref.title and words[1:][-1:] == ["1"]:
             main_title = " ".join(words[:-1])
@@ -241,7 +245,7 @@ def _guess_or_question(film: Film, candidates: Sequence[Film], is_safe: bool) ->
 
 def _has_exact_name(film: Film, text: SearchText) -> bool:
     """Say whether a film has this very name, but for case, accents and punctuation. I.T. is not It."""
-    return any(titles.plain_words(name) == text.plain for name in film.names)
+    return any(titles.plain_words(name) == text.plain_words for name in film.names)
 
 
 def _has_main_title(film: Film, ref: FilmRef) -> bool:
@@ -253,7 +257,7 @@ def _has_main_title(film: Film, ref: FilmRef) -> bool:
 
 
 def _starts_with(film: Film, text: SearchText) -> bool:
-    return titles.plain_words(film.title)[: len(text.plain)] == text.plain
+    return titles.plain_words(film.title)[: len(text.plain_words)] == text.plain_words
 
 
 def _imdb_ids_agree(film: Film, ref: FilmRef) -> bool:

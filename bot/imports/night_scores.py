@@ -71,6 +71,6 @@ def rescore(
 
 def _is_their_own(score: float | None, rating: Rating | None, night: ImportedNight) -> bool:
     """Say whether a night's score is one that the member gave here, which no table changes."""
-    if rating is None or rating.source == RatingSource.TABLE:
+    if rating is None or rating.source == RatingSource.CLUB_TABLE:
         return False
     return rating.stars == score and (rating.rated_at or 0) >= night.starts_at - DAY

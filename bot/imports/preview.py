@@ -67,7 +67,7 @@ class Interpretation:
 
     @property
     def is_club_table(self) -> bool:
-        return self.source == RatingSource.TABLE
+        return self.source == RatingSource.CLUB_TABLE
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ _NO_FILMS = "I found no films in that. Give each film its own row or line, such 
 def read(draft: Draft, catalog: Catalog, known_names: person_names.KnownNames = person_names.NO_NAMES) -> Upload:
     if draft.source == RatingSource.OWN_EXPORT:
         return export_reader.read(draft, catalog)
-    upload = Upload(RatingSource.SHEET)
+    upload = Upload(RatingSource.OWN_SHEET)
     choices = draft.choices
     readers = list(_table_readers(draft, Recogniser(catalog), upload))
     _settle_owners(readers, choices, upload)
@@ -41,7 +41,7 @@ def read(draft: Draft, catalog: Catalog, known_names: person_names.KnownNames = 
         raise UserError(_NO_FILMS)
 
     if is_club_table:
-        upload.source = RatingSource.TABLE
+        upload.source = RatingSource.CLUB_TABLE
     elif site := readers[0].site:
         upload.source = site.source
     if draft.has_unread_reviews:
@@ -201,7 +201,7 @@ def _keep_only_person(upload: Upload, name: str) -> None:
     others = [item for item in upload.items if item.person != name]
     upload.skipped += [Skipped(item.where, item.film.label, "it isn't yours") for item in others]
     upload.items = [item._replace(person=None, is_a_night=False) for item in upload.items if item.person == name]
-    upload.source = RatingSource.SHEET
+    upload.source = RatingSource.OWN_SHEET
 
 
 def _ask(upload: Upload, question: ImportQuestion) -> None:

@@ -97,9 +97,11 @@ def _is_title_then_score(found: re.Match[str], recogniser: Recogniser) -> bool:
 
 def _names_a_film(text: str, recogniser: Recogniser) -> bool:
     """Say whether the whole text is a film's name. `Alien 4` is not, though it is a way to find one."""
-    words = SearchText(text).words
+    words = SearchText(text).loose_words
     return any(
-        words == SearchText(name).words[: len(words)] for film in recogniser.films_called(text) for name in film.names
+        words == SearchText(name).loose_words[: len(words)]
+        for film in recogniser.films_called(text)
+        for name in film.names
     )
 
 

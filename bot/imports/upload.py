@@ -22,7 +22,7 @@ class FilmRef(NamedTuple):
     runtime_minutes: int | None = None
     genres: str = ""
     director: str | None = None
-    watched_year: int | None = None  # the year of its row's date, if a film of this name came out after that
+    watched_year: int | None = None  # set only when it rules out a later film of the same title
 
     @property
     def label(self) -> str:
@@ -91,7 +91,7 @@ class Upload:
     notes: list[str] = field(default_factory=list)  # about what wasn't read, and what to do about that
     identified: dict[str, int] = field(default_factory=dict)  # the ids of films that our own export names exactly
     is_transposed: bool = False
-    has_date_per_score: bool = False  # whether a row is one person's, so that its date need not be a night's
+    has_date_per_score: bool = False  # each row is one person's score, so its date may not be a movie night's
     could_be_log: bool = False  # whether it has dates and no scores, so may be a club's nights
     ambiguous_date: str | None = None  # one that could be day first or month first
     question: ImportQuestion | None = None
@@ -99,8 +99,8 @@ class Upload:
     @property
     def is_hand_typed(self) -> bool:
         """Whether a person wrote the titles, and not a site."""
-        return self.source in (RatingSource.SHEET, RatingSource.TABLE)
+        return self.source in (RatingSource.OWN_SHEET, RatingSource.CLUB_TABLE)
 
     @property
     def is_club_table(self) -> bool:
-        return self.source == RatingSource.TABLE
+        return self.source == RatingSource.CLUB_TABLE

@@ -51,9 +51,9 @@ class Context(Responder):
     async def snapshot(self) -> Snapshot:
         return await self.services.snapshots.get(self.guild_id)
 
-    async def for_own_screen(self) -> tuple[Snapshot, Member]:
+    async def with_private_member(self) -> tuple[Snapshot, Member]:
         """Return the snapshot and who is asking, hidden or not, for a reply that only they see."""
-        return await self.services.snapshots.for_own_screen(await self.person_for_reading())
+        return await self.services.snapshots.with_private_member(await self.person_for_reading())
 
     async def film(self, film_id: int) -> Film:
         return await self.services.catalogs.film(self.guild_id, film_id, self.user.id)

@@ -140,7 +140,7 @@ def is_score(night: Night, person: Person, rating: Rating) -> bool:
     """
     time_is_rough = rating.is_imported or night.outcome == Outcome.LOGGED
     earliest = night.starts_at - DAY if time_is_rough else night.starts_at
-    if rating.rated_at is None or rating.rated_at < earliest or rating.source == RatingSource.TABLE:
+    if rating.rated_at is None or rating.rated_at < earliest or rating.source == RatingSource.CLUB_TABLE:
         return False
     speaks_for_itself = rating.source == RatingSource.NIGHT or (
         rating.source == RatingSource.COMMAND and not person.hidden

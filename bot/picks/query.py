@@ -24,7 +24,7 @@ class Query:
 
 
 class QueryId(NamedTuple):
-    """A query as a control carries it, with its filter's id in place of the filter."""
+    """A query short enough for a control's id. It holds the filter's id instead of the filter."""
 
     method: MethodName
     filter_id: int

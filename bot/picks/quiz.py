@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
-from bot.filters.film_filter import Aspect, FilmFilter, Term, Viewers
+from bot.filters.film_filter import Aspect, FilmFilter, TargetAudience, Term
 from bot.filters.phrases import CLASSIC
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
@@ -38,7 +38,7 @@ KINDS = {
     _genre("Romance"): "Romance",
     _theme("rom-com"): "Rom-coms",
     _theme("superhero"): "Superheroes",
-    FilmFilter.any_of(Aspect.AUDIENCE, Viewers.KIDS): "Family films",
+    FilmFilter.any_of(Aspect.AUDIENCE, TargetAudience.KIDS): "Family films",
     _genre("Animation"): "Animation",
     _theme("anime"): "Anime",
     _genre("Musical"): "Musicals",

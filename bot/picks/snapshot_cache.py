@@ -49,7 +49,7 @@ class SnapshotCache:
         """Return a server's current snapshot, in which hidden members are blank."""
         return (await self._current(guild_id)).snapshot
 
-    async def for_own_screen(self, person: Person) -> tuple[Snapshot, Member]:
+    async def with_private_member(self, person: Person) -> tuple[Snapshot, Member]:
         """Return the snapshot, and one person with all that they have said, for a reply that only they see."""
         server = await self._current(person.guild_id)
         return server.snapshot, server.members.get(person.id) or Member(person)

@@ -20,7 +20,7 @@ _RECORDS = """merged_rows JOIN film_merges USING (old_id) LEFT JOIN ratings USIN
 def combined(old: Row, other: Row) -> Row:
     """Keep the newer stars, and the other review if they have none. A club's table gives way to a member's own."""
     set_aside, kept = sorted(
-        (old, other), key=lambda each: (each["source"] != RatingSource.TABLE, each["rated_at"] or 0)
+        (old, other), key=lambda each: (each["source"] != RatingSource.CLUB_TABLE, each["rated_at"] or 0)
     )
     return kept if kept["review"] else kept | _review(set_aside)
 

@@ -17,7 +17,7 @@ class StatementRow(NamedTuple):
 
 
 async def load(sql: Sql, guild_id: int | None) -> dict[int, dict[Origin, Statement]]:
-    """Read, by film, the statements that hold for one server alone, or with None those that hold for all."""
+    """Return one server's own statements, by film and origin. If `guild_id` is None, return the shared ones."""
     rows = await sql.rows("SELECT film_id, origin, facts FROM statements WHERE guild_id IS ?", guild_id)
 
     def by_film() -> dict[int, dict[Origin, Statement]]:

@@ -46,7 +46,7 @@ def _draw_film(axes: Axes, row: int, rated: RatedFilm) -> None:
     face = fonts.font(FONT_SIZE)
     title = fonts.cut(fonts.title(rated.film), face, _TITLE_ROOM)
     axes.text(0.85, row - 0.27, title, color=INK, font=face, parse_math=False, clip_on=True)
-    axes.text(5.15, row - 0.27, text.estimate(fmean(stars)), color=INK, size=FONT_SIZE, weight="bold", ha="right")
+    axes.text(5.15, row - 0.27, text.decimal_stars(fmean(stars)), color=INK, size=FONT_SIZE, weight="bold", ha="right")
 
 
 def _style_axes(axes: Axes, heading: str, rows: int) -> None:

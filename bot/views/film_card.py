@@ -69,7 +69,7 @@ class FilmCard:
             return "Nobody here has rated it yet."
         average = fmean(rater.stars for rater in self.raters)
         each = [f"{text.stars(stars)} {text.name(name)}" for name, stars, _ in self.raters]
-        summary = f"**{text.estimate(average)}** from {text.count(len(self.raters), 'rating')}"
+        summary = f"**{text.decimal_stars(average)}** from {text.count(len(self.raters), 'rating')}"
         return text.lines([summary, text.first_lines(each, MOST_RATERS)])
 
     def _reviews(self) -> str:

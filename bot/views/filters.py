@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from bot.core.film import YEARS
-from bot.filters.film_filter import ANY_LENGTH, Aspect, FilmFilter, Term, Viewers
+from bot.filters.film_filter import ANY_LENGTH, Aspect, FilmFilter, TargetAudience, Term
 from bot.views import text
 
 _LONGEST_SHOWN = 400  # characters, which is more than any option's filter takes
-_VIEWERS = {
-    Viewers.KIDS: "for kids",
-    Viewers.ALL_AGES: "for all ages",
-    Viewers.TEENS: "for teens",
-    Viewers.ADULTS: "for adults",
+_AUDIENCES = {
+    TargetAudience.KIDS: "for kids",
+    TargetAudience.ALL_AGES: "for all ages",
+    TargetAudience.TEENS: "for teens",
+    TargetAudience.ADULTS: "for adults",
 }
 
 
@@ -46,7 +46,7 @@ def _term(term: Term) -> str:
         case Aspect.LENGTH:
             words = _length(*term.span)
         case Aspect.AUDIENCE:
-            words = _VIEWERS[Viewers(term.name)]
+            words = _AUDIENCES[TargetAudience(term.name)]
         case Aspect.SUBTITLED:
             words = "subtitled"
         case _:

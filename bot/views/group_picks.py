@@ -6,7 +6,7 @@ from bot.filters.film_filter import Aspect
 from bot.filters.masks import FilterMask
 from bot.picks import seen
 from bot.picks.group import MIN_GROUP_FOR_HIDDEN, GroupPick, GroupPicks
-from bot.picks.group_request import GroupRequest
+from bot.picks.group_query import GroupQuery
 from bot.picks.personal import Picks
 from bot.picks.query import Query
 from bot.picks.seen import SeenStatus
@@ -34,7 +34,7 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     return Reply(embed=card("A film for each of you", body, text.lines(notes)), rows=[turning])
 
 
-def group(result: GroupPicks, request: GroupRequest) -> Reply:
+def group(result: GroupPicks, request: GroupQuery) -> Reply:
     """Show a group's pick. `commands.group_pick.posted_pick` reads it back from its menu and its films' buttons."""
     user_ids = [member.person.user_id for member in result.members if member.person.user_id]
     state = (request.query.id, request.chosen, request.rewatches)  # which every control on the message reads back
@@ -124,7 +124,7 @@ def _each_line(member: Member, top: Picks, query: Query) -> str:
     if not top.picks:
         return f"{text.name(member.name)}: no unseen film fits"
     line = f"{text.name(member.name)}: {film_links.linked_title(top.picks[0].film)}"
-    line = text.lines([line, text.estimate(top.picks[0].stars), *unknowns(top.picks[0].unknown)], " · ")
+    line = text.lines([line, text.decimal_stars(top.picks[0].stars), *unknowns(top.picks[0].unknown)], " · ")
     return line if top.method.name == query.method else f"{line} †"
 
 
@@ -135,9 +135,9 @@ def _estimates(pick: GroupPick) -> str:
         if member.history.get(pick.film.id):
             lines.append(f"{name} rated it {text.stars(stars)}")
         elif member in pick.seen_by:
-            lines.append(f"{name} has seen it, unrated; I'd guess {text.estimate(stars)}")
+            lines.append(f"{name} has seen it, unrated; I'd guess {text.decimal_stars(stars)}")
         elif len(member.history):
-            lines.append(f"{name}: about {text.estimate(stars)}")
+            lines.append(f"{name}: about {text.decimal_stars(stars)}")
         else:
-            lines.append(f"{name}: about {text.estimate(stars)}, a guess")
+            lines.append(f"{name}: about {text.decimal_stars(stars)}, a guess")
     return text.first_lines(lines, MOST_ESTIMATES)

@@ -86,19 +86,19 @@ def shared_wants(page: Page[Wanted]) -> Reply:
     return Reply(embed=embed, rows=[[*page_buttons(page.number, page.count, ListAction.SHARED_WANTS), *mine]])
 
 
-def wanted(film: Film, guessed: bool = False, was_dismissed: bool = False) -> Reply:
+def wanted(film: Film, chosen_among_namesakes: bool = False, was_dismissed: bool = False) -> Reply:
     buttons = [
         button("Undo", ListAction.UNWANT, film.id, False, was_dismissed),
         button("My watchlist", ListAction.WATCHLIST_PAGE, 0),
     ]
-    if guessed:
+    if chosen_among_namesakes:
         buttons.append(not_this_one(ListAction.UNWANT, film.id, True, was_dismissed))
     return Reply(f"{text.title(film)} is on your watchlist.", rows=[buttons])
 
 
-def already_wanted(film: Film, guessed: bool) -> Reply:
+def already_wanted(film: Film, chosen_among_namesakes: bool) -> Reply:
     buttons = [button("My watchlist", ListAction.WATCHLIST_PAGE, 0)]
-    if guessed:
+    if chosen_among_namesakes:
         buttons.append(not_this_one(FilmAction.NAMESAKES, film.id, PendingAction(ListAction.WANT)))
     return Reply(f"{text.title(film)} is already on your watchlist.", rows=[buttons])
 

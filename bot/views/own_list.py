@@ -211,6 +211,8 @@ def _entry(number: int, pick: Pick, owner: str | None = None) -> str:
         notes.append("a guess")
     if pick.on_watchlist:
         notes.append("on the watchlist")
-    heading = text.lines([f"{number}. {film_links.linked_title(pick.film)}", text.estimate(pick.stars), *notes], " · ")
+    heading = text.lines(
+        [f"{number}. {film_links.linked_title(pick.film)}", text.decimal_stars(pick.stars), *notes], " · "
+    )
     reason = f"*{reasons.because(pick.reason, pick.film, owner)}*" if pick.reason else None
     return text.lines([heading, film_links.blurb(pick.film), reason])

@@ -17,7 +17,7 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
     """Show the default estimate first. Without `classic`, offer those."""
     assert leading.stars is not None and leading.reason is not None
     lines = [
-        f"About **{text.estimate(leading.stars)}**",
+        f"About **{text.decimal_stars(leading.stars)}**",
         reasons.because(leading.reason, film),
         *leading.explanation,
         f"You rated it **{text.stars(given)}**." if given else None,

@@ -72,7 +72,7 @@ def _entry(place: int, pick: GroupPick, ranked: RankedQueue) -> str:
     suggestion = ranked.suggestions[pick.film.id]
     heading = f"{place}. {text.title(pick.film)}"
     if pick.shown_stars:
-        heading += f" · about {text.estimate(pick.shown_stars)}"
+        heading += f" · about {text.decimal_stars(pick.shown_stars)}"
     if tags := ranked.tags[pick.film.id]:
         heading += f" · {text.plain(filters.wording(tags), 60)}"
     if pick.film.id in ranked.resting:

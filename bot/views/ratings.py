@@ -25,7 +25,7 @@ class SavedReviewIds(NamedTuple):
     new: int = 0
 
 
-def ask_stars(film: Film, old: Rating | None, guessed: bool = False, review_id: int = 0) -> Reply:
+def ask_stars(film: Film, old: Rating | None, chosen_among_namesakes: bool = False, review_id: int = 0) -> Reply:
     question = f"How many stars for {text.title(film)}?"
     if old:
         question += f" You gave it {text.stars(old.stars)} before."
@@ -33,7 +33,7 @@ def ask_stars(film: Film, old: Rating | None, guessed: bool = False, review_id: 
         rows = star_rows(RatingAction.RATE_REVIEWED, film.id, review_id)
     else:
         rows = star_rows(RatingAction.RATE, film.id)
-    if guessed:
+    if chosen_among_namesakes:
         rows.append([not_this_one(FilmAction.NAMESAKES, film.id, pending_rating(None, review_id))])
     return Reply(question, rows=rows)
 
@@ -62,7 +62,12 @@ def pending_rating_note(stars: float | None, review: str | None) -> str | None:
 
 
 def rated(
-    film: Film, given: Rating, change: RatingChange, review_ids: SavedReviewIds, hidden: bool, guessed: bool
+    film: Film,
+    given: Rating,
+    change: RatingChange,
+    review_ids: SavedReviewIds,
+    hidden: bool,
+    chosen_among_namesakes: bool,
 ) -> Reply:
     news = f"You rated {text.title(film)} {text.stars(given.stars)}."
     buttons = []
@@ -81,7 +86,7 @@ def rated(
     lines = [news, given.review and f"Your review: {text.review(given.review)}"]
     if change.first and not hidden and not change.night:
         lines.append("This server can see your ratings. Rate a few more, then try `/recommend`.")
-    if guessed:
+    if chosen_among_namesakes:
         buttons.append(
             not_this_one(RatingAction.NOT_THIS, film.id, given.stars, *rating_to_arguments(change.old), *review_ids)
         )

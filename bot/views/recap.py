@@ -1,7 +1,7 @@
 """A recap's message: the picture, with the same findings in words."""
 
 from bot.core.film import Film
-from bot.views import text, watched
+from bot.views import stats_wording, text
 from bot.views.recap_content import Highlight, RecapContent
 from bot.views.reply import Reply, card
 
@@ -16,7 +16,7 @@ def recap_card(content: RecapContent) -> Reply:
     fields = [(highlight.label, _line(_marked_up(highlight), highlight)) for highlight in content.highlights]
     embed = card(title, content.summary, content.note, fields)
     embed.set_image(url=f"attachment://{_PICTURE_NAME}")
-    return Reply(embed=embed, files=[watched.picture(_PICTURE_NAME, draw(content), _alt_text(content))])
+    return Reply(embed=embed, files=[stats_wording.picture(_PICTURE_NAME, draw(content), _alt_text(content))])
 
 
 def _line(subject: str, highlight: Highlight) -> str:

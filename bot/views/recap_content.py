@@ -10,7 +10,7 @@ from bot.core.film import Film
 from bot.picks.recap import ClubRecap, MemberRecap, OwnScore, RecapYear
 from bot.picks.taste_matches import TasteMatch
 from bot.picks.watched import MIN_RATINGS, Picker, ScreenTime, WatchedNight
-from bot.views import text, watched
+from bot.views import stats_wording, text
 
 _LATEST_LISTED = 3  # in place of rankings
 _LEAST_BARS = 5
@@ -67,7 +67,7 @@ def club_content(recap: ClubRecap, server_name: str) -> RecapContent:
     note = ""
     if recap.best and not all(each.can_be_ranked for each in recap.nights):
         note = f"Only nights with {MIN_RATINGS} ratings or more are ranked."
-    summary = f"{watched.nights_and_time(len(recap.nights), recap.time)} together"
+    summary = f"{stats_wording.nights_and_time(len(recap.nights), recap.time)} together"
     if recap.people > 1:
         summary += f", with {recap.people} of you"
     return RecapContent(
@@ -84,7 +84,7 @@ def club_content(recap: ClubRecap, server_name: str) -> RecapContent:
 def member_content(recap: MemberRecap) -> RecapContent:
     year = recap.year
     totals = [_total(len(recap.nights), "night"), *_time_total(recap.time)]
-    summary = f"{watched.nights_and_time(len(recap.nights), recap.time)} with the club."
+    summary = f"{stats_wording.nights_and_time(len(recap.nights), recap.time)} with the club."
     if recap.member.person.hidden:
         return RecapContent(
             recap.member.name, year, summary, totals, [_attendance(recap)], note=_HIDDEN, is_personal=True
@@ -94,7 +94,7 @@ def member_content(recap: MemberRecap) -> RecapContent:
     for own_score in recap.own_scores:
         scores[own_score.watched.night.id] = own_score.stars
     if recap.own_scores:
-        average = text.estimate(fmean(own_score.stars for own_score in recap.own_scores))
+        average = text.decimal_stars(fmean(own_score.stars for own_score in recap.own_scores))
         totals.append(Total(average, "average"))
         summary += f" They gave {average} on average."
 
@@ -151,7 +151,7 @@ def _member_highlights(recap: MemberRecap) -> list[Highlight]:
 def _night_highlight(label: str, each: WatchedNight) -> Highlight:
     if not each.stars:
         return Highlight(label, each.film)
-    average = text.estimate(fmean(each.stars))
+    average = text.decimal_stars(fmean(each.stars))
     ratings = len(each.stars)
     return Highlight(label, each.film, average, text.count(ratings, "rating"), f"{average} from {ratings}")
 
@@ -160,18 +160,18 @@ def _opinion_highlight(label: str, own_score: OwnScore) -> Highlight:
     stars = text.stars(own_score.stars)
     if not own_score.others:
         return Highlight(label, own_score.watched.film, stars, in_words=stars)
-    room = text.estimate(fmean(own_score.others))
+    room = text.decimal_stars(fmean(own_score.others))
     return Highlight(label, own_score.watched.film, stars, f"others {room}", f"{stars}, where others gave {room}")
 
 
 def _divisive(each: WatchedNight) -> Highlight:
     figure = f"{min(each.stars):g}–{max(each.stars):g}★"
     ratings = text.count(len(each.stars), "rating")
-    return Highlight("Most divisive", each.film, figure, ratings, f"{watched.star_range(each.stars)}★")
+    return Highlight("Most divisive", each.film, figure, ratings, f"{stats_wording.star_range(each.stars)}★")
 
 
 def _best_picker(picker: Picker) -> Highlight:
-    average = text.estimate(picker.average)
+    average = text.decimal_stars(picker.average)
     picks = text.count(len(picker.rated_picks), "pick")
     return Highlight("Best picker", [picker.member.name], average, picks, f"{average} over {picks}")
 
@@ -182,7 +182,7 @@ def _picks(picker: Picker) -> Highlight:
     films = text.count(len(picker.picks), "film")
     if not picker.rated_picks:
         return Highlight("Their picks", films)
-    average = text.estimate(picker.average)
+    average = text.decimal_stars(picker.average)
     return Highlight("Their picks", films, average, "on average", f"{average} on average")
 
 
@@ -217,7 +217,7 @@ def _total(number: int, noun: str) -> Total:
 def _time_total(time: ScreenTime) -> list[Total]:
     if not time.minutes:
         return []
-    length = watched.length(time)
+    length = stats_wording.length(time)
     figure, caption = _total(length.number, length.unit)
     return [Total(figure if time.is_complete else f"{figure}+", caption)]
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from bot.picks.stats import CHARTED_FILMS, NightStats, RatedFilm, ServerStats
 from bot.picks.watched import MIN_RATINGS
-from bot.views import text, watched
+from bot.views import stats_wording, text
 from bot.views.reply import Attachment, Reply, card
 
 _CHART_NAME = "ratings.png"
@@ -19,7 +19,7 @@ def stats_card(found: ServerStats) -> Reply:
     """Show a server's figures. It draws a chart, so it is slow."""
     together = found.together
     if together.nights:
-        summary = f"**{watched.nights_and_time(len(together.nights), together.time)}** together."
+        summary = f"**{stats_wording.nights_and_time(len(together.nights), together.time)}** together."
         if len(together.nights) > _LATEST_LISTED:
             summary += " `/night history` has them all."
         fields = [*_night_fields(together), ("Other ratings", _others_in_brief(found))]
@@ -71,11 +71,11 @@ def _others_in_full(found: ServerStats) -> list[tuple[str, str]]:
 def _with_average(rated: RatedFilm) -> str:
     if not rated.stars:
         return _title(rated)
-    return f"{_title(rated)} · {text.estimate(fmean(rated.stars))} from {len(rated.stars)}"
+    return f"{_title(rated)} · {text.decimal_stars(fmean(rated.stars))} from {len(rated.stars)}"
 
 
 def _with_range(rated: RatedFilm) -> str:
-    return f"{_title(rated)} · {watched.star_range(rated.stars)}★"
+    return f"{_title(rated)} · {stats_wording.star_range(rated.stars)}★"
 
 
 def _title(rated: RatedFilm) -> str:
@@ -92,7 +92,7 @@ def _pickers(together: NightStats) -> str:
     best = together.best_picker
     if best:
         picks = text.count(len(best.rated_picks), "pick")
-        lines.append(f"Best picker: {text.name(best.member.name)}, {text.estimate(best.average)} over {picks}")
+        lines.append(f"Best picker: {text.name(best.member.name)}, {text.decimal_stars(best.average)} over {picks}")
     return text.lines(lines)
 
 
@@ -124,9 +124,10 @@ def _chart(found: ServerStats) -> Attachment | None:
     from bot.views.chart import rating_spread  # matplotlib is large, and most runs never need it
 
     alt_text = f"Chart of members' scores. {heading}: {'; '.join(map(_described, films))}."
-    return watched.picture(_CHART_NAME, rating_spread(heading, films), alt_text)
+    return stats_wording.picture(_CHART_NAME, rating_spread(heading, films), alt_text)
 
 
 def _described(rated: RatedFilm) -> str:
     film, stars = rated
-    return f"{text.label(film, _TITLE_WIDTH)}, {watched.star_range(stars)} stars, average {text.estimate(fmean(stars))}"
+    average = text.decimal_stars(fmean(stars))
+    return f"{text.label(film, _TITLE_WIDTH)}, {stats_wording.star_range(stars)} stars, average {average}"

@@ -78,7 +78,7 @@ def stars(value: float) -> str:
     return f"{value:g}★"
 
 
-def estimate(value: float) -> str:
+def decimal_stars(value: float) -> str:
     return f"{in_tenths(value):.1f}★"
 
 

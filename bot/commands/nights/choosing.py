@@ -8,7 +8,7 @@ from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import ballot, gathering, turns, voting
 from bot.nights.night import Night, Phase
-from bot.services.nights import ballots, changes, choosing
+from bot.services.nights import ballots, changes, recommender_steps
 from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions import NightAction
@@ -92,14 +92,14 @@ class ChoosingCommands(NightCog):
     @on(NightAction.TURN_TYPED)
     async def title_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(NightAction.TURN_FILM, (night_id,))
-        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, ask_on_typo=True):
             await self.take_turn(ctx, found.film.id, night_id)
 
     @on(NightAction.TURN_FILM)
     async def take_turn(self, ctx: Context, film_id: int, night_id: int) -> None:
         night = await self._their_turn(ctx, night_id)
         film = await ctx.film(film_id)
-        night = await choosing.take_turn(self.services, night, await ctx.person(), film.id)
+        night = await recommender_steps.take_turn(self.services, night, await ctx.person(), film.id)
         await self.show_change(ctx, night, f"You chose {text.title(film)}. **Can't get it** takes that back.")
 
     async def _their_turn(self, ctx: Context, night_id: int) -> Night:

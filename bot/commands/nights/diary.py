@@ -35,7 +35,7 @@ class DiaryCommands(NightCog):
     @on(DiaryAction.FILM_TYPED)
     async def film_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(DiaryAction.FILM, (night_id,))
-        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, ask_on_typo=True):
             await self.set_film(ctx, found.film.id, night_id)
 
     @on(DiaryAction.FILM)

@@ -11,7 +11,7 @@ from bot.interactions.context import Context
 from bot.nights import ballot, gathering, series, voting
 from bot.nights.hosting import LONGEST_NAME, RUNTIME_LIMITS, NightOptions
 from bot.nights.night import OPEN, Night, Phase
-from bot.services.nights import choosing
+from bot.services.nights import recommender_steps
 from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions import NightAction
@@ -29,7 +29,7 @@ class HostingCommands(NightCog):
     @on(NightAction.OPEN_VOTE)
     async def begin(self, ctx: Context, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
-        await self.show_change(ctx, await choosing.begin(self.services, night))
+        await self.show_change(ctx, await recommender_steps.begin(self.services, night))
 
     @on(NightAction.JUST_PICK)
     async def just_pick(self, ctx: Context, night_id: int, confirmed: bool = False) -> None:
@@ -37,7 +37,7 @@ class HostingCommands(NightCog):
         if night.phase == Phase.VOTING and night.anyone_has_voted and not confirmed:
             await ctx.answer(questions.just_pick(night))
             return
-        await self.show_change(ctx, await choosing.just_pick(self.services, night))
+        await self.show_change(ctx, await recommender_steps.just_pick(self.services, night))
 
     @on(NightAction.CLOSE_VOTE)
     async def close_vote(self, ctx: Context, night_id: int) -> None:
@@ -52,14 +52,14 @@ class HostingCommands(NightCog):
     @on(NightAction.NAME_TYPED)
     async def title_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(NightAction.NAME_FILM, (night_id,))
-        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, ask_on_typo=True):
             await self.name_film(ctx, found.film.id, night_id)
 
     @on(NightAction.NAME_FILM)
     async def name_film(self, ctx: Context, film_id: int, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
         film = await ctx.film(film_id)
-        night = await choosing.name_film(self.services, night, await ctx.person(), film.id)
+        night = await recommender_steps.name_film(self.services, night, await ctx.person(), film.id)
         await self.show_change(ctx, night, f"It's {text.title(film)}.")
 
     @on(NightAction.ADD_FORM)
@@ -71,14 +71,14 @@ class HostingCommands(NightCog):
     @on(NightAction.ADD_TYPED)
     async def addition_typed(self, ctx: Context, night_id: int) -> None:
         then = PendingAction(NightAction.ADD_FILM, (night_id,))
-        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, strict=True):
+        if found := await film_option.resolve_or_ask(ctx, ctx.field("title"), then, ask_on_typo=True):
             await self.add_film(ctx, found.film.id, night_id)
 
     @on(NightAction.ADD_FILM)
     async def add_film(self, ctx: Context, film_id: int, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
         film = await ctx.film(film_id)
-        night = await choosing.add_film(self.services, night, film.id)
+        night = await recommender_steps.add_film(self.services, night, film.id)
         await self.show_change(ctx, night, f"{text.title(film)} is on the ballot.")
 
     @on(NightAction.REMOVE_FILM)
@@ -103,7 +103,7 @@ class HostingCommands(NightCog):
             theme, left_out = await theme_option.read_and_store(ctx, ctx.field("theme"))
         name = tidy(ctx.field("name"))[:LONGEST_NAME]
         limits = NightOptions(name or None, theme.id, _longest_runtime(ctx.field("runtime")))
-        night = await choosing.set_options(self.services, night, limits)
+        night = await recommender_steps.set_options(self.services, night, limits)
         await self.show_change(ctx, night, host_tools.limits_set(night, theme, left_out))
 
     @on(NightAction.APPLY_TO_SERIES)

@@ -132,7 +132,7 @@ class NightCommands(NightCog):
                 await members.get_or_create(self.services, ctx.guild_id, chosen_by.id, chosen_by.display_name)
             ).id
         if found := await film_option.resolve_or_ask(
-            ctx, movie, PendingAction(DiaryAction.LOG, (starts_at, chooser_id)), strict=True
+            ctx, movie, PendingAction(DiaryAction.LOG, (starts_at, chooser_id)), ask_on_typo=True
         ):
             await self.log_film(ctx, found.film.id, starts_at, chooser_id)
 
@@ -163,9 +163,9 @@ class NightCommands(NightCog):
         """Start a night with a group's pick as its film, the runners-up in reserve, and its people going."""
         await self.require_host_role(ctx)
         film = await ctx.film(film_id)
-        request, viewers = await posted_pick(ctx, ctx.interaction.message)
-        snapshot, group = await recommending.load_group(self.services, await ctx.person(), viewers, request)
-        runners_up = [other for other in viewers.on_screen if other != film.id and snapshot.catalog.get(other)]
+        request, state = await posted_pick(ctx, ctx.interaction.message)
+        snapshot, group = await recommending.load_group(self.services, await ctx.person(), state, request)
+        runners_up = [other for other in state.on_screen if other != film.id and snapshot.catalog.get(other)]
         entries = await ballots.entries_for(self.services, ctx.guild_id, snapshot, group, [film.id, *runners_up])
         decided = GroupChoice([member.id for member in group.members], entries)
         await self._create(ctx, NightRequest(filter_id=request.query.film_filter.id), None, decided)
@@ -263,7 +263,7 @@ class NightCommands(NightCog):
         here = channel_id == ctx.channel_id
         if not here:
             await ctx.send(Reply(f"It's on for {text.moment(night.starts_at)}, in <#{channel_id}>."))
-        await self.scheduler.show(await self.scheduler.with_voice(night), ctx, as_answer=here)
+        await self.scheduler.show(await self.scheduler.record_voice_attendance(night), ctx, as_answer=here)
         if warnings := _what_wont_work(ctx, night):
             await ctx.send(Reply(text.lines(warnings)))
 

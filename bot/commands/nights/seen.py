@@ -6,7 +6,7 @@ from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import gathering
 from bot.nights.night import Phase
-from bot.services.nights import ballots, choosing
+from bot.services.nights import ballots, recommender_steps
 from bot.services.ratings import seen_forms
 from bot.views import seen_form
 from bot.views.actions import NightAction
@@ -34,11 +34,11 @@ class SeenCommands(NightCog):
         if night.phase == Phase.GATHERING:
             said += " I'll go by that when I choose the films."
         await ctx.send(Reply(said, rows=[[button("Undo", NightAction.UNDO_SEEN, night.id, answers.at)]]))
-        await choosing.refresh_for_seen(self.services, night)
+        await recommender_steps.refresh_for_seen(self.services, night)
 
     @on(NightAction.UNDO_SEEN)
     async def undo_answers(self, ctx: Context, night_id: int, answered_at: int) -> None:
         await seen_forms.undo(self.services, await ctx.person(), answered_at)
         await ctx.answer(Reply(seen_form.UNDONE))
         night = await self.night(ctx, night_id)
-        await choosing.refresh_for_seen(self.services, night, after_undo=True)
+        await recommender_steps.refresh_for_seen(self.services, night, after_undo=True)

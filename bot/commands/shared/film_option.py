@@ -30,7 +30,7 @@ _LONGEST_SUGGESTION = 100
 
 class ResolvedFilm(NamedTuple):
     film: Film
-    guessed: bool  # it was preferred to lesser-known namesakes, so the reply should offer "Not this one?"
+    chosen_among_namesakes: bool  # so the reply should offer "Not this one?"
 
 
 async def autocomplete(interaction: discord.Interaction, typed: str) -> Completions:
@@ -65,20 +65,22 @@ def as_completions(films: Sequence[Film], stars: float | None = None) -> Complet
     ]
 
 
-async def resolve_or_ask(ctx: Context, typed: str, then: PendingAction, strict: bool = False) -> ResolvedFilm | None:
+async def resolve_or_ask(
+    ctx: Context, typed: str, then: PendingAction, ask_on_typo: bool = False
+) -> ResolvedFilm | None:
     """Return the film that was meant. If that is unclear, ask; the member's button carries on with `then`.
 
-    `strict` is for commands that store something: they don't forgive a typo without asking.
+    `ask_on_typo` is for commands that store something: they don't forgive a typo without asking.
     """
     require_text(typed)
     film_id = autocomplete_id(typed)
     if film_id is not None:
-        return ResolvedFilm(await ctx.film(film_id), guessed=False)
+        return ResolvedFilm(await ctx.film(film_id), chosen_among_namesakes=False)
     catalog = await ctx.catalog()
     found = await asyncio.to_thread(catalog.resolve, typed)
-    film = found.best_guess if strict else found.likely
+    film = found.best_guess if ask_on_typo else found.likely
     if film:
-        return ResolvedFilm(film, found.guessed)
+        return ResolvedFilm(film, found.chosen_among_namesakes)
     await ask(ctx, typed, [Choice(candidate, then) for candidate in found.films], found.named, then)
     return None
 

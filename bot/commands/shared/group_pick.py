@@ -11,10 +11,10 @@ from bot.core.errors import OutOfDate
 from bot.interactions import voice
 from bot.interactions.context import Context
 from bot.picks.group import GroupPicks
-from bot.picks.group_request import GroupRequest
+from bot.picks.group_query import GroupQuery
 from bot.picks.query import QueryId
 from bot.services.picks import recommending, stored_filters
-from bot.services.picks.recommending import Viewers
+from bot.services.picks.recommending import GroupPickState
 from bot.views import group_picks as views
 from bot.views import text
 from bot.views.actions import GroupAction
@@ -23,8 +23,8 @@ from bot.views.film_links import films_with_cards
 
 
 class PostedPick(NamedTuple):
-    request: GroupRequest
-    viewers: Viewers
+    request: GroupQuery
+    state: GroupPickState
 
 
 async def posted_pick(ctx: Context, message: discord.Message | None) -> PostedPick:
@@ -35,24 +35,24 @@ async def posted_pick(ctx: Context, message: discord.Message | None) -> PostedPi
             with suppress(ValueError, KeyError):
                 query_id, chosen, rewatches = arguments
                 query = await stored_filters.load_query(ctx.services.db.read, QueryId.parse(query_id))
-                request = GroupRequest(query, chosen == "1", rewatches == "1")
+                request = GroupQuery(query, chosen == "1", rewatches == "1")
                 users = dict.fromkeys(user.id for user in control.default_values)
-                viewers = Viewers(users, again=True, on_screen=films_with_cards(message))
-                if not request.chosen and len(viewers.users) >= MOST_OPTIONS:
-                    viewers = viewers._replace(users=voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
-                return PostedPick(request, viewers)
+                state = GroupPickState(users, again=True, on_screen=films_with_cards(message))
+                if not request.chosen and len(state.users) >= MOST_OPTIONS:
+                    state = state._replace(users=voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
+                return PostedPick(request, state)
     raise OutOfDate
 
 
 async def show_pick(
-    ctx: Context, deliver: posters.Deliver, request: GroupRequest, viewers: Viewers, news: str | None = None
+    ctx: Context, deliver: posters.Deliver, request: GroupQuery, state: GroupPickState, news: str | None = None
 ) -> None:
-    result = await recommending.for_group(ctx.services, await ctx.person_for_reading(), viewers, request)
+    result = await recommending.for_group(ctx.services, await ctx.person_for_reading(), state, request)
     await show_result(ctx, deliver, result, request, news)
 
 
 async def show_result(
-    ctx: Context, deliver: posters.Deliver, result: GroupPicks, request: GroupRequest, news: str | None = None
+    ctx: Context, deliver: posters.Deliver, result: GroupPicks, request: GroupQuery, news: str | None = None
 ) -> None:
     reply = views.group(result, request)
     best = result.picks[0].film if result.picks else None

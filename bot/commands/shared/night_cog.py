@@ -23,7 +23,7 @@ class NightCog(RoutedCog):
         """Load one of the server's nights, with whoever is in voice counted in."""
         night = await changes.find(self.services.db.read, ctx.guild_id, night_id)
         self.scheduler.reserve(night.id, ctx)
-        return await self.scheduler.with_voice(night)
+        return await self.scheduler.record_voice_attendance(night)
 
     async def host_or_take_over(self, ctx: Context, night_id: int) -> Night:
         """Load a night for someone who may run it. If its host has left the server, the member becomes its host."""

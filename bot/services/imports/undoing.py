@@ -82,20 +82,22 @@ async def release_name(sql: Sql, undone: Claim, now: int) -> None:
     replayed = []
     for film_id, rows in history.items():
         met = next(
-            (at for at, row in enumerate(rows) if row.earlier and row.earlier.source == RatingSource.TABLE), None
+            (at for at, row in enumerate(rows) if row.earlier and row.earlier.source == RatingSource.CLUB_TABLE), None
         )
         if met is not None:
             restored[film_id], later_rows, _ = replay(None, rows[met].earlier, rows[met:], current.get(film_id))
             replayed += later_rows
     await imports.record_ratings(sql, member.id, replayed)
-    own = {film_id: new for film_id, new in restored.items() if new and new.source != RatingSource.TABLE}
+    own = {film_id: new for film_id, new in restored.items() if new and new.source != RatingSource.CLUB_TABLE}
     await ratings.put(sql, member.id, [new for film_id, new in own.items() if new != current.get(film_id)])
 
 
 async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[Import]:
     """List a member's own imports of the last week, and for an admin every club table."""
     recent = await imports.since(sql, person.guild_id, now - KEPT_FOR)
-    return [each for each in recent if (is_admin if each.source == RatingSource.TABLE else each.person_id == person.id)]
+    return [
+        each for each in recent if (is_admin if each.source == RatingSource.CLUB_TABLE else each.person_id == person.id)
+    ]
 
 
 async def _undo_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:
@@ -110,7 +112,9 @@ async def _undo_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rew
     unrated = [film_id for film_id, left in rewound.ratings.items() if left is None]
     from_table = {each.film_id: each for each in await table_names.clear_set_aside(sql, owner.id, unrated)}
     await table_names.adopt_history(sql, owner.id, from_table)
-    await rating.put_back(sql, owner, rewound.ratings | from_table, now, were_scores=done.source != RatingSource.TABLE)
+    await rating.put_back(
+        sql, owner, rewound.ratings | from_table, now, were_scores=done.source != RatingSource.CLUB_TABLE
+    )
     await imports.mark_as_seen(sql, owner.id, unrated)
     for scores in sealed_scores:
         await _undo_sealed(sql, done, owner, scores, rewound, now)

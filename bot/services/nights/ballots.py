@@ -66,7 +66,7 @@ async def seen_form_films(services: Services, night: Night, person: Person) -> l
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
     listed = [entry.film_id for entry in night.ballot]
-    _, member = await services.snapshots.for_own_screen(person)
+    _, member = await services.snapshots.with_private_member(person)
     return await services.compute_pool.run(ballot.seen_form_films, snapshot, group, criteria, member, listed)
 
 

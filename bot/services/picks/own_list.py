@@ -79,7 +79,7 @@ async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen
 async def seen_form_films(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
     """Choose the films for a list's "Seen any?" form."""
     saved = await load(services, person, cursor)
-    snapshot, member = await services.snapshots.for_own_screen(person)
+    snapshot, member = await services.snapshots.with_private_member(person)
     return await services.compute_pool.run(seen.form_films_for_list, snapshot, member, saved.query, on_screen)
 
 
@@ -92,7 +92,7 @@ async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
 
 
 async def _search(services: Services, person: Person, query: Query) -> PersonalSearch:
-    snapshot, member = await services.snapshots.for_own_screen(person)
+    snapshot, member = await services.snapshots.with_private_member(person)
     return await asyncio.to_thread(PersonalSearch, snapshot, member, query)
 
 

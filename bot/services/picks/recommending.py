@@ -11,7 +11,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.picks import seen
 from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks, worth_rewatching
-from bot.picks.group_request import GroupRequest, keep_earlier_picks
+from bot.picks.group_query import GroupQuery, keep_earlier_picks
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
@@ -24,7 +24,7 @@ GROUP_PICKS = 3
 ONE_SITTING = 6 * HOUR
 
 
-class Viewers(NamedTuple):
+class GroupPickState(NamedTuple):
     """Who a group pick is for, and what they have been shown."""
 
     users: Mapping[int, str | None]  # display names by Discord id; None marks an id from an old message
@@ -42,13 +42,13 @@ async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Memb
 
 
 async def for_group(
-    services: Services, asker: Person, viewers: Viewers, request: GroupRequest, keeping: Sequence[int] = ()
+    services: Services, asker: Person, state: GroupPickState, request: GroupQuery, keeping: Sequence[int] = ()
 ) -> GroupPicks:
     """Pick for the users who are watching, or with none for everyone, and remember what was offered.
 
     Those of the films in `keeping` that are still good stay.
     """
-    snapshot, group = await load_group(services, asker, viewers, request)
+    snapshot, group = await load_group(services, asker, state, request)
     choosers = await services.snapshots.for_group_choice(asker.guild_id, group)
 
     def pick() -> GroupPicks:
@@ -65,38 +65,38 @@ async def for_group(
     person_ids = [member.id for member in group.members if member.id]
     with if_writable():
         async with services.db.write() as sql:
-            await offers.withdraw(sql, person_ids, viewers.on_screen)
+            await offers.withdraw(sql, person_ids, state.on_screen)
             await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], services.clock())
     return result
 
 
-async def seen_form_films(services: Services, person: Person, viewers: Viewers, request: GroupRequest) -> list[Film]:
+async def seen_form_films(services: Services, person: Person, state: GroupPickState, request: GroupQuery) -> list[Film]:
     """Choose the films for one member's "Seen any?" form, from a group's candidates."""
-    snapshot, group = await load_group(services, person, viewers, request)
+    snapshot, group = await load_group(services, person, state, request)
     if all(member.id != person.id for member in (*group.members, *group.others)):
         raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
-    _, member = await services.snapshots.for_own_screen(person)
+    _, member = await services.snapshots.with_private_member(person)
     return await services.compute_pool.run(
-        seen.form_films_for_group, snapshot, group, member, request.query, viewers.on_screen
+        seen.form_films_for_group, snapshot, group, member, request.query, state.on_screen
     )
 
 
 async def load_group(
-    services: Services, asker: Person, viewers: Viewers, request: GroupRequest
+    services: Services, asker: Person, state: GroupPickState, request: GroupQuery
 ) -> tuple[Snapshot, Group]:
     """Find the people to pick for, with what they have watched together and were lately offered."""
     sql = services.db.read
     now = services.clock()
-    persons = await _people_behind(services, asker.guild_id, viewers.users)
+    persons = await _people_behind(services, asker.guild_id, state.users)
     snapshot = await services.snapshots.get(asker.guild_id)
     everyone = [snapshot.member(person) for person in persons] or everyone_with(snapshot, asker, now)
 
     person_ids = [member.id for member in everyone[:MAX_GROUP]]
     excluded = [] if request.rewatches else list(await nights.watched(sql, asker.guild_id))
-    if viewers.again:
-        excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(viewers.on_screen)
+    if state.again:
+        excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(state.on_screen)
     shares = await offers.share_offered(sql, person_ids, now)
-    offered = {film_id: share for film_id, share in shares.items() if film_id not in viewers.on_screen}
+    offered = {film_id: share for film_id, share in shares.items() if film_id not in state.on_screen}
     group = Group(
         everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:], rewatches=request.rewatches
     )

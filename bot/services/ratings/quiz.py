@@ -29,7 +29,7 @@ class Favourites(NamedTuple):
 
 async def progress(services: Services, person: Person) -> QuizProgress:
     """Count the answers of a first quiz that was left unfinished. Any later one starts from nothing."""
-    _, member = await services.snapshots.for_own_screen(person)
+    _, member = await services.snapshots.with_private_member(person)
     rated = len(set(map(int, member.history.prompted)).difference(member.ticked))
     not_seen = len(member.marked(Mark.UNSEEN)) - len(member.left_blank)
     answered = QuizProgress(asked=rated + not_seen, rated=rated)
@@ -75,7 +75,7 @@ async def rate_favourites(services: Services, person: Person, films: Iterable[Fi
 
 
 async def next_question(services: Services, person: Person) -> Film | None:
-    snapshot, member = await services.snapshots.for_own_screen(person)
+    snapshot, member = await services.snapshots.with_private_member(person)
     return await asyncio.to_thread(quiz.next_question, snapshot, member)
 
 

@@ -26,7 +26,7 @@ async def visible_raters(services: Services, guild_id: int, film_id: int) -> lis
 
 async def resolve_title(services: Services, person: Person, typed: str) -> Resolution:
     """Resolve a title among the films that the member has rated or marked, or whose rating may be sealed."""
-    snapshot, member = await services.snapshots.for_own_screen(person)
+    snapshot, member = await services.snapshots.with_private_member(person)
     theirs = {*member.seen.tolist(), *member.marked(Mark.DISMISSED).tolist()}
     theirs.update(await nights.sealing(services.db.read, person.guild_id, services.clock()))
     found = await asyncio.to_thread(snapshot.catalog.seen_by(person.user_id).resolve, typed)

@@ -19,7 +19,7 @@ async def find(services: Services, guild_id: int, user_id: int) -> Person | None
 
 
 async def get_or_create(services: Services, guild_id: int, user_id: int, name: str) -> Person:
-    """Return the person behind a Discord user, keeping their name and activity up to date. An empty name is unknown."""
+    """Return the person behind a Discord user, updating their activity, and their name unless `name` is empty."""
     now = services.clock()
     person = await people.find(services.db.read, guild_id, user_id)
     if not name:

@@ -19,7 +19,7 @@ _MOST_GUESSES = 5
 _MOST_REASONS = 5
 _MOST_NAMES = 12
 _LONGEST_NOTE = 200
-_HEADINGS = {RatingSource.TABLE: "Preview of the club's table", RatingSource.SHEET: "Preview of your import"}
+_HEADINGS = {RatingSource.CLUB_TABLE: "Preview of the club's table", RatingSource.OWN_SHEET: "Preview of your import"}
 
 
 def preview(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> Reply:
@@ -88,7 +88,7 @@ def _counts(understood: Interpretation, found: Preview) -> Iterator[str]:
         yield f"{text.count(found.new_films, 'film')} added to this server's catalog{such_as} {examples}"
     if counts[Effect.SAME]:
         yield f"{counts[Effect.SAME]:,} already here"
-    if counts[Effect.REPEATED] and understood.source in (RatingSource.SHEET, RatingSource.TABLE):
+    if counts[Effect.REPEATED] and understood.source in (RatingSource.OWN_SHEET, RatingSource.CLUB_TABLE):
         yield f"{text.count(counts[Effect.REPEATED], 'repeat')} of a film, where the later row counts"
     yield from map(left_out, found.left_out[:_MOST_REASONS])
     if rest := sum(entry.number for entry in found.left_out[_MOST_REASONS:]):
@@ -107,7 +107,7 @@ def _reading(understood: Interpretation, found: Preview) -> Iterator[str]:
         if known:
             yield f"**Here already:** {text.names(known, _MOST_NAMES)}"
     yield from (text.plain(note, _LONGEST_NOTE) for note in understood.notes)
-    if understood.source not in (RatingSource.SHEET, RatingSource.TABLE):
+    if understood.source not in (RatingSource.OWN_SHEET, RatingSource.CLUB_TABLE):
         return
     if len(understood.tabs) > 1:
         yield f"**Tabs:** {text.names(understood.tabs, _MOST_NAMES)}"

@@ -46,6 +46,6 @@ def paste_form() -> discord.ui.Modal:
 
 
 def _described(done: Import) -> str:
-    if done.source == RatingSource.TABLE:
+    if done.source == RatingSource.CLUB_TABLE:
         return f"The club's table, with {text.count(done.size, 'rating')}"
     return f"{text.count(done.size, 'film')} from {done.source}"

@@ -103,8 +103,8 @@ def _score_line(score: _RevealedScore) -> str:
 def _averages(scores: list[_RevealedScore]) -> str:
     if not scores:
         return "No ratings to show yet."
-    summary = f"Average **{text.estimate(fmean(score.stars for score in scores))}**."
+    summary = f"Average **{text.decimal_stars(fmean(score.stars for score in scores))}**."
     predictions = [score.predicted for score in scores if score.predicted]
     if len(predictions) == len(scores):  # or the two averages would be of different people
-        summary += f" Before the film I predicted {text.estimate(fmean(predictions))}."
+        summary += f" Before the film I predicted {text.decimal_stars(fmean(predictions))}."
     return summary

@@ -46,7 +46,7 @@ def length_and_estimate(entry: BallotEntry) -> str:
     length = text.runtime(entry.runtime_minutes) if entry.runtime_minutes else "length unknown"
     if not entry.shown_stars:
         return length
-    return f"{length} · about {text.estimate(entry.shown_stars)}"
+    return f"{length} · about {text.decimal_stars(entry.shown_stars)}"
 
 
 def _vote_status(presenter: NightPresenter) -> str:

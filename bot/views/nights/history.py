@@ -90,7 +90,7 @@ def order_of_turns(members: Sequence[Member], last_turns: Mapping[int, int], by_
 
 def _entry(night: PastNight, snapshot: Snapshot) -> str:
     heading = f"{text.moment(night.starts_at, 'd')} **{text.plain(_label(night, snapshot))}**"
-    verdict = f"{text.estimate(night.average)} from {len(night.scores)}" if night.average else "no ratings"
+    verdict = f"{text.decimal_stars(night.average)} from {len(night.scores)}" if night.average else "no ratings"
     came = [snapshot.members[person_id].name for person_id in night.came if person_id in snapshot.members]
     company = f"With {text.names(came, _MOST_NAMED)}" if came else None
     return text.lines([f"{heading} · {verdict}", text.lines([_who_chose(night, snapshot), company], " · ")])

@@ -16,7 +16,7 @@ from bot.views import fonts
 from bot.views.recap import recap_card
 from bot.views.recap_content import club_content, member_content
 from bot.views.stats import stats_card
-from bot.views.watched import nights_and_time
+from bot.views.stats_wording import nights_and_time
 
 MEMBERS = [Member(Person(number, 1, number, f"member{number}", 0, False, 0)) for number in range(1, 5)]
 FILMS = {number: Film(number, title=f"Film {number}", runtime_minutes=100) for number in range(1, 50)}

@@ -9,7 +9,7 @@ from bot.core.settings import Settings
 from bot.filters.film_filter import Aspect, FilmFilter
 from bot.picks import quiz
 from bot.services.imports import storing
-from bot.services.nights import choosing, suggesting
+from bot.services.nights import recommender_steps, suggesting
 from bot.services.picks import stored_filters
 from bot.services.startup import open_services
 from bot.storage import backups, nights, people
@@ -80,7 +80,7 @@ async def test_nights_that_were_open_carry_on(tmp_path):
         )
     async with open_services(settings, lambda: 30) as services:
         rated, voted = [
-            await choosing.advance(services, night, 30) for night in await nights.open_in(services.db.read, 10)
+            await recommender_steps.advance(services, night, 30) for night in await nights.open_in(services.db.read, 10)
         ]
     assert (rated.phase, rated.seats[1].stars, rated.entries[0].votes, rated.chooser_id) == ("revealed", 3, 1, None)
     war = FilmFilter.any_of(Aspect.GENRE, "War").id

@@ -11,7 +11,7 @@ from bot.picks.query import Query
 
 
 @dataclass(frozen=True)
-class GroupRequest:
+class GroupQuery:
     query: Query
     chosen: bool = False  # whether the people were chosen by hand, rather than found in a voice channel
     rewatches: bool = False
