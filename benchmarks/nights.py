@@ -64,7 +64,7 @@ class Season:
             if self.club.posts("Vote for the film"):
                 await self.members[name].vote(self.latest("Vote for the film"), *self.rng.sample(ballot.films, 2))
         await self.club.env.advance_time(12 * HOUR)
-        film = self.latest("We're watching").message.embeds[0].title.removeprefix("We're watching ")
+        film = self.latest("We're watching").heading.removeprefix("We're watching ")
         self.wins.update(re.findall(r"Suggested by (\w+)", ballot.unlinked.split(film)[1].split("\n")[2]))
 
     async def take_turn(self, coming):

@@ -15,6 +15,8 @@ from pathlib import Path
 
 from field import components, last_message, press, shown_text, simulated, top_ten
 
+from testkit.club import Shown
+
 KINDS = {"romcom": "Rom-coms", "family": "Family"}  # where the label doesn't start with the fan's name
 
 
@@ -37,7 +39,7 @@ async def sit(fans):
                 reply = await member.select(last_message(reply), theirs, custom_id=menu["custom_id"])
             reply = await press(member, reply, "Start")
             while "Haven't seen" in shown_text(reply):
-                answer = "5★" if await fits(last_message(reply).embeds[0].title) else rng.choice(["3★", "Haven't seen"])
+                answer = "5★" if await fits(Shown(last_message(reply)).heading) else rng.choice(["3★", "Haven't seen"])
                 reply = await press(member, reply, answer)
             counts[name] = sum(
                 [await fits(f"{title} ({year})") for title, year in await top_ten(member, channel, 2030)]

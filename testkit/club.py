@@ -14,6 +14,14 @@ SAMPLES = Path(__file__).parent.parent / "tests" / "samples"
 BUTTON_NAMES = {"Seen any?", "Seen it", "Not interested", "Want to see", "Going", "Host tools", "Can't get it", "Edit"}
 
 
+def _walk(components):
+    for component in components:
+        yield component
+        yield from _walk(component.get("components", ()))
+        if "accessory" in component:
+            yield component["accessory"]
+
+
 class Shown:
     """A message as it stands now."""
 
@@ -25,21 +33,30 @@ class Shown:
         return self.message.flags.ephemeral
 
     @property
+    def components(self):
+        """All of them, nested ones included, in reading order."""
+        return list(_walk(part if isinstance(part, dict) else part.to_dict() for part in self.message.components))
+
+    @property
+    def markdown(self):
+        return "\n".join(part["content"] for part in self.components if "content" in part)
+
+    @property
     def text(self):
-        parts = [self.message.content]
-        for embed in self.message.embeds:
-            parts += [
-                embed.title,
-                embed.description,
-                *(f"{f.name}\n{f.value}" for f in embed.fields),
-                embed.footer.text,
-            ]
-        return "\n".join(filter(None, parts))
+        """The words, without the marks of headings and small print."""
+        return re.sub("^(#+|-#) ", "", self.markdown, flags=re.MULTILINE)
+
+    @property
+    def heading(self):
+        return re.search("^#+ (.*)", self.markdown, re.MULTILINE)[1]
+
+    @property
+    def posters(self):
+        return [part["media"]["url"] for part in self.components if "media" in part]
 
     @property
     def controls(self):
-        rows = [row if isinstance(row, dict) else row.to_dict() for row in self.message.components]
-        return [item for row in rows for item in row["components"]]
+        return [part for part in self.components if "custom_id" in part or "url" in part]
 
     @property
     def buttons(self):

@@ -10,7 +10,7 @@ import discord
 
 from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
-from bot.core.film import Film
+from bot.interactions import posters
 from bot.interactions.context import Context
 from bot.nights.night import OPEN, Night, Phase
 from bot.nights.watching import review_window
@@ -20,7 +20,7 @@ from bot.services.nights import changes
 from bot.services.picks import stored_filters
 from bot.storage import guilds, nights, ratings, replaced_messages
 from bot.storage.nights import Shown
-from bot.views.film_card import with_poster
+from bot.views import layout
 from bot.views.nights import stages
 from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Reply
@@ -78,8 +78,6 @@ class Publisher:
             shown.posting = False
             await self._record(night, shown)
         self._client.dispatch("night_shown", night)
-        if night.phase == Phase.PICKED:
-            self._services.background_tasks.start(self._add_poster(night))
 
     async def retire(self, night_id: int) -> None:
         """Have a night's replaced messages drop their buttons and point to the new one."""
@@ -93,21 +91,13 @@ class Publisher:
         latest = await nights.get(self._services.db.read, night.id)
         return latest is not None and latest.post == night.post
 
-    async def _add_poster(self, night: Night) -> None:
-        """Fetch the chosen film's poster, and show the night again if that brought one."""
-        film = await self._chosen_film(night)
-        if not (film and await self._services.wikipedia.fetch(film)):
-            return
+    async def _show_posters(self, night: Night) -> None:
+        """Show a night again, now that its posters have arrived."""
         async with self._turns(night.id):
             shown = await nights.shown(self._services.db.read, night.id)
             if shown and shown.shown_post == night.post:
                 with suppress(discord.HTTPException):
                     await self._edit(night, shown)
-
-    async def _chosen_film(self, night: Night) -> Film | None:
-        if night.phase != Phase.PICKED or night.film_id is None:
-            return None
-        return (await self._services.catalogs.catalog(night.guild_id)).get(night.film_id)
 
     async def _edit(self, night: Night, shown: Shown) -> Night | None:
         """Bring the night's message up to date. Returns the night as shown, or None if it needs a new message."""
@@ -165,8 +155,9 @@ class Publisher:
         film_filter = await stored_filters.load(services.db.read, night.filter_id)
         presenter = NightPresenter(night, snapshot, services.clock(), film_filter, reviews)
         reply = await asyncio.to_thread(stages.stage, presenter, preferences.ping_role_id)
-        film = await self._chosen_film(night)
-        return with_poster(reply, await services.wikipedia.cached(film)) if film else reply
+        reply = await posters.with_cached(services, reply)
+        posters.fetch_missing(services, reply, lambda _: self._show_posters(night))
+        return reply
 
     async def _post(
         self, night: Night, shown: Shown, reply: Reply, ctx: Context | None, as_answer: bool
@@ -179,7 +170,7 @@ class Publisher:
             channel = self._client.get_partial_messageable(night.channel_id)
             with unless_refused():
                 # For a few minutes Discord itself drops a second message with the same nonce.
-                return await channel.send(**reply.for_sending(), nonce=f"{night.id}-{night.revision}")
+                return await channel.send(**layout.for_sending(reply), nonce=f"{night.id}-{night.revision}")
         if ctx:
             return await ctx.post(reply)
         return None
@@ -216,6 +207,6 @@ async def _try_edit(message: discord.PartialMessage | None, reply: Reply) -> boo
     if message is None:
         return False
     with unless_refused():
-        await message.edit(**reply.for_editing())
+        await message.edit(**layout.for_editing(reply))
         return True
     return False

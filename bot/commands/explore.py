@@ -59,11 +59,12 @@ class ExploreCommands(RoutedCog):
         country = (await preferences.get(services, ctx.guild_id)).country
         extra = [*await duplicates.card_tools(ctx, film), *extra]
         card = FilmCard(film, raters, ctx.is_admin, country, services.settings.tmdb_logo_url, extra)
-        await ctx.send(card.reply(await artwork.cached(services, film, country)), public)
+        reply = card.reply(await artwork.cached(services, film, country))
+        message = await ctx.send_as_is(reply, public)
 
         async def add_artwork() -> None:
             if await artwork.fetch(services, film, country):
-                await ctx.update_embed(card.reply(await artwork.cached(services, film, country)))
+                await ctx.amend(message, reply, card.reply(await artwork.cached(services, film, country)))
 
         services.background_tasks.start(add_artwork())
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 import discord
 
-from bot.commands.shared import posters
 from bot.commands.shared.group_pick import posted_pick, show_pick, show_result
 from bot.core.errors import OutOfDate, UserError
+from bot.interactions import posters
 from bot.interactions.cog import RoutedCog, on
 from bot.interactions.context import Context
 from bot.interactions.router import Router
-from bot.picks.group import GroupPicks
 from bot.picks.group_query import GroupQuery
 from bot.picks.query import QueryId
 from bot.runtime.locks import KeyedLocks
@@ -19,7 +18,7 @@ from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import GroupPickState
 from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
-from bot.views import seen_form
+from bot.views import layout, seen_form
 from bot.views.actions import GroupAction
 from bot.views.controls import FilmIds
 from bot.views.film_links import films_with_cards
@@ -76,7 +75,7 @@ class GroupPickCommands(RoutedCog):
                 before = after = list(state.on_screen)
                 if not request.rewatches:
                     result = await recommending.for_group(self.services, await ctx.person(), state, request, before)
-                    await ctx.update(await _with_poster(ctx, result, request))
+                    await ctx.update(views.group(result, request))
                     after = [pick.film.id for pick in result.picks]
         await ctx.send(views.answered(answers, message.id, before, after))
 
@@ -94,10 +93,5 @@ class GroupPickCommands(RoutedCog):
                 if not request.rewatches:
                     keeping = before if leader in state.on_screen[:1] else state.on_screen
                     result = await recommending.for_group(self.services, person, state, request, keeping)
-                    await message.edit(**(await _with_poster(ctx, result, request)).for_editing())
-
-
-async def _with_poster(ctx: Context, result: GroupPicks, request: GroupQuery) -> Reply:
-    """Make the pick's message with the poster that is at hand, for an edit that nothing may follow."""
-    reply = views.group(result, request)
-    return await posters.with_cached(ctx, reply, result.picks[0].film) if result.picks else reply
+                    reply = await posters.with_cached(self.services, views.group(result, request))
+                    await message.edit(**layout.for_editing(reply))

@@ -7,6 +7,7 @@ import discord
 from bot.interactions.cog import RoutedCog, slash
 from bot.interactions.context import Context
 from bot.views import help as views
+from bot.views import layout
 
 _TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
 
@@ -23,5 +24,5 @@ class HelpCommands(RoutedCog):
         for channel in (guild.system_channel, *guild.text_channels):
             if channel and channel.permissions_for(guild.me) >= _TO_POST:
                 with suppress(discord.HTTPException):
-                    await channel.send(**views.welcome().for_sending())
+                    await channel.send(**layout.for_sending(views.welcome()))
                 return

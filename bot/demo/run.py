@@ -20,7 +20,7 @@ from bot.demo import data, members
 from bot.demo.guests import SampleGuests
 from bot.demo.typed_commands import TypedCommands
 from bot.runtime.locks import file_lock
-from bot.views import text
+from bot.views import layout, text
 from bot.views.help import welcome
 
 # The commands that are run and printed first, with their options.
@@ -88,7 +88,7 @@ async def _create_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
         people = [await members.seed(bot.services, guild.id, sample.id, sample.name) for sample in samples]
         await members.seed_nights(bot.services, channel.id, people)
         await members.seed_answers(bot.services, people)
-        await bot.get_partial_messageable(channel.id).send(**welcome().for_sending())
+        await bot.get_partial_messageable(channel.id).send(**layout.for_sending(welcome()))
     bot.add_listener(SampleGuests(bot, [person.id for person in people]).on_night_shown)
     return SampleClub(env, bot, channel, visitor, samples)
 
@@ -99,18 +99,15 @@ async def _print_first_replies(club: SampleClub) -> None:
         click.secho(f"\n{typed}", bold=True)
         result = await club.visitor.slash(club.channel, command, **options)
         assert result.response is not None
-        for line in _plain_lines(result.response.content, result.response.embeds):
+        for line in _plain_lines(layout.texts_of(result.response.message)):
             click.echo(f"  {line}".rstrip())
 
 
-def _plain_lines(content: str | None, embeds: Sequence[discord.Embed]) -> list[str]:
-    """Turn a message into lines for a terminal, without its markdown."""
-    parts = [content]
-    for embed in embeds:
-        parts += [embed.title, embed.description, embed.footer.text]
+def _plain_lines(parts: Sequence[str]) -> list[str]:
+    """Turn a message's texts into lines for a terminal, without their markdown."""
     unlinked = re.sub(r"\[([^\[\]]*)\]\(https://\S+\)", r"\1", text.lines(parts))
     lines = unlinked.replace(" Trailer\n", "\n").splitlines()
-    return [discord.utils.remove_markdown(line.removeprefix("-# ")) for line in lines]
+    return [discord.utils.remove_markdown(line.removeprefix("-# ").removeprefix("### ")) for line in lines]
 
 
 class _StalePageDetector:

@@ -1,6 +1,7 @@
 """One interaction in a server, as a handler sees it: who is asking, and what they chose or typed."""
 
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import discord
@@ -9,12 +10,14 @@ from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.interactions import posters
 from bot.interactions.responder import Responder
 from bot.picks.snapshot import Member, Snapshot
 from bot.services.context import Services
 from bot.services.servers import members
 from bot.storage.database import if_writable
-from bot.views.controls import controls_of
+from bot.views.layout import controls_of
+from bot.views.reply import Reply
 
 _LONGEST_ID = 18  # digits; a longer number may not fit the database
 
@@ -30,6 +33,27 @@ class Context(Responder):
         self.cleanup = ExitStack()  # closed by the router once the interaction has been answered
         self._data: dict[str, Any] = dict(interaction.data or {})
         self._person: Person | None = None
+
+    async def send(self, reply: Reply, public: bool = False) -> discord.Message | None:
+        """Send a new message, with its films' posters as they come."""
+        reply = await posters.with_cached(self.services, reply)
+        message = await super().send(reply, public)
+        posters.fetch_missing(self.services, reply, partial(self.amend, message, reply))
+        return message
+
+    async def update(self, reply: Reply) -> None:
+        """Replace the message that was pressed, with its films' posters as they come."""
+        reply = await posters.with_cached(self.services, reply)
+        await super().update(reply)
+        posters.fetch_missing(self.services, reply, partial(self.amend, None, reply))
+
+    async def send_as_is(self, reply: Reply, public: bool) -> discord.Message | None:
+        """Send a new message whose posters the caller sees to."""
+        return await super().send(reply, public)
+
+    async def post(self, reply: Reply) -> discord.Message:
+        """Send a public message that the caller will edit later."""
+        return await self.send_as_is(reply, public=True) or await self.interaction.original_response()
 
     async def person(self) -> Person:
         """Return who is asking, adding them to the server's people if they are new."""

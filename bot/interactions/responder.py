@@ -9,6 +9,7 @@ import discord
 
 from bot.core.errors import UserError
 from bot.storage.database import is_missing_reference, is_storage_trouble
+from bot.views import layout
 from bot.views.reply import Reply
 
 log = logging.getLogger(__name__)
@@ -28,8 +29,6 @@ class Responder:
         self.interaction = interaction
         self.expects_public = public  # a deferral fixes who sees the answer
         self._placeholder_is_public: bool | None = None  # None unless a "thinking…" message waits to be filled
-        self._last_description = ""
-        self._last_follow_up: discord.WebhookMessage | None = None
         self._turn = asyncio.Lock()
         self._deferral = asyncio.create_task(self._defer_later())
 
@@ -42,45 +41,41 @@ class Responder:
         """Send a new message. It is returned unless it was the first response, which Discord doesn't hand back."""
         interaction = self.interaction
         async with self._turn:
-            self._note_sent(reply)
+            self._deferral.cancel()
             placeholder_is_public = self._placeholder_is_public
             self._placeholder_is_public = None
             if not interaction.response.is_done():
-                await interaction.response.send_message(**reply.for_sending(), ephemeral=not public)
+                await interaction.response.send_message(**layout.for_sending(reply), ephemeral=not public)
                 return None
             if placeholder_is_public is None:
                 return await self._follow_up(reply, public)
             if placeholder_is_public == public and not reply.pings:  # an edit pings nobody
-                return await interaction.edit_original_response(**reply.for_editing())
+                return await interaction.edit_original_response(**layout.for_editing(reply))
             # A follow-up would fill the placeholder and take on its visibility, so that is filled first.
             await interaction.edit_original_response(content="…")
             message = await self._follow_up(reply, public)
             await interaction.delete_original_response()
             return message
 
-    async def post(self, reply: Reply) -> discord.Message:
-        """Send a public message that the bot will edit later."""
-        return await self.send(reply, public=True) or await self.interaction.original_response()
-
     async def update(self, reply: Reply) -> None:
         """Replace the message that was pressed, or the answer already sent."""
         async with self._turn:
-            self._note_sent(reply)
+            self._deferral.cancel()
             self._placeholder_is_public = None
             if self.interaction.response.is_done():
-                await self.interaction.edit_original_response(**reply.for_editing())
+                await self.interaction.edit_original_response(**layout.for_editing(reply))
             else:
-                await self.interaction.response.edit_message(**reply.for_editing())
+                await self.interaction.response.edit_message(**layout.for_editing(reply))
 
-    async def update_embed(self, reply: Reply) -> None:
-        """Give the last answer this reply's embed, unless a later press has put something else there."""
+    async def amend(self, follow_up: discord.Message | None, sent: Reply, amended: Reply) -> None:
+        """Improve an answer, or the message that `send` returned, unless a press has put something else there."""
         with suppress(discord.HTTPException):
-            if self._last_follow_up:
-                await self._last_follow_up.edit(embed=reply.embed)
-                return
-            shown = await self.interaction.original_response()
-            if shown.embeds and (shown.embeds[0].description or "").strip() == self._last_description:
-                await self.interaction.edit_original_response(embed=reply.embed)
+            if isinstance(follow_up, discord.WebhookMessage):
+                message: discord.Message = await self.interaction.followup.fetch_message(follow_up.id)
+            else:
+                message = await self.interaction.original_response()
+            if layout.shows(message, sent):
+                await message.edit(**layout.for_editing(amended))
 
     async def answer(self, reply: Reply) -> None:
         """Answer privately: in place of the private message that was pressed, otherwise as a new one."""
@@ -135,14 +130,7 @@ class Responder:
             await self.send(Reply(message))
 
     async def _follow_up(self, reply: Reply, public: bool) -> discord.Message:
-        message = await self.interaction.followup.send(**reply.for_sending(), ephemeral=not public, wait=True)
-        self._last_follow_up = message
-        return message
-
-    def _note_sent(self, reply: Reply) -> None:
-        self._deferral.cancel()
-        self._last_follow_up = None
-        self._last_description = (reply.embed.description or "").strip() if reply.embed else ""
+        return await self.interaction.followup.send(**layout.for_sending(reply), ephemeral=not public, wait=True)
 
     async def _defer_later(self) -> None:
         await asyncio.sleep(PATIENCE)

@@ -5,6 +5,7 @@ preview of the article would, and never stored.
 """
 
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -28,6 +29,7 @@ from bot.sources.http import (
 # One of Wikimedia's standard sizes, and narrower than a non-free poster's file. Asked for more than the file has, it
 # gives the original's address, which it throttles.
 POSTER_WIDTH = 120
+MOST_FILMS = 7  # in one request: a full ballot
 _POSTER = re.compile(r"https://[\w-]+\.wikimedia\.org/[!-~]{1,500}")
 _NOT_IN_A_TITLE = re.compile(r"[|#<>\[\]{}\x1f]")
 
@@ -56,30 +58,32 @@ class Wikipedia:
         headers = {"User-Agent": user_agent(settings.wikidata_contact)}
         self._service = Service(session, settings.wikipedia_url, headers, allowance)
 
-    async def cached(self, film: Film) -> Article | None:
-        """Return the film's article if it has been fetched lately. This never waits for the network."""
-        if not self._on:
-            return None
-        stored = (await self._cache.get([_key(film)])).get(_key(film))
-        return Article(*stored) if stored else None
+    async def cached(self, films: Sequence[Film]) -> dict[int, Article]:
+        """Return the articles that have been fetched lately, by film id. This never waits for the network."""
+        if not (self._on and films):
+            return {}
+        stored = await self._cache.get([_key(film) for film in films])
+        return {film.id: Article(*stored[_key(film)]) for film in films if stored.get(_key(film))}
 
-    async def fetch(self, film: Film) -> bool:
-        """Fetch the film's article into the cache, unless it is there. Returns whether that brought anything new."""
-        names = _likely_titles(film)
-        if not self._on or not names or await self._cache.get([_key(film)]):
+    async def fetch(self, films: Sequence[Film]) -> bool:
+        """Fetch the articles that the cache lacks, in one request. Returns whether that brought any."""
+        if not (self._on and films):
+            return False
+        known = await self._cache.get([_key(film) for film in films])
+        wanted = [film for film in films if _key(film) not in known and _likely_titles(film)][:MOST_FILMS]
+        if not wanted:
             return False
         try:
             async with monitored(self._monitor):
-                pages = await self._pages(names)
+                pages = await self._pages([title for film in wanted for title in _likely_titles(film)])
         except Unavailable:
             return False
-        # Of several pages about films of that year, the title with the year in it is the surest.
-        fitting = sorted((page for page in pages if _is_about(page, film)), key=lambda p: -len(dig_text(p, "title")))
-        article = _article(fitting[0]) if fitting else None
-        await self._cache.put({_key(film): article})
-        return article is not None
+        articles = {_key(film): _best_article(film, pages) for film in wanted}
+        await self._cache.put(articles)
+        return any(articles.values())
 
-    async def _pages(self, names: list[str]) -> list[Any]:
+    async def _pages(self, names: list[str]) -> dict[str, Any]:
+        """Return the page that each name leads to."""
         answer = await self._service.get(
             "",
             action="query",
@@ -97,7 +101,11 @@ class Wikipedia:
         )
         if not isinstance(dig(answer, "query", "pages"), list):
             raise Unavailable("the reply has the wrong shape")
-        return dig_list(answer, "query", "pages")
+        pages = {dig_text(page, "title"): page for page in dig_list(answer, "query", "pages")}
+        for step in ("redirects", "normalized"):  # in the reverse of the order that Wikipedia takes them
+            for change in reversed(dig_list(answer, "query", step)):
+                pages[dig_text(change, "from")] = pages.get(dig_text(change, "to"))
+        return pages
 
 
 def _key(film: Film) -> str:
@@ -112,6 +120,12 @@ def _likely_titles(film: Film) -> list[str]:
         return []  # a title alone is sure enough only for a well-known film
     title = _NOT_IN_A_TITLE.sub("", film.title)
     return [f"{title} ({film.year} film)", f"{title} (film)", title]
+
+
+def _best_article(film: Film, pages: Mapping[str, Any]) -> Article | None:
+    """Take the first of a film's likely titles whose page is about it. The one with the year in it is the surest."""
+    candidates = (pages.get(title) for title in _likely_titles(film))
+    return next((_article(page) for page in candidates if _is_about(page, film)), None)
 
 
 def _is_about(page: Any, film: Film) -> bool:

@@ -29,7 +29,7 @@ def imported(report: EditionReport, for_all: bool) -> Reply:
     if report.skipped:
         body.append(f"{text.count(report.skipped, 'row')} skipped.")
     notes = text.first_lines([text.plain(problem) for problem in report.problems], 8)
-    return Reply(embed=card(f"Imported {text.plain(report.name)}", text.lines(body), fields=[("Rows to check", notes)]))
+    return Reply(card=card(f"Imported {text.plain(report.name)}", text.lines(body), fields=[("Rows to check", notes)]))
 
 
 def status(
@@ -52,7 +52,7 @@ def status(
     ]
     if failing:
         fields.insert(0, ("⚠️ Not working", _failing(failing)))
-    return Reply(embed=card("Catalog", footer=_CREDITS, fields=fields), rows=[check_button(questions)])
+    return Reply(card=card("Catalog", footer=_CREDITS, fields=fields), rows=[check_button(questions)])
 
 
 def _failing(failing: Mapping[Source, Outage]) -> str:

@@ -18,8 +18,8 @@ def comparison_card(me: Member, other: Member, result: Comparison) -> Reply:
     if result.film:
         fields.append(("A film for the two of you", text.title(result.film)))
         buttons.append(button("About the film", FilmAction.CARD, result.film.id))
-    embed = card(f"{text.name(me.name)} and {text.name(other.name)}", _summary(result), fields=fields)
-    return Reply(embed=embed, rows=[buttons])
+    content = card(f"{text.name(me.name)} and {text.name(other.name)}", _summary(result), fields=fields)
+    return Reply(card=content, rows=[buttons])
 
 
 def _summary(result: Comparison) -> str:

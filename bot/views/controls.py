@@ -48,12 +48,6 @@ class FilmIds(tuple[int, ...]):
         return cls(whole_numbers(text, ","))
 
 
-def controls_of(message: discord.Message | None) -> list[discord.Button | discord.SelectMenu]:
-    """List a posted message's buttons and menus."""
-    rows = [row for row in (message.components if message else []) if isinstance(row, discord.ActionRow)]
-    return [item for row in rows for item in row.children if isinstance(item, discord.Button | discord.SelectMenu)]
-
-
 def control_id(action: str, *arguments: object) -> str:
     """Pack an action and its arguments. Raises ValueError if they don't fit, unless cutting `FreeText` is enough."""
     parts = [str(action), *map(_packed, arguments)]

@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
+from itertools import accumulate, starmap
 from statistics import fmean
-
-from discord import Embed
 
 from bot.core.film import AgeGroup, Film
 from bot.core.rating import Rater
@@ -16,7 +14,7 @@ from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
 from bot.views.actions import FilmAction, ListAction, QueueAction, RatingAction
 from bot.views.controls import SUCCESS, button, link
-from bot.views.reply import Reply, Row, card
+from bot.views.reply import Card, FilmBlock, Reply, Row, labelled
 
 LONGEST_SUMMARY = 320
 MOST_RATERS = 10
@@ -44,14 +42,13 @@ class FilmCard:
         fields = [("This server", self._ratings_here()), ("Reviews", self._reviews()), ("MovieLens", self._movielens())]
         if artwork.article:
             fields.insert(0, ("About", _summary(artwork.article)))
-        footer = "Added in this server" if film.guild_id else ""
-        embed = card(text.plain(text.label(film, 200), 200), self._description(artwork), footer, fields)
-        if artwork.article:
-            embed.set_thumbnail(url=artwork.article.poster_url)
         if artwork.details:
-            self._add_tmdb(embed, artwork.details)
+            fields.append(self._streaming(artwork.details))
+        footer = text.lines(["Added in this server" if film.guild_id else None, NOTICE if artwork.details else None])
+        about = FilmBlock(film, self._description(artwork) or "I know only its title.", artwork.poster_url)
+        content = Card(text.plain(text.label(film, 200), 200), [about, *starmap(labelled, fields)], footer)
         tools = [*self._admin_tools(), *self.extra]
-        return Reply(embed=embed, rows=[self._actions(), self._links(), tools[:_ROW], tools[_ROW:]])
+        return Reply(card=content, rows=[self._actions(), self._links(), tools[:_ROW], tools[_ROW:]])
 
     def _description(self, artwork: Artwork) -> str:
         film = self.film
@@ -82,16 +79,12 @@ class FilmCard:
             return ""
         return f"{self.film.rating_mean:.1f}★ from {text.count(self.film.rating_count, 'rating')}"
 
-    def _add_tmdb(self, embed: Embed, details: TmdbDetails) -> None:
-        """Add TMDB's part, with the credit that its terms and JustWatch's require."""
-        if details.poster_url:
-            embed.set_thumbnail(url=details.poster_url)
-        if self.country:
-            streams = ", ".join(map(text.name, details.streams_on[:8])) or "Not on a subscription service"
-            embed.add_field(name=f"Streaming in {self.country}", value=f"{streams} (from JustWatch)", inline=False)
-        else:
-            embed.add_field(name="Streaming", value="An admin can set the country in `/settings`.", inline=False)
-        embed.set_footer(text=text.lines([embed.footer.text, NOTICE]), icon_url=self.tmdb_logo_url or None)
+    def _streaming(self, details: TmdbDetails) -> tuple[str, str]:
+        """Say where the film streams, with the credit that JustWatch's terms require."""
+        if not self.country:
+            return "Streaming", "An admin can set the country in `/settings`."
+        streams = ", ".join(map(text.name, details.streams_on[:8])) or "Not on a subscription service"
+        return f"Streaming in {self.country}", f"{streams} (from JustWatch)"
 
     def _actions(self) -> Row:
         return [
@@ -125,16 +118,6 @@ def short_facts(film: Film) -> str:
     length = text.runtime(film.runtime_minutes) if film.runtime_minutes else None
     language = text.name(film.language) if film.language and film.language != "English" else None
     return text.lines([", ".join(film.genres), length, language], " · ")
-
-
-def with_poster(reply: Reply, article: Article | None) -> Reply:
-    """Put an article's poster in a reply's corner."""
-    if not (reply.embed and article and article.poster_url):
-        return reply
-    embed = reply.embed.copy()
-    embed.set_thumbnail(url=article.poster_url)
-    embed.set_footer(text=text.lines([embed.footer.text, "Poster from Wikipedia"], " · "))
-    return replace(reply, embed=embed)
 
 
 def _summary(article: Article) -> str:

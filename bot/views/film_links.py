@@ -9,7 +9,8 @@ from bot.core.film import Film
 from bot.sources.wikipedia import article_url
 from bot.views import text
 from bot.views.actions import FilmAction
-from bot.views.controls import button, controls_of
+from bot.views.controls import button
+from bot.views.layout import controls_of
 from bot.views.reply import Row
 
 _LONGEST_QUERY = 60  # bytes, which keeps five films' links well within a message

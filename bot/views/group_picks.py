@@ -31,7 +31,7 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
     body = text.lines([filter_summary(tops[0].method, query), text.lines(lines)], "\n\n")
     turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query.id)
-    return Reply(embed=card("A film for each of you", body, text.lines(notes)), rows=[turning])
+    return Reply(card=card("A film for each of you", body, text.lines(notes)), rows=[turning])
 
 
 def group(result: GroupPicks, request: GroupQuery) -> Reply:
@@ -76,8 +76,8 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
     ]
     if not request.rewatches:
         buttons.insert(0 if asks else 1, seen_form.open_button(GroupAction.SEEN_FORM, leads=asks))
-    embed = card("What to watch", text.lines(paragraphs, "\n\n"), footer(result.method))
-    return Reply(embed=embed, rows=[buttons, film_links.card_buttons([pick.film for pick in result.picks]), chooser])
+    content = card("What to watch", text.lines(paragraphs, "\n\n"), footer(result.method))
+    return Reply(card=content, rows=[buttons, film_links.card_buttons([pick.film for pick in result.picks]), chooser])
 
 
 def answered(answers: Answered, message_id: int, before: Sequence[int], after: Sequence[int]) -> Reply:

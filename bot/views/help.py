@@ -36,8 +36,8 @@ _HELP = [
 
 
 def welcome() -> Reply:
-    return Reply(embed=card("Movie Night is here", _WELCOME), rows=[[quiz_button()]])
+    return Reply(card=card("Movie Night is here", _WELCOME), rows=[[quiz_button()]])
 
 
 def help_screen() -> Reply:
-    return Reply(embed=card("Movie Night", fields=_HELP))
+    return Reply(card=card("Movie Night", fields=_HELP))

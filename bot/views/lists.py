@@ -43,7 +43,7 @@ def film_list(person: Person, own: bool, listing: Listing, page: Page[Listed], n
         lines.append(f"**{text.stars(stars)}** {label}" if stars else label)
     heading = _HEADINGS.get(listing.showing) or ("Your ratings" if own else f"{text.name(person.name)}'s ratings")
     notes = [text.count(page.total, "film"), listing.search and f"with “{listing.search}”", _ORDERS.get(listing.order)]
-    embed = card(heading, text.lines(lines), text.lines([*notes, page.caption], " · "))
+    content = card(heading, text.lines(lines), text.lines([*notes, page.caption], " · "))
 
     def turn(label: str, number: int) -> Button:
         arguments = person.id, number, listing.showing, listing.order, FreeText(listing.search)
@@ -56,7 +56,7 @@ def film_list(person: Person, own: bool, listing: Listing, page: Page[Listed], n
     if listing.showing != Showing.RATINGS:
         films = [row.film for row in page.items]
         rows.insert(0, _film_menu("Take one back…", films, ListAction.UNMARK, listing.showing, page.number))
-    return Reply(news, embed, rows)
+    return Reply(news, content, rows)
 
 
 def no_ratings(name: str, own: bool, tabs: Row = ()) -> Reply:
@@ -71,19 +71,23 @@ def watchlist(page: Page[Wanted], news: str | None = None) -> Reply:
         empty = "Your watchlist is empty. Use `/watchlist add`, or **Want to see** under `/recommend`."
         return Reply(text.lines([news, empty]), rows=[shared])
     lines = [_wanted_line(row, "also wanted by") for row in page.items]
-    embed = card("Your watchlist", text.lines(lines), text.lines([text.count(page.total, "film"), page.caption], " · "))
+    content = card(
+        "Your watchlist", text.lines(lines), text.lines([text.count(page.total, "film"), page.caption], " · ")
+    )
     removing = _film_menu("Remove one…", [row.film for row in page.items], ListAction.UNWANT_CHOSEN, page.number)
-    return Reply(news, embed, [removing, [*page_buttons(page.number, page.count, ListAction.WATCHLIST_PAGE), *shared]])
+    return Reply(
+        news, content, [removing, [*page_buttons(page.number, page.count, ListAction.WATCHLIST_PAGE), *shared]]
+    )
 
 
 def shared_wants(page: Page[Wanted]) -> Reply:
     mine = [button("My watchlist", ListAction.WATCHLIST_PAGE, 0)]
     if not page.total:
         return Reply("No film is on two watchlists yet. Add some with `/watchlist add`.", rows=[mine])
-    embed = card(
+    content = card(
         "On several watchlists", text.lines(_wanted_line(row, "wanted by") for row in page.items), page.caption
     )
-    return Reply(embed=embed, rows=[[*page_buttons(page.number, page.count, ListAction.SHARED_WANTS), *mine]])
+    return Reply(card=content, rows=[[*page_buttons(page.number, page.count, ListAction.SHARED_WANTS), *mine]])
 
 
 def wanted(film: Film, chosen_among_namesakes: bool = False, was_dismissed: bool = False) -> Reply:

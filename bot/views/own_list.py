@@ -94,8 +94,8 @@ def shared(page: ListPage) -> Reply:
         if lines
         else "Nothing is left on this list."
     )
-    embed = card(f"Top picks for {text.name(member.name)}", body, footer(picks.method))
-    return Reply(embed=embed, rows=[film_links.card_buttons([pick.film for pick in picks.picks])])
+    content = card(f"Top picks for {text.name(member.name)}", body, footer(picks.method))
+    return Reply(card=content, rows=[film_links.card_buttons([pick.film for pick in picks.picks])])
 
 
 def marked(film: Film, mark: Mark, cursor: Cursor) -> Notice:
@@ -171,8 +171,8 @@ def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, not
         *notice.buttons,
         button("Back to my list", OwnListAction.ASK_TICKED, cursor, progress._replace(step=_PAST_THE_LAST)),
     ]
-    embed = card(text.plain_label(film), body, f"{progress.step + 1} of {len(films)}")
-    return Reply(notice.text, embed, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
+    content = card(text.plain_label(film), body, f"{progress.step + 1} of {len(films)}")
+    return Reply(notice.text, content, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
 
 
 def rated_ticked(

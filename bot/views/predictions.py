@@ -27,9 +27,9 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
         title = f"General estimate for {text.plain_label(film)}"
         lines.append("This isn't about your taste yet. Rate a few films with `/rate`, and it will be.")
     fields = [(_heading(result), _working(result)) for result in classic]
-    embed = card(title, text.lines(lines), fields=fields)
+    content = card(title, text.lines(lines), fields=fields)
     more = [] if classic else [button("Other methods", FilmAction.PREDICT, film.id, 1, False, False, 0)]
-    return Reply(embed=embed, rows=[more])
+    return Reply(card=content, rows=[more])
 
 
 def _heading(result: Prediction) -> str:

@@ -24,7 +24,7 @@ def privacy(hidden: bool) -> Reply:
         ("Leaving", "`/export` gives you a copy. `/forget` deletes it all."),
     ]
     switch = button(switch_label, PrivacyAction.SET_HIDDEN, not hidden, style=PRIMARY)
-    return Reply(embed=card("Your data", fields=fields), rows=[[switch]])
+    return Reply(card=card("Your data", fields=fields), rows=[[switch]])
 
 
 def confirm_forgetting() -> Reply:

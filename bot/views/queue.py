@@ -65,7 +65,7 @@ def queue(ranked: RankedQueue, page_number: int) -> Reply:
         [menu("Remove one…", options, QueueAction.WITHDRAW, page.number)],
         page_buttons(page.number, page.count, QueueAction.PAGE),
     ]
-    return Reply(embed=card("The queue", text.lines(entries), footer), rows=rows)
+    return Reply(card=card("The queue", text.lines(entries), footer), rows=rows)
 
 
 def _entry(place: int, pick: GroupPick, ranked: RankedQueue) -> str:

@@ -48,7 +48,7 @@ def opening(kinds: Sequence[FilmFilter], favourites: Favourites | None = None) -
         meant = film_options(favourites.candidates)
         rows.append([menu("Which did you mean?", meant, QuizAction.CHOOSE_FAVOURITES, many=True)])
     buttons = [button("Start", QuizAction.ASK, style=PRIMARY), button("Type favourites", QuizAction.FAVOURITES_FORM)]
-    return Reply(embed=card("What do you like?", text.lines(lines, "\n\n")), rows=[*rows, buttons])
+    return Reply(card=card("What do you like?", text.lines(lines, "\n\n")), rows=[*rows, buttons])
 
 
 def favourites_form() -> ui.Modal:
@@ -76,8 +76,8 @@ def question(film: Film, tally: QuizProgress, last: LastAnswer | None, news: str
     ]
     if last is None:
         others.append(button("My kinds", QuizAction.OPENING))
-    embed = card(text.plain_label(film), text.lines([*lines, "How many stars?"]), footer)
-    return Reply(news, embed, [whole_stars(QuizAction.ANSWER, *tally, film.id), others])
+    content = card(text.plain_label(film), text.lines([*lines, "How many stars?"]), footer)
+    return Reply(news, content, [whole_stars(QuizAction.ANSWER, *tally, film.id), others])
 
 
 def finished(tally: QuizProgress) -> Notice:

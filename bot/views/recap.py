@@ -14,9 +14,8 @@ def recap_card(content: RecapContent) -> Reply:
 
     title = f"{text.name(content.name)}: {content.year.number} {content.period}"
     fields = [(highlight.label, _line(_marked_up(highlight), highlight)) for highlight in content.highlights]
-    embed = card(title, content.summary, content.note, fields)
-    embed.set_image(url=f"attachment://{_PICTURE_NAME}")
-    return Reply(embed=embed, files=[stats_wording.picture(_PICTURE_NAME, draw(content), _alt_text(content))])
+    picture = stats_wording.picture(_PICTURE_NAME, draw(content), _alt_text(content))
+    return Reply(card=card(title, content.summary, content.note, fields, picture))
 
 
 def _line(subject: str, highlight: Highlight) -> str:

@@ -1,39 +1,28 @@
-"""A reply as plain data, and its translation into discord.py's objects within Discord's limits."""
+"""A reply as plain data. `layout` turns it into a Discord message."""
 
-import io
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-import discord
 from discord import ui
 
+from bot.core.film import Film
 from bot.files import archives
 from bot.views.actions import ConfirmAction
 from bot.views.controls import DANGER, Action, Button, button
-from bot.views.text import length, shorten
 
 Row = Sequence[ui.Item[Any]]
 
-COLOUR = discord.Colour(0xE8A33D)
-
-# Discord's limits, or a little under them.
-_LONGEST_CONTENT = 2000
-_LONGEST_HEADING = 256
-_LONGEST_BODY = 4000
-_LONGEST_FIELD = 1024
-_LONGEST_CARD = 5900  # all its parts together
-
-_LONGEST_FOOTER = 300
-_LEAST_FIELD_ROOM = 21  # with less, a field is left out rather than cut
 _ZIP_FROM_BYTES = 8 * 1024 * 1024
 
 
 @dataclass(frozen=True)
 class Attachment:
+    """A file to download or, as one of a card's blocks, a picture, whose `description` is its alt text."""
+
     name: str
     data: bytes
-    description: str | None = None
+    description: str = ""
 
     @classmethod
     def fitted(cls, name: str, data: bytes) -> Self:
@@ -42,8 +31,30 @@ class Attachment:
             return cls(name, data)
         return cls(f"{name}.zip", archives.zipped({name: data}))
 
-    def as_file(self) -> discord.File:
-        return discord.File(io.BytesIO(self.data), self.name, description=self.description)
+
+@dataclass(frozen=True)
+class FilmBlock:
+    """Text about a film, beside its poster. One that isn't given is added when the reply is delivered."""
+
+    film: Film
+    text: str
+    poster_url: str | None = None
+
+
+Block = str | FilmBlock | Attachment
+
+
+@dataclass(frozen=True)
+class Card:
+    """A heading, blocks and small print, all in markdown. Empty blocks are left out.
+
+    A list of films goes unframed, since on a phone the frame takes the width that its titles need.
+    """
+
+    heading: str
+    blocks: Sequence[Block | None] = ()
+    footer: str = ""
+    framed: bool = True
 
 
 @dataclass(frozen=True)
@@ -53,52 +64,46 @@ class Pings:
     user_ids: Sequence[int] = ()
     role_ids: Sequence[int] = ()
 
-    def as_allowed_mentions(self) -> discord.AllowedMentions:
-        users = [discord.Object(user_id) for user_id in self.user_ids]
-        roles = [discord.Object(role_id) for role_id in self.role_ids]
-        return discord.AllowedMentions(everyone=False, users=users, roles=roles)
-
 
 @dataclass(frozen=True)
 class Reply:
     text: str | None = None
-    embed: discord.Embed | None = None
+    card: Card | None = None
     rows: Sequence[Row] = field(default_factory=list)
     files: Sequence[Attachment] = ()
     pings: Pings | None = None
 
-    def for_sending(self) -> dict[str, Any]:
-        """Give the arguments for a new message: only the parts that it has."""
-        parts = self.for_editing()
-        parts["files"] = parts.pop("attachments")
-        if self.pings:
-            parts["allowed_mentions"] = self.pings.as_allowed_mentions()
-        return {name: value for name, value in parts.items() if value}
+    @property
+    def films_without_posters(self) -> list[Film]:
+        blocks = self.card.blocks if self.card else ()
+        return [block.film for block in blocks if isinstance(block, FilmBlock) and not block.poster_url]
 
-    def for_editing(self) -> dict[str, Any]:
-        """Give the arguments for an edit: every part, so that nothing of the old message is left over."""
-        return {
-            "content": None if self.text is None else shorten(self.text, _LONGEST_CONTENT),
-            "embeds": [self.embed] if self.embed else [],
-            "allowed_mentions": discord.AllowedMentions.none(),
-            "view": _view(self.rows),
-            "attachments": [attachment.as_file() for attachment in self.files],
-        }
+    def with_posters(self, urls: Mapping[int, str]) -> "Reply":
+        """Add posters, given by film id."""
+
+        def with_poster(block: Block | None) -> Block | None:
+            if isinstance(block, FilmBlock) and block.film.id in urls:
+                return replace(block, poster_url=urls[block.film.id])
+            return block
+
+        if not (self.card and urls):
+            return self
+        return replace(self, card=replace(self.card, blocks=list(map(with_poster, self.card.blocks))))
 
 
-def card(title: str, body: str = "", footer: str = "", fields: Sequence[tuple[str, str]] = ()) -> discord.Embed:
-    """Make an embed that fits, leaving out empty fields. A footer shows markdown as typed, so don't escape it."""
-    embed = discord.Embed(title=shorten(title, _LONGEST_HEADING), colour=COLOUR)
-    if body:
-        embed.description = shorten(body, _LONGEST_BODY)
-    if footer:
-        embed.set_footer(text=shorten(footer, _LONGEST_FOOTER))
-    for name, value in fields:
-        parts = [embed.title, embed.description, embed.footer.text, *(f"{f.name}{f.value}" for f in embed.fields), name]
-        room = min(_LONGEST_CARD - sum(length(part or "") for part in parts), _LONGEST_FIELD)
-        if value and room >= _LEAST_FIELD_ROOM:
-            embed.add_field(name=shorten(name, _LONGEST_HEADING), value=shorten(value, room), inline=False)
-    return embed
+def card(
+    heading: str,
+    body: str = "",
+    footer: str = "",
+    fields: Iterable[tuple[str, str]] = (),
+    picture: Attachment | None = None,
+) -> Card:
+    """Make a card of text, with a labelled block for each field that has a value."""
+    return Card(heading, [body, *(labelled(label, value) for label, value in fields), picture], footer)
+
+
+def labelled(label: str, value: str) -> str | None:
+    return f"-# {label}\n{value}" if value else None
 
 
 def confirm(question: str, label: str, action: Action, *arguments: object) -> Reply:
@@ -108,16 +113,3 @@ def confirm(question: str, label: str, action: Action, *arguments: object) -> Re
 
 def decline_button() -> Button:
     return button("Leave it", ConfirmAction.DECLINE)
-
-
-def _view(rows: Sequence[Row]) -> ui.View | None:
-    filled_rows = [row for row in rows if row]
-    if not filled_rows:
-        return None
-    view = ui.View(timeout=None)
-    for number, row in enumerate(filled_rows):
-        for item in row:
-            item.row = number
-            view.add_item(item)
-    view.stop()  # discord.py keeps no record of a stopped view; presses reach the router by their id
-    return view

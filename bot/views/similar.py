@@ -20,7 +20,7 @@ def similar_list(result: SimilarFilms, has_svd: bool) -> Reply:
     rows = [film_links.card_buttons([film for film, _ in result.films])]
     if has_svd and result.method != "svd":
         rows.append([button("By SVD cosine", FilmAction.SIMILAR, result.film.id, "svd")])
-    return Reply(embed=card(f"Like {text.plain_label(result.film)}", body, result.basis), rows=rows)
+    return Reply(card=card(f"Like {text.plain_label(result.film)}", body, result.basis), rows=rows)
 
 
 def _entry(place: int, film: Film, score: float, result: SimilarFilms) -> str:

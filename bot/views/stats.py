@@ -30,12 +30,7 @@ def stats_card(found: ServerStats) -> Reply:
         return Reply(f"{_FIRST_NIGHT} Meanwhile `/quiz` teaches me your taste.")
 
     footer = f"{text.count(found.ratings, 'rating')} in all · It takes {MIN_RATINGS} to rank a film"
-    embed = card("This server's stats", summary, footer, fields)
-    chart = _chart(found)
-    if chart is None:
-        return Reply(embed=embed)
-    embed.set_image(url=f"attachment://{_CHART_NAME}")
-    return Reply(embed=embed, files=[chart])
+    return Reply(card=card("This server's stats", summary, footer, fields, _chart(found)))
 
 
 def _night_fields(together: NightStats) -> list[tuple[str, str]]:

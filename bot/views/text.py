@@ -28,13 +28,18 @@ def shorten(text: str, limit: int) -> str:
 
 
 def plain(text: str, limit: int = TITLE_WIDTH) -> str:
-    """Escape users' text, for places where Discord reads markdown. Buttons, choices and footers don't."""
+    """Escape users' text, for places where Discord reads markdown. Buttons and choices don't."""
     one_line = shorten(" ".join(text.split()), limit)
     return _UNESCAPABLE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", one_line))
 
 
 def name(text: str) -> str:
     return plain(text, NAME_WIDTH)
+
+
+def small(words: str) -> str:
+    """Put each line in Discord's small print."""
+    return "\n".join(f"-# {line}" for line in words.splitlines() if line)
 
 
 def review(line: str) -> str:

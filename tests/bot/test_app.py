@@ -18,7 +18,7 @@ async def test_no_privileged_intents(club):
 async def test_the_welcome_and_help(club):
     bot = club.env.bot
     await bot.get_cog("HelpCommands").on_guild_join(bot.get_guild(club.guild.id))
-    assert "can see your ratings" in club.channel.last_message.embeds[0].description
+    assert "can see your ratings" in club.latest
     assert "/recommend" in await club.first.run("help")
 
 

@@ -122,10 +122,10 @@ async def _wikipedia(session: ClientSession, settings: Settings) -> list[Finding
     subject = "Wikipedia"
     failure = _LastFailure()
     wikipedia = Wikipedia(settings, session, _MemoryCache(), wikimedia_allowance(settings.has_contact), failure)
-    await wikipedia.fetch(_ALIEN)
+    await wikipedia.fetch([_ALIEN])
     if failure.error:
         return [_failed(subject, Source.WIKIPEDIA, failure.error, settings)]
-    article = await wikipedia.cached(_ALIEN)
+    article = (await wikipedia.cached([_ALIEN])).get(_ALIEN.id)
     changed = _CHANGED.format("WIKIPEDIA_URL")
     if not article:
         return [Finding(subject, f"it has no article on {_ALIEN.label}", changed)]

@@ -1,12 +1,12 @@
 """Showing a group's pick, and reading one back from its message."""
 
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 import discord
 
-from bot.commands.shared import posters
 from bot.core.errors import OutOfDate
 from bot.interactions import voice
 from bot.interactions.context import Context
@@ -18,8 +18,12 @@ from bot.services.picks.recommending import GroupPickState
 from bot.views import group_picks as views
 from bot.views import text
 from bot.views.actions import GroupAction
-from bot.views.controls import MOST_OPTIONS, controls_of
+from bot.views.controls import MOST_OPTIONS
 from bot.views.film_links import films_with_cards
+from bot.views.layout import controls_of
+from bot.views.reply import Reply
+
+Deliver = Callable[[Reply], Awaitable[object]]
 
 
 class PostedPick(NamedTuple):
@@ -45,15 +49,14 @@ async def posted_pick(ctx: Context, message: discord.Message | None) -> PostedPi
 
 
 async def show_pick(
-    ctx: Context, deliver: posters.Deliver, request: GroupQuery, state: GroupPickState, news: str | None = None
+    ctx: Context, deliver: Deliver, request: GroupQuery, state: GroupPickState, news: str | None = None
 ) -> None:
     result = await recommending.for_group(ctx.services, await ctx.person_for_reading(), state, request)
     await show_result(ctx, deliver, result, request, news)
 
 
 async def show_result(
-    ctx: Context, deliver: posters.Deliver, result: GroupPicks, request: GroupQuery, news: str | None = None
+    ctx: Context, deliver: Deliver, result: GroupPicks, request: GroupQuery, news: str | None = None
 ) -> None:
     reply = views.group(result, request)
-    best = result.picks[0].film if result.picks else None
-    await posters.show(ctx, deliver, replace(reply, text=text.lines([news, reply.text]) or None), best)
+    await deliver(replace(reply, text=text.lines([news, reply.text]) or None))

@@ -1,6 +1,5 @@
 """Showing a member their own list of picks."""
 
-from bot.commands.shared import posters
 from bot.interactions.context import Context
 from bot.picks.query import Query
 from bot.services.picks import own_list
@@ -14,5 +13,4 @@ async def show_new_list(ctx: Context, query: Query, notice: Notice = NO_NOTICE) 
 
 
 async def show_list(ctx: Context, page: ListPage, notice: Notice) -> None:
-    best = page.picks.picks[0].film if page.picks.picks else None
-    await posters.show(ctx, ctx.answer, views.my_picks(page, notice), best)
+    await ctx.answer(views.my_picks(page, notice))

@@ -13,11 +13,19 @@ class Artwork(NamedTuple):
     article: Article | None = None
     details: TmdbDetails | None = None
 
+    @property
+    def poster_url(self) -> str | None:
+        """TMDB's, which is the sharper, or else Wikipedia's."""
+        return next(
+            (source.poster_url for source in (self.details, self.article) if source and source.poster_url), None
+        )
+
 
 async def cached(services: Services, film: Film, country: str | None) -> Artwork:
-    return Artwork(await services.wikipedia.cached(film), services.tmdb.cached(film, country))
+    articles = await services.wikipedia.cached([film])
+    return Artwork(articles.get(film.id), services.tmdb.cached(film, country))
 
 
 async def fetch(services: Services, film: Film, country: str | None) -> bool:
     """Fetch what the cache lacks. Returns whether that brought anything new."""
-    return any(await asyncio.gather(services.wikipedia.fetch(film), services.tmdb.fetch(film, country)))
+    return any(await asyncio.gather(services.wikipedia.fetch([film]), services.tmdb.fetch(film, country)))

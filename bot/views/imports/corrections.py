@@ -52,7 +52,7 @@ def overview(draft_id: int, understood: Interpretation, found: Preview | None, p
             button("Back", ImportAction.SHOW, draft_id),
         ],
     ]
-    return Reply(embed=card("How I read it", text.lines([f"The films run {direction}.", *lines])), rows=rows)
+    return Reply(card=card("How I read it", text.lines([f"The films run {direction}.", *lines])), rows=rows)
 
 
 def which_role(draft_id: int, understood: Interpretation, position: int) -> Reply:

@@ -32,7 +32,7 @@ def preview(draft_id: int, understood: Interpretation, found: Preview, person: P
         _guesses(found),
         ending,
     ]
-    embed = card(
+    content = card(
         _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}"),
         text.lines(parts, "\n\n"),
         footer="Nothing is imported yet. The file lists every row.",
@@ -43,7 +43,7 @@ def preview(draft_id: int, understood: Interpretation, found: Preview, person: P
         unrated_meaning_buttons(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
         _amendment_buttons(draft_id, understood, found),
     ]
-    return Reply(embed=embed, rows=rows, files=[Attachment.fitted("import-preview.csv", found.report_csv)])
+    return Reply(card=content, rows=rows, files=[Attachment.fitted("import-preview.csv", found.report_csv)])
 
 
 def left_out(entry: LeftOut) -> str:

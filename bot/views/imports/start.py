@@ -36,7 +36,7 @@ def how_to(has_names: bool, imports: Sequence[Import], claims: Sequence[Claim]) 
     if claims:
         options = [option(f"{claim.name} is not {claim.member.name}", claim.id) for claim in claims]
         rows.append([menu("Undo a matched name", options, ImportAction.RELEASE_CHOSEN)])
-    return Reply(embed=card("Bring your ratings", body, fields=_HOW_TO_EXPORT), rows=rows)
+    return Reply(card=card("Bring your ratings", body, fields=_HOW_TO_EXPORT), rows=rows)
 
 
 def paste_form() -> discord.ui.Modal:

@@ -27,7 +27,7 @@ class _RevealedScore(NamedTuple):
 def now_showing(presenter: NightPresenter) -> Reply:
     body = f"Enjoy! I'll ask for your ratings {text.moment(presenter.deadline, 'R')}."
     buttons = [presenter.button("Film's over", NightAction.END_FILM, style=PRIMARY), presenter.tools_button()]
-    return Reply(embed=card(f"Now showing: {presenter.title}", body, presenter.footer()), rows=[buttons])
+    return Reply(card=card(f"Now showing: {presenter.title}", body, presenter.footer()), rows=[buttons])
 
 
 def rating_card(presenter: NightPresenter) -> Reply:
@@ -44,8 +44,8 @@ def rating_card(presenter: NightPresenter) -> Reply:
         *_review_buttons(presenter),
         presenter.button("Reveal now", NightAction.REVEAL),
     ]
-    embed = card(f"How was {presenter.title}?", text.lines(lines))
-    return Reply(embed=embed, rows=[*star_rows(NightAction.RATE, night.id), last_row])
+    content = card(f"How was {presenter.title}?", text.lines(lines))
+    return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), last_row])
 
 
 def reveal(presenter: NightPresenter) -> Reply:
@@ -59,11 +59,11 @@ def reveal(presenter: NightPresenter) -> Reply:
     footer = (
         "Hidden ratings aren't shown" if presenter.snapshot.hidden_ids.intersection(presenter.night.attendees) else ""
     )
-    embed = card(f"The verdict on {presenter.title}", body, footer)
+    content = card(f"The verdict on {presenter.title}", body, footer)
     if is_logged:
-        return Reply(embed=embed, rows=[*star_rows(NightAction.RATE, presenter.night.id), _review_buttons(presenter)])
+        return Reply(card=content, rows=[*star_rows(NightAction.RATE, presenter.night.id), _review_buttons(presenter)])
     return Reply(
-        embed=embed, rows=[[presenter.button("Add my rating", NightAction.RATE_LATE), *_review_buttons(presenter)]]
+        card=content, rows=[[presenter.button("Add my rating", NightAction.RATE_LATE), *_review_buttons(presenter)]]
     )
 
 

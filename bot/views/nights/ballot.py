@@ -34,7 +34,7 @@ def ballot(presenter: NightPresenter) -> Reply:
         host_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
     cards = film_links.card_buttons(presenter.films(night.ballot))
     rows = [voter_row, host_row, cards[:_BUTTONS_A_ROW], cards[_BUTTONS_A_ROW:]]
-    return Reply(embed=card(heading, body, presenter.footer()), rows=rows)
+    return Reply(card=card(heading, body, presenter.footer()), rows=rows)
 
 
 def listed(presenter: NightPresenter, entries: list[BallotEntry]) -> str:

@@ -32,7 +32,7 @@ def lobby(presenter: NightPresenter) -> Reply:
         presenter.button("Just pick", NightAction.JUST_PICK),
         presenter.tools_button(),
     ]
-    return Reply(embed=card(heading, body, presenter.footer(), fields), rows=[guest_row, host_row])
+    return Reply(card=card(heading, body, presenter.footer(), fields), rows=[guest_row, host_row])
 
 
 def turn(presenter: NightPresenter) -> Reply:
@@ -46,14 +46,14 @@ def turn(presenter: NightPresenter) -> Reply:
         f"If they pass, or haven't chosen {text.moment(presenter.deadline, 'R')}, {otherwise}.",
     ]
     fields = [("Next in line", _in_order(presenter, waiting)), _going_field(presenter)]
-    embed = card(
+    content = card(
         f"It's {presenter.name_of(night.chooser_id)}'s turn to choose", text.lines(lines), presenter.footer(), fields
     )
     chooser_row = [
         presenter.button("Choose", NightAction.SHORTLIST, style=PRIMARY),
         presenter.button("Pass", NightAction.PASS),
     ]
-    return Reply(embed=embed, rows=[chooser_row, [*presenter.going_buttons(), presenter.tools_button()]])
+    return Reply(card=content, rows=[chooser_row, [*presenter.going_buttons(), presenter.tools_button()]])
 
 
 def result(presenter: NightPresenter) -> Reply:
@@ -64,21 +64,20 @@ def result(presenter: NightPresenter) -> Reply:
     if night.winner:
         lines.append(length_and_estimate(night.winner).capitalize())
     fields = [("Votes", _vote_counts(presenter)), _going_field(presenter)]
-    embed = card(f"We're watching {presenter.title}", text.lines(lines), presenter.footer(), fields)
-    embed.url = film_links.page_url(film) if film else None
+    content = card(f"We're watching {presenter.title}", text.lines(lines), presenter.footer(), fields)
     film_row = [
         presenter.button("Start film", NightAction.START_FILM, style=PRIMARY),
         presenter.button("Can't get it", NightAction.CANNOT_GET, night.film_id),
         button("About", FilmAction.CARD, night.film_id),
     ]
-    return Reply(embed=embed, rows=[film_row, [*presenter.going_buttons(), presenter.tools_button()]])
+    return Reply(card=content, rows=[film_row, [*presenter.going_buttons(), presenter.tools_button()]])
 
 
 def cancelled(presenter: NightPresenter) -> Reply:
     if presenter.night.outcome == Outcome.DELETED:
         return Reply("-# This night was taken out of the diary.")
     when = text.moment(presenter.night.starts_at)
-    return Reply(embed=card("No movie night", f"{when}. {presenter.outcome} Use `/night start` for a new one."))
+    return Reply(card=card("No movie night", f"{when}. {presenter.outcome} Use `/night start` for a new one."))
 
 
 def _next_step(presenter: NightPresenter) -> str:

@@ -26,7 +26,7 @@ def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> R
     if not page.total:
         return Reply("No movie nights yet. Use `/night start` for the first, or `/night log` for one that you've had.")
     body = text.lines((_entry(night, snapshot) for night in page.items), "\n\n")
-    embed = card("Past nights", body, text.lines([text.count(page.total, "night"), page.caption], " · "))
+    content = card("Past nights", body, text.lines([text.count(page.total, "night"), page.caption], " · "))
     options = [
         option(_label(night, snapshot), night.id, f"{datetime.fromtimestamp(night.starts_at, zone):%d %B %Y}")
         for night in page.items
@@ -35,7 +35,7 @@ def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> R
         page_buttons(page.number, page.count, NightAction.HISTORY_PAGE),
         [menu("Correct or delete one…", options, DiaryAction.OPEN)],
     ]
-    return Reply(embed=embed, rows=rows)
+    return Reply(card=content, rows=rows)
 
 
 def panel(night: PastNight, snapshot: Snapshot, news: str | None = None) -> Reply:
@@ -85,7 +85,7 @@ def order_of_turns(members: Sequence[Member], last_turns: Mapping[int, int], by_
         lines.append(f"{place}. {text.name(member.name)} · {last}")
     rule = "The first who is at a night chooses its film."
     footer = rule if by_turns else "This server votes. An admin can switch to turns with /settings choosing."
-    return Reply(embed=card("Order of turns", text.first_lines(lines, _MOST_IN_LINE), footer))
+    return Reply(card=card("Order of turns", text.first_lines(lines, _MOST_IN_LINE), footer))
 
 
 def _entry(night: PastNight, snapshot: Snapshot) -> str:

@@ -65,12 +65,12 @@ def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
     films = presenter.films(entries)
     if not films:
         return Reply("I have no film that fits this night. Name one, or pass.", rows=[others])
-    embed = card("Your shortlist", text.lines([presenter.theme, ballot.listed(presenter, entries)], "\n\n"))
+    content = card("Your shortlist", text.lines([presenter.theme, ballot.listed(presenter, entries)], "\n\n"))
     choosing = [
         menu("Choose the film…", film_options(films, with_genres=True), NightAction.TURN_CHOSEN, presenter.night.id)
     ]
     cards = film_links.card_buttons(films)
-    return Reply(embed=embed, rows=[choosing, others, cards[:3], cards[3:]])
+    return Reply(card=content, rows=[choosing, others, cards[:3], cards[3:]])
 
 
 def rated(night: Night, stars: float) -> Reply:

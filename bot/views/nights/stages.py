@@ -1,6 +1,6 @@
 """A night's public message: which stage it shows, whom it pings, and which night a posted one belongs to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import discord
@@ -8,6 +8,7 @@ import discord
 from bot.nights import gathering
 from bot.nights.night import UPCOMING, Outcome, Phase
 from bot.views import text
+from bot.views.layout import controls_of
 from bot.views.nights import after_film, ballot, before_film
 from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Pings, Reply
@@ -53,7 +54,8 @@ def superseded() -> Reply:
 
 def night_of(message: discord.Message) -> int | None:
     """Find the id of the night that a message's buttons belong to."""
-    for control_id in _control_ids(message):
+    for control in controls_of(message):
+        control_id = control.custom_id or ""
         if control_id.startswith(_NIGHT_ACTION_PREFIX):
             _action, night_id, *_ = control_id.split(":")
             return int(night_id)
@@ -87,9 +89,3 @@ def _deserves_role_ping(presenter: NightPresenter) -> bool:
     if night.phase == Phase.GATHERING:
         return presenter.deadline > presenter.now
     return night.scheduled and night.phase == Phase.VOTING
-
-
-def _control_ids(message: discord.Message) -> Iterator[str]:
-    for row in message.components:
-        if isinstance(row, discord.ActionRow):
-            yield from (control.custom_id for control in row.children if control.custom_id)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from testkit.club import Shown
 from tests.support import fans, nights
 from tests.support.fans import loving
 
@@ -97,7 +98,7 @@ async def test_watch_this_keeps_to_the_host_role_and_the_channel(club, pick):
     await club.admin.run("settings", host_role=club.guild.create_role("Hosts"), channel=elsewhere)
     assert "host the nights" in await club.first.press(pick, "Watch this")
     assert (await club.admin.press(pick, "Watch this")).private
-    assert elsewhere.last_message.embeds[0].title == f"We're watching {pick.films[0]}"
+    assert Shown(elsewhere.last_message).heading == f"We're watching {pick.films[0]}"
 
 
 async def test_watch_this_offers_the_film_to_a_lobby_that_is_open(club, pick):

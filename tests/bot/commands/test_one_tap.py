@@ -22,7 +22,7 @@ async def test_deleting_a_tables_name_asks(club):
 @pytest.mark.parametrize("reviewed_first", [True, False])
 async def test_back_in_the_quiz_keeps_a_review(club, reviewed_first):
     question = await club.first.press(await club.first.run("quiz"), "Start")
-    film = question.message.embeds[0].title
+    film = question.heading
     if reviewed_first:
         await club.first.run("rate", movie=film, stars=2, review="Slow")
     following = await club.first.press(question, "5★")

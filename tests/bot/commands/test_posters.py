@@ -39,7 +39,7 @@ def wikipedia(offline, monkeypatch):
 
 
 def poster(reply):
-    return reply.message.embeds[0].thumbnail.url
+    return next(iter(reply.posters), None)
 
 
 async def test_the_card_has_every_fact_and_credits_wikipedia(club, wikipedia):

@@ -2,7 +2,7 @@ from tests.support.fans import count, top_ten
 
 
 async def asked_film(club, reply):
-    return (await club.services.catalogs.catalog()).resolve(reply.message.embeds[0].title.replace("\\", "")).likely
+    return (await club.services.catalogs.catalog()).resolve(reply.heading.replace("\\", "")).likely
 
 
 async def begin(member, *kinds):

@@ -81,9 +81,9 @@ async def test_a_blank_gives_way_to_what_is_said_before_or_after_it(club, reply)
 async def test_a_few_ticks_can_be_rated_skipped_and_put_right(club, reply):
     form = await club.first.open_seen_form(reply)
     reply = await club.first.press(await form.submit(*form.films[:8]), "Rate 5")
-    first = reply.message.embeds[0].title
+    first = reply.heading
     reply = await club.first.press(await club.first.press(reply, "1★"), "Undo")
-    assert reply.message.embeds[0].title == first and "1 of 5" in reply
+    assert reply.heading == first and "1 of 5" in reply
     for label in ("5★", "Skip", "4★", "Skip", "3★"):
         reply = await club.first.press(reply, label)
     assert "Your top picks" in reply and len(reply.films) == 5

@@ -108,7 +108,7 @@ async def test_unrating_what_was_never_rated(club, title):
 
 async def test_back_in_the_quiz_restores_a_rating_given_meanwhile(club):
     question = await club.first.press(await club.first.run("quiz"), "Start")
-    await club.first.rate({question.message.embeds[0].title: 2.5})
+    await club.first.rate({question.heading: 2.5})
     await club.first.press(await club.first.press(question, "5★"), "Back")
     assert await club.stored("SELECT stars, source FROM ratings") == [(2.5, "discord")]
 

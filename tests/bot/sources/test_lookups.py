@@ -76,7 +76,7 @@ async def test_a_missing_film_is_offered_from_wikidata_but_never_while_typing(cl
     await club.admin.run("settings", country="uk")
     card = await club.first.run("movie", movie="Sample Reel")
     assert "Streaming in GB\nSampleFlix (from JustWatch)" in card and "not endorsed" in card and r"\*\*sample" in card
-    assert card.message.embeds[0].thumbnail.url == "https://image.tmdb.org/t/p/w342/p.jpg"
+    assert card.posters[0] == "https://image.tmdb.org/t/p/w342/p.jpg"
 
 
 async def test_when_wikidata_is_down_the_film_can_be_added_by_hand(club, outside):

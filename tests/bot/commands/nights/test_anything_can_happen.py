@@ -163,7 +163,7 @@ class Chaos:
         if night.phase != "revealed":
             return
         average = re.search(r"Average \*\*(.*?)\*\*", message.text)
-        film = message.message.embeds[0].title.removeprefix("The verdict on ")
+        film = message.heading.removeprefix("The verdict on ")
         count = len(re.findall(r"^\*\*[\d.]+★\*\* ", message.text, re.MULTILINE))
         figure = f"{average[1]} from {count}" if average else "no ratings"
         history, stats = await self._diary()

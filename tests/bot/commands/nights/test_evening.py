@@ -9,6 +9,7 @@ from bot.nights import voting
 from bot.services.nights import changes
 from bot.services.servers import members
 from bot.storage import nights
+from testkit.club import Shown
 from tests.support.nights import ballot, rating_card, scheduled
 
 
@@ -250,7 +251,7 @@ async def test_settings(club):
     assert "admins host" in await club.first.run("night start")
     await club.admin.run("settings", reset="host_role")
     assert elsewhere.mention in await club.first.run("night start")
-    assert elsewhere.last_message.embeds[0].title == "Movie night tonight"
+    assert Shown(elsewhere.last_message).heading == "Movie night tonight"
 
 
 @pytest.mark.parametrize("command", ["night show", "night cancel"])

@@ -1,0 +1,130 @@
+"""Lays a reply out as Discord's Components V2, within their limits. Every message is built here."""
+
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.views import text
+from bot.views.reply import Attachment, Block, Card, FilmBlock, Pings, Reply
+
+COLOUR = discord.Colour(0xE8A33D)
+MOST_TEXT = 4000  # UTF-16 units, over the whole message
+_LONGEST_ALT_TEXT = 1024
+_POSTER_CREDIT = "Posters from Wikipedia"
+
+
+def for_sending(reply: Reply) -> dict[str, Any]:
+    """Give the arguments for a new message."""
+    return {"view": _view(reply), "files": _files(reply), "allowed_mentions": _allowed_mentions(reply.pings or Pings())}
+
+
+def for_editing(reply: Reply) -> dict[str, Any]:
+    """Give the arguments for an edit, which leave nothing of the old message, even one in an older format."""
+    return {
+        "content": None,
+        "embeds": [],
+        "view": _view(reply),
+        "attachments": _files(reply),
+        "allowed_mentions": discord.AllowedMentions.none(),
+    }
+
+
+def components_of(message: discord.Message | None) -> Iterator[discord.Component]:
+    """Yield all of a posted message's components in reading order, nested ones included."""
+    yield from _walk(message.components if message else [])
+
+
+def controls_of(message: discord.Message | None) -> list[discord.Button | discord.SelectMenu]:
+    """List a posted message's buttons and menus."""
+    return [item for item in components_of(message) if isinstance(item, discord.Button | discord.SelectMenu)]
+
+
+def texts_of(message: discord.Message | None) -> list[str]:
+    return [item.content for item in components_of(message) if isinstance(item, discord.TextDisplay)]
+
+
+def shows(message: discord.Message, reply: Reply) -> bool:
+    """Say whether a posted message still has a reply's words."""
+    sent = [item.content.strip() for item in _view(reply).walk_children() if isinstance(item, ui.TextDisplay)]
+    return [content.strip() for content in texts_of(message)] == sent
+
+
+def _walk(components: Sequence[discord.Component]) -> Iterator[discord.Component]:
+    for component in components:
+        yield component
+        if isinstance(component, discord.ActionRow | discord.Container | discord.SectionComponent):
+            yield from _walk(component.children)
+        if isinstance(component, discord.SectionComponent):
+            yield component.accessory
+
+
+def _view(reply: Reply) -> ui.LayoutView:
+    items: list[ui.Item[Any]] = [ui.TextDisplay(reply.text)] if reply.text else []
+    if reply.card:
+        parts = _card_parts(reply.card)
+        items += [ui.Container(*parts, accent_colour=COLOUR)] if reply.card.framed else parts
+    items += [ui.File(f"attachment://{file.name}") for file in reply.files]
+    items += [ui.ActionRow(*row) for row in reply.rows if row]
+
+    view = ui.LayoutView(timeout=None)
+    for item in items:
+        view.add_item(item)
+    _fit([item for item in view.walk_children() if isinstance(item, ui.TextDisplay)])
+    view.stop()  # discord.py keeps no record of a stopped view; presses reach the router by their id
+    return view
+
+
+def _card_parts(card: Card) -> list[ui.Item[Any]]:
+    parts: list[ui.Item[Any]] = [ui.TextDisplay(f"### {card.heading}")] if card.heading else []
+    films = [block for block in card.blocks if isinstance(block, FilmBlock)]
+    is_bare_list = len(films) > 1 and not all(block.poster_url for block in films)
+    for block in filter(None, card.blocks):
+        if is_bare_list and isinstance(block, FilmBlock):  # posters would otherwise space the films out
+            parts.append(ui.Separator())
+        parts.append(_block(block))
+    has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
+    if footer := text.lines([card.footer, _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
+        parts.append(ui.TextDisplay(text.small(footer)))
+    return parts
+
+
+def _block(block: Block) -> ui.Item[Any]:
+    if isinstance(block, str):
+        return ui.TextDisplay(block)
+    if isinstance(block, Attachment):
+        alt_text = text.shorten(block.description, _LONGEST_ALT_TEXT)
+        return ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{block.name}", description=alt_text))
+    if block.poster_url:
+        poster: ui.Thumbnail[Any] = ui.Thumbnail(block.poster_url, description=f"Poster of {text.label(block.film)}")
+        return ui.Section(block.text, accessory=poster)
+    return ui.TextDisplay(block.text)
+
+
+def _fit(texts: list[ui.TextDisplay[Any]]) -> None:
+    """Cut the longest texts until all fit, at the end of a line where there is one, so that no link is broken."""
+    room = MOST_TEXT
+    shortest_first = sorted(texts, key=lambda item: text.length(item.content))
+    for done, item in enumerate(shortest_first):
+        share = room // (len(texts) - done)
+        if text.length(item.content) > share:
+            cut = text.shorten(item.content, share)
+            whole_lines, _, _ = cut.rpartition("\n")
+            item.content = f"{whole_lines}…" if whole_lines else cut
+        room -= text.length(item.content)
+
+
+def _files(reply: Reply) -> list[discord.File]:
+    pictures = [block for block in (reply.card.blocks if reply.card else ()) if isinstance(block, Attachment)]
+    return [
+        discord.File(io.BytesIO(file.data), file.name, description=file.description or None)
+        for file in (*pictures, *reply.files)
+    ]
+
+
+def _allowed_mentions(pings: Pings) -> discord.AllowedMentions:
+    users = [discord.Object(user_id) for user_id in pings.user_ids]
+    roles = [discord.Object(role_id) for role_id in pings.role_ids]
+    return discord.AllowedMentions(everyone=False, users=users, roles=roles)
