@@ -48,6 +48,10 @@ class ExploreCommands(RoutedCog):
     async def show_private_card(self, ctx: Context, film_id: int) -> None:
         await self._send_card(ctx, await ctx.film(film_id), public=False)
 
+    @on(FilmAction.OPEN)
+    async def open_from_list(self, ctx: Context) -> None:
+        await self._send_card(ctx, await ctx.chosen_film(), public=False)
+
     @on(FilmAction.NAMESAKES)
     async def show_namesakes(self, ctx: Context, film_id: int, then: PendingAction) -> None:
         await film_option.ask_among_namesakes(ctx, await ctx.film(film_id), then)

@@ -18,6 +18,7 @@ class FilmAction(Action):
 
     CARD = "movie"
     PRIVATE_CARD = "peek"
+    OPEN = "film_open"
     NAMESAKES = "namesakes"
     SIMILAR = "similar"
     PREDICT = "predict"
