@@ -14,10 +14,10 @@ SAMPLES = Path(__file__).parent.parent / "tests" / "samples"
 BUTTON_NAMES = {"Seen any?", "Seen it", "Not interested", "Want to see", "Going", "Host tools", "Can't get it", "Edit"}
 
 
-def _walk(components):
+def walk(components):
     for component in components:
         yield component
-        yield from _walk(component.get("components", ()))
+        yield from walk(component.get("components", ()))
         if "accessory" in component:
             yield component["accessory"]
 
@@ -35,7 +35,7 @@ class Shown:
     @property
     def components(self):
         """All of them, nested ones included, in reading order."""
-        return list(_walk(part if isinstance(part, dict) else part.to_dict() for part in self.message.components))
+        return list(walk(part if isinstance(part, dict) else part.to_dict() for part in self.message.components))
 
     @property
     def markdown(self):

@@ -1,1 +1,1 @@
-"""Builds the bot's replies, as data: their text, embeds and controls."""
+"""Builds the bot's replies, as data: their text, pictures and controls."""

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import discord
@@ -12,6 +13,7 @@ from bot.views.reply import Attachment, Block, Card, FilmBlock, Pings, Reply
 
 COLOUR = discord.Colour(0xE8A33D)
 MOST_TEXT = 4000  # UTF-16 units, over the whole message
+MOST_COMPONENTS = 40  # nested ones included
 _LONGEST_ALT_TEXT = 1024
 _POSTER_CREDIT = "Posters from Wikipedia"
 
@@ -62,33 +64,63 @@ def _walk(components: Sequence[discord.Component]) -> Iterator[discord.Component
 
 
 def _view(reply: Reply) -> ui.LayoutView:
-    items: list[ui.Item[Any]] = [ui.TextDisplay(reply.text)] if reply.text else []
-    if reply.card:
-        parts = _card_parts(reply.card)
-        items += [ui.Container(*parts, accent_colour=COLOUR)] if reply.card.framed else parts
-    items += [ui.File(f"attachment://{file.name}") for file in reply.files]
-    items += [ui.ActionRow(*row) for row in reply.rows if row]
+    above: list[ui.Item[Any]] = [ui.TextDisplay(reply.text)] if reply.text and reply.text.strip() else []
+    below: list[ui.Item[Any]] = [ui.File(f"attachment://{file.name}") for file in reply.files]
+    below += [ui.ActionRow(*row) for row in reply.rows if row]
+    card = _card_items(reply.card, room=MOST_COMPONENTS - _count([*above, *below])) if reply.card else []
 
     view = ui.LayoutView(timeout=None)
-    for item in items:
+    for item in (*above, *card, *below):
         view.add_item(item)
     _fit([item for item in view.walk_children() if isinstance(item, ui.TextDisplay)])
     view.stop()  # discord.py keeps no record of a stopped view; presses reach the router by their id
     return view
 
 
+def _count(items: Sequence[ui.Item[Any]]) -> int:
+    """Count components as Discord does."""
+    groups = [item for item in items if isinstance(item, ui.ActionRow | ui.Section)]
+    return len(items) + sum(len(list(group.walk_children())) for group in groups)
+
+
+def _card_items(card: Card, room: int) -> list[ui.Item[Any]]:
+    """Lay a card out in at most `room` components. A crowded one gives up its spacing, and then its posters."""
+    room -= 1 if card.framed else 0
+    parts = _card_parts(card)
+    if _count(parts) > room:
+        parts = [part for part in parts if not isinstance(part, ui.Separator)]
+    if _count(parts) > room:
+        parts = [part for part in _card_parts(_as_one_text(card)) if not isinstance(part, ui.Separator)]
+    return [ui.Container(*parts, accent_colour=COLOUR)] if card.framed and parts else parts
+
+
 def _card_parts(card: Card) -> list[ui.Item[Any]]:
     parts: list[ui.Item[Any]] = [ui.TextDisplay(f"### {card.heading}")] if card.heading else []
-    films = [block for block in card.blocks if isinstance(block, FilmBlock)]
+    blocks = [block for block in card.blocks if block and (isinstance(block, Attachment) or _words(block))]
+    films = [block for block in blocks if isinstance(block, FilmBlock)]
     is_bare_list = len(films) > 1 and not all(block.poster_url for block in films)
-    for block in filter(None, card.blocks):
+    for position, block in enumerate(blocks):
         if is_bare_list and isinstance(block, FilmBlock):  # posters would otherwise space the films out
             parts.append(ui.Separator())
+        elif card.framed and position and isinstance(block, str) and not isinstance(blocks[position - 1], Attachment):
+            parts.append(ui.Separator(visible=False))
         parts.append(_block(block))
     has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
-    if footer := text.lines([card.footer, _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
+    if footer := text.lines([card.footer.strip(), _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
+        if card.framed and blocks and not isinstance(blocks[-1], Attachment):
+            parts.append(ui.Separator(visible=False))
         parts.append(ui.TextDisplay(text.small(footer)))
     return parts
+
+
+def _as_one_text(card: Card) -> Card:
+    pictures = [block for block in card.blocks if isinstance(block, Attachment)]
+    paragraphs = [_words(block) for block in card.blocks if isinstance(block, str | FilmBlock)]
+    return replace(card, blocks=[text.lines(paragraphs, "\n\n"), *pictures])
+
+
+def _words(block: str | FilmBlock) -> str:
+    return (block if isinstance(block, str) else block.text).strip()
 
 
 def _block(block: Block) -> ui.Item[Any]:

@@ -42,7 +42,11 @@ def film_list(person: Person, own: bool, listing: Listing, page: Page[Listed], n
         label = text.plain_label(film)
         lines.append(f"**{text.stars(stars)}** {label}" if stars else label)
     heading = _HEADINGS.get(listing.showing) or ("Your ratings" if own else f"{text.name(person.name)}'s ratings")
-    notes = [text.count(page.total, "film"), listing.search and f"with “{listing.search}”", _ORDERS.get(listing.order)]
+    notes = [
+        text.count(page.total, "film"),
+        listing.search and f"with “{text.plain(listing.search)}”",
+        _ORDERS.get(listing.order),
+    ]
     content = card(heading, text.lines(lines), text.lines([*notes, page.caption], " · "))
 
     def turn(label: str, number: int) -> Button:

@@ -20,4 +20,4 @@ def filter_summary(method: Method, query: Query) -> str | None:
 
 
 def footer(method: Method) -> str:
-    return f"By {method.name}, from {method.source}"
+    return f"By {method.name}, from {text.plain(method.source)}"

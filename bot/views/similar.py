@@ -20,7 +20,7 @@ def similar_list(result: SimilarFilms, has_svd: bool) -> Reply:
     rows = [film_links.card_buttons([film for film, _ in result.films])]
     if has_svd and result.method != "svd":
         rows.append([button("By SVD cosine", FilmAction.SIMILAR, result.film.id, "svd")])
-    return Reply(card=card(f"Like {text.plain_label(result.film)}", body, result.basis), rows=rows)
+    return Reply(card=card(f"Like {text.plain_label(result.film)}", body, text.plain(result.basis, 200)), rows=rows)
 
 
 def _entry(place: int, film: Film, score: float, result: SimilarFilms) -> str:

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
+from testkit.club import walk
+
 _PING = re.compile(r"@(everyone|here)")
 
 
@@ -19,6 +21,17 @@ def check(requests):
                 assert [error.message for error in validator.iter_errors(_ids_as_strings(request.json))] == []
 
 
+def check_layout(parts):
+    """Check all of a message's components, nested ones included."""
+    texts = [part["content"] for part in parts if "content" in part]
+    pictures = [picture for part in parts for picture in part.get("items", [part]) if "media" in picture]
+    assert len(parts) <= 40
+    assert len("".join(texts).encode("utf-16-le")) <= 2 * 4000
+    assert all(words.strip() for words in texts)
+    assert all(part["components"] for part in parts if "components" in part)
+    assert all(1 <= len(picture.get("description") or "") <= 1024 for picture in pictures)
+
+
 def _check_limits(request):
     body = request.json if isinstance(request.json, dict) else {}
     message = body.get("data") or body
@@ -27,14 +40,16 @@ def _check_limits(request):
     assert all(1 <= len(choice["name"]) <= 100 and len(str(choice["value"])) <= 100 for choice in choices)
     if "scheduled-events" in request.path:
         assert 1 <= len(body.get("name", "kept")) <= 100
-    if message.get("content"):
-        assert message["allowed_mentions"]["parse"] == []
-        assert not _PING.search(message["content"])
+    parts = list(walk(message.get("components") or []))
+    check_layout(parts)
+    if texts := [part["content"] for part in (message, *parts) if part.get("content")]:
+        assert "custom_id" in message or message["allowed_mentions"]["parse"] == []  # a form pings nobody
+        assert not any(map(_PING.search, texts))
     for label in message.get("components") or []:
         if group := label.get("component"):
             assert len(label["label"]) <= 45 and len(group["custom_id"]) <= 100
             assert group.get("min_values") != 0 or group.get("required") is False
-    for item in (item for row in message.get("components") or [] for item in row.get("components", [])):
+    for item in parts:
         assert item.get("min_values") != 0 or item.get("required") is False
         if "url" in item:
             assert re.fullmatch(r"https://[\w.]+/[!-~]*", item["url"]) and len(item["url"]) <= 512

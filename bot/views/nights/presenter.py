@@ -121,9 +121,9 @@ class NightPresenter:
         parts = []
         host = self.member(self.night.host_id)
         if host:
-            parts.append(f"Host: {host.name}")
+            parts.append(f"Host: {text.name(host.name)}")
         if self.night.name and self.night.phase not in (Phase.GATHERING, Phase.VOTING):
-            parts.append(self.night.name)
+            parts.append(text.plain(self.night.name))
         if self.night.max_runtime:
             parts.append(f"up to {text.runtime(self.night.max_runtime)}")
         return " · ".join(parts)

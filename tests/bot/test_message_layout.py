@@ -1,0 +1,56 @@
+"""Any reply is laid out within Discord's limits."""
+
+import random
+
+import discord
+import pytest
+
+from bot.core.film import Film
+from bot.views import layout
+from bot.views.controls import button
+from bot.views.reply import Attachment, Card, FilmBlock, Reply, card
+from testkit.club import walk
+from tests.support.discord_rules import check_layout
+
+
+def components(reply):
+    return list(walk(layout.for_sending(reply)["view"].to_components()))
+
+
+def any_words(rng):
+    length = rng.choice([0, 1, 2, 30, 300, 3000])
+    return "".join(rng.choices(["film", " ", "\n", "🎬", "\\*"], k=length))
+
+
+def any_block(rng):
+    film = Film(title=any_words(rng), year=1999)
+    poster = rng.choice([None, "https://upload.wikimedia.org/poster.png"])
+    return rng.choice([None, any_words(rng), FilmBlock(film, any_words(rng), poster)])
+
+
+def any_reply(rng):
+    blocks = [any_block(rng) for _ in range(rng.choice([0, 1, 5, 12, 50]))]
+    if rng.random() < 0.3:
+        blocks.insert(rng.randint(0, len(blocks)), Attachment("chart.png", b"", f"A chart {any_words(rng)}"))
+    content = Card(any_words(rng), blocks, any_words(rng), framed=rng.random() < 0.5)
+    rows = [[button("Go", "go", row, place) for place in range(rng.randint(0, 5))] for row in range(rng.randint(0, 5))]
+    files = [Attachment(f"{number}.csv", b"") for number in range(rng.randint(0, 3))]
+    return Reply(any_words(rng), content, rows, files)
+
+
+@pytest.mark.parametrize("seed", range(4))
+async def test_any_reply_fits_and_keeps_its_controls(seed):
+    rng = random.Random(seed)
+    for _ in range(40):
+        reply = any_reply(rng)
+        parts = components(reply)
+        check_layout(parts)
+        assert sum("custom_id" in part for part in parts) == sum(map(len, reply.rows))
+
+
+@pytest.mark.parametrize(("fields", "separators"), [(3, 2), (30, 0), (60, 0)])
+async def test_a_crowded_card_gives_up_its_spacing_and_none_of_its_words(fields, separators):
+    parts = components(Reply(card=card("Heading", fields=[("Label", f"<{number}>") for number in range(fields)])))
+    words = "".join(part.get("content", "") for part in parts)
+    assert sum(part["type"] == discord.ComponentType.separator.value for part in parts) == separators
+    assert all(f"<{number}>" in words for number in range(fields))
