@@ -103,6 +103,31 @@ class SeenForm:
         return shown(await self.actor.member.submit_modal(self.opened, ticks))
 
 
+class VoteForm:
+    """An open vote form. Films are named by part of their label."""
+
+    def __init__(self, actor, opened):
+        assert opened.modal, shown(opened)
+        self.actor, self.opened = actor, opened
+        self.options = {
+            row["component"]["custom_id"]: row["component"]["options"] for row in opened.modal["components"]
+        }
+
+    def ticked(self, group):
+        return [option["label"] for option in self.options[group] if option.get("default")]
+
+    async def submit(self, *films, seen=None, veto=None):
+        """Submit it with these films ticked, and the rest as it was opened unless given."""
+        wanted = {"watch": films, "seen": self.ticked("seen") if seen is None else seen}
+        if veto or "veto" in self.options:
+            wanted["veto"] = [veto or "No veto"]
+        values = {group: [self._value(group, label) for label in labels] for group, labels in wanted.items()}
+        return shown(await self.actor.member.submit_modal(self.opened, values))
+
+    def _value(self, group, label):
+        return next(option["value"] for option in self.options[group] if label in option["label"])
+
+
 @dataclass
 class Actor:
     member: simcord.MemberActor
@@ -149,8 +174,15 @@ class Actor:
         ]
         return shown(await self.member.select(reply.message, values, custom_id=menu["custom_id"]))
 
-    async def vote(self, ballot, *films):
-        return await self.choose(await self.press(ballot, "Vote"), "Tick", *films)
+    async def open_vote_form(self, reply, label="Vote"):
+        return VoteForm(self, await self.member.click(reply.message, label=label))
+
+    async def vote(self, ballot, *films, seen=None, veto=None):
+        return await (await self.open_vote_form(ballot)).submit(*films, seen=seen, veto=veto)
+
+    async def press_host_tool(self, night, label):
+        """Press one of the buttons behind a night's Host tools."""
+        return await self.press(await self.press(night, "Host tools"), label)
 
     async def suggestions(self, command, typed, option="movie"):
         return await self.member.autocomplete(self.channel, command, option, typed)

@@ -30,11 +30,11 @@ def refill(night: Night, now: int) -> None:
 
 
 def refresh(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
-    """Have an open ballot shown again. While nobody has voted, any `entries` replace the bot's films."""
-    if night.phase != Phase.VOTING:
+    """Have a lobby or a ballot shown again. While nobody has voted, any `entries` replace a ballot's own films."""
+    if night.phase not in (Phase.GATHERING, Phase.VOTING):
         return
     night.revision += 1
-    if entries and not night.anyone_has_voted:
+    if night.phase == Phase.VOTING and entries and not night.anyone_has_voted:
         set_reserves(night, entries)
         refill(night, now)
 
@@ -52,12 +52,9 @@ def show_estimates(night: Night, stars_by_film: Mapping[int, float]) -> None:
         entry.shown_stars = entry.shown_stars or stars_by_film.get(entry.film_id)
 
 
-def require_veto(night: Night, person_id: int) -> None:
-    require_phase(night, Phase.VOTING)
-    if person_id not in night.attendees:
-        raise UserError("Only those who are going can veto a film. Press **Going** first.")
-    if night.seats[person_id].vetoed:
-        raise UserError("You've used your veto for this night. You can still leave a film unticked.")
+def may_veto(night: Night, person_id: int) -> bool:
+    """Say whether someone has a veto: each who is in has one a night."""
+    return person_id in night.attendees and not night.seats[person_id].vetoed
 
 
 def veto(night: Night, person_id: int, film_id: int, now: int) -> None:
@@ -65,10 +62,10 @@ def veto(night: Night, person_id: int, film_id: int, now: int) -> None:
 
     The next film comes in only while nobody has voted, so that everyone votes on the same ballot.
     """
-    require_veto(night, person_id)
+    require_phase(night, Phase.VOTING)
     entry = night.entry_of(film_id)
-    if entry is None or entry.state != EntryState.ON:
-        raise UserError("That film is already off the ballot, so you keep your veto. Press **Veto** to see the rest.")
+    if entry is None or entry.state != EntryState.ON or not may_veto(night, person_id):
+        raise UserError("That film is already off the ballot, or you have no veto left.")
     night.seats[person_id].vetoed = True
     entry.state = EntryState.VETOED
     if not night.ballot or not night.anyone_has_voted:
@@ -109,6 +106,24 @@ def remove(night: Night, film_id: int, now: int) -> None:
     entry.state = EntryState.REMOVED
     if night.phase == Phase.VOTING:
         refill(night, now)
+
+
+def set_aside(night: Night) -> None:
+    """Take off the ballot all but the host's own films. They have lost no vote, so it doesn't count against them."""
+    require_phase(night, Phase.VOTING)
+    require_open_to_change(night)
+    for entry in night.ballot:
+        if not entry.added:
+            entry.state = EntryState.REMOVED
+
+
+def deal(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
+    """Put other films, from `entries`, in place of those on the ballot. The host's own stay."""
+    set_aside(night)
+    set_reserves(night, entries)
+    if not night.reserves:
+        raise UserError("I have no other film that fits, so these stay. Try a wider theme.")
+    refill(night, now)
 
 
 def _next_reserve(night: Night) -> BallotEntry:

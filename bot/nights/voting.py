@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from bot.core.errors import UserError
 from bot.nights import ballot, gathering
 from bot.nights.gathering import require_phase
 from bot.nights.night import BallotEntry, Night, Outcome, Phase
@@ -11,11 +11,13 @@ from bot.nights.night import BallotEntry, Night, Outcome, Phase
 _TIE_RULES = (Outcome.MOST_VOTES, Outcome.BETTER_ESTIMATE, Outcome.LONGEST_WAIT)  # one for each part of `_rank`
 
 
-class BallotChanged(UserError):
-    """Someone ticked a film that has left the ballot since they opened it. Nothing of their vote is counted."""
+class BallotPaper(NamedTuple):
+    """One person's answers to the vote form, as film ids."""
 
-    def __init__(self) -> None:
-        super().__init__("A film that you ticked has just left the ballot, so that wasn't counted. Tick again.")
+    listed: frozenset[int]  # the ballot when they opened it
+    would_watch: frozenset[int]
+    seen: frozenset[int] = frozenset()
+    veto: int | None = None
 
 
 def open_vote(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
@@ -34,13 +36,34 @@ def open_vote(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
 def vote(night: Night, person_id: int, film_ids: Collection[int]) -> None:
     """Record a person's vote in place of their earlier one. Voting after "Not going" counts as a change of heart."""
     require_phase(night, Phase.VOTING)
-    if not set(film_ids) <= {entry.film_id for entry in night.ballot}:
-        raise BallotChanged
     seat = night.seat(person_id)
     seat.voted = True
     if not seat.going:
         seat.going = None
-    night.votes[person_id] = set(film_ids)
+    night.votes[person_id] = _on_ballot(night).intersection(film_ids)
+
+
+def hand_in(night: Night, person_id: int, paper: BallotPaper, now: int) -> bool:
+    """Record a person's veto and ticks, and say whether their vote is finished.
+
+    It isn't if they vetoed, or the ballot has changed in a way that matters to them. Their ticks then count at the
+    close, but the vote still waits for them. So they can vote on a replacement, and a veto never comes into view
+    together with the name of who has just voted.
+    """
+    require_phase(night, Phase.VOTING)
+    is_finished = paper.would_watch <= _on_ballot(night) <= paper.listed
+    if paper.veto and paper.veto in _on_ballot(night) and ballot.may_veto(night, person_id):
+        ballot.veto(night, person_id, paper.veto, now)
+        is_finished = False
+
+    if is_finished:
+        vote(night, person_id, paper.would_watch)
+    elif night.phase == Phase.VOTING:
+        seat = night.seat(person_id)
+        if not seat.is_in:
+            seat.going = True
+        night.votes[person_id] = _on_ballot(night) & paper.would_watch
+    return is_finished
 
 
 def may_close_early(night: Night, now: int) -> bool:
@@ -69,7 +92,7 @@ def close_vote(night: Night, now: int) -> None:
     tally = counts(night)
     for entry in night.ballot:
         entry.votes = tally[entry.film_id]
-    night.voters = sum(night.seats[person_id].voted for person_id in night.attendees)
+    night.voters = sum(_is_counted(night, person_id) for person_id in night.attendees)
     ranked = sorted(night.ballot, key=_rank)
     night.entries = ranked + [entry for entry in night.entries if entry.votes is None]
     gathering.pick_film(night, ranked[0].film_id, _deciding_rule(ranked), now)
@@ -79,6 +102,15 @@ def final_ranking(night: Night) -> list[BallotEntry]:
     """Return the films of a closed vote, as they finished."""
     counted = [entry for entry in night.entries if entry.votes is not None]
     return sorted(counted, key=lambda entry: entry.votes or 0, reverse=True)
+
+
+def _on_ballot(night: Night) -> set[int]:
+    return {entry.film_id for entry in night.ballot}
+
+
+def _is_counted(night: Night, person_id: int) -> bool:
+    """Say whether someone is in the tally, by a finished vote or by the ticks of an unfinished one."""
+    return night.seats[person_id].voted or not _on_ballot(night).isdisjoint(night.votes.get(person_id, ()))
 
 
 def _rank(entry: BallotEntry) -> tuple[float, float, float]:

@@ -37,6 +37,18 @@ async def ticked(sql: Sql, person_id: int, answered_at: int) -> list[int]:
     )
 
 
+async def seen_among(sql: Sql, person_id: int, film_ids: Iterable[int]) -> set[int]:
+    """Return those of these films that someone has rated or marked as seen."""
+    found = await sql.column(
+        """SELECT value FROM json_each(?2)
+        WHERE EXISTS (SELECT 1 FROM marks WHERE person_id = ?1 AND kind = 'seen' AND film_id = value)
+            OR EXISTS (SELECT 1 FROM ratings WHERE person_id = ?1 AND film_id = value)""",
+        person_id,
+        json.dumps(list(film_ids)),
+    )
+    return set(found)
+
+
 async def remove_answers(sql: Sql, person_id: int, answered_at: int) -> bool:
     """Remove one form's ticks and blanks, and say whether there were any."""
     removed = await sql.rows(

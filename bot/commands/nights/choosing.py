@@ -4,17 +4,19 @@ import asyncio
 
 from bot.commands.shared import film_option
 from bot.commands.shared.night_cog import NightCog
+from bot.core.errors import UserError
 from bot.interactions.cog import on
 from bot.interactions.context import Context
-from bot.nights import ballot, gathering, turns, voting
+from bot.nights import gathering, turns
 from bot.nights.night import Night, Phase
-from bot.services.nights import ballots, changes, recommender_steps
+from bot.services.nights import ballots, recommender_steps, votes
 from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions import NightAction
-from bot.views.controls import PendingAction
-from bot.views.nights import host_tools, private
+from bot.views.controls import FilmIds, PendingAction
+from bot.views.nights import host_tools, private, vote_form
 from bot.views.nights.presenter import NightPresenter
+from bot.views.reply import Reply
 
 
 class ChoosingCommands(NightCog):
@@ -24,46 +26,31 @@ class ChoosingCommands(NightCog):
         person = await ctx.person()
         await self.apply(ctx, night, lambda night: gathering.answer(night, person.id, going))
 
-    @on(NightAction.VOTE_MENU)
-    async def vote_menu(self, ctx: Context, night_id: int) -> None:
+    @on(NightAction.VOTE_FORM)
+    async def ask_vote(self, ctx: Context, night_id: int) -> None:
         night = await self.night(ctx, night_id)
         person = await ctx.person()
         gathering.require_phase(night, Phase.VOTING)
-        await ctx.send(private.vote_menu(night, person.id, await ctx.catalog()))
+        films = private.ballot_films(night, await ctx.catalog())
+        if not films:
+            raise UserError("The ballot's films have been removed. Ask the host to deal others.")
+        seen_ids = await votes.seen_on_ballot(self.services, night, person)
+        await ctx.show_form(vote_form.form(night, person.id, films, seen_ids))
 
     @on(NightAction.VOTE)
-    async def vote(self, ctx: Context, night_id: int) -> None:
+    async def vote(self, ctx: Context, night_id: int, listed: FilmIds) -> None:
         night = await self.night(ctx, night_id)
-        person = await ctx.person()
-        film_ids = [(await ctx.film(film_id)).id for film_id in ctx.chosen_ids]
-        try:
-            night = await changes.change(self.services, night, lambda night: voting.vote(night, person.id, film_ids))
-        except voting.BallotChanged as problem:
-            night = await self.night(ctx, night_id)
-            gathering.require_phase(night, Phase.VOTING)
-            await ctx.answer(private.vote_menu(night, person.id, await ctx.catalog(), str(problem)))
-            return
-        await self.show_change(ctx, night, private.vote_menu(night, person.id, await ctx.catalog()))
+        paper = vote_form.read(listed, ctx.ticks)
+        receipt = await votes.hand_in(self.services, night, await ctx.person(), paper)
+        await ctx.answer(vote_form.answered(receipt, paper, await ctx.catalog()))
+        # A veto is never shown through the interaction, whose messages carry the member's name.
+        await self.scheduler.show(receipt.night, None if receipt.has_vetoed else ctx)
 
-    @on(NightAction.ABSTAIN)
-    async def abstain(self, ctx: Context, night_id: int) -> None:
-        await self.vote(ctx, night_id)  # a button has no chosen films
-
-    @on(NightAction.VETO_MENU)
-    async def veto_menu(self, ctx: Context, night_id: int) -> None:
+    @on(NightAction.UNDO_VOTE_SEEN)
+    async def undo_seen(self, ctx: Context, night_id: int, answered_at: int) -> None:
         night = await self.night(ctx, night_id)
-        ballot.require_veto(night, (await ctx.person()).id)
-        await ctx.send(private.veto_menu(night, await ctx.catalog()))
-
-    @on(NightAction.VETO)
-    async def veto(self, ctx: Context, night_id: int) -> None:
-        night = await self.night(ctx, night_id)
-        person = await ctx.person()
-        film = await ctx.chosen_film()
-        now = self.services.clock()
-        night = await changes.change(self.services, night, lambda night: ballot.veto(night, person.id, film.id, now))
-        await ctx.answer(private.vetoed(film))
-        await self.scheduler.show(night)  # never through the call, whose messages carry the member's name
+        await votes.undo_seen(self.services, night, await ctx.person(), answered_at)
+        await ctx.answer(Reply("Undone: those films are no longer marked as seen. Your vote is as it was."))
 
     @on(NightAction.SHORTLIST)
     async def shortlist(self, ctx: Context, night_id: int) -> None:
@@ -100,7 +87,7 @@ class ChoosingCommands(NightCog):
         night = await self._their_turn(ctx, night_id)
         film = await ctx.film(film_id)
         night = await recommender_steps.take_turn(self.services, night, await ctx.person(), film.id)
-        await self.show_change(ctx, night, f"You chose {text.title(film)}. **Can't get it** takes that back.")
+        await self.show_change(ctx, night, f"You chose {text.title(film)}. To take that back, press **Can't get it**.")
 
     async def _their_turn(self, ctx: Context, night_id: int) -> Night:
         night = await self.night(ctx, night_id)

@@ -37,12 +37,21 @@ class HostingCommands(NightCog):
         if night.phase == Phase.VOTING and night.anyone_has_voted and not confirmed:
             await ctx.answer(questions.just_pick(night))
             return
-        await self.show_change(ctx, await recommender_steps.just_pick(self.services, night))
+        night = await recommender_steps.just_pick(self.services, night)
+        await self.show_change(ctx, night, "Done. The result is in the channel.")
 
     @on(NightAction.CLOSE_VOTE)
     async def close_vote(self, ctx: Context, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
-        await self.apply(ctx, night, lambda night: voting.close_vote(night, self.services.clock()))
+        await self.apply(
+            ctx, night, lambda night: voting.close_vote(night, self.services.clock()), "The vote is closed."
+        )
+
+    @on(NightAction.DEAL)
+    async def deal(self, ctx: Context, night_id: int) -> None:
+        night = await recommender_steps.deal(self.services, await self.host_or_take_over(ctx, night_id))
+        on_ballot = private.ballot_films(night, await ctx.catalog())
+        await self.show_change(ctx, night, host_tools.tools(night, on_ballot, "The ballot has other films now."))
 
     @on(NightAction.NAME_FORM)
     async def ask_title(self, ctx: Context, night_id: int) -> None:

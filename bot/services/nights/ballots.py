@@ -21,7 +21,7 @@ from bot.services.picks import stored_filters
 from bot.storage import diary, lookups, nights, offers, queue
 
 MOST_OWN_ON_SHORTLIST = 4
-SHORTLIST = 6
+SHORTLIST = 5
 
 
 async def make(services: Services, night: Night) -> list[BallotEntry]:

@@ -37,6 +37,14 @@ async def add_film(services: Services, night: Night, film_id: int) -> Night:
     return await changes.change(services, night, lambda night: ballot.add(night, entry))
 
 
+async def deal(services: Services, night: Night) -> Night:
+    """Replace the ballot's films with others."""
+    emptied = night.copy()
+    ballot.set_aside(emptied)
+    entries = await ballots.make(services, emptied)
+    return await changes.change(services, night, lambda night: ballot.deal(night, entries, services.clock()))
+
+
 async def set_options(services: Services, night: Night, limits: NightOptions) -> Night:
     """Change a night's name, theme and longest runtime. A ballot that is already up is made again."""
     ballot.require_open_to_change(night)
@@ -51,14 +59,13 @@ async def set_options(services: Services, night: Night, limits: NightOptions) ->
 
 
 async def refresh_for_seen(services: Services, night: Night, after_undo: bool = False) -> Night:
-    """Bring an open ballot up to date with who has seen what.
+    """Bring a lobby or an open ballot up to date with who has seen what.
 
-    Until someone votes it is made again if a guest has seen one of the bot's own films, or has taken answers back.
-    After that it only says who has seen what.
+    Until someone votes a ballot is made again if a guest has seen one of the bot's own films, or has taken answers
+    back. After that it only says who has seen what.
     """
-    if night.phase != Phase.VOTING:
-        return night
-    needs_remaking = not night.anyone_has_voted and (after_undo or await ballots.has_seen_film(services, night))
+    may_change = night.phase == Phase.VOTING and not night.anyone_has_voted
+    needs_remaking = may_change and (after_undo or await ballots.has_seen_film(services, night))
     entries = await ballots.make(services, night) if needs_remaking else []
     return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
 

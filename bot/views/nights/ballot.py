@@ -5,48 +5,42 @@ from bot.core.rating import Mark
 from bot.nights import voting
 from bot.nights.night import BallotEntry, EntryState
 from bot.picks.snapshot import Member
-from bot.views import film_links, reasons, seen_form, text
+from bot.views import film_list, reasons, seen_form, text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY
 from bot.views.nights.presenter import NightPresenter
-from bot.views.reply import Reply, card
+from bot.views.reply import Block, Card, Reply
 
-_MOST_NAMED_BY_A_FILM = 3
-_MOST_VETOES_SHOWN = 5
-_BUTTONS_A_ROW = 5
+_MOST_NAMED_BY_A_FILM = 2
+_MOST_VETOES_SHOWN = 3
+_MOST_AWAITED_NAMED = 3
+_LIKED_TITLE_WIDTH = 28
 
 
 def ballot(presenter: NightPresenter) -> Reply:
     """List the films to vote on, and how far the vote has got."""
     night = presenter.night
     heading = f"{presenter.name}: vote for the film" if presenter.name else "Vote for the film"
-    body = text.lines(
-        [text.lines([presenter.when, presenter.theme]), listed(presenter, night.ballot), _vote_status(presenter)],
-        "\n\n",
-    )
-    voter_row = [
-        presenter.button("Vote", NightAction.VOTE_MENU, style=PRIMARY),
-        presenter.button("Veto", NightAction.VETO_MENU),
-        *presenter.going_buttons(),
-    ]
-    host_row = [presenter.button("Close the vote", NightAction.CLOSE_VOTE), presenter.tools_button()]
+    about = text.lines([presenter.when, presenter.theme], " · ")
+    blocks = [text.small(about), *listed(presenter, night.ballot), _vote_status(presenter)]
+    footer = text.lines([_closing(presenter), presenter.footer()], " · ")
+    voter_row = [presenter.button("Vote", NightAction.VOTE_FORM, style=PRIMARY), *presenter.going_buttons(leads=False)]
+    other_row = [presenter.tools_button()]
     if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
-        host_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
-    cards = film_links.card_buttons(presenter.films(night.ballot))
-    rows = [voter_row, host_row, cards[:_BUTTONS_A_ROW], cards[_BUTTONS_A_ROW:]]
-    return Reply(card=card(heading, body, presenter.footer()), rows=rows)
+        other_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
+    rows = [film_list.open_menu(presenter.films(night.ballot)), voter_row, other_row]
+    return Reply(card=Card(heading, blocks, footer, framed=False), rows=rows)
 
 
-def listed(presenter: NightPresenter, entries: list[BallotEntry]) -> str:
-    """Number some films, each with its premise and why it is there."""
-    return text.lines(f"{place}. {_entry(presenter, entry)}" for place, entry in enumerate(entries, 1))
+def listed(presenter: NightPresenter, entries: list[BallotEntry]) -> list[Block]:
+    """Give each film its figures, and a line on why it is there."""
+    return [_entry(presenter, entry) for entry in entries]
 
 
-def length_and_estimate(entry: BallotEntry) -> str:
+def figures(entry: BallotEntry) -> list[str]:
+    """Give the group's estimate, if there is one, and the length."""
     length = text.runtime(entry.runtime_minutes) if entry.runtime_minutes else "length unknown"
-    if not entry.shown_stars:
-        return length
-    return f"{length} · about {text.decimal_stars(entry.shown_stars)}"
+    return [text.decimal_stars(entry.shown_stars), length] if entry.shown_stars else [length]
 
 
 def _vote_status(presenter: NightPresenter) -> str:
@@ -54,28 +48,31 @@ def _vote_status(presenter: NightPresenter) -> str:
     lines = []
     vetoed = [presenter.label(entry.film_id) for entry in night.entries if entry.state == EntryState.VETOED]
     if vetoed:
-        lines.append(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}")
+        lines.append(text.small(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}"))
 
     attendees = night.attendees
     waiting = [person_id for person_id in attendees if not night.seats[person_id].voted]
     voted = len(attendees) - len(waiting)
-    lines.append(presenter.progress(f"{voted} of {len(attendees)} have voted.", waiting))
-    early = ", or when all have voted" if voting.may_close_early(night, presenter.now) else ""
-    lines.append(f"Closes {text.moment(presenter.deadline, 'R')}{early}.")
-    return text.lines(lines)
+    progress = f"{voted} of {len(attendees)} have voted."
+    if voted and waiting:
+        progress += f" Waiting for {presenter.names(waiting, _MOST_AWAITED_NAMED)}."
+    return text.lines([*lines, progress])
 
 
-def _entry(presenter: NightPresenter, entry: BallotEntry) -> str:
+def _closing(presenter: NightPresenter) -> str:
+    early = ", or when all have voted" if voting.may_close_early(presenter.night, presenter.now) else ""
+    return f"Closes {text.moment(presenter.deadline, 'R')}{early}"
+
+
+def _entry(presenter: NightPresenter, entry: BallotEntry) -> Block:
     film = presenter.film(entry.film_id)
     if film is None:
         return presenter.label(entry.film_id)
     guests = presenter.members(presenter.night.attendees)
-    reason = _reason(presenter, entry, film, guests)
-    seen_by = [member.id for member in guests if entry.film_id in member.seen]
-    if seen_by:
-        reason += f" · seen by {presenter.names(seen_by, _MOST_NAMED_BY_A_FILM)}"
-    heading = f"{film_links.linked_title(film)} · {length_and_estimate(entry)}"
-    return text.lines([heading, film_links.blurb(film), f"*{reason}*"])
+    # A count, since a name that came into view together with a veto would tell whose it was.
+    seen_by = sum(entry.film_id in member.seen for member in guests)
+    seen = f"seen by {seen_by}" if seen_by else None
+    return film_list.entry(film, [*figures(entry), seen], _reason(presenter, entry, film, guests))
 
 
 def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: list[Member]) -> str:
@@ -94,5 +91,6 @@ def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: l
     if fan and liked:
         stars = fan.history.get(liked.id)
         if stars:
-            return reasons.like_theirs(film, liked, stars, fan.name)
+            title = text.plain(liked.title, _LIKED_TITLE_WIDTH)
+            return f"Like {title}, which {text.name(fan.name)} gave {text.stars(stars)}"
     return reasons.described(film)

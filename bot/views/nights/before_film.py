@@ -2,37 +2,45 @@
 
 from bot.nights import turns, voting
 from bot.nights.night import Outcome
-from bot.views import film_links, seen_form, text
+from bot.views import film_links, film_list, seen_form, text
 from bot.views.actions import FilmAction, NightAction
-from bot.views.controls import PRIMARY, button
-from bot.views.nights.ballot import length_and_estimate
+from bot.views.controls import PRIMARY, SECONDARY, button
+from bot.views.nights.ballot import figures
 from bot.views.nights.presenter import NightPresenter
-from bot.views.reply import Reply, card
+from bot.views.reply import Card, FilmBlock, Reply, card
 
-_MOST_GOING_NAMED = 20
-_MOST_IN_LINE = 10
-_SEEN_FORM_HINT = "Going? Tap **Seen any?**, so that the films are new to you."
+_MOST_NAMED = 12
+_MOST_IN_LINE = 6
+_LONGEST_PREMISE = 130
 
 
 def lobby(presenter: NightPresenter) -> Reply:
-    """Ask who is coming."""
+    """Ask who is coming. Until anyone's taste is known, lead to Seen any?."""
     night = presenter.night
     heading = presenter.name or ("Movie night" if night.scheduled else "Movie night tonight")
-    body = text.lines([presenter.when, presenter.theme, _next_step(presenter), _SEEN_FORM_HINT])
-    fields = [
-        _going_field(presenter, if_nobody="Nobody yet"),
-        ("Came last time; coming again?", presenter.names(night.awaited, _MOST_GOING_NAMED)),
-        ("Not going", presenter.names(night.declined)),
-        ("Order of turns", _in_order(presenter, turns.waiting_order(night, presenter.now)) if night.by_turns else ""),
-        ("Added to the ballot", text.lines(presenter.label(entry.film_id) for entry in night.ballot)),
+    is_new = bool(night.attendees) and not night.outcome and not _knows_any_taste(presenter)
+    order = turns.waiting_order(night, presenter.now) if night.by_turns else []
+    details = [
+        _detail("Came last time", presenter.names(night.awaited, _MOST_NAMED)),
+        _detail("Not going", presenter.names(night.declined)),
+        _detail("Order of turns", _in_order(presenter, order)),
+        _detail("Added to the ballot", ", ".join(presenter.label(entry.film_id) for entry in night.ballot)),
     ]
-    guest_row = [*presenter.going_buttons(), seen_form.open_button(NightAction.SEEN_FORM, night.id)]
-    host_row = [
-        presenter.button("Start the turn" if night.by_turns else "Open the vote", NightAction.OPEN_VOTE, style=PRIMARY),
-        presenter.button("Just pick", NightAction.JUST_PICK),
-        presenter.tools_button(),
+    blocks = [
+        text.lines([presenter.when, presenter.theme]),
+        text.lines([_going(presenter), *details]),
+        _next_step(presenter, is_new),
     ]
-    return Reply(card=card(heading, body, presenter.footer(), fields), rows=[guest_row, host_row])
+    begin = "Start the turn" if night.by_turns else "Open the vote"
+    is_hosts_move = not (is_new or night.scheduled)
+    rows = [
+        [*presenter.going_buttons(), seen_form.open_button(NightAction.SEEN_FORM, night.id, leads=is_new)],
+        [
+            presenter.button(begin, NightAction.OPEN_VOTE, style=PRIMARY if is_hosts_move else SECONDARY),
+            presenter.tools_button(),
+        ],
+    ]
+    return Reply(card=Card(heading, blocks, presenter.footer()), rows=rows)
 
 
 def turn(presenter: NightPresenter) -> Reply:
@@ -40,37 +48,36 @@ def turn(presenter: NightPresenter) -> Reply:
     night = presenter.night
     waiting = turns.waiting_order(night, presenter.now)
     otherwise = f"it goes to {presenter.names(waiting[:1])}" if waiting else "I'll pick"
-    lines = [
-        presenter.when,
-        presenter.theme,
+    blocks = [
+        text.lines([presenter.when, presenter.theme]),
         f"If they pass, or haven't chosen {text.moment(presenter.deadline, 'R')}, {otherwise}.",
+        text.lines([text.small(_going(presenter)), _detail("Next in line", _in_order(presenter, waiting))]),
     ]
-    fields = [("Next in line", _in_order(presenter, waiting)), _going_field(presenter)]
-    content = card(
-        f"It's {presenter.name_of(night.chooser_id)}'s turn to choose", text.lines(lines), presenter.footer(), fields
-    )
+    content = Card(f"It's {presenter.name_of(night.chooser_id)}'s turn to choose", blocks, presenter.footer())
     chooser_row = [
         presenter.button("Choose", NightAction.SHORTLIST, style=PRIMARY),
         presenter.button("Pass", NightAction.PASS),
     ]
-    return Reply(card=content, rows=[chooser_row, [*presenter.going_buttons(), presenter.tools_button()]])
+    return Reply(card=content, rows=[chooser_row, [*presenter.going_buttons(leads=False), presenter.tools_button()]])
 
 
 def result(presenter: NightPresenter) -> Reply:
     """Announce the film, and how it was chosen."""
     night = presenter.night
-    film = presenter.film(night.film_id)
-    lines = [f"{film_links.blurb(film)}\n" if film else None, presenter.when, presenter.outcome]
-    if night.winner:
-        lines.append(length_and_estimate(night.winner).capitalize())
-    fields = [("Votes", _vote_counts(presenter)), _going_field(presenter)]
-    content = card(f"We're watching {presenter.title}", text.lines(lines), presenter.footer(), fields)
+    blocks = [
+        _winner(presenter),
+        presenter.when,
+        text.lines([presenter.outcome, text.small(_vote_counts(presenter))]),
+    ]
+    footer = text.lines([_going(presenter), presenter.footer()])
     film_row = [
         presenter.button("Start film", NightAction.START_FILM, style=PRIMARY),
-        presenter.button("Can't get it", NightAction.CANNOT_GET, night.film_id),
         button("About", FilmAction.CARD, night.film_id),
     ]
-    return Reply(card=content, rows=[film_row, [*presenter.going_buttons(), presenter.tools_button()]])
+    if night.outcome == Outcome.TURN:  # whoever chose may take it back, and they have no Host tools
+        film_row.append(presenter.button("Can't get it", NightAction.CANNOT_GET, night.film_id))
+    rows = [film_row, [*presenter.going_buttons(leads=False), presenter.tools_button()]]
+    return Reply(card=Card(f"We're watching {presenter.title}", blocks, footer), rows=rows)
 
 
 def cancelled(presenter: NightPresenter) -> Reply:
@@ -80,25 +87,52 @@ def cancelled(presenter: NightPresenter) -> Reply:
     return Reply(card=card("No movie night", f"{when}. {presenter.outcome} Use `/night start` for a new one."))
 
 
-def _next_step(presenter: NightPresenter) -> str:
+def _winner(presenter: NightPresenter) -> FilmBlock | None:
+    night = presenter.night
+    film = presenter.film(night.film_id)
+    if film is None:
+        return None
+    facts = figures(night.winner) if night.winner else []
+    details = text.lines([*facts, f"[Trailer]({film_links.trailer_url(film)})"], " · ")
+    return FilmBlock(film, text.lines([text.plain(film_list.premise(film), _LONGEST_PREMISE), text.small(details)]))
+
+
+def _knows_any_taste(presenter: NightPresenter) -> bool:
+    """Say whether anyone in the server has rated a film or answered about one."""
+    return any(member.has_said_anything or member.marks for member in presenter.snapshot.members.values())
+
+
+def _next_step(presenter: NightPresenter, is_new: bool) -> str:
     """Say what the lobby is waiting for."""
     night = presenter.night
     if night.outcome:
         return presenter.outcome
-    if night.scheduled:
-        moment = text.moment(max(presenter.deadline, presenter.now), "R")
-        return (
-            f"Whoever is going and has waited longest chooses {moment}."
-            if night.by_turns
-            else f"The vote opens {moment}."
-        )
-    step = "starts the turn" if night.by_turns else "opens the vote"
-    return f"Tap **Going** or join the host in voice. The host {step} when you're all here."
+    if is_new:
+        hint = "I don't know this group yet. Tap **Going**, then tick what you've seen under **Seen any?**"
+    else:
+        hint = "Tap **Going**, then **Seen any?** to get films that are new to you."
+    return text.lines([hint, text.small(_what_follows(presenter))])
 
 
-def _going_field(presenter: NightPresenter, if_nobody: str = "") -> tuple[str, str]:
+def _what_follows(presenter: NightPresenter) -> str:
+    night = presenter.night
+    if not night.scheduled:
+        return f"The host {'starts the turn' if night.by_turns else 'opens the vote'} when you're all here."
+    moment = text.moment(max(presenter.deadline, presenter.now), "R")
+    if night.by_turns:
+        return f"Whoever is going and has waited longest chooses {moment}."
+    return f"The vote opens {moment}."
+
+
+def _going(presenter: NightPresenter) -> str:
     attendees = presenter.night.attendees
-    return f"Going ({len(attendees)})", presenter.names(attendees, _MOST_GOING_NAMED) or if_nobody
+    if not attendees:
+        return "Nobody is going yet."
+    return f"Going ({len(attendees)}): {presenter.names(attendees, _MOST_NAMED)}"
+
+
+def _detail(label: str, value: str) -> str | None:
+    return text.small(f"{label}: {value}") if value else None
 
 
 def _in_order(presenter: NightPresenter, person_ids: list[int]) -> str:

@@ -18,18 +18,16 @@ from bot.views.controls import DANGER, LONGEST_OPTION, PRIMARY, Action, Button, 
 from bot.views.reply import Reply, Row
 
 
-def tools(night: Night, on_ballot: Sequence[Film]) -> Reply:
-    """Offer what a host can do in the night's phase."""
-    buttons = []
+def tools(night: Night, on_ballot: Sequence[Film], news: str = "What would you like to do?") -> Reply:
+    """Offer what a host can do in the night's phase, the likeliest first."""
+    choosing = []
     if night.phase in UNDECIDED:
-        buttons.append(button("Just pick", NightAction.JUST_PICK, night.id))
+        choosing.append(button("Just pick", NightAction.JUST_PICK, night.id))
+    planning = [button("Cancel the night", NightAction.ASK_CANCEL, night.id, style=DANGER)]
     if night.phase in UPCOMING:
-        buttons.append(button("Name the film", NightAction.NAME_FORM, night.id))
-        buttons.append(button("Move", NightAction.MOVE_FORM, night.id))
-    if night.phase == Phase.WATCHING:
-        buttons.append(button("Can't get it", NightAction.CANNOT_GET, night.id, night.film_id))
-    cancelling = button("Cancel the night", NightAction.ASK_CANCEL, night.id, style=DANGER)
-    return Reply("What would you like to do?", rows=[buttons, *_ballot_rows(night, on_ballot), [cancelling]])
+        choosing.append(button("Name the film", NightAction.NAME_FORM, night.id))
+        planning.insert(0, button("Move", NightAction.MOVE_FORM, night.id))
+    return Reply(news, rows=[_likeliest(night), choosing, *_ballot_rows(night, on_ballot), planning])
 
 
 def cancel_buttons(night: Night) -> list[Button]:
@@ -96,22 +94,26 @@ def move_form(night: Night) -> ui.Modal:
     return form("Move the night", [when], NightAction.MOVE, night.id)
 
 
+def _likeliest(night: Night) -> Row:
+    if night.phase in (Phase.PICKED, Phase.WATCHING):
+        return [button("Can't get it", NightAction.CANNOT_GET, night.id, night.film_id, style=PRIMARY)]
+    if night.phase != Phase.VOTING:
+        return []
+    if night.anyone_has_voted:
+        return [button("Close the vote", NightAction.CLOSE_VOTE, night.id, style=PRIMARY)]
+    return [
+        button("Deal other films", NightAction.DEAL, night.id, style=PRIMARY),
+        button("Close the vote", NightAction.CLOSE_VOTE, night.id),
+    ]
+
+
 def _ballot_rows(night: Night, on_ballot: Sequence[Film]) -> list[Row]:
     if not ballot.is_open_to_change(night):
         return []
     buttons = [button("Theme and length", NightAction.LIMITS_FORM, night.id)]
     if night.phase == Phase.VOTING or (night.phase == Phase.GATHERING and not night.by_turns):
         buttons.append(button("Add a film", NightAction.ADD_FORM, night.id))
-    removing = (
-        [
-            menu(
-                "Remove a film from the ballot…",
-                film_options(on_ballot, with_genres=True),
-                NightAction.REMOVE_FILM,
-                night.id,
-            )
-        ]
-        if on_ballot
-        else []
-    )
-    return [buttons, removing]
+    if not on_ballot:
+        return [buttons]
+    options = film_options(on_ballot, with_genres=True)
+    return [buttons, [menu("Remove a film from the ballot…", options, NightAction.REMOVE_FILM, night.id)]]

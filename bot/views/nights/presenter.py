@@ -132,9 +132,9 @@ class NightPresenter:
         """Make a button whose first argument is the night's id."""
         return button(label, action, self.night.id, *arguments, style=style)
 
-    def going_buttons(self) -> list[Button]:
+    def going_buttons(self, leads: bool = True) -> list[Button]:
         return [
-            self.button("Going", NightAction.GOING, True, style=SUCCESS),
+            self.button("Going", NightAction.GOING, True, style=SUCCESS if leads else SECONDARY),
             self.button("Not going", NightAction.GOING, False),
         ]
 

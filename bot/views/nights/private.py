@@ -1,62 +1,15 @@
-"""A night's private replies to one member: the vote and veto menus, their shortlist and their rating."""
+"""A night's private replies to one member: their shortlist and their rating."""
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.nights.night import BallotEntry, Night, Phase
-from bot.views import film_links, text
+from bot.views import film_list, text
 from bot.views.actions import NightAction
-from bot.views.controls import button, film_options, menu
+from bot.views.controls import LONGEST_OPTION, menu, option
 from bot.views.nights import ballot
 from bot.views.nights.presenter import NightPresenter
 from bot.views.ratings import review_button
-from bot.views.reply import Reply, Row, card
-
-
-def vote_menu(night: Night, person_id: int, catalog: Catalog, problem: str | None = None) -> Reply:
-    """Let a member tick films, starting from those that they have ticked already."""
-    if night.phase != Phase.VOTING:
-        return Reply("Your vote is counted, and it was the last one. The result is in the channel.")
-    films = ballot_films(night, catalog)
-    ticked_ids = night.votes.get(person_id, set())
-    seat = night.seats.get(person_id)
-    if problem:
-        prompt = problem
-    elif seat and seat.voted:
-        titles = ", ".join(text.title(film) for film in films if film.id in ticked_ids)
-        prompt = f"You voted for {titles or 'none of them'}. You can change it until the vote closes."
-    else:
-        prompt = "Tick every film you'd watch. Nobody sees the counts until the close."
-    rows: list[Row] = [
-        [
-            menu(
-                "Tick every film you'd watch",
-                film_options(films, with_genres=True, chosen_ids=ticked_ids),
-                NightAction.VOTE,
-                night.id,
-                many=True,
-            )
-        ],
-        [button("None of these", NightAction.ABSTAIN, night.id)],
-    ]
-    return Reply(prompt, rows=rows)
-
-
-def veto_menu(night: Night, catalog: Catalog) -> Reply:
-    rows: list[Row] = [
-        [
-            menu(
-                "Veto which film?",
-                film_options(ballot_films(night, catalog), with_genres=True),
-                NightAction.VETO,
-                night.id,
-            )
-        ]
-    ]
-    return Reply("You have one veto a night. Nobody is told that it was you.", rows=rows)
-
-
-def vetoed(film: Film) -> Reply:
-    return Reply(f"{text.title(film)} is off the ballot.")
+from bot.views.reply import Card, Reply
 
 
 def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
@@ -65,12 +18,11 @@ def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
     films = presenter.films(entries)
     if not films:
         return Reply("I have no film that fits this night. Name one, or pass.", rows=[others])
-    content = card("Your shortlist", text.lines([presenter.theme, ballot.listed(presenter, entries)], "\n\n"))
-    choosing = [
-        menu("Choose the film…", film_options(films, with_genres=True), NightAction.TURN_CHOSEN, presenter.night.id)
-    ]
-    cards = film_links.card_buttons(films)
-    return Reply(card=content, rows=[choosing, others, cards[:3], cards[3:]])
+    content = Card("Your shortlist", [presenter.theme, *ballot.listed(presenter, entries)], framed=False)
+    labels = text.labels(films, LONGEST_OPTION)
+    options = [option(label, film.id, film_list.premise(film)) for label, film in zip(labels, films, strict=True)]
+    choosing = menu("Choose the film…", options, NightAction.TURN_CHOSEN, presenter.night.id)
+    return Reply(card=content, rows=[film_list.open_menu(films), [choosing], others])
 
 
 def rated(night: Night, stars: float) -> Reply:

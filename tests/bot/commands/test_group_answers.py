@@ -88,7 +88,7 @@ async def test_watch_this_starts_a_night_once_and_falls_back_on_the_runners_up(c
     night = club.latest
     assert f"We're watching {listed[0]}" in night and "Going (2)" in night
     assert "already on" in await club.first.press(pick, "Watch this")
-    await club.second.press(night, "Can't get it")
+    await club.second.press_host_tool(night, "Can't get it")
     assert any(f"We're watching {film}" in club.latest for film in listed[1:])
     assert await club.stored("SELECT count(*) FROM nights") == [(1,)]
 
@@ -136,9 +136,9 @@ async def test_a_scheduled_ballot_follows_answers_until_someone_votes(club, pick
     form = await club.second.open_seen_form(club.latest)
     await club.first.vote(club.latest, listed[0])
     said = await form.submit(listed[0])
-    assert club.latest.films == listed and "seen by second" in club.latest
+    assert club.latest.films == listed and "seen by 1" in club.latest
     await club.second.press(said, "Undo")
-    assert "seen by second" not in club.latest
+    assert "seen by 1" not in club.latest
 
 
 async def test_undo_brings_back_a_ballot_that_nobody_has_voted_on(club, pick):

@@ -48,8 +48,9 @@ async def hold_a_night(twins, guests):
     for name in ("first", HIDDEN):
         await twins.press(name, twins.channel()[-1], "Seen any?")
     await twins.press("first", twins.channel()[-1], "Open the vote")
-    await twins.press("first", await twins.press("first", twins.channel()[-1], "Vote"), "Tick")
-    for label in ("Close the vote", "Start film", "Film's over"):
+    await twins.press("first", twins.channel()[-1], "Vote")
+    await twins.press("first", await twins.press("first", twins.channel()[-1], "Host tools"), "Close the vote")
+    for label in ("Start film", "Film's over"):
         await twins.press("first", twins.channel()[-1], label)
     card = twins.channel()[-1]
     for hidden, message, label in zip(twins.actors(HIDDEN), card, ("1★", "5★"), strict=True):
@@ -128,7 +129,7 @@ async def test_the_screens_behind_other_screens_are_the_same(club, monkeypatch):
     ]:
         await twins.explore("admin", partial(run, command, **options))
 
-    await twins.explore("admin", partial(press_on_the_night, "Veto"))
+    await twins.explore("admin", partial(press_on_the_night, "Vote"))
     await twins.explore("admin", partial(press_on_the_night, "Host tools"))
 
 

@@ -130,7 +130,7 @@ async def test_just_pick_asks_once_someone_has_voted(club):
 
 async def test_starting_days_early_and_cancelling_ask(club):
     await nights.scheduled(club)
-    await club.first.press(club.latest, "Just pick")
+    await club.first.press_host_tool(club.latest, "Just pick")
     planned = await club.stored("SELECT phase, starts_at FROM nights")
     assert "Call off" in await club.first.press(await nights.tools(club), "Cancel the night")
     question = await club.first.press(club.latest, "Start film")

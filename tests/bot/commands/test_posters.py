@@ -101,7 +101,7 @@ async def test_a_ballot_has_premises_and_its_result_a_poster(club):
     ballot = club.latest
     assert ballot.text.count("[Trailer]") == 5 and "Ari Aster" in await club.second.press(ballot, "Midsommar")
     await club.first.vote(ballot, "Midsommar")
-    await club.first.press(ballot, "Close the vote")
+    await club.first.press_host_tool(ballot, "Close the vote")
     assert "We're watching Midsommar" in club.latest and poster(club.latest) == POSTER
 
 

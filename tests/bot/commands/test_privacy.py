@@ -35,7 +35,8 @@ async def leave_traces(club):
         await club.second.press(club.latest, "Going")
         await me.press(club.latest, "Open the vote")
         await me.vote(club.latest, club.latest.films[4])
-        for label in ("Close the vote", "Start film", "Film's over", stars):
+        await me.press_host_tool(club.latest, "Close the vote")
+        for label in ("Start film", "Film's over", stars):
             await me.press(club.latest, label)
         if stars == "1★":
             await club.second.press(club.latest, "5★")

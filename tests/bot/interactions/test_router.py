@@ -11,7 +11,7 @@ save_edit remove_film my_picks share_picks picks_like pick_rated mark_pick unmar
 choose_group another_pick quiz quiz_answer quiz_back suggest unsuggest queue_page import_scale import_meaning
 import_which import_confirm import_cancel claim_page claim_name claim_member claim_delete set_hidden forget keep
 history_page zone_chosen zone_form name_film night_going night_show night_tools night_open night_pick night_picker
-night_vote night_abstain night_veto_menu night_veto night_close night_name_form night_name_typed night_limits_form
+night_vote night_close night_name_form night_name_typed night_limits_form
 night_limits night_move_form night_move night_cancel night_start night_cannot_get night_end night_rate night_reveal
 night_late
 """

@@ -9,7 +9,7 @@ async def pick(club):
     await club.first.run("night start")
     await club.second.press(club.latest, "Going")
     await club.first.press(club.latest, "Open the vote")
-    await club.first.press(club.latest, "Close the vote")
+    await club.first.press_host_tool(club.latest, "Close the vote")
     ((film,),) = await club.stored("SELECT title || ' (' || year || ')' FROM films JOIN nights ON film_id = films.id")
     return film
 

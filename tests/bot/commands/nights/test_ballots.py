@@ -30,7 +30,7 @@ async def test_places_go_round_when_there_are_more_suggesters_than_places(club):
     for _ in range(2):
         vote = await ballot(club, *members[1:])
         placed += suggesters(vote)
-        await club.first.press(vote, "Close the vote")
+        await club.first.press_host_tool(vote, "Close the vote")
         await finish(club, *members)
     assert len(placed) == 7
 
@@ -101,17 +101,6 @@ async def test_one_nights_theme_is_its_own_unless_kept(club):
     await club.first.press(await club.first.fill(await tools(club), "Theme", theme="heist"), "whole series")
     await club.first.press(await club.first.press(await tools(club), "Cancel"), "Skip this one")
     assert "Theme: heist" in club.latest
-
-
-async def test_a_tick_for_a_film_vetoed_meanwhile_is_not_swallowed(club):
-    vote = await ballot(club)
-    film = vote.films[0]
-    picker = await club.first.press(vote, "Vote")
-    assert "Only those who are going" in await club.third.press(vote, "Veto")
-    await club.second.choose(await club.second.press(vote, "Veto"), "Veto", film)
-    again = await club.first.choose(picker, "Tick", film)
-    assert "wasn't counted" in again and "0 of 2 have voted" in club.latest
-    assert "You voted for" in await club.first.choose(again, "Tick", vote.films[1])
 
 
 async def test_a_film_corrected_into_a_reserve_keeps_its_votes(club):

@@ -18,10 +18,11 @@ async def test_a_whole_night_from_buttons_across_restarts(club):
     await club.second.rate({"Jaws": 5})
     await club.second.run("suggest", movie="Jaws")
     vote = await ballot(club)
-    assert len(vote.films) == 5 and "Suggested by third" in vote and "seen by second" in vote
-    picker = await club.first.press(vote, "Vote")
+    assert len(vote.films) == 5 and "Suggested by third" in vote and "seen by 1" in vote
+    form = await club.first.open_vote_form(vote)
     await club.restart()
-    assert picker.private and "**Heat (1995)**" in await club.first.choose(picker, "Tick", "Heat", "Jaws")
+    said = await form.submit("Heat", "Jaws")
+    assert said.private and "**Heat (1995)**" in said
     assert "1 of 2 have voted" in club.latest and "1 ·" not in club.latest
     await club.second.vote(vote, "Heat")
     assert "We're watching Heat (1995)" in club.latest and "It had the most votes" in club.latest
@@ -68,7 +69,7 @@ async def test_limits_and_unknown_lengths(club):
     vote = await ballot(club, genre="Comedy", max_runtime=95)
     catalog = await club.services.catalogs.catalog(club.guild.id)
     films = [catalog.resolve(label).sure for label in vote.films]
-    assert "**Club Reel (2020)** · length unknown" in vote and len(films) == 5
+    assert "Club Reel (2020)" in vote.films and "length unknown" in vote and len(films) == 5
     assert all("Comedy" in film.genres and (film.runtime_minutes or 0) <= 95 for film in films)
 
 
@@ -86,15 +87,15 @@ async def test_the_queue(club):
 async def test_veto_tie_and_runner_up(club):
     vote = await ballot(club)
     vetoed = vote.films[0]
-    await club.second.choose(await club.second.press(vote, "Veto"), "Veto", vetoed)
+    await club.second.vote(vote, veto=vetoed)
     assert f"Vetoed: {vetoed}" in club.latest and len(club.latest.films) == 5
     tied = club.latest.films[:2]
     await club.first.vote(vote, tied[0])
     await club.second.vote(vote, tied[1])
     assert "tied" in club.latest
     winner = club.latest.text.splitlines()[0]
-    assert "Only the host" in await club.second.press(club.latest, "Can't get it")
-    await club.first.press(club.latest, "Can't get it")
+    assert "Only the host" in await club.second.press(club.latest, "Host tools")
+    await club.first.press_host_tool(club.latest, "Can't get it")
     assert {winner, club.latest.text.splitlines()[0]} == {f"We're watching {film}" for film in tied}
 
 
@@ -111,7 +112,7 @@ async def test_the_voice_channel_counts(club):
     await club.first.run("night start")
     await club.third.member.join_voice(room)
     await club.second.press(club.latest, "Not going")
-    assert "Going (2)\nfirst and third\nNot going\nsecond" in club.latest
+    assert "Going (2): first and third\nNot going: second" in club.latest
 
 
 async def test_a_second_start_and_a_deleted_ballot(club):
@@ -214,7 +215,7 @@ async def test_a_deleted_event_or_a_refused_one_does_not_stop_the_night(club):
     club.env.backend.delete_scheduled_event(club.guild.id, club.events[0].id)
     club.env.inject_error("POST", "/guilds/*/scheduled-events", status=403, code=50013)
     assert "Moved to" in await club.first.run("night move", when="sunday 8pm")
-    await club.first.press(club.latest, "Just pick")
+    await club.first.press_host_tool(club.latest, "Just pick")
     assert "The host let me choose" in club.latest and club.events == []
 
 
@@ -294,7 +295,7 @@ async def test_calling_it_off_keeps_the_sealed_ratings(club):
 async def test_a_member_cannot_take_the_night_elsewhere_or_start_it_days_early(club):
     await scheduled(club)
     await club.second.press(club.latest, "Going")
-    await club.first.press(club.latest, "Just pick")
+    await club.first.press_host_tool(club.latest, "Just pick")
     assert "Only the host" in await club.second.press(club.latest, "Start film")
     club.second.channel = club.guild.create_text_channel("elsewhere")
     await club.env.settle()
@@ -316,9 +317,9 @@ async def test_the_live_ballot_follows_hiding_and_keeps_its_films(club):
     await club.second.fill(await club.second.run("rate", movie="Club Reel 5"), "Add")
     await club.third.run("suggest", movie="Club Reel")
     vote = await ballot(club)
-    assert "seen by second" in vote and "about" in vote
+    assert "seen by 1" in vote and "★ · " in vote
     await club.second.press(await club.second.run("privacy"), "Hide")
-    assert "seen by second" not in club.latest and "second gave" not in club.latest
+    assert "seen by 1" not in club.latest and "second gave" not in club.latest
     confirmation = await club.admin.press(await club.admin.run("movie", movie="Club Reel"), "Remove")
     assert "still on" in await club.admin.press(confirmation, "Remove it")
 

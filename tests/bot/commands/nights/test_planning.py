@@ -34,10 +34,10 @@ async def test_quick_voters_do_not_close_a_scheduled_vote(club):
 async def test_a_series_next_night_has_its_host_and_asks_last_weeks_people(club):
     await scheduled(club, repeat="weekly")
     await club.second.press(club.latest, "Going")
-    await club.first.press(club.latest, "Just pick")
+    await club.first.press_host_tool(club.latest, "Just pick")
     await club.env.advance_time(VOTE_OPENS + DAY)
     await finish(club, club.first, club.second)
-    assert "Going (1)\nfirst\nCame last time; coming again?\nsecond" in club.posts("every week")[-1]
+    assert "Going (1): first\nCame last time: second" in club.posts("every week")[-1]
     assert pinged(club)[-1] == {club.second.id}
     await club.env.advance_time(7 * DAY - HOUR)
     assert "Movie night starts" in club.latest and pinged(club)[-1] == {club.first.id, club.second.id}
@@ -66,7 +66,7 @@ async def test_those_going_are_told_of_a_move_and_of_a_cancellation(club):
 async def test_a_named_film_that_cannot_be_had_leads_back_to_the_lobby(club):
     await scheduled(club)
     await club.first.fill(await tools(club), "Name the film", title="Alien")
-    await club.first.press(club.latest, "Can't get it")
+    await club.first.press_host_tool(club.latest, "Can't get it")
     assert "The vote opens" in club.latest
     await club.env.advance_time(VOTE_OPENS)
     assert len(club.latest.films) == 5 and "Alien (1979)" not in club.latest.films
@@ -99,7 +99,7 @@ async def test_moving_a_weekly_night_past_the_next_keeps_the_next(club):
 @pytest.mark.parametrize("stale", [True, False])
 async def test_only_stop_repeating_stops_a_series_that_has_moved_on(club, stale):
     await scheduled(club, repeat="weekly")
-    await club.first.press(club.latest, "Just pick")
+    await club.first.press_host_tool(club.latest, "Just pick")
     panel = await club.first.press(await tools(club), "Cancel the night")
     await start_film(club)
     if stale:
@@ -112,7 +112,7 @@ async def test_only_stop_repeating_stops_a_series_that_has_moved_on(club, stale)
 
 async def test_a_night_played_early_is_dated_then_and_loses_its_event(club):
     await scheduled(club)
-    await club.first.press(club.latest, "Just pick")
+    await club.first.press_host_tool(club.latest, "Just pick")
     await finish(club, club.first)
     assert club.events == [] and "<t:1767225600:d>" in await club.first.run("night history")
 

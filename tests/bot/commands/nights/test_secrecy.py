@@ -23,10 +23,10 @@ async def test_the_tally_is_fixed_at_the_close(club):
     await club.second.press(club.latest, "Not going")
     await club.third.press(await club.third.run("forget"), "this server")
     assert tally(club.latest) == closed
-    await club.first.press(club.latest, "Can't get it")
+    await club.first.press_host_tool(club.latest, "Can't get it")
     assert f"We're watching {films[2]}" in club.latest and tally(club.latest) == closed
     for _ in range(2):
-        await club.first.press(club.latest, "Can't get it")
+        await club.first.press_host_tool(club.latest, "Can't get it")
     assert "no other got a vote" in club.latest and "runner-up" not in club.latest
 
 
@@ -48,8 +48,8 @@ async def test_a_hidden_members_ranking_shows_in_no_order(club):
         for title in titles:
             await server.first.run("suggest", movie=title)
         vote = await ballot(server)
-        shown = [vote.films, (await server.first.press(vote, "Vote")).menu("Tick")["options"]]
-        await server.first.press(vote, "Close the vote")
+        shown = [vote.films, (await server.first.open_vote_form(vote)).options]
+        await server.first.press_host_tool(vote, "Close the vote")
         orders.append([*shown, server.latest.text])
     assert orders[0] == orders[1] == orders[2]
 

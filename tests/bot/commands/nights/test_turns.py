@@ -25,7 +25,7 @@ async def test_whoever_present_has_waited_longest_chooses(club):
     assert "isn't your turn" in await club.third.press(message, "Choose")
     shortlist = await club.second.press(message, "Choose")
     assert (
-        shortlist.private and set(shortlist.films[:2]) == {"Jaws (1975)", "Heat (1995)"} and len(shortlist.films) == 6
+        shortlist.private and set(shortlist.films[:2]) == {"Jaws (1975)", "Heat (1995)"} and len(shortlist.films) == 5
     )
     await club.second.choose(shortlist, "Choose", "Jaws")
     assert "We're watching Jaws" in club.latest and "second's turn" in club.latest
