@@ -5,6 +5,7 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import discord
 
@@ -46,6 +47,7 @@ class Publisher:
         self._turns = KeyedLocks()
         self._edit_limits = EditLimits(services.clock)
         self._edits: dict[int, _Edit] = {}  # by night
+        self._latest_renders: WeakValueDictionary[int, Reply] = WeakValueDictionary()  # by night, while posters load
 
     async def show(self, night: Night, ctx: Context | None = None, as_answer: bool = False) -> None:
         """Show a night's latest revision, unless Discord has it already.
@@ -91,9 +93,11 @@ class Publisher:
         latest = await nights.get(self._services.db.read, night.id)
         return latest is not None and latest.post == night.post
 
-    async def _show_posters(self, night: Night) -> None:
-        """Show a night again, now that its posters have arrived."""
+    async def _show_posters(self, night: Night, bare: Reply) -> None:
+        """Show a night again now that posters have arrived, unless it has been rendered since `bare` was."""
         async with self._turns(night.id):
+            if self._latest_renders.get(night.id) is not bare or not await self._is_on_same_post(night):
+                return
             shown = await nights.shown(self._services.db.read, night.id)
             if shown and shown.shown_post == night.post:
                 with suppress(discord.HTTPException):
@@ -156,7 +160,8 @@ class Publisher:
         presenter = NightPresenter(night, snapshot, services.clock(), film_filter, reviews)
         reply = await asyncio.to_thread(stages.stage, presenter, preferences.ping_role_id)
         reply = await posters.with_cached(services, reply)
-        posters.fetch_missing(services, reply, lambda _: self._show_posters(night))
+        self._latest_renders[night.id] = reply
+        posters.fetch_missing(services, reply, lambda _: self._show_posters(night, reply))
         return reply
 
     async def _post(

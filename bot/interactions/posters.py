@@ -18,8 +18,10 @@ def fetch_missing(services: Services, reply: Reply, show: Callable[[Reply], Awai
     """Fetch a delivered reply's other posters in the background, and `show` it again if any arrive."""
 
     async def fetch_and_show() -> None:
-        if await services.wikipedia.fetch(reply.films_without_posters):
-            await show(await with_cached(services, reply))
+        await services.wikipedia.fetch(reply.films_without_posters)
+        illustrated = await with_cached(services, reply)
+        if illustrated.films_without_posters != reply.films_without_posters:
+            await show(illustrated)
 
     if reply.films_without_posters:
         services.background_tasks.start(fetch_and_show())

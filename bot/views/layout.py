@@ -48,12 +48,6 @@ def texts_of(message: discord.Message | None) -> list[str]:
     return [item.content for item in components_of(message) if isinstance(item, discord.TextDisplay)]
 
 
-def shows(message: discord.Message, reply: Reply) -> bool:
-    """Say whether a posted message still has a reply's words."""
-    sent = [item.content.strip() for item in _view(reply).walk_children() if isinstance(item, ui.TextDisplay)]
-    return [content.strip() for content in texts_of(message)] == sent
-
-
 def _walk(components: Sequence[discord.Component]) -> Iterator[discord.Component]:
     for component in components:
         yield component

@@ -1,7 +1,6 @@
 """Cards, links and posters. Wikipedia's stand-in has sample text."""
 
 import logging
-import threading
 
 import pytest
 
@@ -9,32 +8,12 @@ from bot.core.clock import DAY, HOUR
 from bot.core.film import Film
 from bot.interactions.responder import Responder
 from bot.views.film_links import justwatch_url
-from tests.support.outside import Handler, serving
-
-POSTER = "https://upload.wikimedia.org/wikipedia/en/sample.jpg"
-
-
-class Wikipedia(Handler):
-    def answer(self, path, query):
-        self.server.may_answer.wait(10)
-        title, *others = query["titles"].split("|")
-        year = title.removesuffix(" film)")[-4:]
-        page = {
-            "title": title,
-            "description": self.server.description or f"{year} American film",
-            "extract": f"A *sample* summary, by {self.server.directors}.",
-            "thumbnail": {"source": POSTER},
-        }
-        return 200, {"query": {"pages": [*({"title": other, "missing": True} for other in others), page]}}
+from tests.support.wikipedia import POSTER, serving_wikipedia
 
 
 @pytest.fixture(autouse=True)
 def wikipedia(offline, monkeypatch):
-    with serving(Wikipedia) as server:
-        server.may_answer, server.description, server.directors = threading.Event(), None, "Ari Aster"
-        server.may_answer.set()
-        monkeypatch.setenv("WIKIPEDIA_URL", server.url)
-        monkeypatch.setenv("WIKIDATA", "on")
+    with serving_wikipedia(monkeypatch) as server:
         yield server
 
 
@@ -56,9 +35,10 @@ async def test_the_card_is_sent_before_wikipedia_answers(club, wikipedia, monkey
     send = Responder.send
 
     async def send_then_let_wikipedia_answer(call, reply, public=False):
-        assert not reply.embed.thumbnail
-        await send(call, reply, public)
+        assert reply.films_without_posters
+        message = await send(call, reply, public)
         wikipedia.may_answer.set()
+        return message
 
     wikipedia.may_answer.clear()
     monkeypatch.setattr(Responder, "send", send_then_let_wikipedia_answer)
