@@ -17,6 +17,7 @@ from bot.commands.catalog import CatalogCommands
 from bot.commands.confirming import ConfirmCommands
 from bot.commands.duplicates import DuplicateCommands
 from bot.commands.explore import ExploreCommands
+from bot.commands.film_card import FilmCardCommands
 from bot.commands.group_pick import GroupPickCommands
 from bot.commands.help import HelpCommands
 from bot.commands.imports import ImportCommands
@@ -57,6 +58,7 @@ COGS = (
     RecommendCommands,
     OwnListCommands,
     GroupPickCommands,
+    FilmCardCommands,
     ExploreCommands,
     OwnFilmCommands,
     DuplicateCommands,

@@ -11,7 +11,7 @@ from bot.app import create_bot
 
 SAMPLES = Path(__file__).parent.parent / "tests" / "samples"
 
-BUTTON_NAMES = {"Seen any?", "Seen it", "Not interested", "Want to see", "Going", "Host tools", "Can't get it", "Edit"}
+BUTTON_NAMES = {"Seen any?", "Seen it", "Not interested", "Want", "Going", "Host tools", "Can't get it", "Edit"}
 
 
 def walk(components):
@@ -183,6 +183,18 @@ class Actor:
     async def press_host_tool(self, night, label):
         """Press one of the buttons behind a night's Host tools."""
         return await self.press(await self.press(night, "Host tools"), label)
+
+    async def open(self, listed, film):
+        """Open a listed film's card."""
+        return await self.choose(listed, "Open a film", film)
+
+    async def mark(self, listed, label, film):
+        """Open a film from a private list, press a button on its card, and go back to the list."""
+        return await self.press(await self.press(await self.open(listed, film), label), "Back")
+
+    async def film_tools(self, movie):
+        """Open an admin's tools for a film."""
+        return await self.press(await self.run("movie", movie=movie), "Admin")
 
     async def suggestions(self, command, typed, option="movie"):
         return await self.member.autocomplete(self.channel, command, option, typed)

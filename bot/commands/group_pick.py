@@ -21,7 +21,7 @@ from bot.views import group_picks as views
 from bot.views import layout, seen_form
 from bot.views.actions import GroupAction
 from bot.views.controls import FilmIds
-from bot.views.film_links import films_with_cards
+from bot.views.film_list import listed_in
 from bot.views.reply import Reply
 
 
@@ -34,7 +34,7 @@ class GroupPickCommands(RoutedCog):
     async def choose_people(self, ctx: Context, query_id: QueryId, _chosen: bool, rewatches: bool) -> None:
         if not ctx.chosen_users:
             raise UserError("Bots don't watch films. Choose at least one person.")
-        state = GroupPickState(ctx.chosen_users, on_screen=films_with_cards(ctx.interaction.message))
+        state = GroupPickState(ctx.chosen_users, on_screen=listed_in(ctx.interaction.message))
         query = await stored_filters.load_query(self.services.db.read, query_id)
         await show_pick(ctx, ctx.update, GroupQuery(query, chosen=True, rewatches=rewatches), state)
 

@@ -12,8 +12,8 @@ from bot.core.errors import UserError
 from bot.core.rating import Mark
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
-from bot.services.ratings import film_lists, marking
-from bot.services.ratings.film_lists import MARKS, Listing, Order, Showing
+from bot.services.ratings import film_lists, marking, rating
+from bot.services.ratings.film_lists import Listing, Order, Showing
 from bot.services.servers import members
 from bot.views import lists as views
 from bot.views import text
@@ -21,9 +21,11 @@ from bot.views.actions import ListAction
 from bot.views.controls import Button, PendingAction
 from bot.views.films import Choice, choice_rows
 from bot.views.paging import Page
+from bot.views.ratings import confirmation
 from bot.views.reply import Reply
 
 FILMS_A_PAGE = 15
+POSTERS_A_PAGE = 5
 _NOT_WANTED = "That film isn't on your watchlist. `/watchlist` lists those that are."
 
 
@@ -75,14 +77,21 @@ class ListCommands(RoutedCog):
     ) -> None:
         await self._show_list(ctx, person_id, page, Listing(showing, order, search))
 
-    @on(ListAction.UNMARK)
-    async def unmark(self, ctx: Context, showing: Showing, page: int) -> None:
-        film = await ctx.chosen_film()
+    @on(ListAction.RATE_SEEN)
+    async def rate_seen(self, ctx: Context, film_id: int, page: int, order: Order, stars: float) -> None:
+        film = await ctx.film(film_id)
         person = await ctx.person()
-        mark = MARKS.get(showing, Mark.SEEN)
-        await marking.unmark(self.services, person, film.id, mark)
-        news = f"{text.title(film)} can be recommended again."
-        await self._show_list(ctx, person.id, page, Listing(showing), news, views.mark_again(film, [mark]))
+        change = await rating.give(self.services, person, film.id, stars)
+        news = confirmation(film, stars, change, person.hidden)
+        undo = None if change.old else views.unrate_seen(film, page, order, stars)
+        await self._show_list(ctx, person.id, page, Listing(Showing.SEEN, order), news, undo)
+
+    @on(ListAction.UNRATE_SEEN)
+    async def unrate_seen(self, ctx: Context, film_id: int, page: int, order: Order, stars: float) -> None:
+        film = await ctx.film(film_id)
+        person = await ctx.person()
+        await rating.take_back(self.services, person, film.id, stars, before=None)
+        await self._show_list(ctx, person.id, page, Listing(Showing.SEEN, order), "Undone.")
 
     @on(ListAction.MARK_AGAIN)
     async def mark_again(self, ctx: Context, film_id: int, seen: bool, dismissed: bool) -> None:
@@ -126,19 +135,18 @@ class ListCommands(RoutedCog):
         self, ctx: Context, page: int, news: str | None = None, undo: Button | None = None
     ) -> None:
         wanted = await asyncio.to_thread(film_lists.watchlist, *await ctx.with_private_member())
-        await ctx.answer(views.with_undo(views.watchlist(Page(wanted, page), news), undo))
+        await ctx.answer(views.with_undo(views.watchlist(Page(wanted, page, POSTERS_A_PAGE), news), undo))
 
     @on(ListAction.SHARED_WANTS)
     async def show_shared(self, ctx: Context, page: int) -> None:
         wanted = await asyncio.to_thread(film_lists.most_wanted, await ctx.snapshot())
-        await ctx.answer(views.shared_wants(Page(wanted, page)))
+        await ctx.answer(views.shared_wants(Page(wanted, page, POSTERS_A_PAGE)))
 
     @on(ListAction.WANT)
     async def want(self, ctx: Context, film_id: int, chosen_among_namesakes: bool = False) -> None:
         film = await ctx.film(film_id)
         _, member = await ctx.with_private_member()
-        if film.id in member.seen:
-            raise UserError("You've seen that one. To watch it again with friends, use `/suggest`.")
+        film_lists.require_unseen(member, film.id)
         if film.id in film_lists.still_wanted(member):
             await ctx.answer(views.already_wanted(film, chosen_among_namesakes))
             return

@@ -4,20 +4,21 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from bot.commands.shared.own_list import show_list, show_new_list
-from bot.core.rating import Mark, RatingSource
+from bot.core.rating import RatingSource
 from bot.interactions.cog import RoutedCog, on
 from bot.interactions.context import Context
 from bot.picks.query import QueryId
 from bot.picks.saved_list import Cursor
 from bot.services.picks import own_list, stored_filters
 from bot.services.picks.own_list import ListExpired
-from bot.services.ratings import marking, rating, seen_forms
+from bot.services.ratings import rating, seen_forms
 from bot.views import own_list as views
 from bot.views import seen_form, text
 from bot.views.actions import OwnListAction
-from bot.views.film_links import films_with_cards
-from bot.views.own_list import NO_NOTICE, Notice, RatingRound
-from bot.views.reply import Reply
+from bot.views.film_list import listed_in
+from bot.views.own_list import RatingRound
+from bot.views.ratings import confirmation
+from bot.views.reply import NO_NOTICE, Notice, Reply
 
 
 class OwnListCommands(RoutedCog):
@@ -35,39 +36,6 @@ class OwnListCommands(RoutedCog):
     async def share(self, ctx: Context, cursor: Cursor) -> None:
         page = await own_list.as_shown(self.services, await ctx.person(), cursor, _on_screen(ctx))
         await ctx.send(views.shared(page), public=True)
-
-    @on(OwnListAction.MARK)
-    async def mark(self, ctx: Context, cursor: Cursor, mark: Mark) -> None:
-        film = await ctx.chosen_film()
-        person = await ctx.person()
-        await own_list.load(self.services, person, cursor)  # so that an expired list stays on screen
-        _, member = await ctx.with_private_member()
-        if mark == Mark.WATCHLIST and film.id in member.marked(mark):
-            await _show_page(ctx, cursor, views.already_wanted(film))
-            return
-        await marking.mark(self.services, person, film.id, mark)
-        await _show_page(ctx, cursor, views.marked(film, mark, cursor))
-
-    @on(OwnListAction.UNMARK)
-    async def unmark(self, ctx: Context, cursor: Cursor, mark: Mark, film_id: int) -> None:
-        film = await ctx.film(film_id)
-        await marking.unmark(self.services, await ctx.person(), film.id, mark)
-        await _show_page(ctx, cursor, views.unmarked(film, mark))
-
-    @on(OwnListAction.ASK_STARS)
-    async def ask_stars(self, ctx: Context, cursor: Cursor, film_id: int) -> None:
-        await ctx.answer(views.ask_stars(await ctx.film(film_id), cursor))
-
-    @on(OwnListAction.RATE)
-    async def rate(self, ctx: Context, cursor: Cursor, film_id: int, stars: float) -> None:
-        film = await ctx.film(film_id)
-        person = await ctx.person()
-        change = await rating.give(self.services, person, film.id, stars)
-        await _show_page(ctx, cursor, views.rated(film, stars, change, cursor, person.hidden))
-
-    @on(OwnListAction.UNRATE)
-    async def unrate(self, ctx: Context, cursor: Cursor, film_id: int, stars: float) -> None:
-        await _show_page(ctx, cursor, await _take_back(ctx, film_id, stars))
 
     @on(OwnListAction.SEEN_FORM)
     async def ask_seen(self, ctx: Context, cursor: Cursor) -> None:
@@ -99,7 +67,7 @@ class OwnListCommands(RoutedCog):
         film = await ctx.film(film_id)
         person = await ctx.person()
         change = await rating.give(self.services, person, film.id, stars, RatingSource.QUIZ)  # since it was asked for
-        said = views.confirmation(film, stars, change, person.hidden)
+        said = confirmation(film, stars, change, person.hidden)
         notice = views.rated_ticked(said, cursor, progress, film, stars, change)
         await _carry_on_rating(ctx, cursor, progress._replace(step=progress.step + 1, rated=progress.rated + 1), notice)
 
@@ -107,7 +75,9 @@ class OwnListCommands(RoutedCog):
     async def unrate_ticked(
         self, ctx: Context, cursor: Cursor, progress: RatingRound, film_id: int, stars: float
     ) -> None:
-        await _carry_on_rating(ctx, cursor, progress, await _take_back(ctx, film_id, stars))
+        film = await ctx.film(film_id)
+        await rating.take_back(self.services, await ctx.person(), film.id, stars, before=None)
+        await _carry_on_rating(ctx, cursor, progress, views.unrated(film))
 
 
 async def _show_page(ctx: Context, cursor: Cursor, notice: Notice = NO_NOTICE) -> None:
@@ -139,11 +109,5 @@ async def _carry_on_rating(ctx: Context, cursor: Cursor, progress: RatingRound, 
         await _show_page(ctx, cursor, notice)
 
 
-async def _take_back(ctx: Context, film_id: int, stars: float) -> Notice:
-    film = await ctx.film(film_id)
-    await rating.take_back(ctx.services, await ctx.person(), film.id, stars, before=None)
-    return views.unrated(film)
-
-
 def _on_screen(ctx: Context) -> list[int]:
-    return films_with_cards(ctx.interaction.message)
+    return listed_in(ctx.interaction.message)

@@ -21,9 +21,10 @@ from bot.services.picks.recommending import GroupPickState
 from bot.views import filters, group_picks
 from bot.views.actions import PickAction
 from bot.views.controls import PendingAction
-from bot.views.own_list import Notice
 from bot.views.paging import Page
-from bot.views.reply import Reply
+from bot.views.reply import Notice, Reply
+
+MEMBERS_A_PAGE = 6
 
 
 class RecommendCommands(RoutedCog):
@@ -86,5 +87,5 @@ class RecommendCommands(RoutedCog):
         asker = await ctx.person_for_reading()
         snapshot = await ctx.snapshot()
         everyone = recommending.everyone_with(snapshot, asker, self.services.clock())
-        page = Page(sorted(everyone, key=lambda member: member.name.casefold()), number)
+        page = Page(sorted(everyone, key=lambda member: member.name.casefold()), number, MEMBERS_A_PAGE)
         return group_picks.each(page, await recommending.for_each(self.services, snapshot, page.items, query), query)

@@ -51,6 +51,13 @@ class Context(Responder):
         """Send a new message whose posters the caller sees to."""
         return await super().send(reply, public)
 
+    async def answer_as_is(self, reply: Reply) -> discord.Message | None:
+        """Answer privately with a reply whose posters the caller sees to. A new message is returned as by `send`."""
+        if self.interaction.message and not self.on_public_message:
+            await super().update(reply)
+            return None
+        return await super().send(reply)
+
     async def post(self, reply: Reply) -> discord.Message:
         """Send a public message that the caller will edit later."""
         return await self.send_as_is(reply, public=True) or await self.interaction.original_response()

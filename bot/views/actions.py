@@ -21,6 +21,7 @@ class FilmAction(Action):
     OPEN = "film_open"
     NAMESAKES = "namesakes"
     SIMILAR = "similar"
+    SIMILAR_IN_PRIVATE = "similar_private"
     PREDICT = "predict"
     ADD_FORM = "add_film"
     ADD = "save_film"
@@ -38,6 +39,29 @@ class FilmAction(Action):
     KEEP_APART = "keep_apart"
     SPLIT_MENU = "split_menu"
     SPLIT = "split_films"
+
+
+class CardAction(Action):
+    """What a member does to a film from its card. The first argument of each is the film's id."""
+
+    SHOW = "card_show"
+    HALVES = "card_halves"
+    RATE = "card_rate"
+    RESEAL = "card_reseal"
+    UNRATE = "card_unrate"
+    UNDO_RATING = "card_undo"
+    REVIEW_FORM = "card_review_form"
+    REVIEW = "card_review"
+    RESTORE_REVIEW = "card_restore_review"
+    MARK = "card_mark"
+    UNMARK = "card_unmark"
+    UNDO_MARK = "card_undo_mark"
+    SUGGEST = "card_suggest"
+    WITHDRAW = "card_withdraw"
+    BACK_AGAIN = "card_back_again"
+    SIMILAR = "card_similar"
+    ALL_RATINGS = "card_ratings"
+    ADMIN_TOOLS = "card_admin"
 
 
 class RatingAction(Action):
@@ -61,7 +85,8 @@ class ListAction(Action):
     """A member's lists: their ratings, their marks and their watchlist."""
 
     RATINGS_PAGE = "ratings_page"
-    UNMARK = "list_unmark"
+    RATE_SEEN = "seen_rate"
+    UNRATE_SEEN = "seen_unrate"
     MARK_AGAIN = "list_mark_again"
     WATCHLIST_PAGE = "watchlist_page"
     WANT = "want"
@@ -99,11 +124,6 @@ class OwnListAction(Action):
     # The first argument of each of these is a page's cursor.
     PAGE = "picks_page"
     SHARE = "share_picks"
-    MARK = "mark_pick"
-    UNMARK = "unmark_pick"
-    ASK_STARS = "pick_stars"
-    RATE = "pick_rated"
-    UNRATE = "pick_unrated"
     SEEN_FORM = "picks_seen_form"
     SEEN = "picks_seen"
     UNDO_SEEN = "picks_seen_undo"

@@ -1,25 +1,26 @@
-"""The `/movie` card, and the poster thumbnail for other replies."""
+"""What a film's card says. Its buttons are in `card_controls`."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, starmap
+from itertools import accumulate
 from statistics import fmean
 
 from bot.core.film import AgeGroup, Film
-from bot.core.rating import Rater
+from bot.core.rating import Mark, Rater
 from bot.services.catalog.artwork import Artwork
+from bot.services.ratings.own_state import OwnState
 from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
-from bot.views.actions import FilmAction, ListAction, QueueAction, RatingAction
-from bot.views.controls import SUCCESS, button, link
-from bot.views.reply import Card, FilmBlock, Reply, Row, labelled
+from bot.views.reply import Block, Card, Credit, FilmBlock, Reply, card
 
-LONGEST_SUMMARY = 320
-MOST_RATERS = 10
-LONGEST_REVIEWS = 900  # characters, together
-_ROW = 5  # buttons
+LONGEST_PREMISE = 200
+LONGEST_SUMMARY = 200
+MOST_RATERS = 5
+MOST_REVIEWS = 3
+LONGEST_REVIEWS = 240  # characters, together
+_MARKS = {Mark.WATCHLIST: "On your watchlist", Mark.SEEN: "You've seen it", Mark.DISMISSED: "You're not interested"}
 _AUDIENCES = {
     AgeGroup.FAMILY.value: "For all ages",
     AgeGroup.TEEN.value: "Teens and up",
@@ -30,87 +31,82 @@ _LICENCE = "https://creativecommons.org/licenses/by-sa/4.0/"
 
 @dataclass(frozen=True)
 class FilmCard:
+    """A card with `own` is for that member's eyes alone."""
+
     film: Film
     raters: Sequence[Rater]
-    can_edit: bool
     country: str | None
     tmdb_logo_url: str
-    extra: Row = ()
+    own: OwnState | None
 
-    def reply(self, artwork: Artwork) -> Reply:
+    def content(self, artwork: Artwork) -> Card:
         film = self.film
-        fields = [("This server", self._ratings_here()), ("Reviews", self._reviews()), ("MovieLens", self._movielens())]
-        if artwork.article:
-            fields.insert(0, ("About", _summary(artwork.article)))
+        synopsis = artwork.details.synopsis if artwork.details else None
+        premise = text.plain(synopsis or film.premise or "", LONGEST_PREMISE)
+        lead = text.lines([text.small(self._facts()), premise]) or "I know only its title."
+        blocks: list[Block | None] = [FilmBlock(film, lead, artwork.poster_url), text.small(self._people())]
+        if artwork.article and not (premise and (self.own or artwork.details)):  # whose lines take its room
+            blocks.append(text.small(_summary(artwork.article)))
+        if self.own:
+            blocks.append(_own_lines(film, self.own))
+        blocks += [self._ratings(), text.small(text.lines([self._streaming(artwork.details), self._links()]))]
         if artwork.details:
-            fields.append(self._streaming(artwork.details))
-        footer = text.lines(["Added in this server" if film.guild_id else None, NOTICE if artwork.details else None])
-        about = FilmBlock(film, self._description(artwork) or "I know only its title.", artwork.poster_url)
-        content = Card(text.plain(text.label(film, 200), 200), [about, *starmap(labelled, fields)], footer)
-        tools = [*self._admin_tools(), *self.extra]
-        return Reply(card=content, rows=[self._actions(), self._links(), tools[:_ROW], tools[_ROW:]])
+            blocks.append(Credit("TMDB", NOTICE, self.tmdb_logo_url) if self.tmdb_logo_url else text.small(NOTICE))
+        footer = "Added in this server" if film.guild_id else ""
+        return Card(text.plain(text.label(film, 200), 200), blocks, footer, framed=False)
 
-    def _description(self, artwork: Artwork) -> str:
+    def _facts(self) -> str:
+        return text.lines([short_facts(self.film), _AUDIENCES.get(self.film.audience or "")], " · ")
+
+    def _people(self) -> str:
         film = self.film
-        premise = artwork.details.synopsis if artwork.details and artwork.details.synopsis else film.premise
-        facts = [
-            text.lines([short_facts(film), _AUDIENCES.get(film.audience or "")], " · "),
-            f"Directed by {text.names(film.directors)}" if film.directors else None,
-            f"With {text.names(film.leads)}" if film.leads else None,
-            f"*{' · '.join(map(reasons.theme_name, film.themes))}*" if film.themes else None,
+        people = [
+            f"Directed by {text.names(film.directors, 3)}" if film.directors else None,
+            f"With {text.names(film.leads, 3)}" if film.leads else None,
         ]
-        return text.lines([text.plain(premise or "", 350), text.lines(facts)], "\n\n")
+        themes = f"*{' · '.join(map(reasons.theme_name, film.themes))}*" if film.themes else None
+        return text.lines([text.lines(people, " · "), themes])
 
-    def _ratings_here(self) -> str:
+    def _ratings(self) -> str:
+        details = [text.lines(map(_given, self.raters[:MOST_RATERS]), " · "), *_reviews_that_fit(self.raters)]
+        if self.film.rating_mean is not None:
+            ratings = text.count(self.film.rating_count, "rating")
+            details.append(f"MovieLens: {self.film.rating_mean:.1f}★ from {ratings}")
         if not self.raters:
-            return "Nobody here has rated it yet."
-        average = fmean(rater.stars for rater in self.raters)
-        each = [f"{text.stars(stars)} {text.name(name)}" for name, stars, _ in self.raters]
-        summary = f"**{text.decimal_stars(average)}** from {text.count(len(self.raters), 'rating')}"
-        return text.lines([summary, text.first_lines(each, MOST_RATERS)])
+            return text.small(text.lines([None if self.own else "Nobody here has rated it yet.", *details]))
+        return text.lines([f"This server: {_average(self.raters)}", text.small(text.lines(details))])
 
-    def _reviews(self) -> str:
-        lines = [f"{text.name(name)}: {text.review(review)}" for name, _, review in self.raters if review]
-        lengths = accumulate(len(line) + 1 for line in lines)
-        return text.first_lines(lines, sum(length <= LONGEST_REVIEWS for length in lengths))
-
-    def _movielens(self) -> str:
-        if self.film.rating_mean is None:
-            return ""
-        return f"{self.film.rating_mean:.1f}★ from {text.count(self.film.rating_count, 'rating')}"
-
-    def _streaming(self, details: TmdbDetails) -> tuple[str, str]:
+    def _streaming(self, details: TmdbDetails | None) -> str | None:
         """Say where the film streams, with the credit that JustWatch's terms require."""
+        if not details:
+            return None
         if not self.country:
-            return "Streaming", "An admin can set the country in `/settings`."
+            return "Streaming: an admin can set the country in `/settings`."
         streams = ", ".join(map(text.name, details.streams_on[:8])) or "Not on a subscription service"
-        return f"Streaming in {self.country}", f"{streams} (from JustWatch)"
+        return f"Streaming in {self.country}: {streams} (from JustWatch)"
 
-    def _actions(self) -> Row:
-        return [
-            button("Rate", RatingAction.ASK_STARS, self.film.id, style=SUCCESS),
-            button("Want to see", ListAction.WANT, self.film.id),
-            button("Suggest", QueueAction.SUGGEST, self.film.id, False),
-            button("Similar", FilmAction.SIMILAR, self.film.id, "taste"),
-        ]
+    def _links(self) -> str:
+        urls = {
+            "Trailer": film_links.trailer_url(self.film),
+            "IMDb": film_links.imdb_url(self.film),
+            "Letterboxd": film_links.letterboxd_url(self.film),
+            "JustWatch": film_links.justwatch_url(self.film, self.country),
+        }
+        return " · ".join(f"[{name}]({url})" for name, url in urls.items())
 
-    def _links(self) -> Row:
-        return [
-            link("Trailer", film_links.trailer_url(self.film)),
-            link("IMDb", film_links.imdb_url(self.film)),
-            link("Letterboxd", film_links.letterboxd_url(self.film)),
-            link("JustWatch", film_links.justwatch_url(self.film, self.country)),
-        ]
 
-    def _admin_tools(self) -> Row:
-        if not self.can_edit:
-            return []
-        tools = [button("Edit", FilmAction.CORRECT_FORM, self.film.id)]
-        if self.film.guild_id:
-            tools.append(button("Remove", FilmAction.REMOVE, self.film.id, False))
-        if any(rater.review for rater in self.raters):
-            tools.append(button("Remove a review", RatingAction.REVIEWS_MENU, self.film.id))
-        return tools
+def shows_all(raters: Sequence[Rater]) -> bool:
+    """Say whether a card has room for every rating and review."""
+    reviews = sum(bool(rater.review) for rater in raters)
+    return len(raters) <= MOST_RATERS and len(_reviews_that_fit(raters)) == reviews
+
+
+def all_ratings(film: Film, raters: Sequence[Rater]) -> Reply:
+    """List a film's ratings, those with a review first."""
+    lines = [f"{_given(rater)}: {text.review(rater.review)}" for rater in raters if rater.review]
+    lines += [_given(rater) for rater in raters if not rater.review]
+    body = text.lines([_average(raters), *lines]) if raters else "Nobody here has rated it yet."
+    return Reply(card=card(text.plain_label(film), body))
 
 
 def short_facts(film: Film) -> str:
@@ -120,6 +116,38 @@ def short_facts(film: Film) -> str:
     return text.lines([", ".join(film.genres), length, language], " · ")
 
 
+def _own_lines(film: Film, own: OwnState) -> str:
+    """Say where the member stands: their rating, or else their estimate and its reason, and their marks."""
+    lines = []
+    if own.rating:
+        sealed = ", sealed until the reveal" if own.rating.is_sealed else ""
+        lines.append(f"Your rating: **{text.stars(own.rating.stars)}**{sealed}")
+        lines.append(text.small(text.review(own.rating.review)) if own.rating.review else "")
+    if own.prediction and own.prediction.stars is not None and own.prediction.reason:
+        label = "Your estimate" if own.prediction.is_personal else "General estimate"
+        lines.append(f"{label}: **{text.decimal_stars(own.prediction.stars)}**")
+        lines.append(text.small(reasons.because(own.prediction.reason, film, room=reasons.IN_FULL)))
+    states = [words for mark, words in _MARKS.items() if mark in own.marks]
+    if own.backs_it:
+        states.append("You back it in the queue")
+    return text.lines([*lines, " · ".join(states)])
+
+
+def _average(raters: Sequence[Rater]) -> str:
+    average = fmean(rater.stars for rater in raters)
+    return f"**{text.decimal_stars(average)}** from {text.count(len(raters), 'rating')}"
+
+
+def _given(rater: Rater) -> str:
+    return f"{text.stars(rater.stars)} {text.name(rater.name)}"
+
+
+def _reviews_that_fit(raters: Sequence[Rater]) -> list[str]:
+    lines = [f"{text.name(name)}: {text.review(review)}" for name, _, review in raters if review][:MOST_REVIEWS]
+    lengths = accumulate(map(len, lines))
+    return lines[: sum(length <= LONGEST_REVIEWS for length in lengths)]
+
+
 def _summary(article: Article) -> str:
     """Give the article's first sentences, with the credit that its licence requires."""
     summary = article.summary
@@ -127,4 +155,4 @@ def _summary(article: Article) -> str:
         ends = [found.end() for found in re.finditer(r"(?<=[a-z)]{3})\.(?= [A-Z])", summary[:LONGEST_SUMMARY])]
         summary = summary[: ends[-1]] if ends else summary
     credit = f"From [Wikipedia]({article.url}), [CC BY-SA]({_LICENCE})"
-    return f"{text.plain(summary, LONGEST_SUMMARY)}\n{credit}"
+    return f"{text.plain(summary, LONGEST_SUMMARY)} {credit}"

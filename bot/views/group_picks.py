@@ -1,6 +1,7 @@
 """Picks for several people: a film for each, or one for them all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.filters.film_filter import Aspect
 from bot.filters.masks import FilterMask
@@ -12,30 +13,34 @@ from bot.picks.query import Query
 from bot.picks.seen import SeenStatus
 from bot.picks.snapshot import Member
 from bot.services.ratings.seen_forms import Answered
-from bot.views import film_links, seen_form, text
+from bot.views import film_list, reasons, seen_form, text
 from bot.views.actions import GroupAction, PickAction
 from bot.views.controls import SUCCESS, FilmIds, button, member_menu, page_buttons
 from bot.views.filters import unknowns
 from bot.views.paging import Page
 from bot.views.picks import filter_summary, footer
-from bot.views.reply import Reply, card
+from bot.views.reply import Block, Card, FilmBlock, Reply
 
-MOST_ESTIMATES = 12  # which leaves room for the runners-up
+MOST_ESTIMATES = 8  # which leaves room for the runners-up
+_LONGEST_PREMISE = 130
 _MOST_NAMED = 3
 
 
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
-    lines = [_each_line(member, top, query) for member, top in zip(page.items, tops, strict=True)]
+    blocks = [_each_entry(member, top, query) for member, top in zip(page.items, tops, strict=True)]
     notes = [text.lines([f"By {query.method}", page.caption], " · ")]
-    if any(line.endswith("†") for line in lines):
+    shown = [top for member, top in zip(page.items, tops, strict=True) if top.picks and not member.person.hidden]
+    if any(top.method.name != query.method for top in shown):
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
-    body = text.lines([filter_summary(tops[0].method, query), text.lines(lines)], "\n\n")
+    looking_for = text.small(filter_summary(tops[0].method, query) or "")
+    content = Card("A film for each of you", [looking_for, *blocks], text.lines(notes), framed=False)
+    films = {top.picks[0].film.id: top.picks[0].film for top in shown}
     turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query.id)
-    return Reply(card=card("A film for each of you", body, text.lines(notes)), rows=[turning])
+    return Reply(card=content, rows=[film_list.open_menu(list(films.values())), turning])
 
 
 def group(result: GroupPicks, request: GroupQuery) -> Reply:
-    """Show a group's pick. `commands.group_pick.posted_pick` reads it back from its menu and its films' buttons."""
+    """Show a group's pick. `commands.group_pick.posted_pick` reads it back from its two menus."""
     user_ids = [member.person.user_id for member in result.members if member.person.user_id]
     state = (request.query.id, request.chosen, request.rewatches)  # which every control on the message reads back
     chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, *state)]
@@ -55,29 +60,25 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
     about = [f"Tonight's {'rewatch' if request.rewatches else 'pick'} for {people}.", looking_for, result.note]
     if len(result.members) < MIN_GROUP_FOR_HIDDEN and any(member.person.hidden for member in result.members):
         about.append("Hidden ratings count only in groups of three or more.")
-    lead = [
-        film_links.linked_title(best.film),
-        film_links.blurb(best.film),
-        *(f"Its {aspect} is unknown." for aspect in unknown[best.film.id]),
-        _novelty_line(known),
+    figures = [film_list.length(best.film), *unknowns(unknown[best.film.id])]
+    blocks = [
+        text.small(text.lines(about)),
+        film_list.entry(best.film, figures, text.plain(film_list.premise(best.film), _LONGEST_PREMISE)),
+        text.lines([_novelty_line(known), text.small(_estimates(best))]),
+        "Runners-up" if runners_up else None,
+        *(_runner_up(pick, result.members, unknown[pick.film.id]) for pick in runners_up),
+        text.small(_seen_form_hint(result.members)) if asks else None,
     ]
-    others = [_runner_up(pick, result.members, unknown[pick.film.id]) for pick in runners_up]
-    paragraphs = [
-        text.lines(about),
-        text.lines(lead),
-        _estimates(best),
-        text.lines(["Runners-up:", *others]) if others else None,
-        _seen_form_hint(result.members) if asks else None,
-    ]
-    buttons = [
-        button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS),
-        button("Something else", GroupAction.ANOTHER),
-        switch,
-    ]
+    deciding = [button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS)]
     if not request.rewatches:
-        buttons.insert(0 if asks else 1, seen_form.open_button(GroupAction.SEEN_FORM, leads=asks))
-    content = card("What to watch", text.lines(paragraphs, "\n\n"), footer(result.method))
-    return Reply(card=content, rows=[buttons, film_links.card_buttons([pick.film for pick in result.picks]), chooser])
+        deciding.insert(0 if asks else 1, seen_form.open_button(GroupAction.SEEN_FORM, leads=asks))
+    rows = [
+        deciding,
+        [button("Something else", GroupAction.ANOTHER), switch],
+        film_list.open_menu([pick.film for pick in result.picks]),
+        chooser,
+    ]
+    return Reply(card=Card("What to watch", blocks, footer(result.method), framed=False), rows=rows)
 
 
 def answered(answers: Answered, message_id: int, before: Sequence[int], after: Sequence[int]) -> Reply:
@@ -104,28 +105,30 @@ def _novelty_line(known: SeenStatus) -> str | None:
     return " ".join(f"{words} {_names(members)}." for words, members in lists.items() if members)
 
 
-def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> str:
-    parts = [film_links.linked_title(pick.film), *unknowns(unknown)]
+def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> FilmBlock:
+    parts = [film_list.length(pick.film), *unknowns(unknown)]
     known = seen.seen_status(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
     elif known.new_to and len(members) > 1:
         parts.append(f"new to {'all' if known.is_new_to_all else len(known.new_to)} of you")
-    return text.lines(parts, " · ")
+    return film_list.entry(pick.film, parts, reasons.described(pick.film))
 
 
 def _names(members: Sequence[Member]) -> str:
     return text.names([member.name for member in members], _MOST_NAMED)
 
 
-def _each_line(member: Member, top: Picks, query: Query) -> str:
+def _each_entry(member: Member, top: Picks, query: Query) -> Block:
     if member.person.hidden:
         return f"{text.name(member.name)}: keeps their picks private"
     if not top.picks:
         return f"{text.name(member.name)}: no unseen film fits"
-    line = f"{text.name(member.name)}: {film_links.linked_title(top.picks[0].film)}"
-    line = text.lines([line, text.decimal_stars(top.picks[0].stars), *unknowns(top.picks[0].unknown)], " · ")
-    return line if top.method.name == query.method else f"{line} †"
+    pick = top.picks[0]
+    dagger = "" if top.method.name == query.method else " †"
+    figures = [text.decimal_stars(pick.stars) + dagger, film_list.length(pick.film), *unknowns(pick.unknown)]
+    entry = film_list.entry(pick.film, figures, reasons.described(pick.film))
+    return replace(entry, text=f"{text.name(member.name)}: {entry.text}")
 
 
 def _estimates(pick: GroupPick) -> str:
@@ -140,4 +143,4 @@ def _estimates(pick: GroupPick) -> str:
             lines.append(f"{name}: about {text.decimal_stars(stars)}")
         else:
             lines.append(f"{name}: about {text.decimal_stars(stars)}, a guess")
-    return text.first_lines(lines, MOST_ESTIMATES)
+    return " · ".join(text.first_lines(lines, MOST_ESTIMATES).splitlines())

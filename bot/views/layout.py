@@ -9,7 +9,7 @@ import discord
 from discord import ui
 
 from bot.views import text
-from bot.views.reply import Attachment, Block, Card, FilmBlock, Pings, Reply
+from bot.views.reply import Attachment, Block, Card, Credit, FilmBlock, Pings, Reply
 
 COLOUR = discord.Colour(0xE8A33D)
 MOST_TEXT = 4000  # UTF-16 units, over the whole message
@@ -123,6 +123,9 @@ def _block(block: Block) -> ui.Item[Any]:
     if isinstance(block, Attachment):
         alt_text = text.shorten(block.description, _LONGEST_ALT_TEXT)
         return ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{block.name}", description=alt_text))
+    if isinstance(block, Credit):
+        logo: ui.Thumbnail[Any] = ui.Thumbnail(block.logo_url, description=f"{block.source}'s logo")
+        return ui.Section(text.small(block.text), accessory=logo)
     if block.poster_url:
         poster: ui.Thumbnail[Any] = ui.Thumbnail(block.poster_url, description=f"Poster of {text.label(block.film)}")
         return ui.Section(block.text, accessory=poster)

@@ -1,28 +1,30 @@
 """A member's lists: their ratings, their marks and their watchlist."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.services.ratings.film_lists import Listed, Listing, Order, Showing, Wanted
-from bot.views import film_links, text
+from bot.views import reasons, text
 from bot.views.actions import FilmAction, ListAction
 from bot.views.controls import (
-    Action,
     Button,
     FreeText,
     PendingAction,
     button,
+    control_id,
     film_options,
     menu,
     page_buttons,
+    whole_stars,
 )
+from bot.views.film_list import entry, length, open_menu
 from bot.views.films import not_this_one
 from bot.views.paging import Page
 from bot.views.picks import quiz_button
-from bot.views.reply import Reply, Row, card
+from bot.views.reply import Block, Card, FilmBlock, Reply, Row
 
 _HEADINGS = {Showing.SEEN: "Seen it", Showing.DISMISSED: "Not interested"}
 _ORDERS = {
@@ -47,20 +49,29 @@ def film_list(person: Person, own: bool, listing: Listing, page: Page[Listed], n
         listing.search and f"with “{text.plain(listing.search)}”",
         _ORDERS.get(listing.order),
     ]
-    content = card(heading, text.lines(lines), text.lines([*notes, page.caption], " · "))
+    films = [row.film for row in page.items]
+    blocks: list[Block] = [text.lines(lines)]
+
+    def page_id(number: int) -> str:
+        arguments = person.id, number, listing.showing, listing.order, FreeText(listing.search)
+        return control_id(ListAction.RATINGS_PAGE, *arguments)
 
     def turn(label: str, number: int) -> Button:
-        arguments = person.id, number, listing.showing, listing.order, FreeText(listing.search)
-        return button(label, ListAction.RATINGS_PAGE, *arguments, disabled=not 0 <= number < page.count)
+        return button(label, page_id(number), disabled=not 0 <= number < page.count)
 
     rows: list[Row] = [
+        open_menu(films, FilmAction.OPEN, FreeText(page_id(page.number))),
         [turn("Previous", page.number - 1), turn("Next", page.number + 1)] if page.count > 1 else [],
         tabs,
     ]
-    if listing.showing != Showing.RATINGS:
-        films = [row.film for row in page.items]
-        rows.insert(0, _film_menu("Take one back…", films, ListAction.UNMARK, listing.showing, page.number))
-    return Reply(news, content, rows)
+    if listing.showing == Showing.SEEN:
+        blocks.append(FilmBlock(films[0], f"How many stars for {text.plain_label(films[0])}?"))
+        rows.insert(0, whole_stars(ListAction.RATE_SEEN, films[0].id, page.number, listing.order))
+    return Reply(news, Card(heading, blocks, text.lines([*notes, page.caption], " · ")), rows)
+
+
+def unrate_seen(film: Film, page: int, order: Order, stars: float) -> Button:
+    return button("Undo", ListAction.UNRATE_SEEN, film.id, page, order, stars)
 
 
 def no_ratings(name: str, own: bool, tabs: Row = ()) -> Reply:
@@ -72,26 +83,30 @@ def no_ratings(name: str, own: bool, tabs: Row = ()) -> Reply:
 def watchlist(page: Page[Wanted], news: str | None = None) -> Reply:
     shared = [button("What friends want", ListAction.SHARED_WANTS, 0)]
     if not page.total:
-        empty = "Your watchlist is empty. Use `/watchlist add`, or **Want to see** under `/recommend`."
+        empty = "Your watchlist is empty. Use `/watchlist add`, or **Want** on a film's card."
         return Reply(text.lines([news, empty]), rows=[shared])
-    lines = [_wanted_line(row, "also wanted by") for row in page.items]
-    content = card(
-        "Your watchlist", text.lines(lines), text.lines([text.count(page.total, "film"), page.caption], " · ")
-    )
-    removing = _film_menu("Remove one…", [row.film for row in page.items], ListAction.UNWANT_CHOSEN, page.number)
-    return Reply(
-        news, content, [removing, [*page_buttons(page.number, page.count, ListAction.WATCHLIST_PAGE), *shared]]
-    )
+    entries = [_wanted_entry(row, "Also wanted by") for row in page.items]
+    footer = text.lines([text.count(page.total, "film"), page.caption], " · ")
+    films = [row.film for row in page.items]
+    rows = [
+        open_menu(films, FilmAction.OPEN, control_id(ListAction.WATCHLIST_PAGE, page.number)),
+        [menu("Remove one…", film_options(films), ListAction.UNWANT_CHOSEN, page.number)],
+        [*page_buttons(page.number, page.count, ListAction.WATCHLIST_PAGE), *shared],
+    ]
+    return Reply(news, Card("Your watchlist", entries, footer, framed=False), rows)
 
 
 def shared_wants(page: Page[Wanted]) -> Reply:
     mine = [button("My watchlist", ListAction.WATCHLIST_PAGE, 0)]
     if not page.total:
         return Reply("No film is on two watchlists yet. Add some with `/watchlist add`.", rows=[mine])
-    content = card(
-        "On several watchlists", text.lines(_wanted_line(row, "wanted by") for row in page.items), page.caption
-    )
-    return Reply(card=content, rows=[[*page_buttons(page.number, page.count, ListAction.SHARED_WANTS), *mine]])
+    entries = [_wanted_entry(row, "Wanted by") for row in page.items]
+    way_back = control_id(ListAction.SHARED_WANTS, page.number)
+    rows = [
+        open_menu([row.film for row in page.items], FilmAction.OPEN, way_back),
+        [*page_buttons(page.number, page.count, ListAction.SHARED_WANTS), *mine],
+    ]
+    return Reply(card=Card("On several watchlists", entries, page.caption, framed=False), rows=rows)
 
 
 def wanted(film: Film, chosen_among_namesakes: bool = False, was_dismissed: bool = False) -> Reply:
@@ -133,7 +148,7 @@ def _empty(person: Person, own: bool, listing: Listing, news: str | None, tabs: 
         return Reply(f"None of them has “{text.plain(listing.search)}”. Try fewer words.", rows=[tabs])
     if listing.showing == Showing.RATINGS:
         return no_ratings(person.name, own, tabs)
-    empty = f"You have no film marked **{_HEADINGS[listing.showing]}**. The menus under `/recommend` mark them."
+    empty = f"You have no film marked **{_HEADINGS[listing.showing]}**. That button is on each film's card."
     return Reply(text.lines([news, empty]), rows=[tabs])
 
 
@@ -141,10 +156,7 @@ def _tab(person: Person, showing: Showing) -> Button:
     return button(_HEADINGS.get(showing, "Ratings"), ListAction.RATINGS_PAGE, person.id, 0, showing)
 
 
-def _wanted_line(row: Wanted, by: str) -> str:
-    line = film_links.linked_title(row.film)
-    return f"{line} · {by} {text.names([friend.name for friend in row.friends], 3)}" if row.friends else line
-
-
-def _film_menu(prompt: str, films: Sequence[Film], action: Action, *arguments: object) -> Row:
-    return [menu(prompt, film_options(films), action, *arguments)]
+def _wanted_entry(row: Wanted, wanted_by: str) -> FilmBlock:
+    friends = text.names([friend.name for friend in row.friends], 3)
+    line = f"{wanted_by} {friends}" if friends else reasons.described(row.film)
+    return entry(row.film, [length(row.film)], line)

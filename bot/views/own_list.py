@@ -1,11 +1,9 @@
 """A member's own list of picks, and the screens that lead back to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from bot.core.film import Film
-from bot.core.rating import Mark
 from bot.picks import seen
 from bot.picks.packed_numbers import whole_numbers
 from bot.picks.personal import Pick
@@ -13,32 +11,18 @@ from bot.picks.saved_list import Cursor
 from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import RatingChange
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
-from bot.views import film_links, reasons, seen_form, text
-from bot.views.actions import OwnListAction, RatingAction
-from bot.views.controls import SUCCESS, Button, button, film_options, menu, star_rows, whole_stars
+from bot.views import film_list, reasons, seen_form, text
+from bot.views.actions import FilmAction, OwnListAction, RatingAction
+from bot.views.controls import SUCCESS, Button, button, control_id, whole_stars
 from bot.views.filters import unknowns
 from bot.views.picks import filter_summary, footer, quiz_button
-from bot.views.ratings import rating_to_arguments, review_button
-from bot.views.reply import Reply, Row, card
+from bot.views.ratings import rating_question, rating_to_arguments
+from bot.views.reply import NO_NOTICE, Block, Card, FilmBlock, Notice, Reply, Row
 
 FEW_RATINGS = 10
-_BUTTONS_A_ROW = 5
 _PAST_THE_LAST = MOST_TO_RATE + 1  # a step that no Skip leads to, since two buttons can't share an id
-_MENUS = {Mark.WATCHLIST: "Want to see…", Mark.SEEN: "Seen it…", Mark.DISMISSED: "Not interested…"}
-_SEEN_FORM_HINT = "Seen some of these? Tap **Seen any?** and I'll find ones you haven't. It takes twenty seconds."
+_SEEN_FORM_HINT = "Seen some? Tap **Seen any?** and I'll find ones you haven't."
 _NOT_KEPT = "I can't save anything just now, so this list stops here. Try `/recommend` again later."
-
-
-@dataclass(frozen=True)
-class Notice:
-    """The line above a list that confirms the member's last action, with buttons such as Undo."""
-
-    text: str | None = None
-    buttons: Row = ()
-    ends_the_quiz: bool = False
-
-
-NO_NOTICE = Notice()
 
 
 class RatingRound(NamedTuple):
@@ -64,78 +48,31 @@ def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
         ending = picks.note or "That's the end of the list. Use `/recommend` to start again."
         return Reply(text.lines([notice.text, looking_for, ending]), rows=[notice.buttons])
 
+    blocks: list[Block] = [text.small(text.lines([looking_for, picks.note])), *map(_entry, picks.picks)]
     films = [pick.film for pick in picks.picks]
-    lines = [looking_for, picks.note]
-    lines += [_entry(number, pick) for number, pick in enumerate(picks.picks, page.cursor.number)]
-    if not page.cursor.list_id:
-        lines.append(_NOT_KEPT)
-        rows = [notice.buttons, film_links.card_buttons(films)]
-    else:
+    if page.cursor.list_id:
         leads_with_form = seen.needs_seen_form(page.member)
-        lines.append(_SEEN_FORM_HINT if leads_with_form else None)
-        options = film_options(films)
-        menus = [[menu(prompt, options, OwnListAction.MARK, page.cursor, mark)] for mark, prompt in _MENUS.items()]
-        rows = [_buttons(page, notice, leads_with_form), film_links.card_buttons(films), *menus]
-    return Reply(notice.text, card("Your top picks", text.lines(lines, "\n\n"), footer(picks.method)), rows)
+        blocks.append(text.small(_SEEN_FORM_HINT) if leads_with_form else "")
+        opener = film_list.open_menu(films, FilmAction.OPEN, control_id(OwnListAction.PAGE, page.cursor))
+        rows = [opener, _buttons(page, leads_with_form), notice.buttons or _quiz_offer(page, notice)]
+    else:
+        blocks.append(_NOT_KEPT)
+        rows = [film_list.open_menu(films), notice.buttons]
+    return Reply(notice.text, Card("Your top picks", blocks, _footer(page), framed=False), rows)
 
 
 def shared(page: ListPage) -> Reply:
-    """Show a member's list to everyone. Someone who hides their ratings shares only the titles."""
+    """Show a member's list to everyone. Someone who hides their ratings shares only the films."""
     member = page.member
     picks = page.picks
-    lines = []
-    for number, pick in enumerate(picks.picks, page.cursor.number):
-        if member.person.hidden:
-            lines.append(f"{number}. {film_links.linked_title(pick.film)}\n{film_links.blurb(pick.film)}")
-        else:
-            lines.append(_entry(number, pick, member.name))
-    body = (
-        text.lines([filter_summary(picks.method, page.query), *lines], "\n\n")
-        if lines
-        else "Nothing is left on this list."
-    )
-    content = card(f"Top picks for {text.name(member.name)}", body, footer(picks.method))
-    return Reply(card=content, rows=[film_links.card_buttons([pick.film for pick in picks.picks])])
-
-
-def marked(film: Film, mark: Mark, cursor: Cursor) -> Notice:
-    title = text.plain_label(film)
-    undo = button("Undo", OwnListAction.UNMARK, cursor, mark, film.id)
-    if mark == Mark.WATCHLIST:
-        return Notice(f"{title} is on your watchlist.", [undo])
-    if mark == Mark.SEEN:
-        rate = button("Rate it", OwnListAction.ASK_STARS, cursor, film.id)
-        return Notice(f"You've seen {title}, so it's off your lists. A group may still be offered it.", [rate, undo])
-    return Notice(f"I won't suggest {title} to you again.", [undo])
-
-
-def already_wanted(film: Film) -> Notice:
-    return Notice(f"{text.plain_label(film)} is on your watchlist already.")
-
-
-def unmarked(film: Film, mark: Mark) -> Notice:
-    return Notice(f"{text.plain_label(film)} is {'off your watchlist' if mark == Mark.WATCHLIST else 'back'}.")
-
-
-def ask_stars(film: Film, cursor: Cursor) -> Reply:
-    rows = [*star_rows(OwnListAction.RATE, cursor, film.id), [button("Back", OwnListAction.PAGE, cursor)]]
-    return Reply(f"How many stars for {text.title(film)}?", rows=rows)
-
-
-def rated(film: Film, stars: float, change: RatingChange, cursor: Cursor, is_hidden: bool) -> Notice:
-    buttons = _undo(film, stars, change, button("Undo", OwnListAction.UNRATE, cursor, film.id, stars))
-    return Notice(confirmation(film, stars, change, is_hidden), [*buttons, review_button(film.id)])
-
-
-def confirmation(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> str:
-    sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}."]
-    if change.is_sealed:
-        sentences.append("It's tonight's film, so that stays sealed until the reveal.")
-    elif change.old:
-        sentences.append(f"It was {text.stars(change.old.stars)}.")
-    elif change.first and not is_hidden:
-        sentences.append("This server can see your ratings.")
-    return " ".join(sentences)
+    films = [pick.film for pick in picks.picks]
+    if member.person.hidden:
+        entries = [film_list.entry(film, [film_list.length(film)], reasons.described(film)) for film in films]
+    else:
+        entries = [_entry(pick, member.name) for pick in picks.picks]
+    about = text.small(filter_summary(picks.method, page.query) or "") if films else "Nothing is left on this list."
+    content = Card(f"Top picks for {text.name(member.name)}", [about, *entries], _footer(page), framed=False)
+    return Reply(card=content, rows=[film_list.open_menu(films)])
 
 
 def unrated(film: Film) -> Notice:
@@ -163,15 +100,14 @@ def answered(answers: Answered, before: Cursor, redone: Cursor) -> Notice:
 
 
 def ask_ticked(films: Sequence[Film], cursor: Cursor, progress: RatingRound, notice: Notice = NO_NOTICE) -> Reply:
-    """Ask for a rating of one film that was ticked as seen. As in the quiz, no estimate is shown."""
+    """Ask for a rating of one film that was ticked as seen."""
     film = films[progress.step]
-    body = text.lines([text.plain(film.premise or "", 130), "How many stars?"])
     others = [
         button("Skip", OwnListAction.ASK_TICKED, cursor, progress._replace(step=progress.step + 1)),
         *notice.buttons,
-        button("Back to my list", OwnListAction.ASK_TICKED, cursor, progress._replace(step=_PAST_THE_LAST)),
+        button("My list", OwnListAction.ASK_TICKED, cursor, progress._replace(step=_PAST_THE_LAST)),
     ]
-    content = card(text.plain_label(film), body, f"{progress.step + 1} of {len(films)}")
+    content = rating_question(film, f"{progress.step + 1} of {len(films)}")
     return Reply(notice.text, content, [whole_stars(OwnListAction.RATE_TICKED, cursor, progress, film.id), others])
 
 
@@ -193,26 +129,33 @@ def _undo(film: Film, stars: float, change: RatingChange, removal: Button) -> li
     )
 
 
-def _buttons(page: ListPage, notice: Notice, leads_with_form: bool) -> Row:
+def _buttons(page: ListPage, leads_with_form: bool) -> Row:
     form = seen_form.open_button(OwnListAction.SEEN_FORM, page.cursor, leads=leads_with_form)
     turning = [
         button("More", OwnListAction.PAGE, page.following or page.cursor, disabled=not page.following),
         button("Share", OwnListAction.SHARE, page.cursor),
     ]
-    buttons = [form, *notice.buttons, *turning] if leads_with_form else [*notice.buttons, *turning, form]
-    if len(page.member.history) < FEW_RATINGS and not notice.ends_the_quiz and len(buttons) < _BUTTONS_A_ROW:
-        buttons.append(quiz_button())
-    return buttons
+    return [form, *turning] if leads_with_form else [*turning, form]
 
 
-def _entry(number: int, pick: Pick, owner: str | None = None) -> str:
-    notes = unknowns(pick.unknown)
+def _quiz_offer(page: ListPage, notice: Notice) -> Row:
+    return [quiz_button()] if len(page.member.history) < FEW_RATINGS and not notice.ends_the_quiz else []
+
+
+def _footer(page: ListPage) -> str:
+    first = page.cursor.number
+    places = f"Picks {first}–{first + len(page.picks.picks) - 1}" if first > 1 and page.picks.picks else None
+    return text.lines([places, footer(page.picks.method)], " · ")
+
+
+def _entry(pick: Pick, owner: str | None = None) -> FilmBlock:
+    figures = [text.decimal_stars(pick.stars), film_list.length(pick.film), *unknowns(pick.unknown)]
     if pick.is_a_guess:
-        notes.append("a guess")
+        figures.append("a guess")
     if pick.on_watchlist:
-        notes.append("on the watchlist")
-    heading = text.lines(
-        [f"{number}. {film_links.linked_title(pick.film)}", text.decimal_stars(pick.stars), *notes], " · "
-    )
-    reason = f"*{reasons.because(pick.reason, pick.film, owner)}*" if pick.reason else None
-    return text.lines([heading, film_links.blurb(pick.film), reason])
+        figures.append("on the watchlist")
+    if pick.reason:
+        line = reasons.because(pick.reason, pick.film, owner)
+    else:
+        line = reasons.described(pick.film, praising=False)
+    return film_list.entry(pick.film, figures, line)

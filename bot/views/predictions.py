@@ -6,9 +6,10 @@ from bot.core.film import Film
 from bot.core.stars import clamped
 from bot.picks.predict import Prediction
 from bot.views import reasons, text
-from bot.views.actions import FilmAction
-from bot.views.controls import button
-from bot.views.reply import Reply, card
+from bot.views.actions import CardAction, FilmAction
+from bot.views.card_controls import halves_button
+from bot.views.controls import button, whole_stars
+from bot.views.reply import Card, FilmBlock, Reply, labelled
 
 MOST_WORKING = 11  # lines
 
@@ -18,7 +19,7 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
     assert leading.stars is not None and leading.reason is not None
     lines = [
         f"About **{text.decimal_stars(leading.stars)}**",
-        reasons.because(leading.reason, film),
+        reasons.because(leading.reason, film, room=reasons.IN_FULL),
         *leading.explanation,
         f"You rated it **{text.stars(given)}**." if given else None,
     ]
@@ -26,10 +27,10 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
     if not leading.is_personal:
         title = f"General estimate for {text.plain_label(film)}"
         lines.append("This isn't about your taste yet. Rate a few films with `/rate`, and it will be.")
-    fields = [(_heading(result), _working(result)) for result in classic]
-    content = card(title, text.lines(lines), fields=fields)
+    working = [labelled(_heading(result), _working(result)) for result in classic]
+    content = Card(title, [FilmBlock(film, text.lines(lines)), *working], "Seen it? Tap your stars.", framed=False)
     more = [] if classic else [button("Other methods", FilmAction.PREDICT, film.id, 1, False, False, 0)]
-    return Reply(card=content, rows=[more])
+    return Reply(card=content, rows=[whole_stars(CardAction.RATE, film.id), [halves_button(film), *more]])
 
 
 def _heading(result: Prediction) -> str:

@@ -1,4 +1,4 @@
-"""The quiz's screens. A question shows no estimate, which would sway the answer."""
+"""The quiz's screens."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,9 +14,8 @@ from bot.services.ratings.quiz import Favourites
 from bot.views import text
 from bot.views.actions import OwnListAction, QuizAction
 from bot.views.controls import PRIMARY, Field, button, film_options, form, menu, option, whole_stars
-from bot.views.own_list import Notice
-from bot.views.ratings import rating_to_arguments
-from bot.views.reply import Reply, card
+from bot.views.ratings import rating_question, rating_to_arguments
+from bot.views.reply import Notice, Reply, card
 
 FAVOURITE_BOXES = ("first", "second", "third", "fourth", "fifth")
 
@@ -59,7 +58,6 @@ def favourites_form() -> ui.Modal:
 def question(film: Film, tally: QuizProgress, last: LastAnswer | None, news: str | None = None) -> Reply:
     back = last or LastAnswer()
     done = min(max(tally.rated, 0), RATINGS_WANTED)
-    lines = [text.plain(film.premise or "", 130), f"With {text.names(film.leads[:2])}" if film.leads else None]
     footer = f"{'●' * done}{'○' * (RATINGS_WANTED - done)} {done} of {RATINGS_WANTED} rated"
     others = [
         button("Haven't seen", QuizAction.ANSWER, *tally, film.id, 0),
@@ -76,7 +74,7 @@ def question(film: Film, tally: QuizProgress, last: LastAnswer | None, news: str
     ]
     if last is None:
         others.append(button("My kinds", QuizAction.OPENING))
-    content = card(text.plain_label(film), text.lines([*lines, "How many stars?"]), footer)
+    content = rating_question(film, footer)
     return Reply(news, content, [whole_stars(QuizAction.ANSWER, *tally, film.id), others])
 
 

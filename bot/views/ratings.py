@@ -12,10 +12,10 @@ from bot.picks.snapshot import Snapshot
 from bot.services.ratings.rating import RatingChange
 from bot.views import text
 from bot.views.actions import FilmAction, RatingAction
-from bot.views.controls import Button, Field, PendingAction, button, form, menu, option, star_rows
+from bot.views.controls import Action, Button, Field, PendingAction, button, form, menu, option, star_rows
 from bot.views.films import MAX_CHOICES, Choice, choice_rows, not_this_one
 from bot.views.lists import mark_again
-from bot.views.reply import Reply, confirm
+from bot.views.reply import Card, FilmBlock, Reply, confirm
 
 
 class SavedReviewIds(NamedTuple):
@@ -35,7 +35,15 @@ def ask_stars(film: Film, old: Rating | None, chosen_among_namesakes: bool = Fal
         rows = star_rows(RatingAction.RATE, film.id)
     if chosen_among_namesakes:
         rows.append([not_this_one(FilmAction.NAMESAKES, film.id, pending_rating(None, review_id))])
-    return Reply(question, rows=rows)
+    about = FilmBlock(film, text.lines([question, text.small(text.plain(film.premise or "", 130))]))
+    return Reply(card=Card("", [about], framed=False), rows=rows)
+
+
+def rating_question(film: Film, progress: str) -> Card:
+    """Show one film of a round of rating, with enough to recall it by and no estimate, which would sway the answer."""
+    leads = f"With {text.names(film.leads[:2])}" if film.leads else ""
+    about = text.lines([text.plain(film.premise or "", 130), text.small(leads), "How many stars?"])
+    return Card(text.plain_label(film), [FilmBlock(film, about)], progress, framed=False)
 
 
 def pending_rating(stars: float | None, review_id: int) -> PendingAction:
@@ -95,6 +103,18 @@ def rated(
     return Reply(text.lines(lines), rows=[buttons])
 
 
+def confirmation(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> str:
+    """Confirm a rating in a notice, where the title isn't bold since it is not one of a list's films."""
+    sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}."]
+    if change.is_sealed:
+        sentences.append("It's tonight's film, so that stays sealed until the reveal.")
+    elif change.old:
+        sentences.append(f"It was {text.stars(change.old.stars)}.")
+    elif change.first and not is_hidden:
+        sentences.append("This server can see your ratings.")
+    return " ".join(sentences)
+
+
 def unsealed(film: Film, stars: float, review_id: int) -> Reply:
     again = pending_rating(stars, review_id)
     undo = button("Undo", again.action, film.id, *again.arguments)
@@ -113,9 +133,9 @@ def review_button(film_id: int, label: str = "Add a review") -> Button:
     return button(label, RatingAction.REVIEW_FORM, film_id)
 
 
-def review_form(film: Film, review: str | None) -> ui.Modal:
+def review_form(film: Film, review: str | None, action: Action = RatingAction.REVIEW) -> ui.Modal:
     line = Field("review", "One line, or empty for none", review or "", "Still funny", limit=LONGEST_REVIEW)
-    return form(text.shorten(film.title, 45), [line], RatingAction.REVIEW, film.id)
+    return form(text.shorten(film.title, 45), [line], action, film.id)
 
 
 def reviewed(film: Film, review: str | None, is_sealed: bool, old_review_id: int = 0) -> Reply:

@@ -9,6 +9,8 @@ from bot.views import filters, text
 
 ACCLAIMED = 3.9  # stars
 POORLY_RATED = 2.9
+A_LINE = 55  # characters, for a reason in a list
+IN_FULL = 200
 _TITLE_WIDTH = 45
 _GENRE_NOUNS = {
     "Film-Noir": "noir",
@@ -36,77 +38,93 @@ _NEEDS_A_NOUN = {
 }  # fmt: skip
 
 
-def because(reason: Reason, film: Film, owner: str | None = None) -> str:
-    """Word a reason for the member, or about `owner` for others to read."""
+def because(reason: Reason, film: Film, owner: str | None = None, room: int = A_LINE) -> str:
+    """Word a reason for the member, or about `owner` for others to read, in about `room` characters."""
     match reason:
         case LikeYours(theirs, stars):
-            return like_theirs(film, theirs, stars, owner)
+            return like_theirs(film, theirs, stars, owner, room)
         case FriendLiked(friend, stars, agrees):
             alike = f", whose taste is like {'theirs' if owner else 'yours'}," if agrees else ""
-            return f"{text.name(friend.name)}{alike} gave it {text.stars(stars)}"
+            return _fitting(
+                [f"{text.name(friend.name)}{aside} gave it {text.stars(stars)}" for aside in (alike, "")], room
+            )
         case LikeSeedFilm(mood):
-            return shared(overlap.between(film, mood))
+            return shared(overlap.between(film, mood), room)
         case LikedKind(kind):
             chosen = f"{text.name(owner) if owner else 'you'} chose {quiz.KINDS.get(kind) or filters.shown(kind)}"
-            return f"{described(film)}; {chosen}"
+            return _fitting([f"{described(film, room=room - len(chosen) - 2)}; {chosen}", described(film)], room)
         case Impersonal(favourable=False):
             if film.acclaim and film.acclaim <= POORLY_RATED:
                 return "Most people rate it low"
-            return described(film, praising=False)
-    return described(film)
+            return described(film, praising=False, room=room)
+    return described(film, room=room)
 
 
-def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None = None) -> str:
+def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None = None, room: int = A_LINE) -> str:
     """Explain a pick by what it shares with `theirs`: a film that they rated or, with no stars, want to see."""
     link = overlap.between(film, theirs)
     title = text.plain(theirs.title, _TITLE_WIDTH)
     who = text.name(owner) if owner else "you"
+    watchlist = f"{who}’s watchlist" if owner else "your watchlist"
     if stars is None:
-        verdict = f"{title} is on {f'{who}’s' if owner else 'your'} watchlist"
+        verdict = f"{title} is on {watchlist}"
+        briefest = f"Like {title} on {watchlist}"
     else:
         verdict = f"{who} gave {title} {'only ' if stars <= DISLIKED else ''}{text.stars(stars)}"
+        briefest = verdict
     if link.same_series:
-        return f"Same series, and {verdict}"
-    if link.director:
-        return f"Another {text.name(link.director)}, and {verdict}"
-    if link.lead and (len(link.kind.themes) < 2 or link.lead in film.leads[:1]):
-        return f"{text.name(link.lead)} again, and {verdict}"
-    kind = _sentence(_phrase(link.kind))
-    if stars is None:
-        return f"{kind}, like {title} on {f'{who}’s' if owner else 'your'} watchlist"
-    if owner or stars <= DISLIKED:
-        return f"{kind}, and {verdict}"
-    return f"{kind}, like {title}"
-
-
-def shared(link: Overlap) -> str:
-    """Say what two films share."""
-    parts = []
-    if link.same_series:
-        parts.append("the same series")
+        wordings = [f"Same series, and {verdict}"]
     elif link.director:
-        parts.append(f"also by {text.name(link.director)}")
+        wordings = [f"Another {text.name(link.director)}, and {verdict}"]
+    elif link.lead and (len(link.kind.themes) < 2 or link.lead in film.leads[:1]):
+        wordings = [f"{text.name(link.lead)} again, and {verdict}"]
+    elif stars is None:
+        wordings = [f"{kind}, like {title} on {watchlist}" for kind in _phrases(link.kind)]
+    elif owner or stars <= DISLIKED:
+        wordings = [f"{kind}, and {verdict}" for kind in _phrases(link.kind)]
+    else:
+        wordings = [f"{kind}, like {title}" for kind in _phrases(link.kind)]
+    return _fitting([*map(_sentence, wordings), briefest if owner else _sentence(briefest)], room)
+
+
+def shared(link: Overlap, room: int = A_LINE) -> str:
+    """Say what two films share."""
+    people = None
+    if link.same_series:
+        people = "the same series"
+    elif link.director:
+        people = f"also by {text.name(link.director)}"
     elif link.lead:
-        parts.append(f"also with {text.name(link.lead)}")
-    if link.kind.themes or link.kind.genres:
-        parts.append(_phrase(link.kind))
-    return _sentence("; ".join(parts) or "liked by the same people")
+        people = f"also with {text.name(link.lead)}"
+    kinds = _phrases(link.kind) if link.kind.themes or link.kind.genres else []
+    wordings = [text.lines([people, kind], "; ") for kind in kinds]
+    return _sentence(_fitting([*wordings, people or "liked by the same people"], room))
 
 
-def described(film: Film, praising: bool = True) -> str:
+def described(film: Film, praising: bool = True, room: int = A_LINE) -> str:
     """Describe a film by its genre, themes and director, for when there is no personal reason."""
     kind = overlap.kind_of(film)
     if praising and film.acclaim and film.acclaim >= ACCLAIMED:
-        phrase = f"acclaimed {_phrase(kind._replace(themes=_without_moods(kind.themes[:3])))}"
+        phrases = [f"acclaimed {phrase}" for phrase in _phrases(kind._replace(themes=_without_moods(kind.themes[:3])))]
     else:
-        phrase = _phrase(kind._replace(themes=kind.themes[:3]))
+        phrases = _phrases(kind._replace(themes=kind.themes[:3]))
     if 1 <= len(film.directors) <= 2:
-        phrase += f" from {text.names(film.directors)}"
-    return _sentence(phrase)
+        phrases.insert(0, f"{phrases[0]} from {text.names(film.directors)}")
+    return _sentence(_fitting(phrases, room))
 
 
 def theme_name(theme: str) -> str:
     return _PROPER.get(theme, theme)
+
+
+def _fitting(wordings: list[str], room: int) -> str:
+    """Choose the first wording that fits, or else the last. They come fullest first."""
+    return next((wording for wording in wordings if len(wording) <= room), wordings[-1])
+
+
+def _phrases(kind: FilmKind) -> list[str]:
+    """Word a kind of film with all its themes, and then with ever fewer."""
+    return [_phrase(kind._replace(themes=kind.themes[:count])) for count in range(len(kind.themes), -1, -1)]
 
 
 def _without_moods(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -41,7 +41,16 @@ class FilmBlock:
     poster_url: str | None = None
 
 
-Block = str | FilmBlock | Attachment
+@dataclass(frozen=True)
+class Credit:
+    """Small print about a source, beside the logo that its terms ask for."""
+
+    source: str
+    text: str
+    logo_url: str
+
+
+Block = str | FilmBlock | Attachment | Credit
 
 
 @dataclass(frozen=True)
@@ -89,6 +98,18 @@ class Reply:
         if not (self.card and urls):
             return self
         return replace(self, card=replace(self.card, blocks=list(map(with_poster, self.card.blocks))))
+
+
+@dataclass(frozen=True)
+class Notice:
+    """The line above a list or a card that confirms the member's last action, with buttons such as Undo."""
+
+    text: str | None = None
+    buttons: Row = ()
+    ends_the_quiz: bool = False
+
+
+NO_NOTICE = Notice()
 
 
 def card(

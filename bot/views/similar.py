@@ -3,28 +3,27 @@
 from bot.core.film import Film
 from bot.picks import overlap
 from bot.picks.similar import SimilarFilms
-from bot.views import film_links, reasons, text
+from bot.views import film_list, reasons, text
 from bot.views.actions import FilmAction
-from bot.views.controls import button
-from bot.views.reply import Reply, card
+from bot.views.controls import button, control_id
+from bot.views.reply import Block, Card, FilmBlock, Reply
 
 
-def similar_list(result: SimilarFilms, has_svd: bool) -> Reply:
-    lines = [_entry(place, film, score, result) for place, (film, score) in enumerate(result.films, 1)]
-    if lines:
-        body = text.lines(lines)
-    elif result.film.genres:
-        body = "I know no film that is really like it. Try `/recommend` with a `theme`."
-    else:
-        body = "I know too little about it. An admin can add its genres from `/movie`."
-    rows = [film_links.card_buttons([film for film, _ in result.films])]
+def similar_list(result: SimilarFilms, has_svd: bool, is_private: bool) -> Reply:
+    blocks: list[Block] = [_entry(film, score, result) for film, score in result.films]
+    if not blocks and result.film.genres:
+        blocks = ["I know no film that is really like it. Try `/recommend` with a `theme`."]
+    elif not blocks:
+        blocks = ["I know too little about it. An admin can add its genres from `/movie`."]
+    action = FilmAction.SIMILAR_IN_PRIVATE if is_private else FilmAction.SIMILAR
+    way_back = control_id(action, result.film.id, result.method) if is_private else ""
+    rows = [film_list.open_menu([film for film, _ in result.films], FilmAction.OPEN, way_back)]
     if has_svd and result.method != "svd":
-        rows.append([button("By SVD cosine", FilmAction.SIMILAR, result.film.id, "svd")])
-    return Reply(card=card(f"Like {text.plain_label(result.film)}", body, text.plain(result.basis, 200)), rows=rows)
+        rows.append([button("By SVD cosine", action, result.film.id, "svd")])
+    return Reply(card=Card(f"Like {text.plain_label(result.film)}", blocks, result.basis, framed=False), rows=rows)
 
 
-def _entry(place: int, film: Film, score: float, result: SimilarFilms) -> str:
-    heading = f"{place}. {film_links.linked_title(film)}"
-    if result.method == "svd":
-        return f"{heading} · {score:.2f}"
-    return f"{heading}\n{reasons.shared(overlap.between(film, result.film))}"
+def _entry(film: Film, score: float, result: SimilarFilms) -> FilmBlock:
+    cosine = f"Cosine {score:.2f}" if result.method == "svd" else None
+    line = reasons.described(film) if cosine else reasons.shared(overlap.between(film, result.film))
+    return film_list.entry(film, [cosine, film_list.length(film)], line)

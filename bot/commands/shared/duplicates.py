@@ -13,7 +13,7 @@ async def load_pair(ctx: Context, own_id: int, other_id: int) -> PossibleDuplica
     """Find the films that a button names. If the first has been merged since, its id leads to another film."""
     own = await ctx.film(own_id)
     if own.id != own_id:
-        raise UserError("That film has been merged already. To undo that, use **Split** on its `/movie` card.")
+        raise UserError("That film has been merged already. To undo that, use **Admin** on its `/movie` card.")
     return PossibleDuplicate(own, await ctx.film(other_id))
 
 
@@ -23,9 +23,7 @@ async def question_about(ctx: Context, own: Film, other: Film, close: int = 0, f
 
 
 async def card_tools(ctx: Context, film: Film) -> Row:
-    """Make the buttons that an admin has on a film's card while it may be a duplicate, or has had one merged in."""
-    if not ctx.is_admin:
-        return []
+    """Make the buttons that an admin has for a film while it may be a duplicate, or has had one merged in."""
     questions = await own_duplicates.unanswered(ctx.services, ctx.guild_id, about=film) if film.guild_id else []
     merged = await own_duplicates.merged_into(ctx.services, ctx.guild_id, film.id, ctx.user.id)
     return views.card_tools(film, [question.other.id for question in questions], has_merges=bool(merged))

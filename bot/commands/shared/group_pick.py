@@ -19,7 +19,7 @@ from bot.views import group_picks as views
 from bot.views import text
 from bot.views.actions import GroupAction
 from bot.views.controls import MOST_OPTIONS
-from bot.views.film_links import films_with_cards
+from bot.views.film_list import listed_in
 from bot.views.layout import controls_of
 from bot.views.reply import Reply
 
@@ -41,7 +41,7 @@ async def posted_pick(ctx: Context, message: discord.Message | None) -> PostedPi
                 query = await stored_filters.load_query(ctx.services.db.read, QueryId.parse(query_id))
                 request = GroupQuery(query, chosen == "1", rewatches == "1")
                 users = dict.fromkeys(user.id for user in control.default_values)
-                state = GroupPickState(users, again=True, on_screen=films_with_cards(message))
+                state = GroupPickState(users, again=True, on_screen=listed_in(message))
                 if not request.chosen and len(state.users) >= MOST_OPTIONS:
                     state = state._replace(users=voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
                 return PostedPick(request, state)

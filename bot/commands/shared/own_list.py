@@ -5,7 +5,7 @@ from bot.picks.query import Query
 from bot.services.picks import own_list
 from bot.services.picks.own_list import ListPage
 from bot.views import own_list as views
-from bot.views.own_list import NO_NOTICE, Notice
+from bot.views.reply import NO_NOTICE, Notice
 
 
 async def show_new_list(ctx: Context, query: Query, notice: Notice = NO_NOTICE) -> None:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bot.catalog import titles
+from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.picks.snapshot import Member, Snapshot
@@ -99,6 +100,12 @@ def still_wanted(member: Member) -> set[int]:
     if wanted:
         wanted.difference_update(member.seen.tolist(), member.marks.get(Mark.DISMISSED, ()))
     return wanted
+
+
+def require_unseen(member: Member, film_id: int) -> None:
+    """Refuse a film for the watchlist if the member has seen it."""
+    if film_id in member.seen:
+        raise UserError("You've seen that one. To watch it again with friends, use `/suggest`.")
 
 
 def _wanting(snapshot: Snapshot) -> dict[int, list[Member]]:

@@ -10,9 +10,9 @@ async def test_the_card(club):
     await club.first.rate({"The Matrix": 5})
     await club.second.rate({"The Matrix": 4})
     card = await club.third.run("movie", movie="matrix")
-    assert not card.private and "**4.5★** from 2 ratings\n5★ first\n4★ second" in card and "MovieLens\n3." in card
-    assert "https://www.imdb.com/title/tt0098764/" in [item.get("url") for item in card.controls]
-    assert (await club.third.press(card, "Rate")).private
+    assert not card.private and "**4.5★** from 2 ratings\n5★ first · 4★ second" in card and "MovieLens: 3." in card
+    assert "[IMDb](https://www.imdb.com/title/tt0098764/)" in card
+    assert (await club.third.press(card, "4★")).private
 
 
 async def test_a_missing_film_can_be_added_and_keeps_the_stars(club):
@@ -26,12 +26,13 @@ async def test_a_missing_film_can_be_added_and_keeps_the_stars(club):
 async def test_only_an_admin_corrects_or_removes(club):
     await club.first.fill(await club.first.run("rate", movie="Club Rele 4"), "Add")
     card = await club.admin.run("movie", movie="Club Rele")
-    assert "Manage Server" in await club.first.press(card, "Remove")
-    await club.admin.fill(card, "Edit", title="Club Reel")
+    assert "Manage Server" in await club.first.press(card, "Admin")
+    tools = await club.admin.press(card, "Admin")
+    await club.admin.fill(tools, "Edit", title="Club Reel")
     assert "Club Reel" in await club.first.run("ratings")
-    await club.admin.press(await club.admin.press(card, "Remove"), "Remove it")
+    await club.admin.press(await club.admin.press(tools, "Remove"), "Remove it")
     assert await club.stored("SELECT * FROM ratings") == []
-    assert "no longer" in await club.first.press(card, "Rate")
+    assert "no longer" in await club.first.press(card, "4★")
 
 
 @pytest.mark.parametrize("title", ["@everyone", "**x**", "[a](http://b)", "<@1>", "Long 🎬 title " * 22])

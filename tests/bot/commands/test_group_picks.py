@@ -45,7 +45,7 @@ async def test_an_asker_with_no_ratings_is_in(club, who):
     await club.second.rate({"Jaws": 4})
     mine = await club.first.run("recommend")
     dismissed = mine.films[0]
-    await club.first.choose(mine, "Not interested", dismissed)
+    await club.first.mark(mine, "Not interested", dismissed)
     reply = await club.first.run("recommend", who=who)
     assert "first" in reply and (who == "each" or dismissed not in reply)
     assert "third" in await club.third.run("recommend", who=who)

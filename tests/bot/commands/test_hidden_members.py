@@ -22,7 +22,7 @@ async def give_a_taste(member, rng):
         await member.run("watchlist", add=film)
     await member.choose(await member.run("quiz"), "Kinds", rng.choice(["Horror", "Comedy"]))
     picks = await member.run("recommend")
-    picks = await member.choose(picks, "Not interested", "(")
+    picks = await member.mark(picks, "Not interested", "(")
     form = await member.open_seen_form(picks)
     await form.submit(*rng.sample(form.films, 20))
     await member.fill(await member.run("rate", movie=f"{HOME_MOVIE} 5"), "Add")
@@ -163,7 +163,7 @@ async def test_a_hidden_taste_counts_in_the_choice_for_three(club):
     for member in (club.first, club.second):
         await member.rate({"Heat": 4})
     await club.third.press(await club.third.run("privacy"), "Hide")
-    await club.third.choose(await club.third.run("recommend", **ONE_FILM), "Not interested", "Inception")
+    await club.third.mark(await club.third.run("recommend", **ONE_FILM), "Not interested", "Inception")
     pick = await club.first.run("recommend", who="group", **ONE_FILM)
     assert "Inception" not in pick
     await club.first.choose(pick, "Who's watching", club.first, club.third)

@@ -203,8 +203,8 @@ async def test_a_merge_by_id_is_reversed_when_the_id_is_withdrawn(club, weeks):
         ((film, given),) = (await ratings_of(club, club.first)).items()
         assert (film.id != own.id, given) == (is_merged, (4, "Good"))
 
-    card = await club.admin.run("movie", movie=HARBOUR.label)
-    await club.admin.press(await club.admin.press(card, "Split"), "Split off")
+    tools = await club.admin.film_tools(HARBOUR.label)
+    await club.admin.press(await club.admin.press(tools, "Split"), "Split off")
     await weeks.refresh(HARBOUR)
     assert [film.id for film in await ratings_of(club, club.first)] == [own.id]
     assert (await club.admin.run("catalog status")).buttons == []
@@ -252,8 +252,8 @@ async def test_an_edit_asks_before_merging_and_undo_puts_everything_back(club):
         ]
 
     before = await everything()
-    card = await club.admin.run("movie", movie="Alienn Thing")
-    asked = await club.admin.fill(card, "Edit", title="Alien", year="1979")
+    tools = await club.admin.film_tools("Alienn Thing")
+    asked = await club.admin.fill(tools, "Edit", title="Alien", year="1979")
     assert "first rated both: 1★ stays, and 5★ is set aside" in asked and await everything() == before
     merged = await club.admin.press(asked, "Merge them")
     assert await by_label(club, club.first) == {"Alien (1979)": (1, "Perfect")}
@@ -263,8 +263,8 @@ async def test_an_edit_asks_before_merging_and_undo_puts_everything_back(club):
 
 async def test_an_edit_can_keep_both_films(club):
     await add_and_rate(club.first, "Alienn Thing", 1)
-    card = await club.admin.run("movie", movie="Alienn Thing")
-    await club.admin.press(await club.admin.fill(card, "Edit", title="Alien", year="1979"), "Keep both")
+    tools = await club.admin.film_tools("Alienn Thing")
+    await club.admin.press(await club.admin.fill(tools, "Edit", title="Alien", year="1979"), "Keep both")
     assert [(film.label, film.guild_id) for film in await ratings_of(club, club.first)] == [
         ("Alien (1979)", club.guild.id)
     ]

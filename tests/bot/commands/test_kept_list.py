@@ -7,7 +7,7 @@ import pytest
 from bot.picks.methods import TasteMethod
 from bot.picks.saved_list import Cursor
 from bot.storage import button_texts, merges
-from tests.support import fans, nights
+from tests.support import fans
 from tests.support.fans import films_in, loving
 
 
@@ -23,8 +23,8 @@ async def second_page(club):
 
 async def test_want_to_see_changes_neither_share_nor_more_even_after_a_restart(club, reply):
     listed, following = reply.films, await second_page(club)
-    reply = await club.first.choose(reply, "Want to see", listed[3])
-    assert reply.films == listed and "is on your watchlist" in reply
+    reply = await club.first.mark(reply, "Want", listed[3])
+    assert reply.films == listed and "on the watchlist" in reply
     await club.restart()
     assert (await club.first.press(reply, "Share")).films == listed
     assert (await club.first.press(reply, "More")).films == following
@@ -33,13 +33,13 @@ async def test_want_to_see_changes_neither_share_nor_more_even_after_a_restart(c
 @pytest.mark.parametrize("mark", ["Seen it", "Not interested"])
 async def test_a_mark_pulls_the_next_film_up_and_undo_puts_it_back(club, reply, mark):
     listed, following = reply.films, await second_page(club)
-    reply = await club.first.choose(reply, mark, listed[1])
+    reply = await club.first.mark(reply, mark, listed[1])
     assert reply.films == [listed[0], *listed[2:], following[0]]
-    assert ("I won't suggest" in reply) == (mark == "Not interested")  # a group may be offered what one has seen
-    reply = await club.first.press(reply, "Undo")
-    assert reply.films == listed
-    reply = await club.first.press(await club.first.choose(reply, mark, listed[1]), "More")
-    assert reply.films[:4] == following[1:] and "6. " in reply
+    card = await club.first.press(await club.first.open(reply, listed[0]), mark)
+    assert ("I won't suggest" in card) == (mark == "Not interested")  # a group may be offered what one has seen
+    assert (await club.first.press(await club.first.press(card, "Undo"), "Back")).films[0] == listed[0]
+    reply = await club.first.press(reply, "More")
+    assert reply.films[:4] == following[1:] and "Picks 6–10" in reply
 
 
 async def test_more_ranks_nothing_again_and_goes_past_what_was_first_worked_out(club, reply, monkeypatch):
@@ -51,7 +51,7 @@ async def test_more_ranks_nothing_again_and_goes_past_what_was_first_worked_out(
         listed += reply.films
         assert len(listed) > 25 or not rankings
         reply = await club.first.press(reply, "More")
-    assert len(set(listed)) == 60 and "61. " in reply and len(rankings) == 2
+    assert len(set(listed)) == 60 and "Picks 61–65" in reply and len(rankings) == 2
 
 
 async def test_a_short_list_ends(club):
@@ -59,25 +59,14 @@ async def test_a_short_list_ends(club):
     assert reply.films and "More" not in reply.buttons
 
 
-async def test_rating_and_its_undo_stay_on_the_list(club, reply):
-    film = reply.films[0]
-    reply = await club.first.choose(reply, "Seen it", film)
+async def test_a_card_opens_in_place_and_leads_back_to_its_page_after_a_restart(club, reply):
+    reply = await club.first.press(reply, "More")
     listed = reply.films
-    reply = await club.first.press(await club.first.press(reply, "Rate it"), "4★")
-    assert reply.films == listed
-    reply = await club.first.press(reply, "Undo")
-    assert reply.films == listed and f"{film} is unrated" in reply
+    card = await club.first.press(await club.first.open(reply, listed[0]), "4★")
+    assert card.message.id == reply.message.id and card.heading == listed[0]
+    await club.restart()
+    assert (await club.first.press(await club.first.press(card, "Undo"), "Back")).films == listed
     assert await club.stored("SELECT count(*) FROM ratings") == [(5,)]
-
-
-async def test_tonights_film_is_sealed_when_rated_from_the_list(club, reply):
-    film = reply.films[0]
-    await nights.named(club, film)
-    reply = await club.first.press(await club.first.choose(reply, "Seen it", film), "Rate it")
-    reply = await club.first.press(reply, "2★")
-    assert "sealed" in reply and await club.stored("SELECT stars FROM sealed_ratings") == [(2,)]
-    await club.first.press(reply, "Undo")
-    assert await club.stored("SELECT stars FROM sealed_ratings") == []
 
 
 async def test_films_that_are_rated_elsewhere_or_merged_break_nothing(club, reply):
@@ -94,7 +83,7 @@ async def test_films_that_are_rated_elsewhere_or_merged_break_nothing(club, repl
     async with club.services.db.write() as sql:
         await merges.merge(sql, [(own.id, shared.id)])
     assert (await club.first.press(reply, "Share")).films == [shared.label]
-    assert (await club.first.choose(reply, "Want to see", shared.label)).films == [shared.label]
+    assert (await club.first.mark(reply, "Want", shared.label)).films == [shared.label]
 
 
 async def test_a_list_is_shown_when_it_cannot_be_kept(club, reply, monkeypatch):
@@ -108,18 +97,11 @@ async def test_a_list_is_shown_when_it_cannot_be_kept(club, reply, monkeypatch):
     assert unkept.films == reply.films and "can't save" in unkept and "More" not in unkept.buttons
 
 
-async def test_an_expired_list_says_so_and_marks_nothing(club, reply):
+async def test_an_expired_list_says_so(club, reply):
     async with club.services.db.write() as sql:
         await button_texts.remove_before(sql, 2**40)
-    assert "expired" in await club.first.choose(reply, "Seen it", reply.films[0])
-    assert await club.stored("SELECT * FROM marks") == []
-
-
-async def test_wanting_a_listed_film_again_offers_no_undo_that_would_remove_it(club, reply):
-    film = reply.films[0]
-    await club.first.run("watchlist", add=film)
-    reply = await club.first.choose(reply, "Want to see", film)
-    assert "on your watchlist already" in reply and "Undo" not in reply.buttons
+    assert "expired" in await club.first.press(reply, "More")
+    assert "expired" in await club.first.mark(reply, "Want", reply.films[0])
 
 
 @pytest.mark.parametrize("packed", ["", "1", "1.2.3.4", "1.-2.3", f"1.2.{'9' * 30}"])

@@ -3,7 +3,7 @@ async def test_a_pick_can_be_wanted_listed_and_removed(club):
     reply = await club.first.run("recommend")
     film = reply.films[0]
     page = reply.films
-    assert film in await club.first.choose(reply, "Want to see", film) and reply.films == page
+    assert film in await club.first.mark(reply, "Want", film) and reply.films == page
     await club.first.run("watchlist", add="Jaws")
     reply = await club.first.run("watchlist")
     assert reply.private and set(reply.films) == {film, "Jaws (1975)"}
@@ -21,8 +21,8 @@ async def test_a_watchlist_shows_what_friends_share_unless_they_hide(club):
         await member.run("watchlist", add="Jaws")
     await club.third.press(await club.third.run("privacy"), "Hide")
     reply = await club.first.run("watchlist")
-    assert "also wanted by second\n" in reply
-    assert "wanted by first and second" in await club.first.press(reply, "What friends want")
+    assert "Also wanted by second\n" in reply
+    assert "Wanted by first and second" in await club.first.press(reply, "What friends want")
 
 
 async def test_a_rated_film_leaves_the_watchlist(club):
@@ -48,10 +48,25 @@ async def test_ratings_can_be_searched_and_sorted(club):
 async def test_marks_are_listed_for_their_owner_alone_and_can_be_taken_back(club):
     reply = await club.first.run("recommend")
     seen, dismissed = reply.films[:2]
-    await club.first.choose(await club.first.choose(reply, "Seen it", seen), "Not interested", dismissed)
+    await club.first.mark(await club.first.mark(reply, "Seen it", seen), "Not interested", dismissed)
     assert "Only they" in await club.second.run("ratings", member=club.first, show="seen it")
     reply = await club.first.run("ratings", show="seen it")
     assert seen in reply and dismissed not in reply
     reply = await club.first.press(reply, "Not interested")
-    assert "can be recommended again" in await club.first.choose(reply, "Take one back", dismissed)
+    assert "no film marked" in await club.first.mark(reply, "✓ Not interested", dismissed)
     assert await club.stored("SELECT count(*) FROM marks") == [(1,)]
+
+
+async def test_films_marked_seen_are_rated_with_one_tap_each(club):
+    for title in ("Alien", "Jaws"):
+        await club.first.press(await club.first.run("movie", movie=title), "Seen it")
+    reply = await club.first.press(await club.first.run("ratings", show="seen it"), "4★")
+    assert "You rated Alien (1979) 4★" in reply and "How many stars for Jaws" in reply
+    assert "How many stars for Alien" in await club.first.press(reply, "Undo")
+    assert await club.stored("SELECT * FROM ratings") == []
+
+
+async def test_a_card_leads_back_to_a_search(club):
+    await club.first.rate({"Jaws": 3, "Alien": 5})
+    reply = await club.first.mark(await club.first.run("ratings", search="jaws: 1975"), "2★", "Jaws")
+    assert "**2★** Jaws" in reply and "Alien" not in reply

@@ -74,7 +74,7 @@ async def test_taking_back_a_mark_can_be_undone(club):
         await sql.run("DELETE FROM ratings")
     await club.first.press(await club.first.run("unrate", movie="Jaws"), "Undo")
     listed = await club.first.run("ratings", show="not interested")
-    await club.first.press(await club.first.choose(listed, "Take one back", "Jaws"), "Undo")
+    await club.first.press(await club.first.press(await club.first.open(listed, "Jaws"), "✓ Not interested"), "Undo")
     assert await club.stored("SELECT kind FROM marks") == [("dismissed",)]
 
 

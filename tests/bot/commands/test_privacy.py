@@ -15,7 +15,7 @@ async def leave_traces(club):
     """`first` gets a row in every table that holds member data."""
     me = club.first
     await me.rate({"Heat": 5, "Fargo": 5, "Up": 1})
-    await me.choose(await me.run("recommend"), "Seen it", "(")
+    await me.mark(await me.run("recommend"), "Seen it", "(")
     await bring(me, ("a.txt", b"Nosferatu - 4/5\nSample Reel - 3\n[x] Rocky"))
     log = b"Date,Film,Member A,Member B\n2020-01-05,Gattaca,4,2\n2020-02-05,Memento,3,1"
     await bring(club.admin, ("a.csv", log), "Import with 2 past nights")
@@ -24,7 +24,7 @@ async def leave_traces(club):
     await club.admin.press(await match_name(club, "Member B", me), "The same person")
     await me.run("import", file=("a.json", (SAMPLES / "trakt-ratings.json").read_bytes()))
     await me.fill(await me.run("rate", movie="Zq Slip", stars=4), "Add")
-    asked = await club.admin.fill(await club.admin.run("movie", movie="Zq Slip"), "Edit", title="Up", year="2009")
+    asked = await club.admin.fill(await club.admin.film_tools("Zq Slip"), "Edit", title="Up", year="2009")
     await club.admin.press(asked, "Merge them")
     await me.run("suggest", movie="Jaws")
     await me.run("suggest", movie="Psycho", theme="christmas")

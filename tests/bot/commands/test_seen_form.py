@@ -68,7 +68,7 @@ async def test_a_blank_gives_way_to_what_is_said_before_or_after_it(club, reply)
     rated, marked, rated_later, ticked, _ = reply.films
     form = await club.first.open_seen_form(reply)
     await club.first.rate({rated: 4})
-    await club.first.choose(reply, "Seen it", marked)
+    await club.first.mark(reply, "Seen it", marked)
     redone = await form.submit(ticked)
     await club.first.rate({rated_later: 4})
     known = await member(club)

@@ -17,7 +17,7 @@ async def add_own(member, stars=2, review=None, title="Zq Thing"):
 
 
 async def ask(club, own=OWN, title="Alien", year="1979"):
-    return await club.admin.fill(await club.admin.run("movie", movie=own), "Edit", title=title, year=year)
+    return await club.admin.fill(await club.admin.film_tools(own), "Edit", title=title, year=year)
 
 
 async def merge(club, *films):
@@ -27,7 +27,7 @@ async def merge(club, *films):
 
 
 async def split(club, film=ALIEN):
-    menu = await club.admin.press(await club.admin.run("movie", movie=film), "Split")
+    menu = await club.admin.press(await club.admin.film_tools(film), "Split")
     done = await club.admin.press(menu, "Split off")
     assert "two films again" in done
     return done
@@ -194,7 +194,7 @@ async def test_only_its_holder_is_offered_a_private_film_to_split(club):
     await hide(club.admin)
     await add_own(club.admin)
     await merge(club)
-    assert "Split" not in (await other_admin.run("movie", movie=ALIEN)).buttons
+    assert "Split" not in (await other_admin.film_tools(ALIEN)).buttons
     await split(club)
 
 

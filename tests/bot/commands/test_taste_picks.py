@@ -50,7 +50,7 @@ async def test_a_page_is_in_the_order_of_its_estimates(club):
     await club.first.rate({"The Matrix": 5, "Inception": 5, "Pulp Fiction": 5, "Fight Club": 4.5, "Up 2009": 3})
     reply = await club.first.run("recommend")
     for _ in range(3):
-        estimates = re.findall(r"· (\d\.\d)★", reply.text)
+        estimates = re.findall(r"\n(\d\.\d)★ · ", reply.text)
         assert len(estimates) == 5 and estimates == sorted(estimates, reverse=True)
         reply = await club.first.press(reply, "More")
 
@@ -66,7 +66,7 @@ async def test_not_interested_pushes_its_kind_away(club):
     before = count(await top_ten(club, club.first), "Animation")
     for _ in range(4):
         reply = await club.first.run("recommend", theme="animation")
-        await club.first.choose(reply, "Not interested", reply.films[0])
+        await club.first.mark(reply, "Not interested", reply.films[0])
     assert count(await top_ten(club, club.first), "Animation") == 0 < before
 
 
@@ -126,18 +126,17 @@ async def test_a_marked_film_never_returns_by_any_method(club, mark):
     await club.second.rate(FAN | {"Inception": 5, "Aliens": 5, "Moon": 4})
     reply = await club.first.run("recommend", method="baseline")
     film = reply.films[0]
-    await club.first.choose(reply, mark, film)
+    await club.first.mark(reply, mark, film)
     for method in METHODS:
         assert film not in (await club.first.run("recommend", method=method)).films
     assert "recommended to you again" in await club.first.run("unrate", movie=film)
-    reply = await club.first.choose(await club.first.run("recommend", method="baseline"), mark, film)
-    assert f"1. **{film}**" in await club.first.press(reply, "Undo")
+    assert (await club.first.run("recommend", method="baseline")).films[0] == film
 
 
 async def test_a_list_emptied_by_marks_says_so(club):
     reply = await club.first.run("recommend", theme="Ari Aster horror")
     while reply.films:
-        reply = await club.first.choose(reply, "Not interested", reply.films[0])
+        reply = await club.first.mark(reply, "Not interested", reply.films[0])
     assert "marked **Seen it** or **Not interested**" in reply and "rated everything" not in reply
 
 
@@ -145,9 +144,9 @@ async def test_rating_from_the_list_and_more(club):
     assert len(set(await top_ten(club, club.first))) == 10
     reply = await club.first.run("recommend")
     film = reply.films[0]
-    reply = await club.first.press(await club.first.choose(reply, "Seen it", film), "Rate it")
-    reply = await club.first.press(reply, "4.5★")
-    assert f"You rated {film} 4.5★" in reply and film not in reply.films
+    card = await club.first.press(await club.first.open(reply, film), "Half stars")
+    card = await club.first.press(card, "4.5★")
+    assert f"You rated {film} 4.5★" in card and film not in (await club.first.press(card, "Back")).films
 
 
 async def test_a_page_has_one_film_of_a_series_and_starts_it_at_the_beginning(club):

@@ -54,8 +54,7 @@ async def test_autocomplete_finishes_the_last_words(club):
 async def test_the_longest_theme_fits_every_button(club):
     theme = "Christopher Nolan or Denis Villeneuve, Sci-Fi, 2010s"
     reply = await club.first.run("recommend", theme=theme, like="Tenet")
-    reply = await club.first.press(await club.first.choose(reply, "Seen it", reply.films[0]), "Rate it")
-    assert "You rated" in await club.first.press(reply, "4.5★")
+    assert "like Tenet" in await club.first.mark(reply, "4★", reply.films[0])
 
 
 @pytest.mark.parametrize("who", ["me", "each", "group"])

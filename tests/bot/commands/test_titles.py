@@ -114,8 +114,8 @@ async def test_back_in_the_quiz_restores_a_rating_given_meanwhile(club):
 
 
 async def test_an_admins_correction_holds_in_that_server_alone(club):
-    card = await club.admin.run("movie", movie="Jaws")
-    await club.admin.fill(card, "Edit", title="Shark", runtime="90")
+    tools = await club.admin.film_tools("Jaws")
+    await club.admin.fill(tools, "Edit", title="Shark", runtime="90")
     assert "1 h 30 min" in await club.first.run("movie", movie="Shark")
     assert "Shark (1975)" in await club.first.run("movie", movie="Jaws")
     other = await (await club.another()).first.run("movie", movie="Jaws")

@@ -7,7 +7,7 @@ from bot.views.controls import Action, FreeText, control_id
 
 RELEASED = """
 rate ask_stars undo_rating unrate ratings_page movie similar predict add_film save_film found_film edit_film
-save_edit remove_film my_picks share_picks picks_like pick_rated mark_pick unmark_pick each_page
+save_edit remove_film my_picks share_picks picks_like each_page
 choose_group another_pick quiz quiz_answer quiz_back suggest unsuggest queue_page import_scale import_meaning
 import_which import_confirm import_cancel claim_page claim_name claim_member claim_delete set_hidden forget keep
 history_page zone_chosen zone_form name_film night_going night_show night_tools night_open night_pick night_picker

@@ -75,8 +75,17 @@ async def test_a_missing_film_is_offered_from_wikidata_but_never_while_typing(cl
     assert "You rated **Sample Reel (2026)** 4★" in await club.first.choose(reply, "Wikidata", "2026")
     await club.admin.run("settings", country="uk")
     card = await club.first.run("movie", movie="Sample Reel")
-    assert "Streaming in GB\nSampleFlix (from JustWatch)" in card and "not endorsed" in card and r"\*\*sample" in card
+    assert "Streaming in GB: SampleFlix (from JustWatch)" in card and "not endorsed" in card and r"\*\*sample" in card
     assert card.posters[0] == "https://image.tmdb.org/t/p/w342/p.jpg"
+
+
+async def test_a_card_with_tmdbs_details_shows_its_logo(club, outside, monkeypatch):
+    monkeypatch.setenv("TMDB_LOGO_URL", "https://example.org/tmdb.png")
+    await club.restart()
+    await club.first.choose(await club.first.run("rate", movie="Sample Reel 4"), "Wikidata", "2026")
+    card = await club.first.run("movie", movie="Sample Reel")
+    alt_texts = {part["media"]["url"]: part["description"] for part in card.components if "media" in part}
+    assert alt_texts["https://example.org/tmdb.png"] == "TMDB's logo" and "not endorsed" in card
 
 
 async def test_when_wikidata_is_down_the_film_can_be_added_by_hand(club, outside):

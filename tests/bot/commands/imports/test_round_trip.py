@@ -25,7 +25,7 @@ async def test_an_export_comes_back_and_stays_text(club, name):
     if name == "everything.json":
         await me.run("watchlist", add="Jaws")
         for mark in ("Seen it", "Not interested"):
-            await me.choose(await me.run("recommend"), mark, "(")
+            await me.mark(await me.run("recommend"), mark, "(")
     before, files = await holdings(club), await exported(me)
     assert (
         files["ratings.csv"].startswith(b"Title,Year,imdbID,tmdbID,Rating,") and b'"\'=SUM(A1)"' in files["ratings.csv"]

@@ -109,8 +109,8 @@ async def test_a_film_corrected_into_a_reserve_keeps_its_votes(club):
     await club.second.vote(vote, "Club Reel")
     ((film_id,),) = await club.stored("SELECT film_id FROM ballot_entries WHERE state = 'reserve' LIMIT 1")
     reserve = (await club.services.catalogs.catalog())[film_id]
-    card = await club.admin.run("movie", movie="Club Reel")
-    asked = await club.admin.fill(card, "Edit", title=reserve.title, year=str(reserve.year))
+    tools = await club.admin.film_tools("Club Reel")
+    asked = await club.admin.fill(tools, "Edit", title=reserve.title, year=str(reserve.year))
     await club.admin.press(asked, "Merge them")
     await club.env.advance_time(600)
     assert f"We're watching {reserve.label}" in club.latest

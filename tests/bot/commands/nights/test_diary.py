@@ -115,8 +115,9 @@ async def test_a_review_on_the_card_is_sealed_and_an_admin_can_remove_it(club):
     shown = club.latest
     assert "“Rude words”" in shown
     film_card = await club.admin.run("movie", movie="Alien")
-    assert "Manage Server" in await club.third.press(film_card, "Remove a review")
-    question = await club.admin.choose(await club.admin.press(film_card, "Remove a review"), "Remove", "second")
+    assert "Manage Server" in await club.third.press(film_card, "Admin")
+    tools = await club.admin.press(film_card, "Admin")
+    question = await club.admin.choose(await club.admin.press(tools, "Remove a review"), "Remove", "second")
     await club.admin.press(question, "Remove it")
     shown = club.again(shown)
     assert "Rude" not in shown and "**2★** second" in shown

@@ -320,7 +320,7 @@ async def test_the_live_ballot_follows_hiding_and_keeps_its_films(club):
     assert "seen by 1" in vote and "★ · " in vote
     await club.second.press(await club.second.run("privacy"), "Hide")
     assert "seen by 1" not in club.latest and "second gave" not in club.latest
-    confirmation = await club.admin.press(await club.admin.run("movie", movie="Club Reel"), "Remove")
+    confirmation = await club.admin.press(await club.admin.film_tools("Club Reel"), "Remove")
     assert "still on" in await club.admin.press(confirmation, "Remove it")
 
 

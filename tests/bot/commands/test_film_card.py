@@ -1,0 +1,127 @@
+"""A film's card: a member's own state, what they do from it, and what the public card keeps to itself."""
+
+import re
+
+import pytest
+
+from bot.views import reasons
+from tests.support import fans, nights
+from tests.support.fans import loving
+
+
+async def own_card(member, title="Jaws"):
+    return await member.press(await member.run("movie", movie=title), "For me")
+
+
+async def marks(club):
+    return {kind for (kind,) in await club.stored("SELECT kind FROM marks")}
+
+
+@pytest.mark.parametrize("label", ["4★", "Want", "Seen it", "Not interested", "Half stars", "Similar", "For me"])
+async def test_a_press_on_a_public_card_is_answered_privately_and_changes_nothing_there(club, label):
+    card = await club.first.run("movie", movie="Jaws")
+    before = card.components
+    assert (await club.second.press(card, label)).private
+    assert club.latest.components == before
+
+
+async def test_a_hidden_members_state_is_on_their_own_card_alone(club):
+    await club.first.press(await club.first.run("privacy"), "Hide")
+    await club.first.run("rate", movie="Jaws", stars=1.5, review="Toothless")
+    card = await club.first.run("movie", movie="Jaws")
+    for reply in (card, await club.second.press(card, "For me")):
+        assert "1.5★" not in reply and "Toothless" not in reply and "Your rating" not in reply
+    mine = await club.first.press(card, "For me")
+    assert "Your rating: **1.5★**" in mine and "Toothless" in mine
+
+
+async def test_a_sealed_rating_shows_to_its_owner_alone_and_each_change_can_be_undone(club):
+    await nights.named(club, "Jaws")
+    card = await club.first.press(await own_card(club.first), "2★")
+    assert "**2★**, sealed" in card and "2★" not in await club.first.run("movie", movie="Jaws")
+    await club.first.press(card, "Undo")
+    assert await club.stored("SELECT stars FROM sealed_ratings") == []
+    card = await club.first.press(await club.first.press(await own_card(club.first), "2★"), "5★")
+    await club.first.press(card, "Undo")
+    assert await club.stored("SELECT stars FROM sealed_ratings") == [(2,)]
+
+
+@pytest.mark.parametrize("label", ["2★", "Unrate"])
+async def test_undo_brings_back_the_earlier_rating_whole(club, label):
+    await club.first.run("rate", movie="Jaws", stars=4.5, review="Teeth")
+    before = await club.stored("SELECT * FROM ratings")
+    card = await club.first.press(await own_card(club.first), label)
+    assert await club.stored("SELECT * FROM ratings") != before
+    assert "Your rating: **4.5★**" in await club.first.press(card, "Undo")
+    assert await club.stored("SELECT * FROM ratings") == before
+
+
+async def test_a_review_is_written_in_place_and_can_be_undone(club):
+    await club.first.run("rate", movie="Jaws", stars=4, review="Teeth")
+    card = await club.first.fill(await own_card(club.first), "Change my review", review="A bigger boat")
+    assert "A bigger boat" in card and card.heading == "Jaws (1975)"
+    assert "Teeth" in await club.first.press(card, "Undo")
+
+
+async def test_wanting_a_dismissed_film_and_undoing_it_leaves_it_dismissed(club):
+    card = await club.first.press(await own_card(club.first), "Not interested")
+    card = await club.first.press(card, "Want")
+    assert "On your watchlist" in card and await marks(club) == {"watchlist"}
+    assert "You're not interested" in await club.first.press(card, "Undo")
+    assert await marks(club) == {"dismissed"}
+
+
+async def test_a_mark_that_was_there_already_gets_no_undo(club):
+    await club.first.run("watchlist", add="Jaws")
+    card = await club.first.press(await club.first.run("movie", movie="Jaws"), "Want")
+    assert "On your watchlist" in card and "Undo" not in card.buttons
+
+
+async def test_a_suggestion_is_announced_and_can_be_withdrawn_in_place(club):
+    card = await own_card(club.first)
+    await club.first.press(card, "Suggest")
+    assert "first suggested" in club.latest
+    card = await club.first.press(await own_card(club.first), "✓ Suggested")
+    assert "Jaws" not in await club.first.run("queue")
+    assert "You back it in the queue" in await club.first.press(card, "Undo")
+
+
+async def test_the_card_gives_the_estimate_and_its_reason(club):
+    await club.first.rate({"Midsommar": 5})
+    card = await own_card(club.first, "Hereditary")
+    assert re.search(r"Your estimate: \*\*\d\.\d★\*\*\nAnother Ari Aster, and you gave Midsommar 5★", card.text)
+
+
+async def test_a_public_list_opens_a_private_card_and_a_private_one_gives_way_to_it(club):
+    public = await club.first.run("similar", movie="Jaws")
+    card = await club.second.open(public, public.films[0])
+    assert card.private and "Back" not in card.buttons and club.latest.films == public.films
+    private = await club.second.press(card, "Similar")
+    films = private.films
+    assert (await club.second.mark(private, "Want", films[0])).films == films
+
+
+async def test_ratings_that_do_not_fit_are_a_tap_away(club):
+    for number in range(7):
+        await club.join(f"fan{number}").run("rate", movie="Jaws", stars=4, review=f"Review {number} " + "long " * 30)
+    card = await club.first.run("movie", movie="Jaws")
+    assert card.text.count("Review ") == 1
+    assert (await club.first.press(card, "All ratings")).text.count("Review ") == 7
+
+
+async def test_an_estimate_can_be_answered_with_one_tap(club):
+    assert "Your rating: **4★**" in await club.first.press(await club.first.run("predict", movie="Jaws"), "4★")
+
+
+async def test_lists_have_six_controls_at_most_and_short_lines(club):
+    await club.first.rate(loving(*fans.HORROR[:3], *fans.KOREAN[:3]))
+    await club.second.rate(loving(*fans.ANIME))
+    mine = await club.first.run("recommend")
+    replies = [await club.first.press(mine, "Share"), await club.first.run("similar", movie="Parasite")]
+    replies += [await club.first.run("recommend", who=who) for who in ("me", "each", "group")]
+    form = await club.first.open_seen_form(mine)
+    replies.append(await form.submit(*form.films[:3]))
+    for reply in replies:
+        assert len(reply.controls) <= 6 and len(reply.menu("Open a film")["options"]) == len(set(reply.films))
+    lines = re.findall(r"\*\*\n.*\n(.*)", "\n".join(reply.text for reply in replies[:4]))
+    assert len(lines) >= 15 and max(map(len, lines)) <= reasons.A_LINE
