@@ -25,7 +25,7 @@ async def member(club):
 
 
 async def test_it_leads_until_answered_and_redoes_the_list_after_a_restart(club, reply):
-    assert reply.buttons[0] == "Seen any?" and "twenty seconds" in reply
+    assert reply.buttons[0] == "Seen any?" and "Seen some?" in reply
     form = await club.first.open_seen_form(reply)
     assert [len(group["options"]) for group in form.groups] == [10] * 4
     assert len(set(form.films)) == 40 and set(reply.films) <= set(form.films)
@@ -34,7 +34,7 @@ async def test_it_leads_until_answered_and_redoes_the_list_after_a_restart(club,
     redone = await form.submit(*ticked)
     assert redone.message.id == reply.message.id and "seen 3 of 40" in redone
     assert len(redone.films) == 5 and not set(redone.films) & set(ticked)
-    assert "Seen any?" in redone.buttons[1:] and "twenty seconds" not in redone
+    assert "Seen any?" in redone.buttons[1:] and "Seen some?" not in redone
     assert await marks(club) == {"seen": 3, "unseen": 37}
     assert not set((await club.first.open_seen_form(redone)).films) & set(form.films)
 
@@ -93,7 +93,7 @@ async def test_a_few_ticks_can_be_rated_skipped_and_put_right(club, reply):
 async def test_leaving_the_ratings_goes_back_to_the_same_list(club, reply):
     reply = await club.first.tick(reply, *reply.films[:2])
     listed = reply.films
-    assert (await club.first.press(await club.first.press(reply, "Rate 2"), "Back to my list")).films == listed
+    assert (await club.first.press(await club.first.press(reply, "Rate 2"), "My list")).films == listed
 
 
 async def test_a_tick_of_tonights_film_is_rated_under_seal(club, reply):
