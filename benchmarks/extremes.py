@@ -54,9 +54,9 @@ async def voting(data):
         for guild_id in (101, 102, 103):
             night = re.search(r"night_open:(\d+)", await discord.command(guild_id, 1, "night start"))[1]
             await discord.press(guild_id, 1, f"night_open:{night}")
-            ballot = re.findall(r'"value":"(\d+)"', await discord.press(guild_id, 1, f"night_picker:{night}"))
+            form_id, ballot = await discord.open_vote_form(guild_id, 1, night)
             started = time.perf_counter()
-            votes = [discord.press(guild_id, 2 + n, f"night_vote:{night}", ballot[n % 5]) for n in range(VOTERS)]
+            votes = [discord.vote(guild_id, 2 + n, form_id, ballot[n % 5]) for n in range(VOTERS)]
             assert all("You voted" in answer for answer in await asyncio.gather(*votes))
             times.append(time.perf_counter() - started)
             await asyncio.sleep(3)

@@ -80,12 +80,10 @@ class Crashes:
         if user_id == 1:
             self._night = re.search(r"night_open:(\d+)", await self.discord.command(guild_id, 1, "night start"))[1]
             await self.discord.press(guild_id, 1, f"night_open:{self._night}")
-            self._ballot = re.findall(
-                r'"value":"(\d+)"', await self.discord.press(guild_id, 1, f"night_picker:{self._night}")
-            )
+            self._form_id, self._ballot = await self.discord.open_vote_form(guild_id, 1, self._night)
             return
-        film = int(self.rng.choice(self._ballot))
-        assert "You voted" in await self.discord.press(guild_id, user_id, f"night_vote:{self._night}", film)
+        film = self.rng.choice(self._ballot)
+        assert "You voted" in await self.discord.vote(guild_id, user_id, self._form_id, film)
         self.votes.add((guild_id, user_id, film))
 
     async def _import(self, guild_id, user_id):

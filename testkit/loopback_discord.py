@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import os
+import re
 import sys
 from contextlib import asynccontextmanager
 
@@ -113,6 +114,19 @@ class LoopbackDiscord:
         data = {"custom_id": custom_id, "component_type": 3 if values else 2, "values": list(map(str, values))}
         return await self._interact(
             guild_id, user_id, {"type": 3, "data": data, "message": _message("5", "7", flags=64)}
+        )
+
+    async def open_vote_form(self, guild_id, user_id, night_id):
+        """Press Vote, and return the form's id and the ids of its films."""
+        form = await self.press(guild_id, user_id, f"night_picker:{night_id}")
+        form_id, listed = re.search(r"(night_vote:\d+:([\d,]+))", form).groups()
+        return form_id, [int(film_id) for film_id in listed.split(",")]
+
+    async def vote(self, guild_id, user_id, form_id, film_id):
+        ticks = {"type": 22, "id": 2, "custom_id": "watch", "values": [str(film_id)]}
+        data = {"custom_id": form_id, "components": [{"type": 18, "id": 1, "component": ticks}]}
+        return await self._interact(
+            guild_id, user_id, {"type": 5, "data": data, "message": _message("5", "7", flags=64)}
         )
 
     async def _interact(self, guild_id, user_id, payload):

@@ -41,16 +41,16 @@ class DemoPage:
     def press(self, label):
         self._act(self.page.locator("#channel-message-list").get_by_role("button", name=label, exact=True).last.click)
 
-    def choose(self, prompt, place):
-        """The option at this place, in the last many-choice menu with this prompt."""
-        self.page.locator("#channel-message-list").get_by_text(prompt, exact=True).last.click()
-        self.page.locator("[role=option]:visible").nth(place).click()
-        self._act(self.page.locator(".select-apply").click)
+    def tick_and_submit(self):
+        """Tick the first box of the open form, and submit it."""
+        form = self.page.get_by_role("dialog")
+        form.get_by_role("checkbox").first.check()
+        self._act(form.get_by_role("button", name="Submit").click)
 
     def finish_night(self):
         """From an open vote to the reveal."""
         self.press("Vote")
-        self.choose("Tick every film you'd watch", 0)
+        self.tick_and_submit()
         for label in ("Start film", "Film's over"):
             self.press(label)
         self.see("3 in")

@@ -1,12 +1,11 @@
 """A night's "Seen any?" form, which asks about the films that its ballot may hold."""
 
 from bot.commands.shared.night_cog import NightCog
-from bot.core.errors import UserError
 from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import gathering
-from bot.nights.night import Phase
-from bot.services.nights import ballots, recommender_steps
+from bot.nights.night import UNDECIDED, Phase
+from bot.services.nights import ballots, changes, recommender_steps
 from bot.services.ratings import seen_forms
 from bot.views import seen_form
 from bot.views.actions import NightAction
@@ -21,17 +20,19 @@ class SeenCommands(NightCog):
         night = await self.night(ctx, night_id)
         person = await ctx.person()
         gathering.require_phase(night, Phase.GATHERING, Phase.VOTING)
-        if person.id not in night.attendees:
-            raise UserError("That's for those who are going. Press **Going** first.")
         films = await ballots.seen_form_films(self.services, night, person)
         await ctx.show_form(seen_form.form(films, NightAction.SEEN, night.id))
 
     @on(NightAction.SEEN)
     async def take_answers(self, ctx: Context, night_id: int) -> None:
         night = await self.night(ctx, night_id)
-        answers = await seen_forms.store(self.services, await ctx.person(), seen_form.read(ctx.ticks))
+        person = await ctx.person()
+        answers = await seen_forms.store(self.services, person, seen_form.read(ctx.ticks))
         said = seen_form.noted(answers)
-        if night.phase == Phase.GATHERING:
+        if night.phase in UNDECIDED and person.id not in (*night.attendees, *night.declined):
+            night = await changes.change(self.services, night, lambda night: gathering.answer(night, person.id, True))
+            said += " I've put you down as going."
+        if night.phase == Phase.GATHERING and person.id in night.attendees:
             said += " I'll go by that when I choose the films."
         await ctx.send(Reply(said, rows=[[button("Undo", NightAction.UNDO_SEEN, night.id, answers.at)]]))
         await recommender_steps.refresh_for_seen(self.services, night)

@@ -18,7 +18,7 @@ def lobby(presenter: NightPresenter) -> Reply:
     """Ask who is coming. Until anyone's taste is known, lead to Seen any?."""
     night = presenter.night
     heading = presenter.name or ("Movie night" if night.scheduled else "Movie night tonight")
-    is_new = bool(night.attendees) and not night.outcome and not _knows_any_taste(presenter)
+    is_new = not night.outcome and not _knows_any_taste(presenter)
     order = turns.waiting_order(night, presenter.now) if night.by_turns else []
     details = [
         _detail("Came last time", presenter.names(night.awaited, _MOST_NAMED)),
@@ -34,7 +34,10 @@ def lobby(presenter: NightPresenter) -> Reply:
     begin = "Start the turn" if night.by_turns else "Open the vote"
     is_hosts_move = not (is_new or night.scheduled)
     rows = [
-        [*presenter.going_buttons(), seen_form.open_button(NightAction.SEEN_FORM, night.id, leads=is_new)],
+        [
+            *presenter.going_buttons(leads=not is_new),
+            seen_form.open_button(NightAction.SEEN_FORM, night.id, leads=is_new),
+        ],
         [
             presenter.button(begin, NightAction.OPEN_VOTE, style=PRIMARY if is_hosts_move else SECONDARY),
             presenter.tools_button(),
@@ -108,16 +111,16 @@ def _next_step(presenter: NightPresenter, is_new: bool) -> str:
     if night.outcome:
         return presenter.outcome
     if is_new:
-        hint = "I don't know this group yet. Tap **Going**, then tick what you've seen under **Seen any?**"
+        hint = "I don't know this group yet. If you're coming, start with **Seen any?**"
     else:
-        hint = "Tap **Going**, then **Seen any?** to get films that are new to you."
+        hint = "Coming? Tap **Going**. For films that are new to you, tap **Seen any?**"
     return text.lines([hint, text.small(_what_follows(presenter))])
 
 
 def _what_follows(presenter: NightPresenter) -> str:
     night = presenter.night
     if not night.scheduled:
-        return f"The host {'starts the turn' if night.by_turns else 'opens the vote'} when you're all here."
+        return f"The host {'starts the turn' if night.by_turns else 'opens the vote'} when all are in."
     moment = text.moment(max(presenter.deadline, presenter.now), "R")
     if night.by_turns:
         return f"Whoever is going and has waited longest chooses {moment}."

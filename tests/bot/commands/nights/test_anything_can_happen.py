@@ -228,11 +228,16 @@ class Chaos:
             )
         result = await member.click(message, custom_id=control["custom_id"])
         if result.modal:
-            keys = [row["component"]["custom_id"] for row in result.modal["components"]]
-            result = await member.submit_modal(
-                result, {key: self.rng.choice(ANSWERS.get(key, (self._new_line(),))) for key in keys}
-            )
+            parts = [row["component"] for row in result.modal["components"]]
+            result = await member.submit_modal(result, {part["custom_id"]: self._answer(part) for part in parts})
         return shown(result)
+
+    def _answer(self, part):
+        """Fill in one part of a form."""
+        if "options" in part:
+            ticks = [option["value"] for option in part["options"] if self.rng.random() < 0.3]
+            return ticks[: part.get("max_values", 1)]
+        return self.rng.choice(ANSWERS.get(part["custom_id"], (self._new_line(),)))
 
 
 @pytest.mark.parametrize("seed", range(4))
