@@ -14,7 +14,6 @@ from bot.views.reply import Block, Card, Reply
 _MOST_NAMED_BY_A_FILM = 2
 _MOST_VETOES_SHOWN = 3
 _MOST_AWAITED_NAMED = 3
-_LIKED_TITLE_WIDTH = 28
 
 
 def ballot(presenter: NightPresenter) -> Reply:
@@ -22,8 +21,8 @@ def ballot(presenter: NightPresenter) -> Reply:
     night = presenter.night
     heading = f"{presenter.name}: vote for the film" if presenter.name else "Vote for the film"
     about = text.lines([presenter.when, presenter.theme], " · ")
-    blocks = [text.small(about), *listed(presenter, night.ballot), _vote_status(presenter)]
-    footer = text.lines([_closing(presenter), presenter.footer()], " · ")
+    blocks = [text.small(about), *listed(presenter, night.ballot)]
+    footer = text.lines([_vote_status(presenter), _closing(presenter), presenter.footer()])
     voter_row = [presenter.button("Vote", NightAction.VOTE_FORM, style=PRIMARY), *presenter.going_buttons(leads=False)]
     other_row = [presenter.tools_button()]
     if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
@@ -48,7 +47,7 @@ def _vote_status(presenter: NightPresenter) -> str:
     lines = []
     vetoed = [presenter.label(entry.film_id) for entry in night.entries if entry.state == EntryState.VETOED]
     if vetoed:
-        lines.append(text.small(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}"))
+        lines.append(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}")
 
     attendees = night.attendees
     waiting = [person_id for person_id in attendees if not night.seats[person_id].voted]
@@ -61,7 +60,7 @@ def _vote_status(presenter: NightPresenter) -> str:
 
 def _closing(presenter: NightPresenter) -> str:
     early = ", or when all have voted" if voting.may_close_early(presenter.night, presenter.now) else ""
-    return f"Closes {text.moment(presenter.deadline, 'R')}{early}"
+    return f"Closes {text.moment(presenter.deadline, 'R')}{early}."
 
 
 def _entry(presenter: NightPresenter, entry: BallotEntry) -> Block:
@@ -91,6 +90,5 @@ def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: l
     if fan and liked:
         stars = fan.history.get(liked.id)
         if stars:
-            title = text.plain(liked.title, _LIKED_TITLE_WIDTH)
-            return f"Like {title}, which {text.name(fan.name)} gave {text.stars(stars)}"
+            return reasons.like_theirs(film, liked, stars, fan.name)
     return reasons.described(film)

@@ -96,8 +96,9 @@ def _winner(presenter: NightPresenter) -> FilmBlock | None:
     if film is None:
         return None
     facts = figures(night.winner) if night.winner else []
-    details = text.lines([*facts, f"[Trailer]({film_links.trailer_url(film)})"], " · ")
-    return FilmBlock(film, text.lines([text.plain(film_list.premise(film), _LONGEST_PREMISE), text.small(details)]))
+    premise = text.plain(film_list.premise(film), _LONGEST_PREMISE)
+    about = f"{premise} [Trailer]({film_links.trailer_url(film)})"
+    return FilmBlock(film, text.lines([" · ".join(facts), text.small(about)]))
 
 
 def _knows_any_taste(presenter: NightPresenter) -> bool:

@@ -111,7 +111,7 @@ async def test_a_lobby_asks_those_going_about_its_own_candidates(club, pick):
     await club.first.run("suggest", movie="Tremors 1990")
     await club.first.run("suggest", movie="Notting Hill")
     lobby = await club.first.run("night start", theme="horror", max_runtime=100)
-    form = await club.second.open_seen_form(club.latest)
+    form = await club.second.open_seen_form(lobby)
     catalog = await club.services.catalogs.catalog()
     asked = [catalog.resolve(label).likely for label in form.films]
     assert "Tremors (1990)" in form.films and len(asked) == 40

@@ -128,6 +128,14 @@ async def test_a_new_servers_lobby_leads_to_the_seen_form_until_someone_answers(
     assert "I don't know this group yet" not in club.latest
 
 
+async def test_answering_the_seen_form_counts_in_anyone_who_has_not_declined(club):
+    await club.first.run("night start")
+    await club.third.press(club.latest, "Not going")
+    assert "down as going" in await club.second.tick(club.latest)
+    await club.third.tick(club.latest)
+    assert "Going (2)" in club.latest and "Not going: third" in club.latest
+
+
 async def test_no_stage_has_over_six_controls(club):
     await scheduled(club)
     stages = [club.latest]
