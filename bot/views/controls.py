@@ -1,6 +1,6 @@
 """Buttons, menus and forms. Each carries all that it needs in its id, so it works after any restart."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
@@ -114,13 +114,11 @@ def option(label: str, value: object, description: str | None = None, chosen: bo
     )
 
 
-def film_options(
-    films: Sequence[Film], with_genres: bool = False, chosen_ids: Collection[int] = ()
-) -> list[discord.SelectOption]:
+def film_options(films: Sequence[Film], with_genres: bool = False) -> list[discord.SelectOption]:
     options = []
     for label, film in zip(labels(films, LONGEST_OPTION), films, strict=True):
         genres = ", ".join(film.genres) if with_genres else None
-        options.append(option(label, film.id, genres, chosen=film.id in chosen_ids))
+        options.append(option(label, film.id, genres))
     return options
 
 

@@ -1,21 +1,13 @@
-"""Links to pages about a film, and the title, blurb and button that a film gets in any list."""
+"""Links to pages about a film, and the linked title that a film gets in any list."""
 
-from collections.abc import Sequence
 from urllib.parse import quote
-
-import discord
 
 from bot.core.film import Film
 from bot.sources.wikipedia import article_url
 from bot.views import text
-from bot.views.actions import FilmAction
-from bot.views.controls import button
-from bot.views.layout import controls_of
-from bot.views.reply import Row
 
 _LONGEST_QUERY = 60  # bytes, which keeps five films' links well within a message
 _LONGEST_ARTICLE = 200  # characters of its address
-_BUTTON_WIDTH = 12  # so that a phone fits two or three in a row
 # JustWatch translates the path of its search page, in some countries.
 _JUSTWATCH_PATHS = {
     "search": "AU CA DK EE FI GB ID IE IN LT LV MY NL NO NZ PH SE SG TH US ZA",
@@ -38,24 +30,6 @@ def linked_title(film: Film) -> str:
     if text.plain(label) == label:
         return f"**[{label}]({page_url(film)})**"
     return f"{text.title(film)} [About]({page_url(film)})"
-
-
-def blurb(film: Film) -> str:
-    """Give the premise, or failing that what kind of film it is, and a link to its trailer."""
-    about = film.premise or text.lines([", ".join(film.genres), ", ".join(film.directors[:2])], " · ")
-    return text.lines([text.plain(about, 130), f"[Trailer]({trailer_url(film)})"], " ")
-
-
-def card_buttons(films: Sequence[Film]) -> Row:
-    """Make a button for each film, which opens its card for whoever pressed."""
-    labels = [text.shorten(film.title.removeprefix("The "), _BUTTON_WIDTH) for film in films]
-    return [button(f"ⓘ {label}", FilmAction.PRIVATE_CARD, film.id) for label, film in zip(labels, films, strict=True)]
-
-
-def films_with_cards(message: discord.Message | None) -> list[int]:
-    """Read back which films a posted list shows, in order, from its `card_buttons`."""
-    packed = [(control.custom_id or "").split(":") for control in controls_of(message)]
-    return [int(parts[1]) for parts in packed if parts[0] == FilmAction.PRIVATE_CARD]
 
 
 def page_url(film: Film) -> str:

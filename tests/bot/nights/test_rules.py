@@ -119,7 +119,7 @@ def test_a_veto_brings_in_a_film_only_before_any_vote():
     voting.vote(night, 1, {2})
     ballot.veto(night, 2, 2, 1)
     assert [entry.film_id for entry in night.ballot] == [3, 4, 5, 6]
-    with pytest.raises(UserError, match="used your veto"):
+    with pytest.raises(UserError, match="no veto left"):
         ballot.veto(night, 1, 3, 1)
 
 

@@ -80,7 +80,7 @@ async def test_sealed_ratings_become_ordinary_when_the_film_changes(club, button
     result = await named(club)
     await club.second.run("rate", movie="Alien", stars=2)
     if button == "Can't get it":
-        await club.first.press(result, button)
+        await club.first.press_host_tool(result, button)
     else:
         await club.first.fill(await tools(club), button, title="Jaws")
     assert "2★ second" in await club.third.run("movie", movie="Alien")
