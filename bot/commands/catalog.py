@@ -80,7 +80,7 @@ class CatalogCommands(RoutedCog):
         snapshot = await ctx.snapshot()
         ratings = sum(len(member.history) for member in snapshot.members.values())
         fresh = await refreshing.freshness(self.services.db.read)
-        refreshes = self.services.settings.wikidata
+        refreshes = self.services.settings.refreshes_films
         failing = await outages.lasting(self.services.db.read, self.services.settings)
         questions = len(await own_duplicates.unanswered(self.services, ctx.guild_id))
         activity = self._loader.activity

@@ -22,6 +22,7 @@ class Settings:
     movielens: str = "ml-32m"
     movielens_url: str = GROUPLENS
     wikidata: bool = True
+    wikidata_refresh: bool = True  # the weekly search for new films, which only the demo leaves out
     wikidata_contact: str = ""
     wikidata_url: str = "https://www.wikidata.org/w/api.php"
     wikidata_sparql_url: str = "https://query.wikidata.org/sparql"
@@ -58,6 +59,10 @@ class Settings:
     def has_contact(self) -> bool:
         """Whether `wikidata_contact` is one that Wikimedia accepts: an email address or a URL."""
         return "@" in self.wikidata_contact or "://" in self.wikidata_contact
+
+    @property
+    def refreshes_films(self) -> bool:
+        return self.wikidata and self.wikidata_refresh
 
     @property
     def sparql_urls(self) -> list[str]:

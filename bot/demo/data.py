@@ -36,7 +36,7 @@ async def prepare(real: Settings) -> Settings:
         except (UserError, TimeoutError) as error:
             cause = str(error) or "The download was too slow."
             note(f"Going on without MovieLens, on the film guide alone. {cause}")
-    return replace(settings, movielens="none", wikidata=False, tmdb_token="")
+    return replace(settings, movielens="none", wikidata_refresh=False, tmdb_token="")
 
 
 async def _get_edition(db: Database, settings: Settings, real: Settings) -> None:

@@ -1,11 +1,11 @@
 """Runs the real bot on simcord, prints its first replies, and serves simcord's page."""
 
 import asyncio
-import re
+import contextvars
 import socket
 import time
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,11 +16,13 @@ import simcord
 from bot.app import MovieNight, create_bot
 from bot.core.errors import UserError
 from bot.core.settings import Settings
-from bot.demo import data, members
+from bot.demo import data, members, transcript
 from bot.demo.guests import SampleGuests
+from bot.demo.page import Page
+from bot.demo.posters import PosterDownloads
 from bot.demo.typed_commands import TypedCommands
 from bot.runtime.locks import file_lock
-from bot.views import layout, text
+from bot.views import layout
 from bot.views.help import welcome
 
 # The commands that are run and printed first, with their options.
@@ -30,7 +32,6 @@ FIRST_COMMANDS: list[tuple[str, dict[str, Any]]] = [
     ("similar", {"movie": '"Batman Returns"'}),
 ]
 CHECK_SECONDS = 0.2
-ACTION_SECONDS = 5  # a change this soon after an action is taken to be its effect
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ async def open_club(settings: Settings) -> AsyncIterator[SampleClub]:
         async with simcord.run(bot, shard_count=1, settle_timeout=15) as env:
             env.backend.bot_user.name = "Movie Night"
             _sync_clock(env)
+            _detach_background_tasks(env, bot)
             yield await _create_club(env, bot)
     finally:
         await bot.release()
@@ -80,7 +82,7 @@ async def _create_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
     guild = env.create_guild("Sample film club")
     channel = guild.create_text_channel("movie-night", topic="Type / to try a command")
     admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
-    visitor = guild.add_member(env.create_user("You"), roles=[admin])
+    visitor = guild.add_member(env.create_user("Visitor"), roles=[admin])
     samples = [guild.add_member(env.create_user(name)) for name in members.SAMPLE_RATINGS]
     await env.settle()
 
@@ -99,55 +101,42 @@ async def _print_first_replies(club: SampleClub) -> None:
         click.secho(f"\n{typed}", bold=True)
         result = await club.visitor.slash(club.channel, command, **options)
         assert result.response is not None
-        for line in _plain_lines(layout.texts_of(result.response.message)):
-            click.echo(f"  {line}".rstrip())
-
-
-def _plain_lines(parts: Sequence[str]) -> list[str]:
-    """Turn a message's texts into lines for a terminal, without their markdown."""
-    unlinked = re.sub(r"\[([^\[\]]*)\]\(https://\S+\)", r"\1", text.lines(parts))
-    lines = unlinked.replace(" Trailer\n", "\n").splitlines()
-    return [discord.utils.remove_markdown(line.removeprefix("-# ").removeprefix("### ")) for line in lines]
-
-
-class _StalePageDetector:
-    """Detects when the page needs a refresh. simcord redraws it after a visitor's action, but not after a timer."""
-
-    def __init__(self, bot: MovieNight) -> None:
-        self.is_stale = False
-        self._last_action_at = 0.0
-        bot.add_listener(self.on_interaction)
-        bot.add_listener(self.on_night_shown)
-
-    async def on_interaction(self, _interaction: object) -> None:
-        self._last_action_at = time.time()
-
-    async def on_night_shown(self, _night: object) -> None:
-        if time.time() - self._last_action_at > ACTION_SECONDS:
-            self.is_stale = True
+        for line in transcript.plain_lines(layout.texts_of(result.response.message)):
+            click.echo(f"  {line}")
 
 
 async def _serve(club: SampleClub, port: int) -> None:
     """Serve the page until it is closed, keeping it and the simulated clock up to date."""
     viewers = [club.visitor, *club.samples]
-    async with club.env.preview(club.channel, viewers=viewers, layout="channel", port=port or None) as preview:
+    preview = club.env.preview(club.channel, viewers=viewers, layout="channel", port=port or None)
+    page = Page(preview)
+    typed = TypedCommands(club.env, club.bot, club.channel, viewers)
+    async with preview, aclosing(PosterDownloads(club.bot.services, page)) as posters:
         click.echo(
             f"\nOpen {preview.url}\nTry /quiz, Seen any? on your picks, then /night start. Ctrl-C here stops the demo."
         )
         closed = asyncio.create_task(preview.wait_closed())
-        watch = _StalePageDetector(club.bot)
-        typed = TypedCommands(club.env, club.bot, club.channel)
+        requests_seen = 0
         while True:
             await asyncio.wait([closed], timeout=CHECK_SECONDS)
             if closed.done():
                 return
             _sync_clock(club.env)
             preview.capture_time = club.env.now()  # which the page counts "in 10 minutes" from
-            with suppress(simcord.SetupError):  # the visitor is in the middle of something
-                watch.is_stale |= await typed.run(viewers)
-                if watch.is_stale:
+            if requests_seen != len(club.env.http_requests):
+                requests_seen = len(club.env.http_requests)
+                posters.start(message for viewer in viewers for message in club.channel.history(viewer=viewer))
+            async with page.lock:
+                await typed.run()
+                if page.is_stale and not closed.done():
                     await preview.refresh()
-                    watch.is_stale = False
+
+
+def _detach_background_tasks(env: simcord.Env, bot: MovieNight) -> None:
+    """Keep Wikipedia from delaying a reply. simcord shows one only when all the work that it began has ended."""
+    with env.time_context():
+        outside_the_bot = contextvars.copy_context()
+    bot.services.background_tasks.create_task = lambda job: outside_the_bot.run(asyncio.create_task, job)
 
 
 def _sync_clock(env: simcord.Env) -> None:

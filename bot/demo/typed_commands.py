@@ -1,50 +1,47 @@
 """Runs a command that the visitor typed out in full, which the demo's page posts as chat."""
 
 import re
-import time
 from collections.abc import Mapping
 from typing import Any
 
 import simcord
-from discord import app_commands
+from discord import AppCommandOptionType, app_commands
 
 from bot.app import MovieNight
+from bot.views import layout
+from bot.views.reply import Reply
 
-_USAGE_HINT = "To use a command here, type / and choose it from the list."
-_PAUSE_SECONDS = 0.7  # the page resizes itself after sending, and jams if it finds a command running
+_USAGE_HINT = Reply("To use a command here, type / and choose it from the list.")
 _NAMED_OPTION = re.compile(r"(?:^| )(\w+): ?")
+_BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 class TypedCommands:
-    def __init__(self, env: simcord.Env, bot: MovieNight, channel: simcord.ChannelHandle) -> None:
+    def __init__(
+        self, env: simcord.Env, bot: MovieNight, channel: simcord.ChannelHandle, members: list[simcord.MemberActor]
+    ) -> None:
         self._env = env
         self._bot = bot
         self._channel = channel
+        self._members = members
         self._waiting: list[tuple[int, str]] = []  # who typed it, and the text
-        self._last_typed_at = 0.0
         env.backend.subscribers.append(self._on_event)
 
-    async def run(self, viewers: list[simcord.MemberActor]) -> bool:
-        """Run those that are waiting, and say whether there were any."""
-        if not self._waiting or time.time() - self._last_typed_at < _PAUSE_SECONDS:
-            return False
+    async def run(self) -> None:
+        """Run those that are waiting."""
         while self._waiting:
-            user_id, text = self._waiting[0]
-            member = next(viewer for viewer in viewers if viewer.id == user_id)
-            await self._env.settle()  # raises while the page is busy, and then it is tried again
-            del self._waiting[0]
+            user_id, text = self._waiting.pop(0)
+            member = next(member for member in self._members if member.id == user_id)
             try:
                 name, options = self._read(text)
                 await member.slash(self._channel, name, **options)
             except (LookupError, ValueError, simcord.SetupError):
                 with self._env.time_context():
-                    await self._bot.get_partial_messageable(self._channel.id).send(_USAGE_HINT)
-        return True
+                    await self._bot.get_partial_messageable(self._channel.id).send(**layout.for_sending(_USAGE_HINT))
 
     def _on_event(self, event: str, payload: Mapping[str, Any]) -> None:
         if event == "MESSAGE_CREATE" and payload["content"].startswith("/") and not payload["author"].get("bot"):
             self._waiting.append((int(payload["author"]["id"]), " ".join(payload["content"][1:].split())))
-            self._last_typed_at = time.time()
 
     def _read(self, text: str) -> tuple[str, dict[str, Any]]:
         """Split `rate Inception 4` or `recommend theme:christmas` as Discord's own box would."""
@@ -57,4 +54,25 @@ class TypedCommands:
         options = {label[1]: rest[label.end() : end] for label, end in zip(labels, ends[1:], strict=True)}
         if unnamed := rest[: ends[0]]:
             options[names[0]] = unnamed
-        return command.qualified_name, options
+        parameters = {parameter.name: parameter for parameter in command.parameters}
+        return command.qualified_name, {name: self._value(parameters[name], typed) for name, typed in options.items()}
+
+    def _value(self, parameter: app_commands.Parameter, typed: str) -> Any:
+        """Convert an option's text to the type that the command declares."""
+        for choice in parameter.choices:
+            if choice.name.lower() == typed.lower():
+                return choice.value
+        match parameter.type:
+            case AppCommandOptionType.integer:
+                return int(typed)
+            case AppCommandOptionType.number:
+                return float(typed)
+            case AppCommandOptionType.boolean:
+                return _BOOLEANS[typed.lower()]
+            case AppCommandOptionType.user:
+                by_name = {member.name.lower(): member for member in self._members}
+                return by_name[typed.lower().removeprefix("@")]
+            case AppCommandOptionType.string:
+                return typed
+            case _:
+                raise ValueError(f"{parameter.name} can't be typed")

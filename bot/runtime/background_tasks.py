@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 log = logging.getLogger(__name__)
@@ -12,6 +12,7 @@ MOST_AT_ONCE = 200
 
 class BackgroundTasks:
     def __init__(self) -> None:
+        self.create_task: Callable[[Coroutine[Any, Any, None]], asyncio.Task[None]] = asyncio.create_task
         self._running: set[asyncio.Task[None]] = set()
 
     def start(self, job: Coroutine[Any, Any, None]) -> None:
@@ -19,7 +20,7 @@ class BackgroundTasks:
         if len(self._running) >= MOST_AT_ONCE:
             job.close()
             return
-        task = asyncio.create_task(job)
+        task = self.create_task(job)
         self._running.add(task)
         task.add_done_callback(self._forget)
 

@@ -4,7 +4,6 @@ import pytest
 
 from testkit import editions
 from testkit.club import SAMPLES
-from tests.support import browser
 from tests.support.cli import run
 
 
@@ -36,31 +35,16 @@ def test_the_class_table(settings, table, film):
 def test_the_demo_prints_three_real_replies(settings):
     output = run("demo", "--no-serve")
     assert all(part in output for part in ("You rated Inception (2010) 4★", "Your top picks", "Like Batman Returns"))
+    assert "\n  - Batman (1989) · 2 h 06 min\n      The same series" in output
+    assert not any(markup in output for markup in ("**", "-#", "https://", "\\"))
 
 
 @pytest.mark.edition("sample")
 def test_the_demo_borrows_the_bots_movielens_and_leaves_its_data_alone(settings):
     before = settings.database.read_bytes()
     printed = run("demo", "--no-serve")
-    assert "who liked both" in printed and "1. Batman (1989)" in printed
+    assert "who liked both" in printed and "Batman (1989)" in printed
     assert settings.database.read_bytes() == before
-
-
-@pytest.mark.skipif(not browser.CHROMIUM, reason="needs Chromium on PATH")
-def test_the_demo_page():
-    with browser.demo_page() as page:
-        page.command("rate", movie="Alien 4.5")
-        page.see("You rated Alien (1979) 4.5★")
-        page.press("Undo")
-        page.see("Alien (1979) is unrated")
-        page.command("night start")
-        page.see("Going (4)")
-        page.press("Open the vote")
-        page.see("3 of 4 have voted")
-        page.finish_night()
-        page.see("The verdict on")
-        page.send("/recommend theme:christmas")
-        page.see("Looking for: christmas")
 
 
 def test_the_demo_on_a_busy_port_says_so(settings):

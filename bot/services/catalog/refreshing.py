@@ -51,7 +51,7 @@ class Refresher:
 
     async def step(self) -> float:
         """Do the next step, if a refresh is due or under way. Returns the seconds until the one after."""
-        if not self._services.settings.wikidata:
+        if not self._services.settings.refreshes_films:
             return math.inf
         now = self._services.clock()
         state = await refresh.state(self._services.db.read)
