@@ -17,7 +17,9 @@ def read(name):
 
 
 async def test_every_slash_command_and_option_is_in_the_manual_and_has_help(club):
-    manual, help_screen = read("docs/commands.md").splitlines(), (await club.first.run("help")).text
+    manual = read("docs/commands.md").splitlines()
+    front = await club.first.run("help")
+    help_screen = "".join([(await club.first.press(front, topic)).text for topic in front.buttons])
     commands = [command for command in club.env.bot.tree.walk_commands() if isinstance(command, app_commands.Command)]
     rows = {found[1]: line for line in manual if (found := re.match(r"\| `/([a-z ]+)`", line))}
     assert set(rows) == {command.qualified_name for command in commands}

@@ -4,10 +4,11 @@ from contextlib import suppress
 
 import discord
 
-from bot.interactions.cog import RoutedCog, slash
+from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.views import help as views
 from bot.views import layout
+from bot.views.actions import HelpAction
 
 _TO_POST = discord.Permissions(view_channel=True, send_messages=True, embed_links=True)
 
@@ -16,7 +17,15 @@ class HelpCommands(RoutedCog):
     @slash()
     async def help(self, ctx: Context) -> None:
         """What Movie Night can do"""
-        await ctx.send(views.help_screen())
+        await ctx.send(views.essentials())
+
+    @on(HelpAction.ESSENTIALS)
+    async def show_essentials(self, ctx: Context) -> None:
+        await ctx.answer(views.essentials())
+
+    @on(HelpAction.TOPIC)
+    async def show_topic(self, ctx: Context, topic: views.HelpTopic) -> None:
+        await ctx.answer(views.topic_page(topic))
 
     @RoutedCog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:

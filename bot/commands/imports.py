@@ -85,6 +85,15 @@ class ImportCommands(RoutedCog):
     async def show_again(self, ctx: Context, draft_id: int) -> None:
         await self._show(ctx, await drafts.current(self.services, await ctx.person(), draft_id))
 
+    @on(ImportAction.LIST_ROWS)
+    async def list_rows(self, ctx: Context, draft_id: int) -> None:
+        understood, found = (await drafts.current(self.services, await ctx.person(), draft_id)).status
+        if found is None:
+            raise OutOfDate
+        if understood.is_club_table:
+            ctx.require_admin()
+        await ctx.send(await asyncio.to_thread(preview.all_rows, found))
+
     @on(ImportAction.CORRECT)
     async def show_reading(self, ctx: Context, draft_id: int, page: int) -> None:
         understood, found = (await drafts.current(self.services, await ctx.person(), draft_id)).status
@@ -143,4 +152,4 @@ class ImportCommands(RoutedCog):
         elif understood.is_club_table and not ctx.is_admin:
             await ctx.answer(questions.needs_an_admin(kept.id, understood))
         elif found:
-            await ctx.answer(await asyncio.to_thread(preview.preview, kept.id, understood, found, await ctx.person()))
+            await ctx.answer(preview.preview(kept.id, understood, found, await ctx.person()))

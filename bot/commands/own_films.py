@@ -8,7 +8,7 @@ from bot.catalog import film_urls, titles
 from bot.catalog.titles import SearchText
 from bot.catalog.typed_film import TypedFilm
 from bot.commands.shared.duplicates import load_pair, question_about
-from bot.core.clock import HOUR
+from bot.core.clock import HOUR, date_of
 from bot.core.errors import OutOfDate, UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
@@ -101,7 +101,7 @@ class OwnFilmCommands(RoutedCog):
         ctx.require_admin()
         form = self._kept(ctx, form_id)
         old = await ctx.film(form.film_id)
-        typed = form.typed.film()
+        typed = form.typed.film(self._this_year)
         question = await load_pair(ctx, form.film_id, duplicate_id)
         await own_duplicates.keep_apart(self.services, ctx.guild_id, question)
         duplicate = await own_films.correct(self.services, ctx.guild_id, old, typed, differs_from=question.other.id)
@@ -130,10 +130,14 @@ class OwnFilmCommands(RoutedCog):
     async def _checked(self, ctx: Context, form: _Form) -> Film | None:
         """Return the form's film, or say what is wrong and offer the form again."""
         try:
-            return form.typed.film()._replace(imdb_id=form.imdb_id or None)
+            return form.typed.film(self._this_year)._replace(imdb_id=form.imdb_id or None)
         except UserError as problem:
             await ctx.send(views.form_mistake(str(problem), self._keep(ctx, form)))
             return None
+
+    @property
+    def _this_year(self) -> int:
+        return date_of(self.services.clock()).year
 
     def _keep(self, ctx: Context, form: _Form) -> int:
         self._forms[ctx.user.id, ctx.interaction.id] = form

@@ -1,28 +1,27 @@
-"""/settings."""
+"""/settings, and its panel."""
 
 import asyncio
-from typing import Literal
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, TypeVar
 
 import discord
 from discord import app_commands
 
-from bot.core.errors import UserError
-from bot.core.preferences import TURNS, Preferences
+from bot.core.errors import OutOfDate, UserError
+from bot.core.preferences import MOST_VOTE_MINUTES, TURNS, Preferences
 from bot.interactions import permissions
-from bot.interactions.cog import RoutedCog, slash
+from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.nights.when import zones
 from bot.services.servers import preferences
+from bot.views import settings as views
+from bot.views.actions import SettingsAction
 from bot.views.controls import MOST_OPTIONS
 from bot.views.nights import setup
-from bot.views.settings import settings_list
+from bot.views.settings import Setting
 
-_FIELD_OF_OPTION = {
-    "channel": "channel_id",
-    "ping_role": "ping_role_id",
-    "host_role": "host_role_id",
-    "vote_minutes": "vote_minutes",
-}
+ChannelOrRole = TypeVar("ChannelOrRole", discord.TextChannel, discord.Role)
+OptionName = Literal["timezone", "channel", "ping_role", "host_role", "vote_minutes", "country", "choosing"]
 
 
 class SettingsCommands(RoutedCog):
@@ -45,39 +44,115 @@ class SettingsCommands(RoutedCog):
         channel: discord.TextChannel | None = None,
         ping_role: discord.Role | None = None,
         host_role: discord.Role | None = None,
-        vote_minutes: app_commands.Range[int, 1, 240] | None = None,
+        vote_minutes: app_commands.Range[int, 1, MOST_VOTE_MINUTES] | None = None,
         country: app_commands.Range[str, 2, 2] | None = None,
         choosing: Literal["votes", "turns"] | None = None,
-        reset: Literal["channel", "ping_role", "host_role", "vote_minutes"] | None = None,
+        reset: OptionName | None = None,
     ) -> None:
         """See or change this server's settings"""
         ctx.require_admin()
         changes: dict[str, object] = {}
         if timezone:
-            changes["timezone"] = await asyncio.to_thread(zones.find_zone, timezone)
+            changes[Setting.TIMEZONE] = await asyncio.to_thread(zones.find_zone, timezone)
         if channel:
-            changes["channel_id"] = channel.id
+            changes[Setting.CHANNEL] = channel.id
         if ping_role:
-            if ping_role.is_default():
-                raise UserError("I never ping everyone. Choose a role that people can join.")
-            changes["ping_role_id"] = ping_role.id
+            changes[Setting.PING_ROLE] = _ping_role_id(ping_role)
         if host_role:
-            changes["host_role_id"] = None if host_role.is_default() else host_role.id
+            changes[Setting.HOST_ROLE] = _host_role_id(host_role)
         if vote_minutes:
-            changes["vote_minutes"] = vote_minutes
+            changes[Setting.VOTE_MINUTES] = vote_minutes
         if country:
-            changes["country"] = await asyncio.to_thread(zones.country_code, country)
+            changes[Setting.COUNTRY] = await asyncio.to_thread(zones.country_code, country)
         if choosing:
-            changes["choosing"] = TURNS if choosing == TURNS else None
+            changes[Setting.CHOOSING] = TURNS if choosing == TURNS else None
         if reset:
-            changes[_FIELD_OF_OPTION[reset]] = None
-        chosen = await preferences.change(self.services, ctx.guild_id, changes)
-        await ctx.send(settings_list(chosen, bool(changes), _what_wont_work(ctx, chosen)))
+            changes[Setting[reset.upper()]] = None
+        await self._change(ctx, changes)
 
     @settings.autocomplete("timezone")
     async def suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         found = await asyncio.to_thread(zones.zones_matching, typed)
         return [app_commands.Choice(name=label, value=zone) for label, zone in found[:MOST_OPTIONS]]
+
+    @on(SettingsAction.CHANNEL)
+    async def set_channel(self, ctx: Context) -> None:
+        channels = ctx.interaction.guild.text_channels if ctx.interaction.guild else []
+        await self._change(ctx, {Setting.CHANNEL: _chosen(ctx, channels).id})
+
+    @on(SettingsAction.PING_ROLE)
+    async def set_ping_role(self, ctx: Context) -> None:
+        await self._change(ctx, {Setting.PING_ROLE: _ping_role_id(_chosen_role(ctx))})
+
+    @on(SettingsAction.HOST_ROLE)
+    async def set_host_role(self, ctx: Context) -> None:
+        await self._change(ctx, {Setting.HOST_ROLE: _host_role_id(_chosen_role(ctx))})
+
+    @on(SettingsAction.TURNS)
+    async def set_choosing(self, ctx: Context, by_turns: bool) -> None:
+        await self._change(ctx, {Setting.CHOOSING: TURNS if by_turns else None})
+
+    @on(SettingsAction.RESET)
+    async def reset_chosen(self, ctx: Context) -> None:
+        await self._change(ctx, {setting: None for setting in Setting if setting in ctx.values})
+
+    @on(SettingsAction.FORM)
+    async def open_form(self, ctx: Context) -> None:
+        ctx.require_admin()
+        await ctx.show_form(views.typed_settings_form(await preferences.get(self.services, ctx.guild_id)))
+
+    @on(SettingsAction.SAVE_FORM)
+    async def save_form(self, ctx: Context) -> None:
+        """Save the boxes that can be read, and say what is wrong with the others."""
+        readers: dict[Setting, Callable[[str], object]] = {
+            Setting.TIMEZONE: zones.find_zone,
+            Setting.VOTE_MINUTES: _vote_minutes,
+            Setting.COUNTRY: zones.country_code,
+        }
+        changes: dict[str, object] = {}
+        mistakes = []
+        for setting, read in readers.items():
+            typed = ctx.field(setting).strip()
+            try:
+                changes[setting] = await asyncio.to_thread(read, typed) if typed else None
+            except UserError as problem:
+                mistakes.append(views.not_changed(setting, str(problem)))
+        await self._change(ctx, changes, mistakes)
+
+    async def _change(self, ctx: Context, changes: Mapping[str, object], mistakes: Sequence[str] = ()) -> None:
+        """Save an admin's changes, and show the panel. Every control ends here, so each press is checked."""
+        ctx.require_admin()
+        chosen = await preferences.change(self.services, ctx.guild_id, changes)
+        is_all_saved = bool(changes) and not mistakes
+        await ctx.answer(views.panel(chosen, is_all_saved, [*mistakes, *_what_wont_work(ctx, chosen)]))
+
+
+def _chosen(ctx: Context, offered: Sequence[ChannelOrRole]) -> ChannelOrRole:
+    """Find a menu's choice among this server's own channels or roles."""
+    for each in offered:
+        if str(each.id) in ctx.values:
+            return each
+    raise OutOfDate
+
+
+def _chosen_role(ctx: Context) -> discord.Role:
+    return _chosen(ctx, ctx.interaction.guild.roles if ctx.interaction.guild else [])
+
+
+def _ping_role_id(role: discord.Role) -> int:
+    if role.is_default():
+        raise UserError("I never ping everyone. Choose a role that people can join.")
+    return role.id
+
+
+def _host_role_id(role: discord.Role) -> int | None:
+    return None if role.is_default() else role.id
+
+
+def _vote_minutes(typed: str) -> int:
+    if not (typed.isdecimal() and 1 <= int(typed) <= MOST_VOTE_MINUTES):
+        raise UserError(f"Type a number of minutes from 1 to {MOST_VOTE_MINUTES}.")
+    return int(typed)
 
 
 def _what_wont_work(ctx: Context, chosen: Preferences) -> list[str]:

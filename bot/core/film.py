@@ -97,3 +97,8 @@ def imdb_tag(imdb_id: int) -> str:
 def genres_in(text: str) -> tuple[str, ...]:
     """Find the genres that any text names, in our spelling: `Children's|science fiction film`."""
     return tuple(sorted({_GENRE_SPELLINGS[name] for name in _GENRE.findall(text.lower())}))
+
+
+def without_genres(text: str) -> str:
+    """Return what `genres_in` passes over, in lower case."""
+    return _GENRE.sub(" ", text.lower())

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 DEFAULT_VOTE_MINUTES = 10
+MOST_VOTE_MINUTES = 240
 TURNS = "turns"
 
 

@@ -12,7 +12,7 @@ from bot.picks.group import Group, group_picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
 
-_MIN_DISAGREEMENT = 1  # stars
+_MIN_DISAGREEMENT = 1  # stars; anything closer is agreement
 _NEUTRAL_STARS = 3
 
 
@@ -54,6 +54,6 @@ def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[in
         in_common=len(in_common),
         film=film_for_both,
         gap=float(gaps.mean()),
-        agreement=pair_at(closest),
+        agreement=pair_at(closest) if gaps[closest] < _MIN_DISAGREEMENT else None,
         disagreement=pair_at(furthest) if gaps[furthest] >= _MIN_DISAGREEMENT else None,
     )

@@ -235,6 +235,7 @@ class ImportAction(Action):
     CHOOSE_PLACE = "import_place"
     BACK = "import_back"
     SHOW = "import_show"
+    LIST_ROWS = "import_rows"
     CORRECT = "import_correct"
     CHOOSE_COLUMN = "import_column"
     ASK_DATES = "import_dates"
@@ -257,3 +258,22 @@ class PrivacyAction(Action):
     SET_HIDDEN = "set_hidden"
     FORGET = "forget"
     KEEP = "keep"
+
+
+class HelpAction(Action):
+    """The pages of help."""
+
+    ESSENTIALS = "help"
+    TOPIC = "help_topic"
+
+
+class SettingsAction(Action):
+    """The settings panel."""
+
+    CHANNEL = "settings_channel"
+    PING_ROLE = "settings_ping_role"
+    HOST_ROLE = "settings_host_role"
+    TURNS = "settings_turns"
+    FORM = "settings_form"
+    SAVE_FORM = "settings_save"
+    RESET = "settings_reset"

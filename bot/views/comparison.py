@@ -6,20 +6,21 @@ from bot.picks.taste_matches import CLOSE_GAP, MIN_IN_COMMON, VERY_CLOSE_GAP
 from bot.views import text
 from bot.views.actions import FilmAction
 from bot.views.controls import button
-from bot.views.reply import Reply, card
+from bot.views.reply import Block, Card, FilmBlock, Reply
 
 
 def comparison_card(me: Member, other: Member, result: Comparison) -> Reply:
-    fields = [
-        ("Biggest agreement", _both_ratings(result.agreement)),
-        ("Biggest disagreement", _both_ratings(result.disagreement)),
+    names = text.name(me.name), text.name(other.name)
+    blocks: list[Block | None] = [
+        _summary(result),
+        _both_ratings("Biggest agreement", result.agreement, names),
+        _both_ratings("Biggest disagreement", result.disagreement, names),
     ]
     buttons = []
     if result.film:
-        fields.append(("A film for the two of you", text.title(result.film)))
+        blocks.append(FilmBlock(result.film, f"-# A film for the two of you\n{text.title(result.film)}"))
         buttons.append(button("About the film", FilmAction.CARD, result.film.id))
-    content = card(f"{text.name(me.name)} and {text.name(other.name)}", _summary(result), fields=fields)
-    return Reply(card=content, rows=[buttons])
+    return Reply(card=Card(" and ".join(names), blocks, framed=False), rows=[buttons])
 
 
 def _summary(result: Comparison) -> str:
@@ -40,7 +41,9 @@ def _likeness(gap: float) -> str:
     return "Opposites"
 
 
-def _both_ratings(pair: RatedByBoth | None) -> str:
+def _both_ratings(label: str, pair: RatedByBoth | None, names: tuple[str, str]) -> FilmBlock | None:
     if pair is None:
-        return ""
-    return f"{text.title(pair.film)}: {text.stars(pair.mine)} and {text.stars(pair.theirs)}"
+        return None
+    my_name, their_name = names
+    scores = f"{my_name} {text.stars(pair.mine)} · {their_name} {text.stars(pair.theirs)}"
+    return FilmBlock(pair.film, f"-# {label}\n{text.title(pair.film)}\n{scores}")

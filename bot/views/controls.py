@@ -149,6 +149,16 @@ def member_menu(
     )
 
 
+def channel_menu(prompt: str, action: Action) -> ui.ChannelSelect[Any]:
+    """Make a menu of the server's text channels."""
+    kinds = [discord.ChannelType.text, discord.ChannelType.news]
+    return ui.ChannelSelect(placeholder=prompt, custom_id=control_id(action), channel_types=kinds)
+
+
+def role_menu(prompt: str, action: Action) -> ui.RoleSelect[Any]:
+    return ui.RoleSelect(placeholder=prompt, custom_id=control_id(action))
+
+
 def star_rows(action: Action, *arguments: object) -> list[list[Button]]:
     """Make two rows of stars in order, with the whole ones standing out. The stars are the last argument."""
     buttons = [

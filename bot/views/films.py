@@ -27,6 +27,7 @@ from bot.views.controls import (
 from bot.views.film_card import short_facts
 from bot.views.reply import Reply, Row
 
+_LONGEST_PROBLEM = 500
 MAX_CHOICES = 4
 
 
@@ -83,7 +84,10 @@ def film_form(typed: TypedFilm, action: Action, *arguments: object) -> ui.Modal:
 
 
 def form_mistake(problem: str, form_id: int) -> Reply:
-    return Reply(f"{problem} I've kept what you typed.", rows=[[button("Fix it", FilmAction.REOPEN_FORM, form_id)]])
+    return Reply(
+        f"{text.plain(problem, _LONGEST_PROBLEM)} I've kept what you typed.",
+        rows=[[button("Fix it", FilmAction.REOPEN_FORM, form_id)]],
+    )
 
 
 def confirm_removal(film: Film) -> Reply:

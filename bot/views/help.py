@@ -1,43 +1,97 @@
-"""The welcome, and the one screen of help."""
+"""The welcome, and help: the essentials first, with a page for each topic."""
 
+from enum import StrEnum
+
+from bot.views.actions import HelpAction
+from bot.views.controls import button
 from bot.views.picks import quiz_button
-from bot.views.reply import Reply, card
+from bot.views.reply import Card, Reply, Row
 
-_WELCOME = """\
-I learn what each of you likes, and find the film that suits everyone who's there.
+_TOPICS_A_ROW = 3
 
-Start with the one-minute quiz, or `/rate Inception 4`. `/night start` runs a whole evening.
-This server can see your ratings, unless you hide them in `/privacy`. `/help` has the rest."""
 
-_HELP = [
-    (
-        "Rate",
-        "`/quiz` learns your taste in a minute\n`/rate Inception 4` gives 1 to 5 stars\n"
-        "`/ratings` lists them, `/unrate` removes one\n`/import` brings your Letterboxd or IMDb history",
-    ),
-    (
-        "Pick",
-        "`/recommend` finds films for you, also by `theme`\n"
-        "`/watchlist` keeps those you want to see\n`/recommend who:group` finds one for everyone here",
-    ),
-    (
-        "Watch",
-        "`/night start` runs the evening, `/night schedule` plans one\n"
-        "`/suggest` adds a film to the `/queue`\n`/night history` is your diary, `/recap` your year",
-    ),
-    (
-        "Explore",
-        "`/movie` shows a film, `/similar` finds more like it\n`/predict` guesses your rating\n"
-        "`/taste` compares you with a friend, `/stats` sums up the server",
-    ),
-    ("Your data", "`/privacy` can hide your ratings, `/export` copies them, `/forget` deletes them"),
-    ("Admins", "`/settings` sets up nights\n`/catalog import` adds films, `/catalog status` counts them"),
-]
+class HelpTopic(StrEnum):
+    RATE = "Rate"
+    PICK = "Pick"
+    WATCH = "Watch"
+    EXPLORE = "Explore"
+    DATA = "My data"
+    ADMINS = "Admins"
+
+
+_ESSENTIALS = {
+    "/quiz": "Start here: I learn your taste in a minute",
+    "/recommend": "Films for you, or one for the whole group",
+    "/night start": "Vote on a film, watch it and rate it together",
+    "/rate Inception 4": "Every rating makes your picks better",
+}
+
+_PAGES = {
+    HelpTopic.RATE: {
+        "/quiz": "Teach me your taste in a minute",
+        "/rate Inception 4": "Give 1 to 5 stars, halves too",
+        "/ratings": "List yours, or a friend's",
+        "/unrate": "Take a rating back",
+        "/import": "Bring your Letterboxd or IMDb history",
+    },
+    HelpTopic.PICK: {
+        "/recommend": "Films for you",
+        "/recommend theme:90s comedy": "Say what you're in the mood for",
+        "/recommend who:group": "One film for everyone here",
+        "/watchlist": "The films that you want to see",
+    },
+    HelpTopic.WATCH: {
+        "/night start": "Run a movie night now",
+        "/night schedule": "Plan one, or one every week",
+        "/suggest": "Put a film forward for a night",
+        "/queue": "See what has been suggested",
+        "/night history": "What you have watched together",
+    },
+    HelpTopic.EXPLORE: {
+        "/movie": "A film's card, with friends' ratings",
+        "/similar": "More films like one that you name",
+        "/predict": "What you would give a film",
+        "/taste": "How alike you and a friend are",
+        "/stats": "This server's best films and nights",
+        "/recap": "The year, as a poster",
+    },
+    HelpTopic.DATA: {
+        "/privacy": "See what I store, and hide your ratings",
+        "/export": "Download a copy",
+        "/forget": "Delete it all",
+    },
+    HelpTopic.ADMINS: {
+        "/settings": "Time zone, channel, roles, votes or turns",
+        "/import": "Bring the club's spreadsheet",
+        "/catalog import": "Add films from a file",
+        "/catalog status": "Count the films, and check for duplicates",
+    },
+}
 
 
 def welcome() -> Reply:
-    return Reply(card=card("Movie Night is here", _WELCOME), rows=[[quiz_button()]])
+    blocks = [
+        "I learn what each of you likes, and find the film that suits everyone.",
+        "Start with the quiz. It takes a minute, and ends with your first picks.",
+    ]
+    footer = "This server can see your ratings, unless you hide them in `/privacy`."
+    return Reply(
+        card=Card("Movie Night is here", blocks, footer), rows=[[quiz_button(), button("Help", HelpAction.ESSENTIALS)]]
+    )
 
 
-def help_screen() -> Reply:
-    return Reply(card=card("Movie Night", fields=_HELP))
+def essentials() -> Reply:
+    return Reply(card=Card("Movie Night", _commands(_ESSENTIALS), "Tap a topic for the rest."), rows=_topic_rows(None))
+
+
+def topic_page(topic: HelpTopic) -> Reply:
+    return Reply(card=Card(f"Help: {topic}", _commands(_PAGES[topic])), rows=_topic_rows(topic))
+
+
+def _commands(purposes: dict[str, str]) -> list[str]:
+    return [f"`{command}`\n-# {purpose}" for command, purpose in purposes.items()]
+
+
+def _topic_rows(shown: HelpTopic | None) -> list[Row]:
+    buttons = [button(topic, HelpAction.TOPIC, topic, disabled=topic == shown) for topic in HelpTopic]
+    return [buttons[:_TOPICS_A_ROW], buttons[_TOPICS_A_ROW:]]

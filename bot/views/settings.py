@@ -1,30 +1,88 @@
-"""A server's settings."""
+"""The panel that shows a server's settings and changes them."""
 
 from collections.abc import Sequence
+from enum import StrEnum
+
+from discord import ui
 
 from bot.core.preferences import DEFAULT_VOTE_MINUTES, Preferences
 from bot.views import text
-from bot.views.reply import Reply
+from bot.views.actions import SettingsAction
+from bot.views.controls import Field, button, channel_menu, form, menu, option, role_menu
+from bot.views.reply import Card, Reply, Row
 
 
-def settings_list(chosen: Preferences, changed: bool, warnings: Sequence[str]) -> Reply:
-    """List the settings, saying what happens where none is chosen."""
-    zone = text.plain(chosen.timezone) if chosen.timezone else "asked for when first needed"
-    channel = f"<#{chosen.channel_id}>" if chosen.channel_id else "wherever a night is started"
-    ping = f"<@&{chosen.ping_role_id}>" if chosen.ping_role_id else "no role"
-    hosts = f"<@&{chosen.host_role_id}> and admins" if chosen.host_role_id else "anyone"
-    vote_length = text.count(chosen.vote_minutes or DEFAULT_VOTE_MINUTES, "minute")
-    country = chosen.country or "not set"
-    lines = [
-        "Saved." if changed else None,
-        *(f"⚠ {warning}" for warning in warnings),
-        f"**Time zone:** {zone}",
-        f"**Channel:** {channel}",
-        f"**Ping:** {ping}",
-        f"**Hosts:** {hosts}",
-        f"**Choosing:** {'members take turns' if chosen.choosing else 'by a vote'}",
-        f"**Vote length:** {vote_length}",
-        f"**Country:** {country}",
-        "-# Change one with the options of `/settings`.",
+class Setting(StrEnum):
+    """A field of `Preferences`, named as its option in `/settings` is."""
+
+    CHANNEL = "channel_id"
+    PING_ROLE = "ping_role_id"
+    HOST_ROLE = "host_role_id"
+    CHOOSING = "choosing"
+    VOTE_MINUTES = "vote_minutes"
+    TIMEZONE = "timezone"
+    COUNTRY = "country"
+
+
+_LABELS = {
+    Setting.CHANNEL: "Channel",
+    Setting.PING_ROLE: "Ping",
+    Setting.HOST_ROLE: "Hosts",
+    Setting.CHOOSING: "Choosing",
+    Setting.VOTE_MINUTES: "Vote length",
+    Setting.TIMEZONE: "Time zone",
+    Setting.COUNTRY: "Country",
+}
+
+
+def panel(chosen: Preferences, changed: bool, warnings: Sequence[str]) -> Reply:
+    values = text.lines(f"**{_LABELS[setting]}:** {value}" for setting, value in _in_words(chosen).items())
+    problems = [f"⚠ {warning}" for warning in warnings]
+    switch = "Use votes" if chosen.choosing else "Take turns"
+    rows: list[Row] = [
+        [channel_menu("Post nights in…", SettingsAction.CHANNEL)],
+        [role_menu("Ping a role for each night…", SettingsAction.PING_ROLE)],
+        [role_menu("Let only one role host…", SettingsAction.HOST_ROLE)],
+        _reset_menu(chosen),
+        [button("Time and country", SettingsAction.FORM), button(switch, SettingsAction.TURNS, not chosen.choosing)],
     ]
-    return Reply(text.lines(lines))
+    return Reply(card=Card("Settings", [*problems, values], "Saved." if changed else ""), rows=rows)
+
+
+def typed_settings_form(chosen: Preferences) -> ui.Modal:
+    """Ask for the settings that are typed. An empty box stands for the default."""
+    minutes = str(chosen.vote_minutes or "")
+    fields = [
+        Field(Setting.TIMEZONE, "Time zone: a big city near you", chosen.timezone or "", "London", limit=50),
+        Field(Setting.VOTE_MINUTES, "Minutes that a vote lasts", minutes, str(DEFAULT_VOTE_MINUTES), limit=3),
+        Field(Setting.COUNTRY, "Country, for where films stream", chosen.country or "", "US, GB, DE…", limit=2),
+    ]
+    return form("Time and country", fields, SettingsAction.SAVE_FORM)
+
+
+def not_changed(setting: Setting, problem: str) -> str:
+    return f"{_LABELS[setting]} wasn't changed. {problem}"
+
+
+def _in_words(chosen: Preferences) -> dict[Setting, str]:
+    """Give each setting's value, or what happens where none is chosen."""
+    return {
+        Setting.CHANNEL: f"<#{chosen.channel_id}>" if chosen.channel_id else "where a night is started",
+        Setting.PING_ROLE: f"<@&{chosen.ping_role_id}>" if chosen.ping_role_id else "no role",
+        Setting.HOST_ROLE: f"<@&{chosen.host_role_id}> and admins" if chosen.host_role_id else "anyone",
+        Setting.CHOOSING: "members take turns" if chosen.choosing else "by a vote",
+        Setting.VOTE_MINUTES: text.count(chosen.vote_minutes or DEFAULT_VOTE_MINUTES, "minute"),
+        Setting.TIMEZONE: text.plain(chosen.timezone) if chosen.timezone else "asked when needed",
+        Setting.COUNTRY: chosen.country or "not set",
+    }
+
+
+def _reset_menu(chosen: Preferences) -> Row:
+    """Offer the settings that aren't at their default."""
+    defaults = _in_words(Preferences())
+    options = [
+        option(_LABELS[setting], setting, f"Back to: {defaults[setting]}")
+        for setting in Setting
+        if getattr(chosen, setting)
+    ]
+    return [menu("Put one back to its default…", options, SettingsAction.RESET)] if options else []

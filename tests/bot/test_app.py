@@ -19,7 +19,11 @@ async def test_the_welcome_and_help(club):
     bot = club.env.bot
     await bot.get_cog("HelpCommands").on_guild_join(bot.get_guild(club.guild.id))
     assert "can see your ratings" in club.latest
-    assert "/recommend" in await club.first.run("help")
+    assert club.latest.buttons == ["Take the quiz", "Help"]
+    essentials = await club.first.press(club.latest, "Help")
+    assert essentials.private and essentials.text == (await club.first.run("help")).text
+    page = await club.first.press(essentials, "My data")
+    assert page.message.id == essentials.message.id and "/forget" in page and "My data" not in page.buttons
 
 
 async def test_slow_work_is_deferred_and_an_error_stays_private(club, monkeypatch):

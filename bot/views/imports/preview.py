@@ -13,7 +13,7 @@ from bot.views import text
 from bot.views.actions import ImportAction
 from bot.views.controls import MOST_OPTIONS, SECONDARY, SUCCESS, Button, button, film_options, menu, option
 from bot.views.imports.questions import answer_button, correction_buttons, unrated_meaning_buttons
-from bot.views.reply import Attachment, Reply, Row, card
+from bot.views.reply import Attachment, Card, Reply, Row
 
 _MOST_GUESSES = 5
 _MOST_REASONS = 5
@@ -23,27 +23,31 @@ _HEADINGS = {RatingSource.CLUB_TABLE: "Preview of the club's table", RatingSourc
 
 
 def preview(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> Reply:
-    """Show what an import would do. It may zip the listing, so it is slow."""
+    """Show what an import would do."""
     ending, confirming = _confirmation(draft_id, understood, found, person)
     parts = [
         text.lines(_example(step) for step in found.examples),
         text.lines(f"- {line}" for line in _counts(understood, found)),
         text.lines(_reading(understood, found)),
         _guesses(found),
-        ending,
+        None if found.has_changes else ending,
     ]
-    content = card(
-        _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}"),
-        text.lines(parts, "\n\n"),
-        footer="Nothing is imported yet. The file lists every row.",
-    )
+    heading = _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}")
+    content = Card(heading, parts, f"Nothing is imported yet. {ending}" if found.has_changes else "")
     rows = [
         _doubt_menu(draft_id, found.ambiguous_title) if found.ambiguous_title else [],
         confirming,
         unrated_meaning_buttons(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
-        _amendment_buttons(draft_id, understood, found),
+        _amendment_buttons(draft_id, found),
+        [button("All rows", ImportAction.LIST_ROWS, draft_id), *correction_buttons(draft_id, understood)],
     ]
-    return Reply(card=content, rows=rows, files=[Attachment.fitted("import-preview.csv", found.report_csv)])
+    return Reply(card=content, rows=rows)
+
+
+def all_rows(found: Preview) -> Reply:
+    """Attach the list of what would become of each row. It may be zipped, so this is slow."""
+    listing = Attachment.fitted("import-preview.csv", found.report_csv)
+    return Reply("Every row, and what I would do with it. Nothing is imported yet.", files=[listing])
 
 
 def left_out(entry: LeftOut) -> str:
@@ -149,8 +153,8 @@ def _confirmation(draft_id: int, understood: Interpretation, found: Preview, per
         return "This server will see these ratings.", [confirm, *nights, cancel]
     if person.hidden:
         return "Your ratings stay hidden from this server.", [confirm, cancel]
-    hide = button("Import and hide my ratings", ImportAction.CONFIRM, draft_id, True)
-    return "With **Import**, this server will see these ratings.", [confirm, hide, cancel]
+    hide = button("Import and hide", ImportAction.CONFIRM, draft_id, True)
+    return "This server will see these ratings, unless you hide them.", [confirm, hide, cancel]
 
 
 def _nights_button(draft_id: int, understood: Interpretation, found: Preview) -> list[Button]:
@@ -163,7 +167,7 @@ def _nights_button(draft_id: int, understood: Interpretation, found: Preview) ->
     return [button(label, ImportAction.CONFIRM, draft_id, False, True, style=SUCCESS)]
 
 
-def _amendment_buttons(draft_id: int, understood: Interpretation, found: Preview) -> Row:
+def _amendment_buttons(draft_id: int, found: Preview) -> Row:
     buttons = []
     if found.ambiguous_title:
         buttons.append(
@@ -173,7 +177,7 @@ def _amendment_buttons(draft_id: int, understood: Interpretation, found: Preview
         buttons.append(answer_button("Check my guesses", draft_id, Topic.ASK_GUESSES, True, style=SECONDARY))
     if found.replaceable:
         buttons.append(answer_button("Use the file's scores", draft_id, Topic.REPLACE, True))
-    return [*buttons, *correction_buttons(draft_id, understood)]
+    return buttons
 
 
 def _doubt_menu(draft_id: int, ambiguous_title: AmbiguousTitle) -> Row:

@@ -23,6 +23,16 @@ async def test_a_missing_film_can_be_added_and_keeps_the_stars(club):
     assert "Sci-Fi" in await club.second.run("movie", movie="dune 1974")
 
 
+async def test_the_form_names_a_genre_or_a_year_that_it_cannot_take(club):
+    reply = await club.first.run("rate", movie="Club Reel 4")
+    assert "the genre “mumblecore”" in await club.first.fill(reply, "Add", genres="Comedy, Mumblecore")
+    assert "2099 is too far off" in await club.first.fill(reply, "Add", year="2099")
+    assert "2099 is too far off" in await club.first.fill(reply, "Add", title="Club Reel (2099)")
+    assert await club.stored("SELECT * FROM ratings") == []
+    added = await club.first.fill(reply, "Add", year="2028", genres="Children's film and film-noir")
+    assert "You rated **Club Reel (2028)**" in added
+
+
 async def test_only_an_admin_corrects_or_removes(club):
     await club.first.fill(await club.first.run("rate", movie="Club Rele 4"), "Add")
     card = await club.admin.run("movie", movie="Club Rele")

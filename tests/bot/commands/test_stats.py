@@ -123,6 +123,14 @@ async def test_twins_agree_with_taste(club, last_stars, gap, in_taste, in_recap)
     assert f"second · {gap} stars apart" in await club.first.run("recap", member=club.first)
 
 
+@pytest.mark.parametrize(("stars", "shown"), [(5, "Biggest agreement"), (2, "Biggest disagreement")])
+async def test_no_film_is_both_the_biggest_agreement_and_disagreement(club, stars, shown):
+    await club.first.rate(dict.fromkeys(FILMS, 5))
+    await club.second.rate(dict.fromkeys(FILMS, stars))
+    taste = await club.first.run("taste", member=club.second)
+    assert shown in taste and taste.text.count("Biggest") == 1 and f"first 5★ · second {stars}★" in taste
+
+
 async def test_nothing_shown_depends_on_a_hidden_members_ratings(club):
     async def everything_shown(club, hidden_stars):
         for member, stars in ((club.first, 4), (club.second, 3.5), (club.third, hidden_stars)):

@@ -36,7 +36,7 @@ async def rated(services):
 
 async def test_an_edition_joins_the_guides_films_and_asks_about_added_ones(services, tmp_path):
     added = await own_films.add(
-        services, await members.get_or_create(services, 1, 1, "first"), TypedFilm("Roxanne", "1986").film()
+        services, await members.get_or_create(services, 1, 1, "first"), TypedFilm("Roxanne", "1986").film(2026)
     )
     await rate(services, "Roxanne 1986", 3)
     await rate(services, "The Matrix", 5)
@@ -61,7 +61,7 @@ async def test_a_quiet_server_does_not_keep_a_replaced_catalog_in_memory(service
 @pytest.mark.parametrize(("own_time", "kept"), [(9, 2), (1, 5)])
 async def test_a_merge_keeps_the_newer_rating(services, own_time, kept):
     slip = await own_films.add(
-        services, await members.get_or_create(services, 1, 1, "first"), TypedFilm("Alein", "1979").film()
+        services, await members.get_or_create(services, 1, 1, "first"), TypedFilm("Alein", "1979").film(2026)
     )
     await rate(services, "Alein", 2, own_time)
     await rate(services, "Alien", 5, 5)

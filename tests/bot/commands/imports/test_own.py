@@ -38,13 +38,15 @@ async def test_the_preview_reports_and_survives_a_restart(club):
     preview = await club.first.run("import", file=letterboxd_zip())
     assert preview.buttons == [
         "Import",
-        "Import and hide my ratings",
+        "Import and hide",
         "Cancel",
         "Check my guesses",
+        "All rows",
         "Read it another way",
     ]
     assert "9 new ratings" in preview and "1 rating raised to 1" in preview
-    listing = (await preview.message.attachments[0].read()).decode()
+    assert not preview.message.attachments
+    listing = (await (await club.first.press(preview, "All rows")).message.attachments[0].read()).decode()
     assert '"Ghostbusters (2016)",0.5,"Ghostbusters (2016)",1.0,"rated","","raised' in listing
     await club.restart(down_for=4 * 86400)
     assert "hidden" in await club.first.press(preview, "hide")
