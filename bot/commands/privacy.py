@@ -36,9 +36,10 @@ class PrivacyCommands(RoutedCog):
         else:
             files = await exporting.member_files(self.services, await ctx.person())
         attached = [await asyncio.to_thread(Attachment.fitted, name, data) for name, data in files.items()]
-        names = [file.name for file in attached]
-        message = "This server's nights and queue." if what == "server" else views.exported(names)
-        await ctx.send(Reply(message, files=attached))
+        if what == "server":
+            await ctx.send(Reply("This server's nights and queue.", files=attached))
+        else:
+            await ctx.send(views.exported(attached))
 
     @slash()
     async def forget(self, ctx: Context) -> None:

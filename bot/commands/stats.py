@@ -7,18 +7,19 @@ from discord import app_commands
 
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.interactions.cog import RoutedCog, slash
+from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.picks.comparison import compare
 from bot.picks.recap import RecapYear, choose_year, club_recap, member_recap
-from bot.picks.stats import server_stats
+from bot.picks.stats import ServerStats, server_stats
 from bot.services.nights import logbook
 from bot.services.servers import members, preferences
 from bot.views import text
+from bot.views.actions import StatsAction
 from bot.views.comparison import comparison_card
 from bot.views.recap import recap_card
 from bot.views.recap_content import RecapContent, club_content, member_content
-from bot.views.stats import stats_card
+from bot.views.stats import more_stats, stats_card
 
 
 class StatsCommands(RoutedCog):
@@ -43,9 +44,11 @@ class StatsCommands(RoutedCog):
     @slash(public=True)
     async def stats(self, ctx: Context) -> None:
         """The films you've watched together, the best, the most divisive and more"""
-        past = await logbook.past_nights(self.services, ctx.guild_id)
-        found = await asyncio.to_thread(server_stats, await ctx.snapshot(), past)
-        await ctx.send(await asyncio.to_thread(stats_card, found), public=True)
+        await ctx.send(await asyncio.to_thread(stats_card, await self._server_stats(ctx)), public=True)
+
+    @on(StatsAction.MORE)
+    async def show_more(self, ctx: Context) -> None:
+        await ctx.send(more_stats(await self._server_stats(ctx)))
 
     @slash(public=True)
     @app_commands.describe(member="Whose year, if not the whole club's", year="Which year, if not the latest")
@@ -58,6 +61,10 @@ class StatsCommands(RoutedCog):
         else:
             content = await self._club_content(ctx, year)
         await ctx.send(await asyncio.to_thread(recap_card, content), public=True)
+
+    async def _server_stats(self, ctx: Context) -> ServerStats:
+        past = await logbook.past_nights(self.services, ctx.guild_id)
+        return await asyncio.to_thread(server_stats, await ctx.snapshot(), past)
 
     async def _club_content(self, ctx: Context, wanted_year: int | None) -> RecapContent:
         year = await self._year(ctx, wanted_year)

@@ -277,3 +277,9 @@ class SettingsAction(Action):
     FORM = "settings_form"
     SAVE_FORM = "settings_save"
     RESET = "settings_reset"
+
+
+class StatsAction(Action):
+    """A server's figures."""
+
+    MORE = "more_stats"

@@ -21,8 +21,8 @@ class HelpTopic(StrEnum):
 
 _ESSENTIALS = {
     "/quiz": "Start here: I learn your taste in a minute",
-    "/recommend": "Films for you, or one for the whole group",
-    "/night start": "Vote on a film, watch it and rate it together",
+    "/recommend": "Films for you, or for the group",
+    "/night start": "Vote on a film, watch it, then rate it",
     "/rate Inception 4": "Every rating makes your picks better",
 }
 
@@ -72,7 +72,7 @@ _PAGES = {
 def welcome() -> Reply:
     blocks = [
         "I learn what each of you likes, and find the film that suits everyone.",
-        "Start with the quiz. It takes a minute, and ends with your first picks.",
+        "Start with the one-minute quiz, and get your first picks.",
     ]
     footer = "This server can see your ratings, unless you hide them in `/privacy`."
     return Reply(

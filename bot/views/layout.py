@@ -1,6 +1,7 @@
 """Lays a reply out as Discord's Components V2, within their limits. Every message is built here."""
 
 import io
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from bot.views.reply import Attachment, Block, Card, Credit, FilmBlock, Pings, R
 COLOUR = discord.Colour(0xE8A33D)
 MOST_TEXT = 4000  # UTF-16 units, over the whole message
 MOST_COMPONENTS = 40  # nested ones included
+_FIRST_MENU_NUMBER = 1000  # Discord numbers the other components from 1
 _LONGEST_ALT_TEXT = 1024
 _POSTER_CREDIT = "Posters from Wikipedia"
 
@@ -67,8 +69,16 @@ def _view(reply: Reply) -> ui.LayoutView:
     for item in (*above, *card, *below):
         view.add_item(item)
     _fit([item for item in view.walk_children() if isinstance(item, ui.TextDisplay)])
+    for menu in view.walk_children():
+        if isinstance(menu, ui.Select | ui.UserSelect | ui.RoleSelect | ui.ChannelSelect):
+            menu.id = _menu_number(menu.custom_id)
     view.stop()  # discord.py keeps no record of a stopped view; presses reach the router by their id
     return view
+
+
+def _menu_number(custom_id: str) -> int:
+    """Number a menu by what it does. Numbered by position, it may show the choice of the menu that it replaces."""
+    return _FIRST_MENU_NUMBER + zlib.crc32(custom_id.encode()) % 2**30
 
 
 def _count(items: Sequence[ui.Item[Any]]) -> int:
@@ -96,12 +106,12 @@ def _card_parts(card: Card) -> list[ui.Item[Any]]:
     for position, block in enumerate(blocks):
         if is_bare_list and isinstance(block, FilmBlock):  # posters would otherwise space the films out
             parts.append(ui.Separator())
-        elif card.framed and position and isinstance(block, str) and not isinstance(blocks[position - 1], Attachment):
+        elif card.framed and position and not isinstance(block, FilmBlock):
             parts.append(ui.Separator(visible=False))
         parts.append(_block(block))
     has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
     if footer := text.lines([card.footer.strip(), _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
-        if card.framed and blocks and not isinstance(blocks[-1], Attachment):
+        if card.framed and blocks:
             parts.append(ui.Separator(visible=False))
         parts.append(ui.TextDisplay(text.small(footer)))
     return parts
@@ -148,7 +158,9 @@ def _fit(texts: list[ui.TextDisplay[Any]]) -> None:
 def _files(reply: Reply) -> list[discord.File]:
     pictures = [block for block in (reply.card.blocks if reply.card else ()) if isinstance(block, Attachment)]
     return [
-        discord.File(io.BytesIO(file.data), file.name, description=file.description or None)
+        discord.File(
+            io.BytesIO(file.data), file.name, description=text.shorten(file.description, _LONGEST_ALT_TEXT) or None
+        )
         for file in (*pictures, *reply.files)
     ]
 

@@ -3,7 +3,7 @@
 from bot.storage.backups import KEPT_DAYS
 from bot.views.actions import PrivacyAction
 from bot.views.controls import DANGER, PRIMARY, button
-from bot.views.reply import Reply, card
+from bot.views.reply import Attachment, Reply, card
 
 _STORED = "Your Discord id and name, ratings, reviews and marks, and what you did on nights. Never your messages."
 _ALWAYS_SEEN = "Your suggestions, your nights, and whether you've voted. Never which films you ticked or vetoed."
@@ -44,13 +44,18 @@ def forgotten(everywhere: bool) -> Reply:
     )
 
 
-def exported(names: list[str]) -> str:
+def exported(files: list[Attachment]) -> Reply:
     """Say what each of a member's files is for. The first is the CSV, and the last is Letterboxd's if it needs one."""
+    names = [file.name for file in files]
     for_import = next(name for name in names if name.startswith("everything"))
     for_letterboxd = names[-1] if names[-1].startswith("letterboxd") else names[0]
     unzip = ", unzipped" if for_letterboxd.endswith(".zip") else ""
-    return (
-        f"Your data in this server. Give `{for_import}` to `/import` to bring back your ratings, reviews, watchlist "
-        "and what you have seen or dismissed. The rest, such as nights and suggestions, doesn't come back.\n"
-        f"For Letterboxd, use `{for_letterboxd}`{unzip}."
+    fields = [
+        ("To take it with you", f"For Letterboxd, use `{for_letterboxd}`{unzip}."),
+        ("To bring it back", f"Give `{for_import}` to `/import`."),
+    ]
+    footer = (
+        "That brings back your ratings, reviews, watchlist and what you have seen or dismissed. "
+        "The rest, such as nights and suggestions, doesn't come back."
     )
+    return Reply(card=card("Your data in this server", footer=footer, fields=fields), files=files)

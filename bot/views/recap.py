@@ -1,9 +1,9 @@
 """A recap's message: the picture, with the same findings in words."""
 
 from bot.core.film import Film
-from bot.views import stats_wording, text
+from bot.views import text
 from bot.views.recap_content import Highlight, RecapContent
-from bot.views.reply import Reply, card
+from bot.views.reply import Attachment, Card, Reply
 
 _PICTURE_NAME = "recap.png"
 
@@ -13,9 +13,10 @@ def recap_card(content: RecapContent) -> Reply:
     from bot.views.recap_picture import draw  # matplotlib is large, and most runs never need it
 
     title = f"{text.name(content.name)}: {content.year.number} {content.period}"
-    fields = [(highlight.label, _line(_marked_up(highlight), highlight)) for highlight in content.highlights]
-    picture = stats_wording.picture(_PICTURE_NAME, draw(content), _alt_text(content))
-    return Reply(card=card(title, content.summary, content.note, fields, picture))
+    findings = [f"{each.label}: {_line(_marked_up(each), each)}" for each in content.highlights]
+    picture = Attachment(_PICTURE_NAME, draw(content), _alt_text(content))
+    in_words = text.lines([*findings, content.note])
+    return Reply(card=Card(title, [content.summary, picture], in_words, framed=False))
 
 
 def _line(subject: str, highlight: Highlight) -> str:

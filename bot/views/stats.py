@@ -1,12 +1,15 @@
 """The reply to `/stats`."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from statistics import fmean
 
 from bot.picks.stats import CHARTED_FILMS, NightStats, RatedFilm, ServerStats
 from bot.picks.watched import MIN_RATINGS
 from bot.views import stats_wording, text
-from bot.views.reply import Attachment, Reply, card
+from bot.views.actions import StatsAction
+from bot.views.controls import button
+from bot.views.reply import Attachment, Card, Reply, card, labelled
 
 _CHART_NAME = "ratings.png"
 _LATEST_LISTED = 3
@@ -16,49 +19,52 @@ _FIRST_NIGHT = "No movie nights yet. Use `/night start` for the first."
 
 
 def stats_card(found: ServerStats) -> Reply:
-    """Show a server's figures. It draws a chart, so it is slow."""
+    """Show a server's nights or, without any, its ratings. It draws a chart, so it is slow."""
     together = found.together
+    buttons = []
     if together.nights:
         summary = f"**{stats_wording.nights_and_time(len(together.nights), together.time)}** together."
-        if len(together.nights) > _LATEST_LISTED:
-            summary += " `/night history` has them all."
-        fields = [*_night_fields(together), ("Other ratings", _others_in_brief(found))]
+        fields = _night_fields(together)
+        buttons.append(button("More stats", StatsAction.MORE))
     elif found.ratings:
         summary = _FIRST_NIGHT
-        fields = _others_in_full(found)
+        fields = _rating_fields(found)
     else:
         return Reply(f"{_FIRST_NIGHT} Meanwhile `/quiz` teaches me your taste.")
 
-    footer = f"{text.count(found.ratings, 'rating')} in all · It takes {MIN_RATINGS} to rank a film"
-    return Reply(card=card("This server's stats", summary, footer, fields, _chart(found)))
+    blocks = [summary, _chart(found), *starmap(labelled, fields)]
+    return Reply(card=Card("This server's stats", blocks, _footer(found)), rows=[buttons])
+
+
+def more_stats(found: ServerStats) -> Reply:
+    """Show who picked, how well I predicted, and the ratings given outside nights."""
+    fields = [
+        ("Whose picks you watched", _pickers(found.together)),
+        ("My predictions", _accuracy(found.together.prediction_errors)),
+        ("Most divisive nights", text.lines(map(_with_range, found.together.divisive))),
+        *_rating_fields(found, " outside nights"),
+    ]
+    return Reply(card=card("More stats", "`/night history` lists every night.", _footer(found), fields))
+
+
+def _footer(found: ServerStats) -> str:
+    return f"{text.count(found.ratings, 'rating')} in all · It takes {MIN_RATINGS} to rank a film"
 
 
 def _night_fields(together: NightStats) -> list[tuple[str, str]]:
+    latest = together.nights[: 1 if together.best else _LATEST_LISTED]  # the chart has the others
     return [
         ("Best nights", text.lines(map(_with_average, together.best))),
-        ("Most divisive", text.lines(map(_with_range, together.divisive))),
-        ("Latest", text.lines(map(_with_average, together.nights[:_LATEST_LISTED]))),
-        ("Whose picks you watched", _pickers(together)),
-        ("My predictions", _accuracy(together.prediction_errors)),
+        ("Most divisive", text.lines(map(_with_range, together.divisive[:1]))),
+        ("Latest", text.lines(map(_with_average, latest))),
     ]
 
 
-def _others_in_brief(found: ServerStats) -> str:
-    lines = []
-    if found.best:
-        lines.append(f"Best: {_with_average(found.best[0])}")
-    if found.divisive:
-        lines.append(f"Most divisive: {_with_range(found.divisive[0])}")
-    if found.toughest:
-        lines.append(f"Toughest critic: {_toughest_critic(found)}")
-    return text.lines(lines)
-
-
-def _others_in_full(found: ServerStats) -> list[tuple[str, str]]:
+def _rating_fields(found: ServerStats, scope: str = "") -> list[tuple[str, str]]:
     too_few = f"No film has {MIN_RATINGS} ratings yet. Ask everyone to try `/quiz`."
     return [
-        ("Best films", text.lines(map(_with_average, found.best)) or too_few),
-        ("Most divisive", text.lines(map(_with_range, found.divisive))),
+        (f"Best films{scope}", text.lines(map(_with_average, found.best)) or too_few),
+        (f"Most divisive{scope}", text.lines(map(_with_range, found.divisive))),
         ("Toughest critic", _toughest_critic(found)),
     ]
 
@@ -119,7 +125,7 @@ def _chart(found: ServerStats) -> Attachment | None:
     from bot.views.chart import rating_spread  # matplotlib is large, and most runs never need it
 
     alt_text = f"Chart of members' scores. {heading}: {'; '.join(map(_described, films))}."
-    return stats_wording.picture(_CHART_NAME, rating_spread(heading, films), alt_text)
+    return Attachment(_CHART_NAME, rating_spread(heading, films), alt_text)
 
 
 def _described(rated: RatedFilm) -> str:

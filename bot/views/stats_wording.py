@@ -1,14 +1,12 @@
-"""Wording shared by `/stats` and `/recap`: time watched, ranges of stars and pictures' alt text."""
+"""Wording shared by `/stats` and `/recap`: time watched, and ranges of stars."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.picks.watched import ScreenTime
 from bot.views import text
-from bot.views.reply import Attachment
 
 _HOURS_FROM = 180  # minutes
-_LONGEST_ALT_TEXT = 1024
 
 
 class Length(NamedTuple):
@@ -41,7 +39,3 @@ def star_range(stars: Sequence[float]) -> str:
     if min(stars) == max(stars):
         return f"{stars[0]:g}"
     return f"{min(stars):g} to {max(stars):g}"
-
-
-def picture(name: str, png: bytes, alt_text: str) -> Attachment:
-    return Attachment(name, png, text.shorten(alt_text, _LONGEST_ALT_TEXT))

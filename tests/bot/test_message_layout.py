@@ -7,7 +7,8 @@ import pytest
 
 from bot.core.film import Film
 from bot.views import layout
-from bot.views.controls import button
+from bot.views.actions import ImportAction
+from bot.views.controls import button, member_menu, menu, option
 from bot.views.reply import Attachment, Card, FilmBlock, Reply, card
 from testkit.club import walk
 from tests.support.discord_rules import check_layout
@@ -54,3 +55,11 @@ async def test_a_crowded_card_gives_up_its_spacing_and_none_of_its_words(fields,
     words = "".join(part.get("content", "") for part in parts)
     assert sum(part["type"] == discord.ComponentType.separator.value for part in parts) == separators
     assert all(f"<{number}>" in words for number in range(fields))
+
+
+async def test_a_menu_is_numbered_apart_from_the_one_that_it_replaces():
+    def number(control):
+        return components(Reply("Who?", rows=[[control]]))[-1]["id"]
+
+    names = menu("Choose a name", [option("Ann", 7)], ImportAction.CHOOSE_NAME)
+    assert number(names) != number(member_menu("Choose the member", [], ImportAction.CLAIM_NAME, 7))

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from zoneinfo import ZoneInfo
 
+from bot.core.errors import UserError
 from bot.core.preferences import Preferences
 from bot.services.context import Services
 from bot.storage import guilds, nights
+from bot.storage.database import Sql
 
 
 async def get(services: Services, guild_id: int) -> Preferences:
@@ -20,6 +22,8 @@ async def zone(services: Services, guild_id: int) -> ZoneInfo:
 async def change(services: Services, guild_id: int, changes: Mapping[str, object]) -> Preferences:
     """Set the named fields of `Preferences`, where None restores a default. Returns them all."""
     async with services.db.write() as sql:
+        if "timezone" in changes and changes["timezone"] is None:
+            await _require_no_series(sql, guild_id)
         if "choosing" in changes:
             await nights.show_lobbies_again(sql, guild_id)
         return await guilds.update_preferences(sql, guild_id, changes)
@@ -31,3 +35,10 @@ async def set_first_zone(services: Services, guild_id: int, zone: str) -> str:
         zone = (await guilds.preferences(sql, guild_id)).timezone or zone
         await guilds.update_preferences(sql, guild_id, {"timezone": zone})
     return zone
+
+
+async def _require_no_series(sql: Sql, guild_id: int) -> None:
+    """Refuse to clear a time zone that a repeating night keeps its hour by."""
+    has_zone = (await guilds.preferences(sql, guild_id)).timezone
+    if has_zone and any(night.repeat_weeks for night in await nights.open_in(sql, guild_id)):
+        raise UserError("Nothing was changed: a repeating night needs a time zone. Keep this one, or choose another.")

@@ -26,14 +26,14 @@ def preview(draft_id: int, understood: Interpretation, found: Preview, person: P
     """Show what an import would do."""
     ending, confirming = _confirmation(draft_id, understood, found, person)
     parts = [
-        text.lines(_example(step) for step in found.examples),
         text.lines(f"- {line}" for line in _counts(understood, found)),
+        text.small(text.lines(_example(step) for step in found.examples)),
         text.lines(_reading(understood, found)),
         _guesses(found),
         None if found.has_changes else ending,
     ]
     heading = _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}")
-    content = Card(heading, parts, f"Nothing is imported yet. {ending}" if found.has_changes else "")
+    content = Card(heading, parts, f"Nothing is imported yet. {ending}" if found.has_changes else "", framed=False)
     rows = [
         _doubt_menu(draft_id, found.ambiguous_title) if found.ambiguous_title else [],
         confirming,
@@ -137,7 +137,7 @@ def _guesses(found: Preview) -> str | None:
     lines = [f"{text.plain(label)} → {text.plain_label(film)}" for _, label, film in shown if film]
     if found.guesses > len(shown):
         lines.append(f"…and {found.guesses - len(shown):,} more")
-    return text.lines([f"**I guessed {text.count(found.guesses, 'film')}:**", *lines])
+    return text.lines([f"**I guessed {text.count(found.guesses, 'film')}:**", text.small(text.lines(lines))])
 
 
 def _confirmation(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> tuple[str, Row]:

@@ -5,6 +5,7 @@ import discord
 from bot.core.preferences import Preferences
 from bot.services.servers import preferences
 from testkit.club import shown
+from tests.support.nights import scheduled
 
 
 async def stored(club):
@@ -45,6 +46,12 @@ async def test_a_mistake_in_the_form_changes_only_the_other_boxes(club):
     panel = await club.admin.fill(panel, "Time and country", timezone="", vote_minutes="0", country="de")
     assert "Vote length wasn't changed" in panel and "Saved" not in panel
     assert await stored(club) == Preferences(vote_minutes=3, country="DE")
+
+
+async def test_a_repeating_night_keeps_its_time_zone(club):
+    await scheduled(club, repeat="weekly")
+    assert "a repeating night needs a time zone" in await club.admin.run("settings", reset="timezone")
+    assert (await stored(club)).timezone == "Europe/London"
 
 
 async def test_everyone_is_never_the_role_to_ping(club):

@@ -52,8 +52,9 @@ async def test_stats_lead_with_the_nights(club):
     assert not stats.private and "**3 nights and about 7 hours** together" in stats
     assert "Best nights\n**Heat (1995)** · 4.5★ from 3\n**Up (2009)** · 3.3★ from 3\nMost divisive" in stats
     assert "Most divisive\n**Up (2009)** · 1 to 5★\nLatest\n**Jaws (1975)** · 2.2★ from 3" in stats
-    assert "first: 3" in stats and "over 9 ratings" in stats
-    assert "Other ratings\nBest: **Fargo (1996)** · 4.8★ from 3\nToughest critic: first" in stats
+    more = await club.onlooker.press(stats, "More stats")
+    assert more.private and "first: 3" in more and "over 9 ratings" in more
+    assert "Best films outside nights\n**Fargo (1996)** · 4.8★ from 3\nToughest critic\nfirst" in more
     assert "Latest nights: Jaws (1975), 2 to 2.5 stars" in alt_text(stats) and "Fargo" not in alt_text(stats)
 
 
@@ -83,13 +84,13 @@ async def test_the_clubs_recap_and_a_members(club):
     await three_nights(club)
     recap = await club.onlooker.run("recap")
     assert not recap.private and "Test club: 2026 so far\n3 nights and about 7 hours together, with 3 of you" in recap
-    assert "Best night\n**Heat (1995)** · 4.5★ from 3\nWorst night\n**Jaws (1975)** · 2.2★ from 3" in recap
-    assert "Most divisive\n**Up (2009)** · 1 to 5★" in recap
+    assert "Best night: **Heat (1995)** · 4.5★ from 3\nWorst night: **Jaws (1975)** · 2.2★ from 3" in recap
+    assert "Most divisive: **Up (2009)** · 1 to 5★" in recap
     assert "Best night: Heat (1995) · 4.5★ from 3" in alt_text(recap)
 
     first = await club.onlooker.run("recap", member=club.first)
-    assert not first.private and "Best night\n**Heat (1995)** · 5★" in first and "Worst night\n**Up" in first
-    assert "Against the room\n**Up (2009)** · 1★, where others gave 4.5★" in first
+    assert not first.private and "Best night: **Heat (1995)** · 5★" in first and "Worst night: **Up" in first
+    assert "Against the room: **Up (2009)** · 1★, where others gave 4.5★" in first
     assert "pick" in await club.third.run("recap", member=club.first)
     absent = await club.first.run("recap", member=club.onlooker)
     assert absent.private and "onlooker hasn't been to a movie night yet" in absent
@@ -119,7 +120,7 @@ async def test_twins_agree_with_taste(club, last_stars, gap, in_taste, in_recap)
     await club.second.rate(dict.fromkeys(FILMS[:-1], 4) | {FILMS[-1]: last_stars})
     taste = await club.first.run("taste", member=club.second)
     assert f"**{in_taste}.** Over 6 films you differ by {gap} stars" in taste
-    assert f"{in_recap}\nfirst and second · {gap} stars apart over 6 films" in await club.first.run("recap")
+    assert f"{in_recap}: first and second · {gap} stars apart over 6 films" in await club.first.run("recap")
     assert f"second · {gap} stars apart" in await club.first.run("recap", member=club.first)
 
 
@@ -139,7 +140,8 @@ async def test_nothing_shown_depends_on_a_hidden_members_ratings(club):
         await hide(club.third)
         replies = [await club.third.run("recap", member=member) for member in (club.first, club.third)]
         replies.append(await club.third.run("recap"))
-        return [(reply.text, alt_text(reply)) for reply in replies]
+        more = await club.third.press(await club.third.run("stats"), "More stats")
+        return [*((reply.text, alt_text(reply)) for reply in replies), more.text]
 
     shown = await everything_shown(club, 4)
     assert shown == await everything_shown(await type(club).create(club.env), 1)
