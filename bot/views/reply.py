@@ -117,10 +117,9 @@ def card(
     body: str = "",
     footer: str = "",
     fields: Iterable[tuple[str, str]] = (),
-    picture: Attachment | None = None,
 ) -> Card:
     """Make a card of text, with a labelled block for each field that has a value."""
-    return Card(heading, [body, *(labelled(label, value) for label, value in fields), picture], footer)
+    return Card(heading, [body, *(labelled(label, value) for label, value in fields)], footer)
 
 
 def labelled(label: str, value: str) -> str | None:

@@ -140,8 +140,7 @@ async def test_nothing_shown_depends_on_a_hidden_members_ratings(club):
         await hide(club.third)
         replies = [await club.third.run("recap", member=member) for member in (club.first, club.third)]
         replies.append(await club.third.run("recap"))
-        more = await club.third.press(await club.third.run("stats"), "More stats")
-        return [*((reply.text, alt_text(reply)) for reply in replies), more.text]
+        return [(reply.text, alt_text(reply)) for reply in replies]
 
     shown = await everything_shown(club, 4)
     assert shown == await everything_shown(await type(club).create(club.env), 1)

@@ -12,7 +12,7 @@ from bot.picks.recap import choose_year, club_recap, member_recap
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.stats import server_stats
 from bot.picks.watched import ScreenTime
-from bot.views import fonts
+from bot.views import fonts, text
 from bot.views.recap import recap_card
 from bot.views.recap_content import club_content, member_content
 from bot.views.stats import stats_card
@@ -67,8 +67,9 @@ def test_removed_films_and_unknown_pickers_still_count():
     recap = club_recap(SNAPSHOT, nights)
     assert recap.time == ScreenTime(250, is_complete=False)
     for reply in (recap_card(club_content(recap, "")), stats_card(server_stats(SNAPSHOT, nights.nights))):
-        assert "3 nights and at least 4 hours" in reply.embed.description
-        assert reply.embed.fields[0].value == "**A removed film** · 5.0★ from 3"
+        summary, _, *findings = reply.card.blocks
+        assert "3 nights and at least 4 hours" in summary
+        assert "**A removed film** · 5.0★ from 3" in text.lines([*findings, reply.card.footer])
 
 
 @pytest.mark.parametrize(
@@ -93,7 +94,7 @@ def test_time_is_never_overstated(time, said):
 def test_every_poster_is_an_upright_picture(nights):
     club = club_content(club_recap(SNAPSHOT, year(*nights)), "$\\nonsense{$ " + "W" * 80)
     for content in (club, member_content(member_recap(SNAPSHOT, year(*nights), MEMBERS[0]))):
-        (picture,) = recap_card(content).files
+        _, picture = recap_card(content).card.blocks
         height, width, _ = imread(io.BytesIO(picture.data)).shape
         assert width < height < 2 * width
 
