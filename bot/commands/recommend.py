@@ -24,7 +24,7 @@ from bot.views.controls import PendingAction
 from bot.views.paging import Page
 from bot.views.reply import Notice, Reply
 
-MEMBERS_A_PAGE = 6
+MEMBERS_A_PAGE = 5
 
 
 class RecommendCommands(RoutedCog):

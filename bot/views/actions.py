@@ -17,7 +17,6 @@ class FilmAction(Action):
     """Looking at a film, and adding or correcting one."""
 
     CARD = "movie"
-    PRIVATE_CARD = "peek"
     OPEN = "film_open"
     NAMESAKES = "namesakes"
     SIMILAR = "similar"

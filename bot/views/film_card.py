@@ -13,7 +13,7 @@ from bot.services.ratings.own_state import OwnState
 from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
-from bot.views.reply import Block, Card, Credit, FilmBlock, Reply, card
+from bot.views.reply import Block, Card, Credit, Divider, FilmBlock, Reply, card
 
 LONGEST_PREMISE = 200
 LONGEST_SUMMARY = 200
@@ -43,13 +43,13 @@ class FilmCard:
         film = self.film
         synopsis = artwork.details.synopsis if artwork.details else None
         premise = text.plain(synopsis or film.premise or "", LONGEST_PREMISE)
-        lead = text.lines([text.small(self._facts()), premise]) or "I know only its title."
-        blocks: list[Block | None] = [FilmBlock(film, lead, artwork.poster_url), text.small(self._people())]
+        lead = premise or text.small(self._facts()) or "I know only its title."
+        details = text.lines([self._facts() if premise else None, self._people()])
+        blocks: list[Block | None] = [FilmBlock(film, lead, artwork.poster_url), text.small(details)]
         if artwork.article and not (premise and (self.own or artwork.details)):  # whose lines take its room
             blocks.append(text.small(_summary(artwork.article)))
-        if self.own:
-            blocks.append(_own_lines(film, self.own))
-        blocks += [self._ratings(), text.small(text.lines([self._streaming(artwork.details), self._links()]))]
+        blocks.append(text.small(text.lines([self._streaming(artwork.details), self._links()])))
+        blocks += [Divider(), self._ratings(), _own_lines(film, self.own) if self.own else None]
         if artwork.details:
             blocks.append(Credit("TMDB", NOTICE, self.tmdb_logo_url) if self.tmdb_logo_url else text.small(NOTICE))
         footer = "Added in this server" if film.guild_id else ""

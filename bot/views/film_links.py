@@ -1,4 +1,4 @@
-"""Links to pages about a film, and the linked title that a film gets in any list."""
+"""Links to pages about a film, and its title as one."""
 
 from urllib.parse import quote
 

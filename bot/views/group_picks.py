@@ -65,7 +65,6 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
         text.small(text.lines(about)),
         film_list.entry(best.film, figures, text.plain(film_list.premise(best.film), _LONGEST_PREMISE)),
         text.lines([_novelty_line(known), text.small(_estimates(best))]),
-        "Runners-up" if runners_up else None,
         *(_runner_up(pick, result.members, unknown[pick.film.id]) for pick in runners_up),
         text.small(_seen_form_hint(result.members)) if asks else None,
     ]
@@ -91,8 +90,8 @@ def answered(answers: Answered, message_id: int, before: Sequence[int], after: S
 
 def _seen_form_hint(members: Sequence[Member]) -> str:
     if len(members) == 1:
-        return "Tap **Seen any?**, and I'll find one that's new to you."
-    return "If you each tap **Seen any?**, I'll find one that's new to you all."
+        return "Tap **Seen any?** for one that's new to you."
+    return "Each tap **Seen any?** for one new to all."
 
 
 def _novelty_line(known: SeenStatus) -> str | None:
@@ -106,7 +105,7 @@ def _novelty_line(known: SeenStatus) -> str | None:
 
 
 def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> FilmBlock:
-    parts = [film_list.length(pick.film), *unknowns(unknown)]
+    parts = ["Runner-up", film_list.length(pick.film), *unknowns(unknown)]
     known = seen.seen_status(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")

@@ -10,7 +10,7 @@ import discord
 from discord import ui
 
 from bot.views import text
-from bot.views.reply import Attachment, Block, Card, Credit, FilmBlock, Pings, Reply
+from bot.views.reply import Attachment, Block, Card, Credit, Divider, FilmBlock, Pings, Reply
 
 COLOUR = discord.Colour(0xE8A33D)
 MOST_TEXT = 4000  # UTF-16 units, over the whole message
@@ -100,7 +100,7 @@ def _card_items(card: Card, room: int) -> list[ui.Item[Any]]:
 
 def _card_parts(card: Card) -> list[ui.Item[Any]]:
     parts: list[ui.Item[Any]] = [ui.TextDisplay(f"### {card.heading}")] if card.heading else []
-    blocks = [block for block in card.blocks if block and (isinstance(block, Attachment) or _words(block))]
+    blocks = [block for block in card.blocks if block and (not isinstance(block, str | FilmBlock) or _words(block))]
     films = [block for block in blocks if isinstance(block, FilmBlock)]
     is_bare_list = len(films) > 1 and not all(block.poster_url for block in films)
     for position, block in enumerate(blocks):
@@ -133,6 +133,8 @@ def _block(block: Block) -> ui.Item[Any]:
     if isinstance(block, Attachment):
         alt_text = text.shorten(block.description, _LONGEST_ALT_TEXT)
         return ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{block.name}", description=alt_text))
+    if isinstance(block, Divider):
+        return ui.Separator()
     if isinstance(block, Credit):
         logo: ui.Thumbnail[Any] = ui.Thumbnail(block.logo_url, description=f"{block.source}'s logo")
         return ui.Section(text.small(block.text), accessory=logo)

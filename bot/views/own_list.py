@@ -21,7 +21,7 @@ from bot.views.reply import NO_NOTICE, Block, Card, FilmBlock, Notice, Reply, Ro
 
 FEW_RATINGS = 10
 _PAST_THE_LAST = MOST_TO_RATE + 1  # a step that no Skip leads to, since two buttons can't share an id
-_SEEN_FORM_HINT = "Seen some? Tap **Seen any?** and I'll find ones you haven't."
+_SEEN_FORM_HINT = "Seen some? Tap **Seen any?** for new ones."
 _NOT_KEPT = "I can't save anything just now, so this list stops here. Try `/recommend` again later."
 
 

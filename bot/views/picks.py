@@ -1,6 +1,6 @@
 """The parts that all lists of picks share: the filter's summary, the footer and the quiz's button."""
 
-from bot.picks.methods import Method
+from bot.picks.methods import Method, TasteMethod
 from bot.picks.query import Query
 from bot.views import filters, text
 from bot.views.actions import QuizAction
@@ -20,4 +20,7 @@ def filter_summary(method: Method, query: Query) -> str | None:
 
 
 def footer(method: Method) -> str:
+    """Name the method. A classic one says what it went by, which limits the films that it can offer."""
+    if isinstance(method, TasteMethod):
+        return "By taste"
     return f"By {method.name}, from {text.plain(method.source)}"

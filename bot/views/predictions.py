@@ -19,8 +19,7 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
     assert leading.stars is not None and leading.reason is not None
     lines = [
         f"About **{text.decimal_stars(leading.stars)}**",
-        reasons.because(leading.reason, film, room=reasons.IN_FULL),
-        *leading.explanation,
+        text.small(text.lines([reasons.because(leading.reason, film, room=reasons.IN_FULL), *leading.explanation])),
         f"You rated it **{text.stars(given)}**." if given else None,
     ]
     title = f"Your estimate for {text.plain_label(film)}"
@@ -28,7 +27,7 @@ def predictions(film: Film, leading: Prediction, classic: Sequence[Prediction], 
         title = f"General estimate for {text.plain_label(film)}"
         lines.append("This isn't about your taste yet. Rate a few films with `/rate`, and it will be.")
     working = [labelled(_heading(result), _working(result)) for result in classic]
-    content = Card(title, [FilmBlock(film, text.lines(lines)), *working], "Seen it? Tap your stars.", framed=False)
+    content = Card(title, [FilmBlock(film, text.lines(lines)), *working, "Seen it? Tap your stars."], framed=False)
     more = [] if classic else [button("Other methods", FilmAction.PREDICT, film.id, 1, False, False, 0)]
     return Reply(card=content, rows=[whole_stars(CardAction.RATE, film.id), [halves_button(film), *more]])
 

@@ -50,7 +50,11 @@ class Credit:
     logo_url: str
 
 
-Block = str | FilmBlock | Attachment | Credit
+class Divider:
+    """A line between two blocks."""
+
+
+Block = str | FilmBlock | Attachment | Credit | Divider
 
 
 @dataclass(frozen=True)

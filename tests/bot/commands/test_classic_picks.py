@@ -69,7 +69,7 @@ async def test_a_group_of_forty_fits(club):
     for number in range(40):
         await club.join(f"{'_' * 28}{number}").rate({"Alien" if number else "Heat": 4})
     assert "35 more" in await club.first.run("recommend", who="group")
-    assert "Page 1 of 7" in await club.first.run("recommend", who="each")
+    assert "Page 1 of 9" in await club.first.run("recommend", who="each")
 
 
 async def test_similar_without_movielens_goes_by_facts(club):

@@ -67,11 +67,13 @@ async def test_picks_have_links_premises_cards_and_a_poster(club, wikipedia):
     catalog = await club.services.catalogs.catalog()
     wikipedia.directors = ", ".join(name for film in catalog.shared.films for name in film.directors if film.fame > 6)
     reply = await club.first.run("recommend")
-    assert poster(reply) == POSTER and reply.text.count("[Trailer](https://www.youtube.com/results?") == 5
+    assert poster(reply) == POSTER
     assert reply.text.count(")](https://letterboxd.com/") == 5
-    assert all(catalog.resolve(label).sure.premise[:20] in reply for label in reply.films)
-    card = await club.first.press(reply, reply.buttons[1])
-    assert card.private and reply.films[1] in card
+    options = reply.menu("Open a film")["options"]
+    assert all(catalog.resolve(each["label"]).sure.premise[:20] in each["description"] for each in options)
+    second = reply.films[1]
+    card = await club.first.open(reply, second)
+    assert card.private and card.heading == second and "[Trailer](https://www.youtube.com/results?" in card
 
 
 async def test_a_ballot_has_premises_and_its_result_a_poster(club):
@@ -79,7 +81,7 @@ async def test_a_ballot_has_premises_and_its_result_a_poster(club):
     await club.first.run("night start")
     await club.first.press(club.latest, "Open the vote")
     ballot = club.latest
-    assert ballot.text.count("[Trailer]") == 5 and "Ari Aster" in await club.second.press(ballot, "Midsommar")
+    assert "Ari Aster" in await club.second.open(ballot, "Midsommar")
     await club.first.vote(ballot, "Midsommar")
     await club.first.press_host_tool(ballot, "Close the vote")
     assert "We're watching Midsommar" in club.latest and poster(club.latest) == POSTER

@@ -22,7 +22,7 @@ ANSWERS = {
 }
 # Pressed more often, so that nights get to their end.
 ONWARD = ("Going", "Open the vote", "Start the turn", "Vote", "Choose", "Start film", "Film's over", "4★", "2.5★")
-DEAD_ENDS = ("ⓘ", "About", "Another city", "Me too")
+DEAD_ENDS = ("About", "Another city", "Me too")
 
 
 class Chaos:
