@@ -13,7 +13,7 @@ from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
 from bot.interactions import posters
 from bot.interactions.context import Context
-from bot.nights.night import OPEN, Night, Phase
+from bot.nights.night import OPEN, Night, Outcome, Phase
 from bot.nights.watching import review_window
 from bot.runtime.locks import KeyedLocks
 from bot.services.context import Services
@@ -66,7 +66,9 @@ class Publisher:
             if latest is None or shown is None or shown.shown_revision >= latest.revision:
                 return
             night = latest
-            if shown.shown_post != night.post:
+            if night.outcome == Outcome.DELETED:
+                shown.message_id = None  # so that it is retired, with nothing in its place
+            elif shown.shown_post != night.post:
                 await self._post_anew(night, shown, ctx, as_answer)
             elif edited := await self._edit(night, shown):
                 night = edited
@@ -82,11 +84,13 @@ class Publisher:
         self._client.dispatch("night_shown", night)
 
     async def retire(self, night_id: int) -> None:
-        """Have a night's replaced messages drop their buttons and point to the new one."""
+        """Delete a night's replaced messages. One that Discord won't delete loses its buttons instead."""
         for replaced in await replaced_messages.waiting(self._services.db.read):
             if replaced.night_id == night_id:
                 channel = self._client.get_partial_messageable(replaced.channel_id)
-                await self._paced_edit(channel.get_partial_message(replaced.message_id), stages.superseded())
+                message = channel.get_partial_message(replaced.message_id)
+                if not await _try_delete(message):
+                    await self._paced_edit(message, stages.out_of_date())
                 await changes.note_retired(self._services, replaced.message_id)
 
     async def _is_on_same_post(self, night: Night) -> bool:
@@ -213,5 +217,14 @@ async def _try_edit(message: discord.PartialMessage | None, reply: Reply) -> boo
         return False
     with unless_refused():
         await message.edit(**layout.for_editing(reply))
+        return True
+    return False
+
+
+async def _try_delete(message: discord.PartialMessage) -> bool:
+    """Delete a message, unless it is gone already. Returns False if Discord refuses."""
+    with unless_refused():
+        with suppress(discord.NotFound):
+            await message.delete()
         return True
     return False

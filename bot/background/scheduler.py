@@ -148,7 +148,8 @@ class Scheduler(commands.Cog):
             if night_id not in self._reservations and night_id not in self._being_answered:
                 self._start(_Job(self._publish, night_id, post))
         for replaced in await replaced_messages.waiting(sql):
-            self._start(_Job(self._publisher.retire, replaced.night_id))
+            if replaced.night_id not in self._reservations:  # a press on it may be waiting for its answer
+                self._start(_Job(self._publisher.retire, replaced.night_id))
         for night_id in self._events_to_check:
             self._start(_Job(self._sync_event, night_id))
         next_due = await nights.next_due(sql, after=now)

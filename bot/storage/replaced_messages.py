@@ -1,4 +1,4 @@
-"""Nights' messages that a newer one has replaced, until they have been edited to say so."""
+"""Nights' messages that a newer one has replaced, until they have been deleted."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ async def add_current(sql: Sql, night_id: int, unless_message_id: int | None) ->
     """Count the message on a night's record as replaced, unless it is this one."""
     await sql.run(
         """INSERT OR IGNORE INTO replaced_messages SELECT message_id, message_channel_id, id FROM nights
-        WHERE id = ? AND message_id != ?""",
+        WHERE id = ? AND message_id NOT NULL AND message_id IS NOT ?""",
         night_id,
         unless_message_id,
     )

@@ -201,7 +201,6 @@ class NightAction(Action):
     END_FILM = "night_end"
     RATE = "night_rate"
     REVEAL = "night_reveal"
-    RATE_LATE = "night_late"
 
 
 class DiaryAction(Action):
@@ -215,7 +214,9 @@ class DiaryAction(Action):
     FILM = "diary_film"
     DATE_FORM = "diary_date_form"
     DATE = "diary_date"
+    CHOOSER_MENU = "diary_chooser_menu"
     CHOOSER = "diary_chooser"
+    COMPANY_MENU = "diary_company_menu"
     COMPANY = "diary_company"
     COMPANY_CONFIRMED = "diary_company_confirmed"
     DELETE = "diary_delete"

@@ -1,4 +1,4 @@
-"""The buttons that correct or delete a past night."""
+"""The buttons that open, correct or delete a past night."""
 
 import json
 
@@ -21,7 +21,12 @@ from bot.views.nights import history, questions
 class DiaryCommands(NightCog):
     @on(DiaryAction.OPEN)
     async def open_chosen(self, ctx: Context) -> None:
-        await self.show_panel(ctx, ctx.chosen_id)
+        night = await changes.find(self.services.db.read, ctx.guild_id, ctx.chosen_id)
+        corrections.require_past(night)
+        person = await ctx.person()
+        own_stars = night.seat(person.id).stars
+        may_correct = await _may_correct(ctx, night)
+        await ctx.answer(history.opened(await _as_past(ctx, night), await ctx.snapshot(), own_stars, may_correct))
 
     @on(DiaryAction.PANEL)
     async def show_panel(self, ctx: Context, night_id: int) -> None:
@@ -57,11 +62,21 @@ class DiaryCommands(NightCog):
         starts_at = await logbook.parse_past_time(self.services, ctx.guild_id, ctx.field("when"))
         await self._correct(ctx, night_id, lambda night: corrections.set_time(night, starts_at))
 
+    @on(DiaryAction.CHOOSER_MENU)
+    async def ask_chooser(self, ctx: Context, night_id: int) -> None:
+        night = await self._own(ctx, night_id)
+        await ctx.answer(history.chooser_menu(await _as_past(ctx, night), await ctx.snapshot()))
+
     @on(DiaryAction.CHOOSER)
     async def set_chooser(self, ctx: Context, night_id: int) -> None:
         await self._own(ctx, night_id)
         chooser_id, *_ = await _chosen_people(ctx)
         await self._correct(ctx, night_id, lambda night: corrections.set_chooser(night, chooser_id))
+
+    @on(DiaryAction.COMPANY_MENU)
+    async def ask_attendance(self, ctx: Context, night_id: int) -> None:
+        night = await self._own(ctx, night_id)
+        await ctx.answer(history.company_menu(await _as_past(ctx, night), await ctx.snapshot()))
 
     @on(DiaryAction.COMPANY)
     async def set_attendance(self, ctx: Context, night_id: int) -> None:
@@ -98,7 +113,7 @@ class DiaryCommands(NightCog):
         night = await changes.find(self.services.db.read, ctx.guild_id, night_id)
         self.scheduler.reserve(night.id, ctx)
         corrections.require_past(night)
-        if not (ctx.is_admin or night.host_id == (await ctx.person()).id):
+        if not await _may_correct(ctx, night):
             raise UserError("Only that night's host or an admin can change it. Ask one of them.")
         return night
 
@@ -107,6 +122,10 @@ class DiaryCommands(NightCog):
 
     async def _corrected(self, ctx: Context, night: Night) -> None:
         await self.show_change(ctx, night, history.panel(await _as_past(ctx, night), await ctx.snapshot(), "Saved."))
+
+
+async def _may_correct(ctx: Context, night: Night) -> bool:
+    return ctx.is_admin or night.host_id == (await ctx.person()).id
 
 
 async def _as_past(ctx: Context, night: Night) -> PastNight:

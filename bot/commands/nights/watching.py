@@ -6,11 +6,8 @@ from bot.interactions.context import Context
 from bot.nights import deciding, gathering, hosting, watching
 from bot.nights.night import Phase
 from bot.services.ratings import rating
-from bot.views import text
 from bot.views.actions import NightAction
-from bot.views.controls import star_rows
-from bot.views.nights import private, questions
-from bot.views.reply import Reply
+from bot.views.nights import after_film, questions
 
 
 class WatchingCommands(NightCog):
@@ -50,16 +47,11 @@ class WatchingCommands(NightCog):
             said = "Noted: you didn't watch it."
             await self.apply(ctx, night, lambda night: watching.did_not_watch(night, person.id), said)
             return
+        earlier = night.seats[person.id].stars if person.id in night.seats else None
         night = await rating.give_on_card(self.services, person, night.id, stars)
-        await self.show_change(ctx, night, private.rated(night, stars))
+        await self.show_change(ctx, night, after_film.rated(night, stars, earlier))
 
     @on(NightAction.REVEAL)
     async def reveal(self, ctx: Context, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
         await self.apply(ctx, night, lambda night: watching.reveal(night, self.services.clock()))
-
-    @on(NightAction.RATE_LATE)
-    async def ask_stars(self, ctx: Context, night_id: int) -> None:
-        night = await self.night(ctx, night_id)
-        film = await ctx.film(night.film_id or 0)  # which explains if the film has been removed
-        await ctx.send(Reply(f"How many stars for {text.title(film)}?", rows=star_rows(NightAction.RATE, night_id)))

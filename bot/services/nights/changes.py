@@ -108,7 +108,7 @@ async def note_shown(services: Services, night: Night, shown: Shown) -> None:
 
 
 async def note_retired(services: Services, message_id: int) -> None:
-    """Record that a replaced message needs no more edits."""
+    """Record that a replaced message has been dealt with."""
     async with services.db.write() as sql:
         await replaced_messages.remove(sql, message_id)
 

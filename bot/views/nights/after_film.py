@@ -1,33 +1,23 @@
-"""A night's public message once the film has started: now showing, the rating card and the reveal."""
+"""A night from the film's start to its reveal: now showing, the rating card, and the answer to a rating."""
 
-from statistics import fmean
-from typing import NamedTuple
-
-from bot.core.stars import in_tenths
-from bot.nights.night import Outcome
-from bot.views import text
+from bot.nights.night import Night, Phase
+from bot.views import film_list, text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY, star_rows
 from bot.views.nights.presenter import NightPresenter
 from bot.views.ratings import review_button
-from bot.views.reply import Reply, Row, card
+from bot.views.reply import Block, Card, FilmBlock, Reply
 
-_MOST_SCORES_SHOWN = 40
-_LONGEST_LISTING = 3500  # characters
 _NO_STARS = 0  # what "Didn't watch" sends
 
 
-class _RevealedScore(NamedTuple):
-    name: str
-    stars: float
-    predicted: float | None
-    review: str | None
-
-
 def now_showing(presenter: NightPresenter) -> Reply:
-    body = f"Enjoy! I'll ask for your ratings {text.moment(presenter.deadline, 'R')}."
+    film = presenter.film(presenter.night.film_id)
+    facts = text.lines([film_list.length(film), text.names(film.directors, most=2)], " · ") if film else ""
+    lines = [f"Enjoy! I'll ask for your ratings {text.moment(presenter.deadline, 'R')}.", text.small(facts)]
+    content = Card(f"Now showing: {presenter.title}", [beside_poster(presenter, lines)], presenter.footer())
     buttons = [presenter.button("Film's over", NightAction.END_FILM, style=PRIMARY), presenter.tools_button()]
-    return Reply(card=card(f"Now showing: {presenter.title}", body, presenter.footer()), rows=[buttons])
+    return Reply(card=content, rows=[buttons])
 
 
 def rating_card(presenter: NightPresenter) -> Reply:
@@ -36,75 +26,26 @@ def rating_card(presenter: NightPresenter) -> Reply:
     answered = sum(seat.answered for seat in night.seats.values())
     waiting = [person_id for person_id in night.attendees if not night.seats[person_id].answered]
     lines = [
-        f"Ratings stay sealed until all are in, or {text.moment(presenter.deadline, 'R')}.",
         presenter.progress(f"{answered} in.", waiting),
+        text.small(f"Ratings stay sealed until all are in, or {text.moment(presenter.deadline, 'R')}."),
     ]
-    last_row = [
-        presenter.button("Didn't watch", NightAction.RATE, _NO_STARS),
-        *_review_buttons(presenter),
-        presenter.button("Reveal now", NightAction.REVEAL),
-    ]
-    content = card(f"How was {presenter.title}?", text.lines(lines))
+    content = Card(f"How was {presenter.title}?", [beside_poster(presenter, lines)])
+    last_row = [presenter.button("Didn't watch", NightAction.RATE, _NO_STARS), presenter.tools_button()]
     return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), last_row])
 
 
-def reveal(presenter: NightPresenter) -> Reply:
-    """Show the scores beside their predictions."""
-    scores = _scores(presenter)
-    is_logged = presenter.night.outcome == Outcome.LOGGED
-    watched = (
-        f"Watched on {text.moment(presenter.night.starts_at, 'D')}. Were you there? Rate it." if is_logged else None
-    )
-    body = text.lines([watched, _averages(scores), _listing(scores)], "\n\n")
-    footer = (
-        "Hidden ratings aren't shown" if presenter.snapshot.hidden_ids.intersection(presenter.night.attendees) else ""
-    )
-    content = card(f"The verdict on {presenter.title}", body, footer)
-    if is_logged:
-        return Reply(card=content, rows=[*star_rows(NightAction.RATE, presenter.night.id), _review_buttons(presenter)])
-    return Reply(
-        card=content, rows=[[presenter.button("Add my rating", NightAction.RATE_LATE), *_review_buttons(presenter)]]
-    )
+def rated(night: Night, stars: float, earlier: float | None) -> Reply:
+    """Confirm a rating in private. A verdict has only whole stars, so after the reveal this offers them all."""
+    news = f"You gave it {text.stars(stars)}."
+    reviewing = [review_button(night.film_id)] if night.film_id else []
+    if night.phase != Phase.REVEALED:
+        return Reply(f"{news} It's sealed until the reveal.", rows=[reviewing])
+    if earlier and earlier != stars:
+        news += f" It was {text.stars(earlier)}."
+    return Reply(f"{news} Tap another to change it.", rows=[*star_rows(NightAction.RATE, night.id), reviewing])
 
 
-def _review_buttons(presenter: NightPresenter) -> Row:
-    return [review_button(presenter.night.film_id)] if presenter.night.film_id else []
-
-
-def _listing(scores: list[_RevealedScore]) -> str:
-    """List the scores, with as many of their reviews as fit."""
-    lines = [_score_line(score._replace(review=None)) for score in scores]
-    room = _LONGEST_LISTING - sum(map(len, lines[:_MOST_SCORES_SHOWN]))
-    for place, score in enumerate(scores):
-        extra = len(_score_line(score)) - len(lines[place])
-        if extra <= room:
-            lines[place] = _score_line(score)
-            room -= extra
-    return text.first_lines(lines, _MOST_SCORES_SHOWN)
-
-
-def _scores(presenter: NightPresenter) -> list[_RevealedScore]:
-    """Collect the scores of those who are still known, highest first."""
-    scores = []
-    for member in presenter.members(presenter.night.seats):
-        seat = presenter.night.seats[member.id]
-        if seat.stars:
-            scores.append(_RevealedScore(member.name, seat.stars, seat.predicted, presenter.reviews.get(member.id)))
-    return sorted(scores, key=lambda score: -score.stars)
-
-
-def _score_line(score: _RevealedScore) -> str:
-    line = f"**{text.stars(score.stars)}** {text.name(score.name)}"
-    if score.predicted:
-        line += f" · I predicted {in_tenths(score.predicted):.1f}"
-    return text.lines([line, score.review and text.review(score.review)])
-
-
-def _averages(scores: list[_RevealedScore]) -> str:
-    if not scores:
-        return "No ratings to show yet."
-    summary = f"Average **{text.decimal_stars(fmean(score.stars for score in scores))}**."
-    predictions = [score.predicted for score in scores if score.predicted]
-    if len(predictions) == len(scores):  # or the two averages would be of different people
-        summary += f" Before the film I predicted {text.decimal_stars(fmean(predictions))}."
-    return summary
+def beside_poster(presenter: NightPresenter, lines: list[str]) -> Block:
+    """Put lines beside the poster of the night's film, unless that has been removed."""
+    film = presenter.film(presenter.night.film_id)
+    return FilmBlock(film, text.lines(lines)) if film else text.lines(lines)

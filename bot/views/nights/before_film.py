@@ -84,8 +84,6 @@ def result(presenter: NightPresenter) -> Reply:
 
 
 def cancelled(presenter: NightPresenter) -> Reply:
-    if presenter.night.outcome == Outcome.DELETED:
-        return Reply("-# This night was taken out of the diary.")
     when = text.moment(presenter.night.starts_at)
     return Reply(card=card("No movie night", f"{when}. {presenter.outcome} Use `/night start` for a new one."))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from discord import ui
@@ -11,12 +12,23 @@ from bot.nights.night import Outcome
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import text
 from bot.views.actions import DiaryAction, NightAction
-from bot.views.controls import DANGER, MOST_OPTIONS, Field, button, form, member_menu, menu, option, page_buttons
+from bot.views.controls import (
+    DANGER,
+    MOST_OPTIONS,
+    Field,
+    button,
+    form,
+    member_menu,
+    menu,
+    option,
+    page_buttons,
+    star_rows,
+)
 from bot.views.paging import Page
-from bot.views.reply import Reply, Row, card
+from bot.views.reply import Block, Card, FilmBlock, Reply, Row, card
 
-NIGHTS_A_PAGE = 8
-_MOST_NAMED = 9
+NIGHTS_A_PAGE = 5
+_MOST_NAMED = 4
 _MOST_IN_LINE = 25
 _CHOSEN_BY_ONE = (Outcome.TURN, Outcome.NAMED, Outcome.LOGGED)
 _NOT_BY_VOTE = (Outcome.JUST_PICKED, Outcome.ALL_PASSED, Outcome.NO_VOTES, Outcome.NEXT_BEST)
@@ -25,33 +37,55 @@ _NOT_BY_VOTE = (Outcome.JUST_PICKED, Outcome.ALL_PASSED, Outcome.NO_VOTES, Outco
 def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> Reply:
     if not page.total:
         return Reply("No movie nights yet. Use `/night start` for the first, or `/night log` for one that you've had.")
-    body = text.lines((_entry(night, snapshot) for night in page.items), "\n\n")
-    content = card("Past nights", body, text.lines([text.count(page.total, "night"), page.caption], " · "))
+    footer = text.lines([text.count(page.total, "night"), page.caption], " · ")
+    content = Card("Past nights", [_block(night, snapshot) for night in page.items], footer, framed=False)
     options = [
         option(_label(night, snapshot), night.id, f"{datetime.fromtimestamp(night.starts_at, zone):%d %B %Y}")
         for night in page.items
     ]
     rows: list[Row] = [
+        [menu("Rate or correct one…", options, DiaryAction.OPEN)],
         page_buttons(page.number, page.count, NightAction.HISTORY_PAGE),
-        [menu("Correct or delete one…", options, DiaryAction.OPEN)],
     ]
     return Reply(card=content, rows=rows)
+
+
+def opened(night: PastNight, snapshot: Snapshot, own_stars: float | None, may_correct: bool) -> Reply:
+    """Show a past night to one member, with stars to rate it."""
+    prompt = (
+        f"You gave it {text.stars(own_stars)}. Tap another to change it." if own_stars else "Were you there? Rate it."
+    )
+    correcting = [button("Correct or delete", DiaryAction.PANEL, night.id)] if may_correct else []
+    content = Card("", [_block(night, snapshot), prompt])
+    return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), correcting])
 
 
 def panel(night: PastNight, snapshot: Snapshot, news: str | None = None) -> Reply:
     """Show a past night to its host, with a way to change each part."""
     came = _user_ids(snapshot, night.came)
     rows: list[Row] = [
-        [member_menu("Who chose it?", _user_ids(snapshot, [night.picker_id]), DiaryAction.CHOOSER, night.id, most=1)],
-        [member_menu("Who came?", came, DiaryAction.COMPANY, night.id)] if len(came) <= MOST_OPTIONS else [],
         [
             button("Change the film", DiaryAction.FILM_FORM, night.id),
             button("Change the date", DiaryAction.DATE_FORM, night.id),
-            button("Delete", DiaryAction.DELETE, night.id, False, style=DANGER),
         ],
+        [
+            button("Who chose it", DiaryAction.CHOOSER_MENU, night.id),
+            button("Who came", DiaryAction.COMPANY_MENU, night.id, disabled=len(came) > MOST_OPTIONS),
+        ],
+        [button("Delete", DiaryAction.DELETE, night.id, False, style=DANGER)],
     ]
-    hint = "-# The first menu is who chose it, and the second who came."
-    return Reply(text.lines([news, _entry(night, snapshot), hint]), rows=rows)
+    return Reply(news, Card("", [_block(night, snapshot)]), rows)
+
+
+def chooser_menu(night: PastNight, snapshot: Snapshot) -> Reply:
+    chooser = _user_ids(snapshot, [night.picker_id])
+    choosing = member_menu("Who chose it?", chooser, DiaryAction.CHOOSER, night.id, most=1)
+    return _asking(f"Who chose **{text.plain(_label(night, snapshot))}**?", night, choosing)
+
+
+def company_menu(night: PastNight, snapshot: Snapshot) -> Reply:
+    choosing = member_menu("Who came?", _user_ids(snapshot, night.came), DiaryAction.COMPANY, night.id)
+    return _asking(f"Who came to **{text.plain(_label(night, snapshot))}**?", night, choosing)
 
 
 def confirm_deletion(night: PastNight, snapshot: Snapshot) -> Reply:
@@ -88,12 +122,25 @@ def order_of_turns(members: Sequence[Member], last_turns: Mapping[int, int], by_
     return Reply(card=card("Order of turns", text.first_lines(lines, _MOST_IN_LINE), footer))
 
 
+def _asking(question: str, night: PastNight, members: ui.UserSelect[Any]) -> Reply:
+    """Ask with a member menu. It goes last, since on a phone its chips grow over whatever is below."""
+    return Reply(question, rows=[[button("Back", DiaryAction.PANEL, night.id)], [members]])
+
+
+def _block(night: PastNight, snapshot: Snapshot) -> Block:
+    film = snapshot.catalog.get(night.film_id)
+    return FilmBlock(film, _entry(night, snapshot)) if film else _entry(night, snapshot)
+
+
 def _entry(night: PastNight, snapshot: Snapshot) -> str:
-    heading = f"{text.moment(night.starts_at, 'd')} **{text.plain(_label(night, snapshot))}**"
     verdict = f"{text.decimal_stars(night.average)} from {len(night.scores)}" if night.average else "no ratings"
     came = [snapshot.members[person_id].name for person_id in night.came if person_id in snapshot.members]
     company = f"With {text.names(came, _MOST_NAMED)}" if came else None
-    return text.lines([f"{heading} · {verdict}", text.lines([_who_chose(night, snapshot), company], " · ")])
+    details = [
+        f"{text.moment(night.starts_at, 'd')} · {verdict}",
+        text.lines([_who_chose(night, snapshot), company], " · "),
+    ]
+    return f"**{text.plain(_label(night, snapshot))}**\n{text.small(text.lines(details))}"
 
 
 def _who_chose(night: PastNight, snapshot: Snapshot) -> str | None:

@@ -2,13 +2,12 @@
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
-from bot.nights.night import BallotEntry, Night, Phase
+from bot.nights.night import BallotEntry, Night
 from bot.views import film_list, text
 from bot.views.actions import NightAction
 from bot.views.controls import LONGEST_OPTION, menu, option
 from bot.views.nights import ballot
 from bot.views.nights.presenter import NightPresenter
-from bot.views.ratings import review_button
 from bot.views.reply import Card, Reply
 
 
@@ -23,13 +22,6 @@ def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
     options = [option(label, film.id, film_list.premise(film)) for label, film in zip(labels, films, strict=True)]
     choosing = menu("Choose the film…", options, NightAction.TURN_CHOSEN, presenter.night.id)
     return Reply(card=content, rows=[film_list.open_menu(films), [choosing], others])
-
-
-def rated(night: Night, stars: float) -> Reply:
-    news = f"You gave it {text.stars(stars)}."
-    if night.phase != Phase.REVEALED:
-        news += " It's sealed until the reveal."
-    return Reply(news, rows=[[review_button(night.film_id)] if night.film_id else []])
 
 
 def ballot_films(night: Night, catalog: Catalog) -> list[Film]:

@@ -9,7 +9,7 @@ from bot.nights import gathering
 from bot.nights.night import UPCOMING, Outcome, Phase
 from bot.views import text
 from bot.views.layout import controls_of
-from bot.views.nights import after_film, ballot, before_film
+from bot.views.nights import after_film, ballot, before_film, verdict
 from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Pings, Reply
 
@@ -24,7 +24,7 @@ _STAGES: dict[Phase, Callable[[NightPresenter], Reply]] = {
     Phase.CANCELLED: before_film.cancelled,
     Phase.WATCHING: after_film.now_showing,
     Phase.RATING: after_film.rating_card,
-    Phase.REVEALED: after_film.reveal,
+    Phase.REVEALED: verdict.verdict,
 }
 
 
@@ -47,9 +47,9 @@ def stage(presenter: NightPresenter, role_id: int | None) -> Reply:
     )
 
 
-def superseded() -> Reply:
-    """Make the stub that replaces a night's message once a newer one is posted."""
-    return Reply("-# This movie night continues below.")
+def out_of_date() -> Reply:
+    """Make what is left of a replaced message that can't be deleted."""
+    return Reply("-# This message is out of date.")
 
 
 def night_of(message: discord.Message) -> int | None:

@@ -214,8 +214,8 @@ async def test_after_an_upgrade_an_open_night_is_posted_again_once_and_pings_nob
     await club.env.restart_bot(create_bot())
     await club.restart()
 
-    replaced, new = club.posts("")
-    assert replaced.message.id == old.message.id and "continues below" in replaced and not replaced.message.components
+    [new] = club.posts("")
+    assert new.message.id != old.message.id
     assert pinged(club) == pings
     assert await club.stored("SELECT post FROM nights ORDER BY id") == [(1,), (2,)]
     await club.second.press(new, "Going")

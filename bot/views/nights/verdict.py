@@ -1,0 +1,132 @@
+"""The reveal of a night's ratings, which is all that stays in the channel. It fits a screen however many rated."""
+
+from collections import Counter
+from itertools import groupby
+from math import ceil
+from statistics import fmean
+from typing import NamedTuple
+
+from bot.core.stars import SCALE, in_tenths
+from bot.nights.night import Outcome
+from bot.views import text
+from bot.views.actions import NightAction
+from bot.views.controls import whole_stars
+from bot.views.nights.after_film import beside_poster
+from bot.views.nights.presenter import NightPresenter
+from bot.views.ratings import review_button
+from bot.views.reply import Card, Reply
+
+_MOST_NAMED = 10  # more scores than this are drawn as bars
+_LONGEST_BAR = 12  # characters
+_MOST_REVIEWS = 3
+_ROOM_FOR_REVIEWS = 220  # characters; the first is shown whatever its length
+_CLOSE = 0.3  # stars between a prediction and the score
+_SURPRISING = 1.0
+
+
+class _Score(NamedTuple):
+    name: str
+    stars: float
+    predicted: float | None
+    review: str | None
+
+    @property
+    def miss(self) -> float:
+        """How far off the prediction was, as it is shown."""
+        return round(abs(self.stars - in_tenths(self.predicted or self.stars)), 1)
+
+
+def verdict(presenter: NightPresenter) -> Reply:
+    """Show the average, the scores, the best of the predictions and reviews, and stars for whoever has yet to rate."""
+    night = presenter.night
+    scores = _scores(presenter)
+    blocks = [
+        beside_poster(presenter, _summary(presenter, scores)),
+        _by_name(scores) if len(scores) <= _MOST_NAMED else _bars(scores),
+        _reviews(scores),
+        text.small(_predictions(scores)),
+    ]
+    has_hidden = presenter.snapshot.hidden_ids.intersection(night.attendees)
+    footer = text.lines(
+        ["Watched it too? Tap your stars", "Hidden ratings aren't shown" if has_hidden else None], " · "
+    )
+    rows = [whole_stars(NightAction.RATE, night.id), [review_button(night.film_id)] if night.film_id else []]
+    return Reply(card=Card(f"The verdict on {presenter.title}", blocks, footer), rows=rows)
+
+
+def _scores(presenter: NightPresenter) -> list[_Score]:
+    """Collect the scores of those who are still known, highest first."""
+    scores = []
+    for member in presenter.members(presenter.night.seats):
+        seat = presenter.night.seats[member.id]
+        if seat.stars:
+            scores.append(_Score(member.name, seat.stars, seat.predicted, presenter.reviews.get(member.id)))
+    return sorted(scores, key=lambda score: -score.stars)
+
+
+def _summary(presenter: NightPresenter, scores: list[_Score]) -> list[str]:
+    lines = ["No ratings to show yet."]
+    if scores:
+        average = text.decimal_stars(fmean(score.stars for score in scores))
+        lines = [f"# Average **{average}**", text.small(f"From {text.count(len(scores), 'rating')}")]
+    predictions = [score.predicted for score in scores if score.predicted]
+    if predictions and len(predictions) == len(scores):  # or the two averages would be of different people
+        lines.append(text.small(f"Before the film I predicted {text.decimal_stars(fmean(predictions))}"))
+    if presenter.night.outcome == Outcome.LOGGED:
+        lines.append(text.small(f"Watched on {text.moment(presenter.night.starts_at, 'D')}"))
+    return lines
+
+
+def _by_name(scores: list[_Score]) -> str:
+    """List who gave each number of stars."""
+    return text.lines(
+        f"**{text.stars(stars)}** {text.names([score.name for score in alike], _MOST_NAMED)}"
+        for stars, alike in groupby(scores, key=lambda score: score.stars)
+    )
+
+
+def _bars(scores: list[_Score]) -> str:
+    """Draw how many gave each number of stars, from the highest given to the lowest, and name those at the ends."""
+    counts = Counter(score.stars for score in scores)
+    lines = []
+    for stars in reversed(SCALE):
+        if min(counts) <= stars <= max(counts):
+            bar = "█" * ceil(_LONGEST_BAR * counts[stars] / max(counts.values()))
+            lines.append(f"`{stars:.1f}★ {bar:<{_LONGEST_BAR}}` {counts[stars]}")  # as code, so that they line up
+    if len(counts) > 1:
+        for label, stars in (("Highest", max(counts)), ("Lowest", min(counts))):
+            names = [score.name for score in scores if score.stars == stars]
+            lines.append(text.small(f"{label}: {text.names(names, most=2)}"))
+    return text.lines(lines)
+
+
+def _predictions(scores: list[_Score]) -> str:
+    """Tell the closest prediction if it was close, and the furthest if it was far off."""
+    predicted = sorted((score for score in scores if score.predicted), key=lambda score: score.miss)
+    lines = []
+    if predicted and predicted[0].miss <= _CLOSE:
+        lines.append(f"Best guess: {_guess(predicted[0])}")
+    if predicted and predicted[-1].miss >= _SURPRISING:
+        lines.append(f"Surprise: {_guess(predicted[-1])}")
+    return text.lines(lines)
+
+
+def _guess(score: _Score) -> str:
+    assert score.predicted
+    return f"I said {text.decimal_stars(score.predicted)}, {text.name(score.name)} gave {text.stars(score.stars)}"
+
+
+def _reviews(scores: list[_Score]) -> str:
+    """Quote a few reviews, the warmest and the coldest first."""
+    reviews = [(score.name, score.review) for score in scores if score.review]
+    if len(reviews) > 2:
+        reviews.insert(1, reviews.pop())
+    lines: list[str] = []
+    room = _ROOM_FOR_REVIEWS
+    for name, review in reviews:
+        if not lines or (len(review) <= room and len(lines) < _MOST_REVIEWS):
+            lines.append(f"> {text.review(review)} — {text.name(name)}")
+            room -= len(review)
+    if left_out := len(reviews) - len(lines):
+        lines.append(text.small(f"And {text.count(left_out, 'more review')}"))
+    return text.lines(lines)
