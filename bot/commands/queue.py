@@ -1,20 +1,19 @@
 """/suggest and /queue."""
 
-from dataclasses import replace
-
 from discord import app_commands
 
 from bot.commands.shared import film_option, theme_option
 from bot.commands.shared.film_option import TypedTitle
+from bot.commands.shared.suggestions_message import SuggestionsMessage
 from bot.commands.shared.theme_option import TypedTheme
-from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
+from bot.interactions.router import Router
 from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
 from bot.views import queue as views
-from bot.views import text
+from bot.views import suggestions, text
 from bot.views.actions import FilmAction, QueueAction
 from bot.views.controls import PendingAction
 from bot.views.films import not_this_one
@@ -22,6 +21,10 @@ from bot.views.reply import Reply
 
 
 class QueueCommands(RoutedCog):
+    def __init__(self, router: Router) -> None:
+        super().__init__(router)
+        self._message = SuggestionsMessage()
+
     @slash(public=True)
     @app_commands.describe(movie=film_option.HINT, theme="Tag it for themed nights, such as christmas")
     @app_commands.autocomplete(movie=film_option.autocomplete, theme=theme_option.autocomplete)
@@ -51,27 +54,32 @@ class QueueCommands(RoutedCog):
         film = await ctx.film(film_id)
         person = await ctx.person()
         theme = await stored_filters.load(self.services.db.read, filter_id)
-        watched_at = await suggesting.watched_before(self.services, ctx.guild_id, film.id)
-        if watched_at and not even_if_watched:
-            await ctx.send(views.watched_already(film, watched_at, filter_id))
+        if not even_if_watched and await _ask_if_watched(ctx, film, filter_id):
             return
         backers = await suggesting.suggest(self.services, person, film.id, theme)
-        reply = views.suggested(film, person, backers, theme)
+        message_id, was_the_answer = await self._message.add(ctx, film.id)
+        news = suggestions.confirmed(film, person.id, backers, theme)
         if chosen_among_namesakes:
-            way_back = not_this_one(QueueAction.NOT_THIS, film.id, ctx.user.id, filter_id)
+            way_back = not_this_one(QueueAction.NOT_THIS, film.id, filter_id, message_id)
             if person.id in backers:  # they only tagged it, so their earlier backing must stay
                 way_back = not_this_one(FilmAction.NAMESAKES, film.id, _suggesting(filter_id))
-            reply = replace(reply, rows=[*reply.rows, [way_back]])
-        await ctx.send(reply, public=True)
+            await ctx.send(Reply(news, rows=[[way_back]]))
+        elif not was_the_answer:
+            await ctx.send(Reply(news))
+
+    @on(QueueAction.BACK)
+    async def back(self, ctx: Context, film_id: int) -> None:
+        film = await ctx.film(film_id)
+        if not await _ask_if_watched(ctx, film, filter_id=0):
+            await suggesting.suggest(self.services, await ctx.person(), film.id)
+            await self._message.refresh_pressed(ctx)
 
     @on(QueueAction.NOT_THIS)
-    async def not_this(self, ctx: Context, film_id: int, user_id: int, filter_id: int) -> None:
+    async def not_this(self, ctx: Context, film_id: int, filter_id: int, message_id: int) -> None:
         """Take back a suggestion that went to the wrong film, and offer its namesakes."""
-        if user_id != ctx.user.id:
-            raise UserError("That button is for whoever suggested it. Use `/suggest` to add another film.")
         film = await ctx.film(film_id)
         await suggesting.take_back(self.services, await ctx.person(), film.id)
-        await ctx.update(Reply(f"-# The suggestion of {text.title(film)} was taken back."))
+        await self._message.refresh(ctx, message_id)
         await film_option.ask_among_namesakes(ctx, film, _suggesting(filter_id))
 
     @slash("queue", public=True)
@@ -127,6 +135,14 @@ class QueueCommands(RoutedCog):
 
     async def _page(self, ctx: Context, number: int) -> Reply:
         return views.queue(await suggesting.ranked(self.services, ctx.guild_id), number)
+
+
+async def _ask_if_watched(ctx: Context, film: Film, filter_id: int) -> bool:
+    """Ask before queueing a film that the server has watched. Returns whether it did."""
+    watched_at = await suggesting.watched_before(ctx.services, ctx.guild_id, film.id)
+    if watched_at:
+        await ctx.send(views.watched_already(film, watched_at, filter_id))
+    return bool(watched_at)
 
 
 def _suggesting(filter_id: int) -> PendingAction:

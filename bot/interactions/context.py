@@ -10,13 +10,13 @@ from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
-from bot.interactions import posters
+from bot.interactions import message_edits, posters
 from bot.interactions.responder import Responder
 from bot.picks.snapshot import Member, Snapshot
 from bot.services.context import Services
 from bot.services.servers import members
 from bot.storage.database import if_writable
-from bot.views.layout import controls_of
+from bot.views.layout import controls_of, for_editing
 from bot.views.reply import Reply
 
 _LONGEST_ID = 18  # digits; a longer number may not fit the database
@@ -46,6 +46,20 @@ class Context(Responder):
         reply = await posters.with_cached(self.services, reply)
         await super().update(reply)
         posters.fetch_missing(self.services, reply, partial(self.amend, None, reply))
+
+    async def edit(self, message: discord.Message, reply: Reply) -> None:
+        """Replace another of the bot's public messages, with its films' posters as they come."""
+
+        async def show(shown: Reply) -> None:
+            await message.edit(**for_editing(shown))
+
+        async def improve(illustrated: Reply) -> None:
+            await message_edits.improve(message.id, reply, partial(show, illustrated))
+
+        reply = await posters.with_cached(self.services, reply)
+        async with message_edits.replacing(message.id, reply):
+            await show(reply)
+        posters.fetch_missing(self.services, reply, improve)
 
     async def send_as_is(self, reply: Reply, public: bool) -> discord.Message | None:
         """Send a new message whose posters the caller sees to."""

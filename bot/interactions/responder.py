@@ -31,7 +31,7 @@ class Responder:
         self.interaction = interaction
         self.expects_public = public  # a deferral fixes who sees the answer
         self._placeholder_is_public: bool | None = None  # None unless a "thinking…" message waits to be filled
-        self._answer_id = interaction.message.id if interaction.message else None  # the message that `update` edits
+        self.answer_id = interaction.message.id if interaction.message else None  # the message that `update` edits
         self._turn = asyncio.Lock()
         self._deferral = asyncio.create_task(self._defer_later())
 
@@ -43,7 +43,7 @@ class Responder:
     async def send(self, reply: Reply, public: bool = False) -> discord.Message | None:
         """Send a new message. It is returned unless it was the first response, which Discord doesn't hand back."""
         message = await self._send(reply, public)
-        message_edits.note_sent(message.id if message else self._answer_id, reply)
+        message_edits.note_sent(message.id if message else self.answer_id, reply)
         return message
 
     async def _send(self, reply: Reply, public: bool) -> discord.Message | None:
@@ -54,7 +54,7 @@ class Responder:
             self._placeholder_is_public = None
             if not interaction.response.is_done():
                 sent = await interaction.response.send_message(**layout.for_sending(reply), ephemeral=not public)
-                self._answer_id = sent.message_id
+                self.answer_id = sent.message_id
                 return None
             if placeholder_is_public is None:
                 return await self._follow_up(reply, public)
@@ -68,7 +68,7 @@ class Responder:
 
     async def update(self, reply: Reply) -> None:
         """Replace the message that was pressed, or the answer already sent."""
-        async with message_edits.replacing(self._answer_id, reply), self._turn:
+        async with message_edits.replacing(self.answer_id, reply), self._turn:
             self._deferral.cancel()
             self._placeholder_is_public = None
             if self.interaction.response.is_done():
@@ -79,7 +79,7 @@ class Responder:
     async def amend(self, follow_up: discord.Message | None, sent: Reply, amended: Reply) -> None:
         """Improve an answer, or the message that `send` returned, unless a press has put something else there."""
         edit = follow_up.edit if follow_up else self.interaction.edit_original_response
-        message_id = follow_up.id if follow_up else self._answer_id
+        message_id = follow_up.id if follow_up else self.answer_id
         await message_edits.improve(message_id, sent, partial(edit, **layout.for_editing(amended)))
 
     async def answer(self, reply: Reply) -> None:
@@ -105,7 +105,7 @@ class Responder:
                 await self.interaction.response.defer()
             else:
                 sent = await self.interaction.response.defer(ephemeral=not self.expects_public, thinking=True)
-                self._answer_id = sent.message_id if sent else None
+                self.answer_id = sent.message_id if sent else None
                 self._placeholder_is_public = self.expects_public
 
     async def finish(self) -> None:

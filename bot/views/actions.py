@@ -147,11 +147,12 @@ class QueueAction(Action):
     """Suggesting films, and the queue."""
 
     SUGGEST = "suggest"
+    BACK = "back_suggestion"
     WITHDRAW = "unsuggest"
     WITHDRAW_MINE = "unsuggest_mine"
     BACK_AGAIN = "suggest_again"
     REMOVE = "unqueue"
-    NOT_THIS = "not_this_suggestion"
+    NOT_THIS = "wrong_suggestion"
     PAGE = "queue_page"
 
 
@@ -214,11 +215,10 @@ class DiaryAction(Action):
     FILM = "diary_film"
     DATE_FORM = "diary_date_form"
     DATE = "diary_date"
-    CHOOSER_MENU = "diary_chooser_menu"
     CHOOSER = "diary_chooser"
-    COMPANY_MENU = "diary_company_menu"
-    COMPANY = "diary_company"
-    COMPANY_CONFIRMED = "diary_company_confirmed"
+    ADD_COMPANY = "diary_add_company"
+    DROP_COMPANY = "diary_drop_company"
+    DROP_CONFIRMED = "diary_drop_confirmed"
     DELETE = "diary_delete"
 
 

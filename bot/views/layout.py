@@ -10,7 +10,7 @@ import discord
 from discord import ui
 
 from bot.views import text
-from bot.views.reply import Attachment, Block, Card, Credit, Divider, FilmBlock, Pings, Reply
+from bot.views.reply import Attachment, Block, ButtonBlock, Card, Credit, Divider, FilmBlock, Pings, Reply
 
 COLOUR = discord.Colour(0xE8A33D)
 MOST_TEXT = 4000  # UTF-16 units, over the whole message
@@ -123,13 +123,15 @@ def _as_one_text(card: Card) -> Card:
     return replace(card, blocks=[text.lines(paragraphs, "\n\n"), *pictures])
 
 
-def _words(block: str | FilmBlock) -> str:
+def _words(block: str | ButtonBlock | Credit | FilmBlock) -> str:
     return (block if isinstance(block, str) else block.text).strip()
 
 
 def _block(block: Block) -> ui.Item[Any]:
     if isinstance(block, str):
         return ui.TextDisplay(block)
+    if isinstance(block, ButtonBlock):
+        return ui.Section(block.text, accessory=block.button)
     if isinstance(block, Attachment):
         alt_text = text.shorten(block.description, _LONGEST_ALT_TEXT)
         return ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{block.name}", description=alt_text))

@@ -1,32 +1,16 @@
-"""Suggestions, and the queue."""
-
-from collections.abc import Sequence
+"""The queue, and the questions about adding to it and taking from it."""
 
 from bot.core.film import Film
-from bot.core.person import Person
-from bot.filters.film_filter import FilmFilter
 from bot.picks.group import GroupPick
 from bot.services.nights.suggesting import RankedQueue
-from bot.views import filters, text
-from bot.views.actions import FilmAction, QueueAction
+from bot.views import film_list, filters, text
+from bot.views.actions import QueueAction
 from bot.views.controls import DANGER, button, film_options, menu, page_buttons
 from bot.views.paging import Page
-from bot.views.reply import Reply, Row, card, decline_button
+from bot.views.reply import Card, FilmBlock, Reply, Row, decline_button
 
-
-def suggested(film: Film, person: Person, backers: Sequence[int], theme: FilmFilter) -> Reply:
-    """Announce a suggestion, that one more member backs it, or a tag. `backers` are those from before."""
-    name = text.name(person.name)
-    if not backers:
-        news = f"{name} suggested {text.title(film)}."
-    elif person.id in backers:
-        news = f"{name} tagged {text.title(film)}."
-    else:
-        news = f"{name} backs {text.title(film)}. That makes {len(backers) + 1}."
-    if theme:
-        news += f" It counts as {filters.shown(theme)} on themed nights."
-    buttons = [button("Me too", QueueAction.SUGGEST, film.id, False), button("About", FilmAction.CARD, film.id)]
-    return Reply(news, rows=[buttons])
+FILMS_A_PAGE = 5
+_LONGEST_TAGS = 40
 
 
 def watched_already(film: Film, when: int, filter_id: int) -> Reply:
@@ -53,30 +37,33 @@ def confirm_removal(film: Film, others: int, backs_it: bool) -> Reply:
 
 
 def queue(ranked: RankedQueue, page_number: int) -> Reply:
-    page = Page(ranked.picks, page_number)
+    page = Page(ranked.picks, page_number, FILMS_A_PAGE)
     if not page.total:
         return Reply("The queue is empty. Add a film with `/suggest`, or just `/night start` and I'll find some.")
-    entries = [_entry(place, pick, ranked) for place, pick in enumerate(page.items, page.start + 1)]
-    footer = text.lines([text.count(page.total, "film"), "best fit for this server first", page.caption], " · ")
+    entries = [_entry(pick, ranked) for pick in page.items]
+    footer = text.lines([text.count(page.total, "film"), "best fit first", page.caption], " · ")
 
     films = [pick.film for pick in page.items]
     options = film_options(films)
     rows: list[Row] = [
+        film_list.open_menu(films),
         [menu("Remove one…", options, QueueAction.WITHDRAW, page.number)],
         page_buttons(page.number, page.count, QueueAction.PAGE),
     ]
-    return Reply(card=card("The queue", text.lines(entries), footer), rows=rows)
+    return Reply(card=Card("The queue", entries, footer, framed=False), rows=rows)
 
 
-def _entry(place: int, pick: GroupPick, ranked: RankedQueue) -> str:
-    suggestion = ranked.suggestions[pick.film.id]
-    heading = f"{place}. {text.title(pick.film)}"
-    if pick.shown_stars:
-        heading += f" · about {text.decimal_stars(pick.shown_stars)}"
-    if tags := ranked.tags[pick.film.id]:
-        heading += f" · {text.plain(filters.wording(tags), 60)}"
-    if pick.film.id in ranked.resting:
-        heading += " · resting after two lost votes"
+def _entry(pick: GroupPick, ranked: RankedQueue) -> FilmBlock:
+    film = pick.film
+    suggestion = ranked.suggestions[film.id]
+    tags = ranked.tags[film.id]
+    figures = [
+        text.decimal_stars(pick.shown_stars) if pick.shown_stars else None,
+        film_list.length(film),
+        text.plain(filters.wording(tags), _LONGEST_TAGS) if tags else None,
+        "resting after two lost votes" if film.id in ranked.resting else None,
+    ]
     members = ranked.snapshot.members
     backers = [members[person_id].name for person_id in suggestion.people if person_id in members]
-    return f"{heading}\nSuggested by {text.names(backers, most=1)} {text.moment(suggestion.suggested_at, 'R')}"
+    line = f"Suggested by {text.names(backers, most=1)} {text.moment(suggestion.suggested_at, 'R')}"
+    return film_list.entry(film, figures, line)

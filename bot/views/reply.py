@@ -33,6 +33,14 @@ class Attachment:
 
 
 @dataclass(frozen=True)
+class ButtonBlock:
+    """Text with a button beside it."""
+
+    text: str
+    button: Button
+
+
+@dataclass(frozen=True)
 class FilmBlock:
     """Text about a film, beside its poster. One that isn't given is added when the reply is delivered."""
 
@@ -54,7 +62,7 @@ class Divider:
     """A line between two blocks."""
 
 
-Block = str | FilmBlock | Attachment | Credit | Divider
+Block = str | ButtonBlock | FilmBlock | Attachment | Credit | Divider
 
 
 @dataclass(frozen=True)

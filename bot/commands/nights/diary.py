@@ -1,17 +1,15 @@
 """The buttons that open, correct or delete a past night."""
 
-import json
-
 from bot.commands.shared import film_option
 from bot.commands.shared.night_cog import NightCog
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, UserError
 from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import corrections
 from bot.nights.diary import PastNight
 from bot.nights.night import Night
 from bot.services.nights import changes, logbook
-from bot.services.servers import button_state, members
+from bot.services.servers import members
 from bot.views import text
 from bot.views.actions import DiaryAction
 from bot.views.controls import PendingAction
@@ -62,43 +60,31 @@ class DiaryCommands(NightCog):
         starts_at = await logbook.parse_past_time(self.services, ctx.guild_id, ctx.field("when"))
         await self._correct(ctx, night_id, lambda night: corrections.set_time(night, starts_at))
 
-    @on(DiaryAction.CHOOSER_MENU)
-    async def ask_chooser(self, ctx: Context, night_id: int) -> None:
-        night = await self._own(ctx, night_id)
-        await ctx.answer(history.chooser_menu(await _as_past(ctx, night), await ctx.snapshot()))
-
     @on(DiaryAction.CHOOSER)
     async def set_chooser(self, ctx: Context, night_id: int) -> None:
         await self._own(ctx, night_id)
         chooser_id, *_ = await _chosen_people(ctx)
         await self._correct(ctx, night_id, lambda night: corrections.set_chooser(night, chooser_id))
 
-    @on(DiaryAction.COMPANY_MENU)
-    async def ask_attendance(self, ctx: Context, night_id: int) -> None:
-        night = await self._own(ctx, night_id)
-        await ctx.answer(history.company_menu(await _as_past(ctx, night), await ctx.snapshot()))
-
-    @on(DiaryAction.COMPANY)
-    async def set_attendance(self, ctx: Context, night_id: int) -> None:
-        night = await self._own(ctx, night_id)
-        past = await _as_past(ctx, night)
-        known = (await ctx.snapshot()).members
-        not_in_menu = [person_id for person_id in past.came if known[person_id].person.user_id is None]
-        came = [*await _chosen_people(ctx), *not_in_menu]
-        absent = [person_id for person_id in past.came if person_id not in came]
-        if absent:
-            state_id = await button_state.save(self.services, await ctx.person(), json.dumps([came, absent]))
-            await ctx.answer(questions.drop_scores(night, [known[person_id].name for person_id in absent], state_id))
-            return
+    @on(DiaryAction.ADD_COMPANY)
+    async def add_company(self, ctx: Context, night_id: int) -> None:
+        await self._own(ctx, night_id)
+        came = await _chosen_people(ctx)
         await self._correct(ctx, night_id, lambda night: corrections.set_attendance(night, came, []))
 
-    @on(DiaryAction.COMPANY_CONFIRMED)
-    async def set_confirmed_attendance(self, ctx: Context, night_id: int, state_id: int) -> None:
-        """Apply a confirmed change of attendance. Only those whom the question named are removed."""
-        state = await button_state.load(self.services, await ctx.person(), state_id)
-        known = (await ctx.snapshot()).members
-        came, absent = (known.keys() & person_ids for person_ids in json.loads(state or "[[], []]"))
-        await self._correct(ctx, night_id, lambda night: corrections.set_attendance(night, came, absent))
+    @on(DiaryAction.DROP_COMPANY)
+    async def ask_to_drop(self, ctx: Context, night_id: int) -> None:
+        night = await self._own(ctx, night_id)
+        member = (await ctx.snapshot()).members.get(ctx.chosen_id)
+        if member is None:
+            raise OutOfDate
+        await ctx.answer(questions.drop_score(night, member.name, member.id))
+
+    @on(DiaryAction.DROP_CONFIRMED)
+    async def drop(self, ctx: Context, night_id: int, person_id: int) -> None:
+        await self._correct(
+            ctx, night_id, lambda night: corrections.set_attendance(night, [], night.seats.keys() & {person_id})
+        )
 
     @on(DiaryAction.DELETE)
     async def delete(self, ctx: Context, night_id: int, confirmed: bool) -> None:

@@ -6,6 +6,7 @@ from operator import and_
 from typing import NamedTuple
 
 from bot.core.errors import UserError
+from bot.core.film import Film
 from bot.core.person import Person
 from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.nights import suggestions
@@ -28,6 +29,12 @@ class RankedQueue(NamedTuple):
     tags: dict[int, FilmFilter]
     resting: set[int]  # the films that sit out the next ballot
     snapshot: Snapshot
+
+
+class Suggestion(NamedTuple):
+    film: Film
+    backers: list[str]  # their names, the suggester's first
+    tags: FilmFilter
 
 
 async def suggest(
@@ -62,6 +69,21 @@ async def backers(services: Services, guild_id: int, film_id: int) -> list[int]:
     """List who backs a film, its suggester first."""
     queued = (await queue.of_guild(services.db.read, guild_id)).get(film_id)
     return queued.people if queued else []
+
+
+async def describe(services: Services, guild_id: int, film_ids: Sequence[int]) -> list[Suggestion]:
+    """Look up those of these films that are queued, in the order given."""
+    queued = await queue.of_guild(services.db.read, guild_id)
+    items = [queued[film_id] for film_id in film_ids if film_id in queued]
+    tags_by_film = await tags(services.db.read, items)
+    snapshot = await services.snapshots.get(guild_id)
+    found = []
+    for item in items:
+        film = snapshot.catalog.get(item.film_id)
+        names = [snapshot.members[person_id].name for person_id in item.people if person_id in snapshot.members]
+        if film and names:
+            found.append(Suggestion(film, names, tags_by_film[film.id]))
+    return found
 
 
 async def remove(services: Services, person: Person, film_id: int, is_admin: bool) -> None:

@@ -25,11 +25,9 @@ def rating_card(presenter: NightPresenter) -> Reply:
     night = presenter.night
     answered = sum(seat.answered for seat in night.seats.values())
     waiting = [person_id for person_id in night.attendees if not night.seats[person_id].answered]
-    lines = [
-        presenter.progress(f"{answered} in.", waiting),
-        text.small(f"Ratings stay sealed until all are in, or {text.moment(presenter.deadline, 'R')}."),
-    ]
-    content = Card(f"How was {presenter.title}?", [beside_poster(presenter, lines)])
+    prompt = f"Tap your stars. They stay sealed until all are in, or {text.moment(presenter.deadline, 'R')}."
+    progress = text.small(presenter.progress(f"{answered} in.", waiting))
+    content = Card(f"How was {presenter.title}?", [beside_poster(presenter, [prompt]), progress])
     last_row = [presenter.button("Didn't watch", NightAction.RATE, _NO_STARS), presenter.tools_button()]
     return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), last_row])
 

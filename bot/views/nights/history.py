@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from discord import ui
@@ -14,7 +13,6 @@ from bot.views import text
 from bot.views.actions import DiaryAction, NightAction
 from bot.views.controls import (
     DANGER,
-    MOST_OPTIONS,
     Field,
     button,
     form,
@@ -52,40 +50,32 @@ def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> R
 
 def opened(night: PastNight, snapshot: Snapshot, own_stars: float | None, may_correct: bool) -> Reply:
     """Show a past night to one member, with stars to rate it."""
-    prompt = (
-        f"You gave it {text.stars(own_stars)}. Tap another to change it." if own_stars else "Were you there? Rate it."
-    )
+    prompt = "Were you there? Rate it."
+    if own_stars:
+        prompt = f"You gave it {text.stars(own_stars)}. Tap another to change it."
     correcting = [button("Correct or delete", DiaryAction.PANEL, night.id)] if may_correct else []
     content = Card("", [_block(night, snapshot), prompt])
     return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), correcting])
 
 
 def panel(night: PastNight, snapshot: Snapshot, news: str | None = None) -> Reply:
-    """Show a past night to its host, with a way to change each part."""
-    came = _user_ids(snapshot, night.came)
+    """Show a past night to its host, with a way to change each part.
+
+    The member menus start empty, since on a phone the chips of chosen names cover the controls around them.
+    """
+    came = [snapshot.members[person_id] for person_id in night.came if person_id in snapshot.members]
+    options = [option(member.name, member.id) for member in came]
     rows: list[Row] = [
+        [member_menu("Who chose it?", [], DiaryAction.CHOOSER, night.id, most=1)],
+        [member_menu("Add someone who came…", [], DiaryAction.ADD_COMPANY, night.id)],
+        [menu("Take someone off…", options, DiaryAction.DROP_COMPANY, night.id)] if options else [],
         [
             button("Change the film", DiaryAction.FILM_FORM, night.id),
             button("Change the date", DiaryAction.DATE_FORM, night.id),
         ],
-        [
-            button("Who chose it", DiaryAction.CHOOSER_MENU, night.id),
-            button("Who came", DiaryAction.COMPANY_MENU, night.id, disabled=len(came) > MOST_OPTIONS),
-        ],
         [button("Delete", DiaryAction.DELETE, night.id, False, style=DANGER)],
     ]
     return Reply(news, Card("", [_block(night, snapshot)]), rows)
-
-
-def chooser_menu(night: PastNight, snapshot: Snapshot) -> Reply:
-    chooser = _user_ids(snapshot, [night.picker_id])
-    choosing = member_menu("Who chose it?", chooser, DiaryAction.CHOOSER, night.id, most=1)
-    return _asking(f"Who chose **{text.plain(_label(night, snapshot))}**?", night, choosing)
-
-
-def company_menu(night: PastNight, snapshot: Snapshot) -> Reply:
-    choosing = member_menu("Who came?", _user_ids(snapshot, night.came), DiaryAction.COMPANY, night.id)
-    return _asking(f"Who came to **{text.plain(_label(night, snapshot))}**?", night, choosing)
 
 
 def confirm_deletion(night: PastNight, snapshot: Snapshot) -> Reply:
@@ -122,11 +112,6 @@ def order_of_turns(members: Sequence[Member], last_turns: Mapping[int, int], by_
     return Reply(card=card("Order of turns", text.first_lines(lines, _MOST_IN_LINE), footer))
 
 
-def _asking(question: str, night: PastNight, members: ui.UserSelect[Any]) -> Reply:
-    """Ask with a member menu. It goes last, since on a phone its chips grow over whatever is below."""
-    return Reply(question, rows=[[button("Back", DiaryAction.PANEL, night.id)], [members]])
-
-
 def _block(night: PastNight, snapshot: Snapshot) -> Block:
     film = snapshot.catalog.get(night.film_id)
     return FilmBlock(film, _entry(night, snapshot)) if film else _entry(night, snapshot)
@@ -156,8 +141,3 @@ def _who_chose(night: PastNight, snapshot: Snapshot) -> str | None:
 def _label(night: PastNight, snapshot: Snapshot) -> str:
     film = snapshot.catalog.get(night.film_id)
     return text.label(film) if film else "A removed film"
-
-
-def _user_ids(snapshot: Snapshot, person_ids: Sequence[int | None]) -> list[int]:
-    members = [snapshot.members[person_id] for person_id in person_ids if person_id in snapshot.members]
-    return [member.person.user_id for member in members if member.person.user_id]

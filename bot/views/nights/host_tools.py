@@ -97,6 +97,8 @@ def move_form(night: Night) -> ui.Modal:
 def _likeliest(night: Night) -> Row:
     if night.phase in (Phase.PICKED, Phase.WATCHING):
         return [button("Can't get it", NightAction.CANNOT_GET, night.id, night.film_id, style=PRIMARY)]
+    if night.phase == Phase.RATING:
+        return [button("Reveal now", NightAction.REVEAL, night.id, style=PRIMARY)]
     if night.phase != Phase.VOTING:
         return []
     if night.anyone_has_voted:

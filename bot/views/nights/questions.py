@@ -1,7 +1,5 @@
 """Confirmations for the actions that discard a night's votes, date or scores."""
 
-from collections.abc import Sequence
-
 from bot.core.film import Film
 from bot.nights.night import Night
 from bot.views import text
@@ -32,6 +30,6 @@ def change_film(night: Night, film: Film, scores: int) -> Reply:
     return confirm(question, "Change it", DiaryAction.FILM, film.id, night.id, True)
 
 
-def drop_scores(night: Night, names: Sequence[str], state_id: int) -> Reply:
-    question = f"Take {text.names(names)} off this night? Any score of theirs would go too."
-    return confirm(question, "Take them off", DiaryAction.COMPANY_CONFIRMED, night.id, state_id)
+def drop_score(night: Night, name: str, person_id: int) -> Reply:
+    question = f"Take {text.name(name)} off this night? Any score of theirs would go too."
+    return confirm(question, "Take them off", DiaryAction.DROP_CONFIRMED, night.id, person_id)

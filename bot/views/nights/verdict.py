@@ -6,7 +6,7 @@ from math import ceil
 from statistics import fmean
 from typing import NamedTuple
 
-from bot.core.stars import SCALE, in_tenths
+from bot.core.stars import in_tenths
 from bot.nights.night import Outcome
 from bot.views import text
 from bot.views.actions import NightAction
@@ -16,10 +16,11 @@ from bot.views.nights.presenter import NightPresenter
 from bot.views.ratings import review_button
 from bot.views.reply import Card, Reply
 
-_MOST_NAMED = 10  # more scores than this are drawn as bars
-_LONGEST_BAR = 12  # characters
+_MOST_NAMED = 8  # more scores than this are drawn as bars
+_LONGEST_BAR = 14  # characters
 _MOST_REVIEWS = 3
-_ROOM_FOR_REVIEWS = 220  # characters; the first is shown whatever its length
+_ROOM_FOR_REVIEWS = 300  # characters, less a line's worth for each line of scores
+_LINE = 28  # characters on a phone
 _CLOSE = 0.3  # stars between a prediction and the score
 _SURPRISING = 1.0
 
@@ -40,16 +41,16 @@ def verdict(presenter: NightPresenter) -> Reply:
     """Show the average, the scores, the best of the predictions and reviews, and stars for whoever has yet to rate."""
     night = presenter.night
     scores = _scores(presenter)
+    listing = _by_name(scores) if len(scores) <= _MOST_NAMED else _bars(scores)
     blocks = [
         beside_poster(presenter, _summary(presenter, scores)),
-        _by_name(scores) if len(scores) <= _MOST_NAMED else _bars(scores),
-        _reviews(scores),
+        listing,
+        _reviews(scores, room=_ROOM_FOR_REVIEWS - _LINE * len(listing.splitlines())),
         text.small(_predictions(scores)),
     ]
-    has_hidden = presenter.snapshot.hidden_ids.intersection(night.attendees)
-    footer = text.lines(
-        ["Watched it too? Tap your stars", "Hidden ratings aren't shown" if has_hidden else None], " · "
-    )
+    footer = "Rate it below"
+    if presenter.snapshot.hidden_ids.intersection(night.attendees):
+        footer = "Hidden ratings aren't shown"
     rows = [whole_stars(NightAction.RATE, night.id), [review_button(night.film_id)] if night.film_id else []]
     return Reply(card=Card(f"The verdict on {presenter.title}", blocks, footer), rows=rows)
 
@@ -86,17 +87,18 @@ def _by_name(scores: list[_Score]) -> str:
 
 
 def _bars(scores: list[_Score]) -> str:
-    """Draw how many gave each number of stars, from the highest given to the lowest, and name those at the ends."""
-    counts = Counter(score.stars for score in scores)
+    """Draw how many gave each whole number of stars or a half more, and name those at the ends."""
+    counts = Counter(int(score.stars) for score in scores)
     lines = []
-    for stars in reversed(SCALE):
-        if min(counts) <= stars <= max(counts):
-            bar = "█" * ceil(_LONGEST_BAR * counts[stars] / max(counts.values()))
-            lines.append(f"`{stars:.1f}★ {bar:<{_LONGEST_BAR}}` {counts[stars]}")  # as code, so that they line up
-    if len(counts) > 1:
-        for label, stars in (("Highest", max(counts)), ("Lowest", min(counts))):
-            names = [score.name for score in scores if score.stars == stars]
-            lines.append(text.small(f"{label}: {text.names(names, most=2)}"))
+    for stars in range(5, 0, -1):
+        label = f"{stars}-{stars}.5★" if stars < 5 else "5★"
+        bar = "█" * ceil(_LONGEST_BAR * counts[stars] / max(counts.values()))
+        lines.append(f"`{label:<6} {bar:<{_LONGEST_BAR}}` {counts[stars]}")  # as code, so that they line up
+    highest, lowest = scores[0].stars, scores[-1].stars
+    if highest != lowest:
+        for end in (highest, lowest):
+            names = [score.name for score in scores if score.stars == end]
+            lines.append(text.small(f"{text.stars(end)} from {text.names(names, most=1)}"))
     return text.lines(lines)
 
 
@@ -116,17 +118,16 @@ def _guess(score: _Score) -> str:
     return f"I said {text.decimal_stars(score.predicted)}, {text.name(score.name)} gave {text.stars(score.stars)}"
 
 
-def _reviews(scores: list[_Score]) -> str:
-    """Quote a few reviews, the warmest and the coldest first."""
+def _reviews(scores: list[_Score], room: int) -> str:
+    """Quote a few reviews, the warmest and the coldest first, in about `room` characters."""
     reviews = [(score.name, score.review) for score in scores if score.review]
     if len(reviews) > 2:
         reviews.insert(1, reviews.pop())
     lines: list[str] = []
-    room = _ROOM_FOR_REVIEWS
     for name, review in reviews:
         if not lines or (len(review) <= room and len(lines) < _MOST_REVIEWS):
-            lines.append(f"> {text.review(review)} — {text.name(name)}")
-            room -= len(review)
+            lines.append(f"> {text.review(text.shorten(review, room))} — {text.name(name)}")
+            room -= len(review) + len(name)
     if left_out := len(reviews) - len(lines):
-        lines.append(text.small(f"And {text.count(left_out, 'more review')}"))
+        lines.append(text.small(f"And {text.count(left_out, 'more review')} on its `/movie` card"))
     return text.lines(lines)

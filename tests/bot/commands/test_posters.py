@@ -1,5 +1,6 @@
 """Cards, links and posters. Wikipedia's stand-in has sample text."""
 
+import asyncio
 import logging
 
 import pytest
@@ -8,6 +9,7 @@ from bot.core.clock import DAY, HOUR
 from bot.core.film import Film
 from bot.interactions.responder import Responder
 from bot.views.film_links import justwatch_url
+from tests.support.nights import ballot, named
 from tests.support.wikipedia import POSTER, serving_wikipedia
 
 
@@ -63,11 +65,11 @@ async def test_switched_off_wikipedia_is_never_asked(club, wikipedia, monkeypatc
     assert poster(await club.first.run("movie", movie="Hereditary")) is None and wikipedia.requests == []
 
 
-async def test_picks_have_links_premises_cards_and_a_poster(club, wikipedia):
+async def test_picks_have_links_premises_cards_and_posters(club, wikipedia):
     catalog = await club.services.catalogs.catalog()
-    wikipedia.directors = ", ".join(name for film in catalog.shared.films for name in film.directors if film.fame > 6)
+    wikipedia.directors = ", ".join(name for film in catalog.shared.films for name in film.directors)
     reply = await club.first.run("recommend")
-    assert poster(reply) == POSTER
+    assert reply.posters == [POSTER] * 5 and len(wikipedia.requests) == 1
     assert reply.text.count(")](https://letterboxd.com/") == 5
     options = reply.menu("Open a film")["options"]
     assert all(catalog.resolve(each["label"]).sure.premise[:20] in each["description"] for each in options)
@@ -85,6 +87,15 @@ async def test_a_ballot_has_premises_and_its_result_a_poster(club):
     await club.first.vote(ballot, "Midsommar")
     await club.first.press_host_tool(ballot, "Close the vote")
     assert "We're watching Midsommar" in club.latest and poster(club.latest) == POSTER
+
+
+async def test_a_night_shows_its_films_poster_from_the_result_to_the_verdict(club):
+    assert poster(await named(club, "Midsommar")) == POSTER
+    for label in ("Start film", "Film's over", "Didn't watch"):
+        await club.first.press(club.latest, label)
+        assert poster(club.latest) == POSTER
+    await club.second.press(club.latest, "4★")
+    assert "The verdict" in club.latest and poster(club.latest) == POSTER
 
 
 async def test_a_poster_is_asked_for_at_a_standard_size_below_its_files(club, wikipedia):
@@ -125,3 +136,36 @@ async def test_a_source_that_has_failed_for_a_day_is_shown_and_warned_of(club, w
     assert "HTTP 502. Check this machine's network" in warning.getMessage()
     wikipedia.trouble = None
     assert "Wikipedia" not in await status_after(1)
+
+
+async def test_a_late_poster_never_overwrites_a_later_press(club, wikipedia, monkeypatch):
+    late = []
+    monkeypatch.setattr(club.services.background_tasks, "start", late.append)
+    await club.first.run("night log", movie="Midsommar")
+    for job in late:
+        job.close()
+    late.clear()
+    night = await club.first.choose(await club.first.run("night history"), "Rate or correct", "Midsommar")
+    rated = await club.first.press(night, "4★")
+    edits = len(club.env.http_requests)
+    await late.pop(1)  # the opened night's poster
+    for job in late:
+        job.close()
+    assert "You gave it 4★" in rated and len(wikipedia.requests) == 1 and len(club.env.http_requests) == edits
+
+
+async def test_a_ballots_posters_come_in_one_request_and_one_edit_while_votes_pour_in(club, wikipedia, monkeypatch):
+    catalog = await club.services.catalogs.catalog()
+    wikipedia.directors = ", ".join(name for film in catalog.shared.films for name in film.directors)
+    late = []
+    monkeypatch.setattr(club.services.background_tasks, "start", late.append)
+    posted = await ballot(club, club.second, club.third)
+    for member in (club.first, club.second):
+        await member.vote(posted, posted.films[0])
+    assert not club.latest.posters
+    sent = len(club.env.http_requests)
+    with club.env.time_context():
+        await asyncio.gather(*late)
+    await club.env.settle()
+    assert club.latest.posters == [POSTER] * 5 and len(wikipedia.requests) == 1
+    assert [request.method for request in club.env.http_requests[sent:]] == ["PATCH"]

@@ -43,8 +43,8 @@ async def test_a_far_better_known_film_goes_ahead_with_a_way_back(club):
 async def test_a_guessed_suggestion_or_card_can_be_corrected(club):
     await club.admin.run("catalog import", file=OBSCURE)
     reply = await club.first.run("suggest", movie="parasite")
-    assert "whoever suggested" in await club.second.press(reply, "Not this one?")
     await club.first.press(await club.first.press(reply, "Not this one?"), "1982")
+    assert reply.private and [post.films for post in club.posts("suggested")] == [["Parasite (1982)"]]
     assert (await club.first.run("queue")).films == ["Parasite (1982)"]
     others = await club.first.press(await club.first.run("movie", movie="parasite"), "Not this one?")
     assert "Parasite (1982)" in await club.first.press(others, "1982")

@@ -147,6 +147,8 @@ class Chaos:
             if message:
                 self._check_votes(night, message)
                 await self._check_scores(night, message)
+        of_nights = {message_id for message_id, message in messages.items() if "Host tools" in message.buttons}
+        assert of_nights <= set(message_ids.values()), "a replaced message is still there"
         await self._check_ratings_are_kept_secret(stored, messages, message_ids)
 
     def _check_votes(self, night, message):
@@ -164,10 +166,10 @@ class Chaos:
             return
         average = re.search(r"Average \*\*(.*?)\*\*", message.text)
         film = message.heading.removeprefix("The verdict on ")
-        count = len(re.findall(r"^\*\*[\d.]+★\*\* ", message.text, re.MULTILINE))
-        figure = f"{average[1]} from {count}" if average else "no ratings"
+        count = re.search(r"From (\d+) rating", message.text)
+        figure = f"{average[1]} from {count[1]}" if average else "no ratings"
         history, stats = await self._diary()
-        assert f"<t:{night.starts_at}:d> **{film}** · {figure}" in history or "Page 1 of" in history
+        assert f"**{film}**\n<t:{night.starts_at}:d> · {figure}" in history or "Page 1 of" in history
         same_film = history.count(f"**{film}**")
         for stated in re.findall(rf"\*\*{re.escape(film)}\*\* · ([\d.]+★ from \d+)", stats.split("Other ratings")[0]):
             assert stated == figure or same_film > 1
@@ -192,7 +194,9 @@ class Chaos:
             texts.append(card.text)
         for text in texts:
             assert not any(review in text for (review,) in secret)
-            assert not any(re.search(rf"★\**,? {name}\b|{name} gave|seen by .*{name}", text) for name in hidden)
+            assert not any(
+                re.search(rf"★\**,? (\w+(, | and ))*{name}\b|{name} gave|seen by .*{name}", text) for name in hidden
+            )
 
     async def _film_of_the_moment(self):
         rows = await self.club.stored("SELECT film_id FROM nights WHERE film_id NOT NULL ORDER BY id DESC LIMIT 1")

@@ -8,8 +8,12 @@ from bot.core.clock import DAY
 from tests.support.nights import rating_card, verdict
 
 
+async def opened(member, film="Alien"):
+    return await member.choose(await member.run("night history"), "Rate or correct", film)
+
+
 async def panel(club, member, film="Alien"):
-    return await member.choose(await member.run("night history"), "Correct", film)
+    return await member.press(await opened(member, film), "Correct or delete")
 
 
 async def test_a_rating_within_a_week_adds_or_corrects_the_score_everywhere(club):
@@ -39,11 +43,9 @@ async def test_logging_a_night_invites_ratings(club):
     await club.third.rate({"Jaws": 3})
     await club.second.run("suggest", movie="Jaws")
     logged = await club.first.run("night log", movie="Jaws", when="yesterday", chosen_by=club.second)
-    assert not logged.private and "Were you there?" in logged
+    assert not logged.private and "Watched on" in logged
     await club.second.press(logged, "5★")
-    assert "**Jaws (1975)** · 4.0★ from 2\nChosen by second · With third, second and first" in await club.first.run(
-        "night history"
-    )
+    assert "· 4.0★ from 2\nChosen by second · With third, second and first" in await club.first.run("night history")
     assert "queue is empty" in await club.first.run("queue")
     assert "already" in await club.second.run("night log", movie="Jaws", when="yesterday")
     assert (await club.second.run("night log", movie="Heat 1995", when="2030-01-01")).private
@@ -51,20 +53,22 @@ async def test_logging_a_night_invites_ratings(club):
 
 async def test_the_host_or_an_admin_corrects_a_past_night(club):
     shown = await verdict(club)
-    assert "Only that night's host" in await panel(club, club.second)
+    assert "Correct or delete" not in (await opened(club.second)).buttons
     reply = await club.first.fill(await panel(club, club.first), "Change the film", title="Aliens")
     reply = await club.first.fill(reply, "Change the date", when="2025-12-25 20:00")
     reply = await club.first.choose(reply, "Who chose", club.third)
-    await club.first.press(await club.first.choose(reply, "Who came", club.first, club.third), "Take them off")
+    reply = await club.first.choose(reply, "Add someone", club.third)
+    assert not any(control.get("default_values") for control in reply.controls)  # their chips cover the buttons
+    await club.first.press(await club.first.choose(reply, "Take someone off", "second"), "Take them off")
     history = await club.second.run("night history")
-    assert "<t:1766692800:d> **Aliens (1986)** · 4.0★ from 1" in history
+    assert "**Aliens (1986)**\n<t:1766692800:d> · 4.0★ from 1" in history
     assert "Chosen by third · With first and third" in history
     assert "verdict on Aliens" in club.again(shown) and "Nobody here" in await club.second.run(
         "movie", movie="Alien 1979"
     )
 
     await club.admin.press(await club.admin.press(await panel(club, club.admin, "Aliens"), "Delete"), "Delete it")
-    assert "No movie nights yet" in await club.first.run("night history") and "out of the diary" in club.again(shown)
+    assert "No movie nights yet" in await club.first.run("night history") and not club.posts("verdict")
     assert "from 2 ratings" in await club.second.run("movie", movie="Aliens")
 
 
@@ -103,12 +107,11 @@ async def test_a_review_follows_its_rating(club):
     sheet, rest = (await club.first.run("export")).message.attachments
     assert b"funny" in await sheet.read() and "funny" in json.loads(await rest.read())["ratings"][0]["review"]
     await club.first.press(await club.first.run("privacy"), "Hide")
-    assert "funny" not in (await club.second.run("movie", movie="Elf")).text.split("This server")[1]
+    assert "everyone" not in await club.second.run("movie", movie="Elf")
 
 
 async def test_a_review_on_the_card_is_sealed_and_an_admin_can_remove_it(club):
     card = await rating_card(club)
-    assert "stars first" in await club.second.press(card, "Add a review")
     assert "sealed" in await club.second.fill(await club.second.press(card, "2★"), "review", review="Rude words")
     assert "Rude" not in await club.third.run("movie", movie="Alien")
     await club.first.press(card, "4★")
@@ -132,7 +135,8 @@ async def test_a_rewatch_shows_only_its_own_review_and_a_correction_restores_the
     card = await club.third.run("movie", movie="Alien")
     assert "**5.0★** from 1 rating" in card and "Masterpiece" in card
     assert "Masterpiece" not in await club.third.run("movie", movie="Elf")
-    assert "**Elf (2003)** · 2.5★ from 2" in await club.first.run("night history")
+    history = await club.first.run("night history")
+    assert history.films == ["Elf (2003)"] and "2.5★ from 2" in history
     assert (await club.first.run("queue")).films == ["Alien (1979)"]
 
 
@@ -146,9 +150,16 @@ async def test_an_undated_import_is_no_answer_and_an_open_night_is_not_logged_ag
 
 async def test_taking_someone_off_a_night_spares_those_who_joined_since_the_question(club):
     shown = await verdict(club)
-    question = await club.first.choose(await panel(club, club.first), "Who came", club.first)
+    question = await club.first.choose(await panel(club, club.first), "Take someone off", "second")
     assert "Take second off" in question
-    await club.third.press(await club.third.press(shown, "Add my rating"), "5★")
+    await club.third.press(shown, "5★")
     await club.first.press(question, "Take them off")
     history = await club.second.run("night history")
     assert "4.5★ from 2" in history and "With first and third" in history
+
+
+async def test_a_past_night_is_rated_from_the_diary(club):
+    shown = await verdict(club)
+    await club.env.advance_time(30 * DAY)
+    await club.third.press(await opened(club.third), "4.5★")
+    assert "**4.5★** third" in club.again(shown) and "You gave it 4.5★" in await opened(club.third)

@@ -33,8 +33,8 @@ async def test_a_whole_night_from_buttons_across_restarts(club):
     await club.restart(down_for=120)
     await club.first.press(club.latest, "5★")
     await club.second.press(club.latest, "3.5★")
-    assert "Average **4.3★**." in club.latest and "**3.5★** second · I predicted" in club.latest
-    await club.third.press(await club.third.press(club.latest, "Add my rating"), "2★")
+    assert "Average **4.3★**" in club.latest and "**3.5★** second" in club.latest
+    await club.third.press(club.latest, "2★")
     assert "Average **3.5★**" in club.latest and "from 3 ratings" in await club.first.run("movie", movie="Heat")
     assert "**Heat (1995)** · 3.5★ from 3" in await club.first.run("night history")
     assert (await club.first.run("queue")).films == ["Jaws (1975)"]
@@ -330,7 +330,7 @@ async def test_an_old_nights_button_is_sealed_while_its_film_is_rewatched(club):
         await member.press(card, "4★")
     verdict = club.latest
     await rating_card(club)
-    assert "sealed" in await club.third.press(await club.third.press(verdict, "Add my rating"), "1★")
+    assert "sealed" in await club.third.press(verdict, "1★")
     assert "from 2 ratings" in await club.second.run("movie", movie="Alien")
     assert "4.0★ from 2" in await club.second.run("night history")
 
@@ -340,7 +340,7 @@ async def test_a_clubs_table_is_sealed_too(club):
     table = ("club.csv", b"Name,Alien,Heat\nmember01,2,3\nmember02,5,4\n")
     await club.admin.press(await club.admin.run("import", file=table), "Import")
     assert "Nobody here" in await club.second.run("movie", movie="Alien")
-    await club.first.press(club.posts("How was")[0], "Reveal now")
+    await club.first.press_host_tool(club.posts("How was")[0], "Reveal now")
     assert "from 2 ratings" in await club.second.run("movie", movie="Alien")
 
 
@@ -350,6 +350,6 @@ async def test_a_tables_names_take_no_part_in_the_night_and_keep_their_ratings(c
     names = await club.admin.press(await club.admin.run("import", file=table), "Import")
     await club.admin.choose(await club.admin.choose(names, "name", "member01"), "member", club.onlooker)
     await club.first.press(card, "4★")
-    await club.first.press(club.posts("How was")[0], "Reveal now")
+    await club.first.press_host_tool(club.posts("How was")[0], "Reveal now")
     assert "Average **4.0★**" in club.latest and "member02" not in club.latest
     assert "4★ first\n2★ onlooker\n1★ member02" in await club.second.run("movie", movie="Alien")

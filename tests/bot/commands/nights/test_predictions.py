@@ -21,8 +21,8 @@ async def test_nothing_is_worked_out_for_them_each_time_the_night_is_shown(club,
 
 async def test_only_the_member_with_ratings_gets_one(club):
     await club.first.rate({"Jaws": 5})
-    await verdict(club)
-    assert "first · I predicted" in club.latest and club.latest.text.count("predicted") == 1
+    await verdict(club, stars=("1★", "1★"))
+    assert "first gave 1★" in club.latest and "second gave" not in club.latest and "predicted" not in club.latest
 
 
 async def test_the_average_is_predicted_when_everyone_is(club):
