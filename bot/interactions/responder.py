@@ -20,6 +20,7 @@ PATIENCE = 1.5  # seconds before deferring; Discord allows 3, including the netw
 _NOT_SAVED = "That wasn't saved: I can't write to my database just now. Try again soon, or tell the bot's owner."
 _JUST_DELETED = "That wasn't saved: something that it needs was deleted a moment ago. Try again."
 _DISCORD_FAILED = "Discord didn't take my answer. Check whether that went through, and try again if not."
+_UNKNOWN_MESSAGE = 10008
 _UNKNOWN_INTERACTION = 10062
 _SORRY = "Sorry, something went wrong on my side. Try again, and tell the bot's owner if it keeps happening."
 
@@ -145,7 +146,8 @@ class Responder:
 
 
 def _is_discords_trouble(error: BaseException) -> bool:
-    """Say whether Discord failed, or gave up on the interaction, through no fault in what was sent."""
+    """Say whether Discord failed, or the interaction or its message is gone, through no fault in what was sent."""
     if not isinstance(error, discord.HTTPException):
         return False
-    return error.code == _UNKNOWN_INTERACTION or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+    is_gone = error.code in (_UNKNOWN_MESSAGE, _UNKNOWN_INTERACTION)
+    return is_gone or error.status >= HTTPStatus.INTERNAL_SERVER_ERROR

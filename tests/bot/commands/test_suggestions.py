@@ -1,5 +1,7 @@
 """Suggestions in a row share one message."""
 
+import asyncio
+
 import pytest
 
 from bot.commands.shared.suggestions_message import SHARED_FOR

@@ -53,7 +53,14 @@ async def test_a_form_left_open_on_a_deleted_message_is_answered(club):
     await club.first.press_host_tool(voting, "Close the vote")
     form.opened._interaction.source_message_id = None  # simcord sends no form whose message is gone
     answer = await form.submit()
-    assert answer.private and "has been chosen" in answer and len(club.posts("")) == 1
+    assert answer.private and "vote had closed" in answer and len(club.posts("")) == 1
+
+
+async def test_a_press_that_crosses_the_deletion_is_answered(club):
+    await club.first.run("night start")
+    club.env.inject_error("POST", "/interactions/*/callback", status=404, code=10008)
+    assert "Check whether that went through" in await club.second.press(club.latest, "Going")
+    assert "second" in club.latest
 
 
 @pytest.mark.parametrize("may_delete", [True, False])
