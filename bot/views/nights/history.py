@@ -26,7 +26,7 @@ from bot.views.paging import Page
 from bot.views.reply import Block, Card, FilmBlock, Reply, Row, card
 
 NIGHTS_A_PAGE = 5
-_MOST_NAMED = 4
+_MOST_NAMED = 3
 _MOST_IN_LINE = 25
 _CHOSEN_BY_ONE = (Outcome.TURN, Outcome.NAMED, Outcome.LOGGED)
 _NOT_BY_VOTE = (Outcome.JUST_PICKED, Outcome.ALL_PASSED, Outcome.NO_VOTES, Outcome.NEXT_BEST)
@@ -54,7 +54,7 @@ def opened(night: PastNight, snapshot: Snapshot, own_stars: float | None, may_co
     if own_stars:
         prompt = f"You gave it {text.stars(own_stars)}. Tap another to change it."
     correcting = [button("Correct or delete", DiaryAction.PANEL, night.id)] if may_correct else []
-    content = Card("", [_block(night, snapshot), prompt])
+    content = Card("", [_block(night, snapshot), prompt], framed=False)
     return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), correcting])
 
 
@@ -75,7 +75,7 @@ def panel(night: PastNight, snapshot: Snapshot, news: str | None = None) -> Repl
         ],
         [button("Delete", DiaryAction.DELETE, night.id, False, style=DANGER)],
     ]
-    return Reply(news, Card("", [_block(night, snapshot)]), rows)
+    return Reply(news, Card("", [_block(night, snapshot)], framed=False), rows)
 
 
 def confirm_deletion(night: PastNight, snapshot: Snapshot) -> Reply:

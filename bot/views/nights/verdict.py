@@ -129,5 +129,5 @@ def _reviews(scores: list[_Score], room: int) -> str:
             lines.append(f"> {text.review(text.shorten(review, room))} — {text.name(name)}")
             room -= len(review) + len(name)
     if left_out := len(reviews) - len(lines):
-        lines.append(text.small(f"And {text.count(left_out, 'more review')} on its `/movie` card"))
+        lines.append(text.small(f"And {text.count(left_out, 'more review')} in `/movie`"))
     return text.lines(lines)
