@@ -60,3 +60,11 @@ def pinged(club):
     allowed = [(body.get("data") or body).get("allowed_mentions", {}) for body in bodies if isinstance(body, dict)]
     ids = [{*map(int, mentions.get("users", ())), *map(int, mentions.get("roles", ()))} for mentions in allowed]
     return [each for each in ids if each]
+
+
+async def past_night(member, film="Alien"):
+    return await member.choose(await member.run("night history"), "Rate or correct", film)
+
+
+async def correction_panel(member, film="Alien"):
+    return await member.press(await past_night(member, film), "Correct or delete")

@@ -101,7 +101,7 @@ async def test_a_mistaken_night_gives_its_suggestion_back(club, was_logged, is_d
     before = await club.stored(QUEUE)
     await (club.first.run("night log", movie="Elf") if was_logged else nights.verdict(club, "Elf"))
     assert "empty" in await club.first.run("queue")
-    panel = await club.first.choose(await club.first.run("night history"), "Correct", "Elf")
+    panel = await nights.correction_panel(club.first, "Elf")
     if is_deleted:
         await club.first.press(await club.first.press(panel, "Delete"), "Delete it")
     else:
@@ -112,7 +112,7 @@ async def test_a_mistaken_night_gives_its_suggestion_back(club, was_logged, is_d
 async def test_changing_a_past_nights_film_asks_before_losing_scores(club):
     await club.first.run("night log", movie="Elf")
     await club.first.rate({"Elf": 4})
-    panel = await club.first.choose(await club.first.run("night history"), "Correct", "Elf")
+    panel = await nights.correction_panel(club.first, "Elf")
     question = await club.first.fill(panel, "Change the film", title="Jaws")
     assert "lose 1 score" in question and await club.stored("SELECT stars FROM seats") == [(4,)]
     assert "Jaws" in await club.first.press(question, "Change it")

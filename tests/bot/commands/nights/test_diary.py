@@ -5,15 +5,7 @@ import json
 import pytest
 
 from bot.core.clock import DAY
-from tests.support.nights import rating_card, verdict
-
-
-async def opened(member, film="Alien"):
-    return await member.choose(await member.run("night history"), "Rate or correct", film)
-
-
-async def panel(club, member, film="Alien"):
-    return await member.press(await opened(member, film), "Correct or delete")
+from tests.support.nights import correction_panel, past_night, rating_card, verdict
 
 
 async def test_a_rating_within_a_week_adds_or_corrects_the_score_everywhere(club):
@@ -53,8 +45,8 @@ async def test_logging_a_night_invites_ratings(club):
 
 async def test_the_host_or_an_admin_corrects_a_past_night(club):
     shown = await verdict(club)
-    assert "Correct or delete" not in (await opened(club.second)).buttons
-    reply = await club.first.fill(await panel(club, club.first), "Change the film", title="Aliens")
+    assert "Correct or delete" not in (await past_night(club.second)).buttons
+    reply = await club.first.fill(await correction_panel(club.first), "Change the film", title="Aliens")
     reply = await club.first.fill(reply, "Change the date", when="2025-12-25 20:00")
     reply = await club.first.choose(reply, "Who chose", club.third)
     reply = await club.first.choose(reply, "Add someone", club.third)
@@ -67,7 +59,7 @@ async def test_the_host_or_an_admin_corrects_a_past_night(club):
         "movie", movie="Alien 1979"
     )
 
-    await club.admin.press(await club.admin.press(await panel(club, club.admin, "Aliens"), "Delete"), "Delete it")
+    await club.admin.press(await club.admin.press(await correction_panel(club.admin, "Aliens"), "Delete"), "Delete it")
     assert "No movie nights yet" in await club.first.run("night history") and not club.posts("verdict")
     assert "from 2 ratings" in await club.second.run("movie", movie="Aliens")
 
@@ -131,7 +123,7 @@ async def test_a_rewatch_shows_only_its_own_review_and_a_correction_restores_the
     await club.third.run("suggest", movie="Alien")
     await club.env.advance_time(30 * DAY)
     assert "Masterpiece" not in await verdict(club, stars=("4★", "1★"))
-    await club.first.fill(await panel(club, club.first), "Change the film", title="Elf")
+    await club.first.fill(await correction_panel(club.first), "Change the film", title="Elf")
     card = await club.third.run("movie", movie="Alien")
     assert "**5.0★** from 1 rating" in card and "Masterpiece" in card
     assert "Masterpiece" not in await club.third.run("movie", movie="Elf")
@@ -150,7 +142,7 @@ async def test_an_undated_import_is_no_answer_and_an_open_night_is_not_logged_ag
 
 async def test_taking_someone_off_a_night_spares_those_who_joined_since_the_question(club):
     shown = await verdict(club)
-    question = await club.first.choose(await panel(club, club.first), "Take someone off", "second")
+    question = await club.first.choose(await correction_panel(club.first), "Take someone off", "second")
     assert "Take second off" in question
     await club.third.press(shown, "5★")
     await club.first.press(question, "Take them off")
@@ -161,5 +153,5 @@ async def test_taking_someone_off_a_night_spares_those_who_joined_since_the_ques
 async def test_a_past_night_is_rated_from_the_diary(club):
     shown = await verdict(club)
     await club.env.advance_time(30 * DAY)
-    await club.third.press(await opened(club.third), "4.5★")
-    assert "**4.5★** third" in club.again(shown) and "You gave it 4.5★" in await opened(club.third)
+    await club.third.press(await past_night(club.third), "4.5★")
+    assert "**4.5★** third" in club.again(shown) and "You gave it 4.5★" in await past_night(club.third)

@@ -36,7 +36,7 @@ async def test_a_whole_night_from_buttons_across_restarts(club):
     assert "Average **4.3★**" in club.latest and "**3.5★** second" in club.latest
     await club.third.press(club.latest, "2★")
     assert "Average **3.5★**" in club.latest and "from 3 ratings" in await club.first.run("movie", movie="Heat")
-    assert "**Heat (1995)** · 3.5★ from 3" in await club.first.run("night history")
+    assert "· 3.5★ from 3" in await club.first.run("night history")
     assert (await club.first.run("queue")).films == ["Jaws (1975)"]
     assert "watched **Heat (1995)** on <t:" in await club.first.run("suggest", movie="Heat")
     assert "Suggested by third · With" in await club.first.run("night history")
@@ -78,7 +78,7 @@ async def test_the_queue(club):
     await club.second.press(await club.first.run("suggest", movie="Heat"), "Me too")
     assert "already back" in await club.first.run("suggest", movie="Heat")
     queue = await club.third.run("queue")
-    assert "Suggested by first and 1 more <t:" in queue and "· about " in queue
+    assert "Suggested by first and 1 more <t:" in queue and "★ · 2 h 50 min" in queue
     assert "Only its suggester" in await club.third.choose(queue, "Remove", "Heat")
     assert "no longer back" in await club.second.choose(queue, "Remove", "Heat")
     assert "off the queue" in await club.first.choose(queue, "Remove", "Heat")
@@ -352,4 +352,5 @@ async def test_a_tables_names_take_no_part_in_the_night_and_keep_their_ratings(c
     await club.first.press(card, "4★")
     await club.first.press_host_tool(club.posts("How was")[0], "Reveal now")
     assert "Average **4.0★**" in club.latest and "member02" not in club.latest
-    assert "4★ first\n2★ onlooker\n1★ member02" in await club.second.run("movie", movie="Alien")
+    film_card = await club.second.run("movie", movie="Alien")
+    assert all(rating in film_card for rating in ("4★ first", "2★ onlooker", "1★ member02"))

@@ -104,8 +104,9 @@ async def test_a_verdict_lets_go_of_a_score_that_is_hidden_or_forgotten(club, co
 
 
 async def test_a_review_of_an_older_rating_cannot_get_round_the_seal(club):
-    await club.second.rate({"Alien": 5})
-    assert "stars first" in await club.second.press(await rating_card(club), "Add a review")
+    older = await club.second.run("rate", movie="Alien", stars=5)
+    await rating_card(club)
+    assert "stars first" in await club.second.press(older, "Add a review")
 
 
 async def test_a_hidden_rating_is_no_attendance(club):
