@@ -7,7 +7,7 @@ from bot.views import text
 from bot.views.actions import FilmAction
 from bot.views.controls import PRIMARY, Button, button
 from bot.views.film_card import short_facts
-from bot.views.reply import Reply, Row
+from bot.views.reply import Card, Reply, Row
 
 MOST_NAMED = 5
 MOST_SPLITS = 5
@@ -26,13 +26,14 @@ def question(
         for name, kept, dropped in overlaps
     ]
     parts = [
-        "Are these the same film?",
-        text.lines([f"{text.title(own)}, added here", _facts(own)]),
-        text.lines([text.title(other), _facts(other)]),
-        "Merging moves the first one's ratings, reviews and nights to the second. "
-        "Anyone who rated both keeps their newer stars, and a review. You can split them again.",
+        text.lines([f"{text.title(own)}, added here", text.small(_facts(own))]),
+        text.lines([text.title(other), text.small(_facts(other))]),
         text.first_lines(set_aside, MOST_NAMED),
     ]
+    footer = (
+        "Merging moves the first one's ratings, reviews and nights to the second. "
+        "Anyone who rated both keeps their newer stars, and a review. You can split them again."
+    )
     refusal = (FilmAction.CORRECT_ANYWAY, form_id) if form_id else (FilmAction.KEEP_APART, own.id)
     rows: list[Row] = [
         [
@@ -42,7 +43,7 @@ def question(
     ]
     if close > MOST_NAMED:
         rows.append([button(f"Merge all {close:,} exact matches…", FilmAction.MERGE_ALL, False)])
-    return Reply(text.lines(parts, "\n\n"), rows=rows)
+    return Reply(card=Card("Are these the same film?", parts, footer), rows=rows)
 
 
 def confirm_merging_all(films: Sequence[Film]) -> Reply:

@@ -119,7 +119,7 @@ def _card_parts(card: Card) -> list[ui.Item[Any]]:
 
 def _as_one_text(card: Card) -> Card:
     pictures = [block for block in card.blocks if isinstance(block, Attachment)]
-    paragraphs = [_words(block) for block in card.blocks if isinstance(block, str | FilmBlock)]
+    paragraphs = [_words(block) for block in card.blocks if isinstance(block, str | FilmBlock | Credit)]
     return replace(card, blocks=[text.lines(paragraphs, "\n\n"), *pictures])
 
 

@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.views import layout
 from bot.views.actions import ImportAction
 from bot.views.controls import button, member_menu, menu, option
-from bot.views.reply import Attachment, Card, FilmBlock, Reply, card
+from bot.views.reply import Attachment, Card, Credit, FilmBlock, Reply, card
 from testkit.club import walk
 from tests.support.discord_rules import check_layout
 
@@ -26,7 +26,8 @@ def any_words(rng):
 def any_block(rng):
     film = Film(title=any_words(rng), year=1999)
     poster = rng.choice([None, "https://upload.wikimedia.org/poster.png"])
-    return rng.choice([None, any_words(rng), FilmBlock(film, any_words(rng), poster)])
+    credit = Credit(source="TMDB", text=any_words(rng), logo_url="https://example.org/logo.png")
+    return rng.choice([None, any_words(rng), FilmBlock(film, any_words(rng), poster), credit])
 
 
 def any_reply(rng):
@@ -63,3 +64,8 @@ async def test_a_menu_is_numbered_apart_from_the_one_that_it_replaces():
 
     names = menu("Choose a name", [option("Ann", 7)], ImportAction.CHOOSE_NAME)
     assert number(names) != number(member_menu("Choose the member", [], ImportAction.CLAIM_NAME, 7))
+
+
+async def test_what_a_member_typed_stays_text_in_a_footer(club):
+    await club.first.rate({"Heat": 4})
+    assert "with “\\*heat\\*”" in await club.first.run("ratings", search="*heat*")

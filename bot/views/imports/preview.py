@@ -30,10 +30,10 @@ def preview(draft_id: int, understood: Interpretation, found: Preview, person: P
         text.small(text.lines(_example(step) for step in found.examples)),
         text.lines(_reading(understood, found)),
         _guesses(found),
-        None if found.has_changes else ending,
+        f"Nothing is imported yet. {ending}" if found.has_changes else ending,
     ]
     heading = _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}")
-    content = Card(heading, parts, f"Nothing is imported yet. {ending}" if found.has_changes else "", framed=False)
+    content = Card(heading, parts, framed=False)
     rows = [
         _doubt_menu(draft_id, found.ambiguous_title) if found.ambiguous_title else [],
         confirming,
