@@ -18,8 +18,8 @@ from bot.services.imports.drafts import StoredDraft
 from bot.services.picks import own_list
 from bot.views.actions import ImportAction
 from bot.views.imports import corrections, preview, questions, results, start
-from bot.views.own_list import Notice, my_picks
-from bot.views.reply import Reply
+from bot.views.own_list import my_picks
+from bot.views.reply import Notice, Reply
 
 FIRST_PICKS = 3
 

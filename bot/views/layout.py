@@ -100,13 +100,13 @@ def _card_items(card: Card, room: int) -> list[ui.Item[Any]]:
 
 def _card_parts(card: Card) -> list[ui.Item[Any]]:
     parts: list[ui.Item[Any]] = [ui.TextDisplay(f"### {card.heading}")] if card.heading else []
-    blocks = [block for block in card.blocks if block and (not isinstance(block, str | FilmBlock) or _words(block))]
+    blocks = [block for block in card.blocks if block and (isinstance(block, Attachment | Divider) or _words(block))]
     films = [block for block in blocks if isinstance(block, FilmBlock)]
     is_bare_list = len(films) > 1 and not all(block.poster_url for block in films)
     for position, block in enumerate(blocks):
         if is_bare_list and isinstance(block, FilmBlock):  # posters would otherwise space the films out
             parts.append(ui.Separator())
-        elif card.framed and position and not isinstance(block, FilmBlock):
+        elif card.framed and position and _needs_air(blocks[position - 1], block):
             parts.append(ui.Separator(visible=False))
         parts.append(_block(block))
     has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
@@ -117,10 +117,14 @@ def _card_parts(card: Card) -> list[ui.Item[Any]]:
     return parts
 
 
+def _needs_air(above: Block, block: Block) -> bool:
+    return not (isinstance(above, Divider) or isinstance(block, FilmBlock | Divider))
+
+
 def _as_one_text(card: Card) -> Card:
-    pictures = [block for block in card.blocks if isinstance(block, Attachment)]
+    kept = [block for block in card.blocks if isinstance(block, Attachment | ButtonBlock)]
     paragraphs = [_words(block) for block in card.blocks if isinstance(block, str | FilmBlock | Credit)]
-    return replace(card, blocks=[text.lines(paragraphs, "\n\n"), *pictures])
+    return replace(card, blocks=[text.lines(paragraphs, "\n\n"), *kept])
 
 
 def _words(block: str | ButtonBlock | Credit | FilmBlock) -> str:

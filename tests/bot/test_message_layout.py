@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.views import layout
 from bot.views.actions import ImportAction
 from bot.views.controls import button, member_menu, menu, option
-from bot.views.reply import Attachment, Card, Credit, FilmBlock, Reply, card
+from bot.views.reply import Attachment, ButtonBlock, Card, Credit, Divider, FilmBlock, Reply, card
 from testkit.club import walk
 from tests.support.discord_rules import check_layout
 
@@ -27,15 +27,16 @@ def any_block(rng):
     film = Film(title=any_words(rng), year=1999)
     poster = rng.choice([None, "https://upload.wikimedia.org/poster.png"])
     credit = Credit(source="TMDB", text=any_words(rng), logo_url="https://example.org/logo.png")
-    return rng.choice([None, any_words(rng), FilmBlock(film, any_words(rng), poster), credit])
+    return rng.choice([None, any_words(rng), FilmBlock(film, any_words(rng), poster), credit, Divider()])
 
 
 def any_reply(rng):
     blocks = [any_block(rng) for _ in range(rng.choice([0, 1, 5, 12, 50]))]
     if rng.random() < 0.3:
         blocks.insert(rng.randint(0, len(blocks)), Attachment("chart.png", b"", f"A chart {any_words(rng)}"))
+    blocks.insert(rng.randint(0, len(blocks)), ButtonBlock(text="Beside", button=button("Go", "go")))
     content = Card(any_words(rng), blocks, any_words(rng), framed=rng.random() < 0.5)
-    rows = [[button("Go", "go", row, place) for place in range(rng.randint(0, 5))] for row in range(rng.randint(0, 5))]
+    rows = [[button("Go", "go", row, place) for place in range(rng.randint(0, 5))] for row in range(rng.randint(0, 4))]
     files = [Attachment(f"{number}.csv", b"") for number in range(rng.randint(0, 3))]
     return Reply(any_words(rng), content, rows, files)
 
@@ -47,7 +48,7 @@ async def test_any_reply_fits_and_keeps_its_controls(seed):
         reply = any_reply(rng)
         parts = components(reply)
         check_layout(parts)
-        assert sum("custom_id" in part for part in parts) == sum(map(len, reply.rows))
+        assert sum("custom_id" in part for part in parts) == 1 + sum(map(len, reply.rows))
 
 
 @pytest.mark.parametrize(("fields", "separators"), [(3, 2), (30, 0), (60, 0)])
