@@ -20,6 +20,7 @@ from tests.support.query_service import Graph, query_service
 ZIP = editions.zipped(editions.files())
 MD5 = hashlib.md5(ZIP).hexdigest()
 POSTER = "https://upload.wikimedia.org/wikipedia/en/thumb/sample.jpg/120px-sample.jpg"
+ARTICLE = {"title": "Alien (film)", "extract": "A summary.", "thumbnail": {"source": POSTER}}
 ALIEN = {
     "labels": {"en": {"value": "Alien"}},
     "claims": outside.claims(P577=[{"time": "+1979-05-25T00:00:00Z"}], P345=["tt0078748"]),
@@ -35,7 +36,7 @@ class Sources(outside.Handler):
             "/ml-sample.zip": (200, ZIP),
             "/ml-sample.zip.md5": (200, MD5.encode()),
             "/wikidata": (200, {"entities": {"Q103569": ALIEN}}),
-            "/wikipedia": (200, {"query": {"pages": [{"extract": "A summary.", "thumbnail": {"source": POSTER}}]}}),
+            "/wikipedia": (200, {"query": {"pages": [ARTICLE]}}),
             "/find/tt0078748": (200, {"movie_results": [{"id": 77}]}),
         }.get(path) or super().answer(path, query)
 

@@ -103,7 +103,7 @@ async def test_a_bad_statement_is_no_storage_trouble(club, caplog, monkeypatch):
 async def test_a_long_queue_gets_a_quick_busy_and_then_clears(club, monkeypatch):
     compute_pool = club.services.compute_pool
     monkeypatch.setattr(compute_pool, "_waiting", 500)
-    monkeypatch.setattr(compute_pool, "_usual_seconds", 0.01)
+    monkeypatch.setattr(compute_pool, "_average_seconds", 0.01)
     busy = await club.first.run("recommend")
     assert busy.private and "very busy" in busy
     await club.first.rate({"Heat": 4})
