@@ -111,7 +111,9 @@ def _card_parts(card: Card) -> list[ui.Item[Any]]:
         parts.append(_block(block))
     has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
     if footer := text.lines([card.footer.strip(), _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
-        if card.framed and blocks:
+        if is_bare_list:
+            parts.append(ui.Separator())
+        elif card.framed and blocks:
             parts.append(ui.Separator(visible=False))
         parts.append(ui.TextDisplay(text.small(footer)))
     return parts
