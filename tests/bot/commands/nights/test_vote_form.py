@@ -90,7 +90,7 @@ async def test_a_form_from_before_a_change_keeps_its_ticks_and_asks_again(club):
 
 async def test_a_form_from_before_the_close_keeps_only_what_was_seen(club):
     vote = await ballot(club)
-    form = await club.second.open_vote_form(vote)
+    form = await club.second.open_vote_form(await club.second.vote(vote), "Change my vote")
     await club.first.press_host_tool(vote, "Close the vote")
     result = club.latest.text
     said = await form.submit(vote.films[3], seen=vote.films[3:4], veto=vote.films[0])
