@@ -1,7 +1,5 @@
 """The buttons under a film's card, and the notices that confirm them."""
 
-from collections.abc import Sequence
-
 import discord
 
 from bot.core.film import Film
@@ -74,7 +72,7 @@ def admin_button(film: Film) -> Button:
     return button("Admin", CardAction.ADMIN_TOOLS, film.id)
 
 
-def admin_tools(film: Film, has_reviews: bool, about_duplicates: Sequence[Button]) -> Reply:
+def admin_tools(film: Film, has_reviews: bool, about_duplicates: Row) -> Reply:
     tools = [button("Edit", FilmAction.CORRECT_FORM, film.id)]
     if film.guild_id:
         tools.append(button("Remove", FilmAction.REMOVE, film.id, False))

@@ -91,7 +91,7 @@ def answered(answers: Answered, message_id: int, before: Sequence[int], after: S
 def _seen_form_hint(members: Sequence[Member]) -> str:
     if len(members) == 1:
         return "Tap **Seen any?** for one that's new to you."
-    return "Each tap **Seen any?** for one new to all."
+    return "Each tap **Seen any?** for a film new to all."
 
 
 def _novelty_line(known: SeenStatus) -> str | None:

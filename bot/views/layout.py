@@ -109,6 +109,8 @@ def _card_parts(card: Card) -> list[ui.Item[Any]]:
         elif card.framed and position and _needs_air(blocks[position - 1], block):
             parts.append(ui.Separator(visible=False))
         parts.append(_block(block))
+        if is_bare_list and block is films[-1]:
+            parts.append(ui.Separator())
     has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
     if footer := text.lines([card.footer.strip(), _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
         if is_bare_list:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from bot.views import reasons
+from testkit.club import Shown
 from tests.support import fans, nights
 from tests.support.fans import loving
 
@@ -81,7 +82,8 @@ async def test_a_suggestion_is_announced_and_can_be_withdrawn_in_place(club):
     card = await own_card(club.first)
     await club.first.press(card, "Suggest")
     assert "first suggested" in club.latest
-    card = await club.first.press(await own_card(club.first), "✓ Suggested")
+    mine = {message.id: message for message in club.channel.history(viewer=club.first.member)}
+    card = await club.first.press(Shown(mine[card.message.id]), "✓ Suggested")
     assert "Jaws" not in await club.first.run("queue")
     assert "You back it in the queue" in await club.first.press(card, "Undo")
 
