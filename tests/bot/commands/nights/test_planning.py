@@ -123,7 +123,7 @@ async def test_a_watched_night_is_in_the_history_even_unrated_or_cancelled(club)
     await club.second.press(await rating_card(club), "4★")
     assert "was watched" in await club.first.press(await club.first.run("night cancel"), "Cancel the night")
     history = await club.first.run("night history")
-    assert "**Jaws (1975)** · no ratings" in history and "**Alien (1979)** · 4.0★ from 1" in history
+    assert "**Jaws (1975)**\n<t:1767225600:d> · no ratings" in history and "· 4.0★ from 1" in history
 
 
 @pytest.mark.parametrize(("status", "code"), [(503, 0), (404, 10062)])
