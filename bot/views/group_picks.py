@@ -24,6 +24,7 @@ from bot.views.reply import Block, Card, FilmBlock, Reply
 MOST_ESTIMATES = 8  # which leaves room for the runners-up
 _LONGEST_PREMISE = 130
 _MOST_NAMED = 3
+_MOST_NAMED_AS_NEW = 2
 
 
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
@@ -100,8 +101,13 @@ def _novelty_line(known: SeenStatus) -> str | None:
         return "New to all of you." if len(known.new_to) > 1 else "New to you."
     if not (known.seen_by or known.new_to):
         return "I don't know yet who has seen it." if known.unknown else None
-    lists = {"Seen by": known.seen_by, "New to": known.new_to, "No answer yet from": known.unknown}
-    return " ".join(f"{words} {_names(members)}." for words, members in lists.items() if members)
+    new_to = _names(known.new_to) if len(known.new_to) <= _MOST_NAMED_AS_NEW else f"{len(known.new_to)} of you"
+    sentences = [
+        f"Seen by {_names(known.seen_by)}." if known.seen_by else None,
+        f"New to {new_to}." if known.new_to else None,
+        f"No answer yet from {_names(known.unknown)}." if known.unknown else None,
+    ]
+    return text.lines(sentences, " ")
 
 
 def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> FilmBlock:

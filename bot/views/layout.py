@@ -113,9 +113,7 @@ def _card_parts(card: Card) -> list[ui.Item[Any]]:
             parts.append(ui.Separator())
     has_wikipedias_poster = any(".wikimedia.org/" in (block.poster_url or "") for block in films)
     if footer := text.lines([card.footer.strip(), _POSTER_CREDIT if has_wikipedias_poster else None], " · "):
-        if is_bare_list:
-            parts.append(ui.Separator())
-        elif card.framed and blocks:
+        if card.framed and blocks and not is_bare_list:
             parts.append(ui.Separator(visible=False))
         parts.append(ui.TextDisplay(text.small(footer)))
     return parts

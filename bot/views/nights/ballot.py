@@ -14,6 +14,7 @@ from bot.views.reply import Block, Card, Reply
 _MOST_NAMED_BY_A_FILM = 2
 _MOST_VETOES_SHOWN = 3
 _MOST_AWAITED_NAMED = 3
+_LONGEST_REASON = 48  # characters: two lines beside a poster
 
 
 def ballot(presenter: NightPresenter) -> Reply:
@@ -91,4 +92,4 @@ def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: l
         stars = fan.history.get(liked.id)
         if stars:
             return reasons.like_theirs(film, liked, stars, fan.name)
-    return reasons.described(film)
+    return reasons.described(film, room=_LONGEST_REASON)
