@@ -1,10 +1,12 @@
 """Retakes the manual's screenshots from the demo. From the project's folder: python -m docs.screenshots
 
-Real posters aren't ours to ship, so each film gets a sample poster: an abstract landscape, drawn here from its title.
+Real posters aren't ours to ship, so each film gets a sample poster: an abstract landscape, drawn here.
 """
 
+import itertools
 import math
 import random
+from functools import cache
 from pathlib import Path
 
 from PIL import Image, ImageColor, ImageDraw
@@ -14,6 +16,10 @@ from tests.support.wikimedia import serving_wikimedia
 
 IMAGES = Path(__file__).parent / "images"
 VIEWPORT = {"width": 390, "height": 1700}  # a phone's width, and tall enough for any message
+RATINGS = (
+    "The Matrix 1999 5", "Arrival 5", "Memento 4.5", "Titanic 1997 2", "Knives Out 4.5", "Fargo 1996 4.5",
+    "Back to the Future 1985 4.5", "The Truman Show 5", "Jaws 1975 4", "Everything Everywhere All at Once 4",
+)  # fmt: skip
 WIDTH, HEIGHT = 480, 712  # of a poster
 HILLS = 4
 PALETTES = [  # the sky's top, the horizon, the sun, the nearest hill
@@ -27,12 +33,14 @@ PALETTES = [  # the sky's top, the horizon, the sun, the nearest hill
     ("#1b1b1e", "#c9a66b", "#d62839", "#121212"),
     ("#00616b", "#f6c28b", "#fffaf0", "#00292e"),
 ]
+_palettes = itertools.cycle(PALETTES)
 
 
+@cache
 def sample_poster(title):
-    """Draw a sky, a sun and some hills, always the same for one title."""
+    """Draw a sky, a sun and some hills. Palettes are taken in turn, so that a list's posters differ."""
     chance = random.Random(title)
-    sky, horizon, sun, ground = chance.choice(PALETTES)
+    sky, horizon, sun, ground = next(_palettes)
     poster = Image.new("RGB", (WIDTH, HEIGHT))
     draw = ImageDraw.Draw(poster)
     for y in range(HEIGHT):
@@ -59,7 +67,7 @@ def _blend(start, end, share):
 
 def main():
     with serving_wikimedia(sample_poster) as wikimedia, demo_page(wikimedia, VIEWPORT, scale=2) as demo:
-        for title in ("The Matrix 1999 5", "Arrival 5", "Spirited Away 4.5", "Memento 4.5", "Titanic 1997 2"):
+        for title in RATINGS:
             demo.command("rate", movie=title)
         demo.command("recommend")
         demo.photograph(demo.see("Your top picks", posters=5), IMAGES / "picks.png")
