@@ -21,7 +21,8 @@
     const arrived = newestId === null ? messages.slice(-1) : messages.filter((message) => idOf(message) > newestId);
     if (!arrived.length) return;
     newestId = idOf(arrived.at(-1));
-    followed = arrived;
+    const heights = arrived.map((message) => message.offsetHeight);
+    followed = arrived.slice(heights.indexOf(Math.max(...heights))); // a short note may give way to the main reply
     reveal();
   }).observe(list, { childList: true });
 

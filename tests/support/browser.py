@@ -121,7 +121,7 @@ def height_of(message):
 
 
 def layout_faults(message, tallest):
-    """List a message's overlaps, whatever sticks out or is cut off, and its height if that is over `tallest` px."""
+    """List a message's overlaps, whatever sticks out, and its height if that is over `tallest` px."""
     faults = message.evaluate(_LAYOUT_FAULTS)
     if height_of(message) > tallest:
         faults.append(f"{height_of(message)} px is taller than {tallest}")

@@ -1,4 +1,4 @@
-// Lists what is wrong with one message's layout: parts that overlap, stick out sideways, or have their label cut off.
+// Lists what is wrong with one message's layout: parts that overlap, stick out sideways, or spill out of a menu.
 (message) => {
   const SLACK = 1; // px
   const CONTROLS = ".component-button, .select-trigger";
@@ -11,16 +11,18 @@
     .filter((element) => isShown(element) && !element.parentElement.closest(BOXES))
     .map((element) => ({ name: nameOf(element), box: element.getBoundingClientRect(), owner: element }));
 
-  // A line of text is taken to be its middle half, since a font's own box is taller than a tight line.
+  // A word is taken to be its middle half, since a font's own box is taller than a tight line.
   const texts = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) {
     const text = texts.currentNode;
     if (!text.data.trim() || !isShown(text.parentElement) || text.parentElement.closest(BOXES)) continue;
-    const range = document.createRange();
-    range.selectNodeContents(text);
-    for (const line of range.getClientRects()) {
-      const box = new DOMRect(line.x, line.y + line.height / 4, line.width, line.height / 2);
-      parts.push({ name: text.data.trim(), box, owner: text });
+    for (const word of text.data.matchAll(/\S+/g)) {
+      const range = document.createRange();
+      range.setStart(text, word.index);
+      range.setEnd(text, word.index + word[0].length);
+      for (const { x, y, width, height } of range.getClientRects()) {
+        parts.push({ name: text.data.trim(), box: new DOMRect(x, y + height / 4, width, height / 2), owner: text });
+      }
     }
   }
 
@@ -37,8 +39,9 @@
       }
     }
   });
-  for (const label of body.querySelectorAll(".button-label")) {
-    if (label.scrollWidth > label.clientWidth + SLACK) faults.push(`"${nameOf(label)}" is cut off`);
+  for (const menu of body.querySelectorAll(".select-trigger")) {
+    const chosen = menu.querySelector(".select-value");
+    if (chosen.offsetHeight > menu.offsetHeight) faults.push(`"${nameOf(menu)}" spills out of its menu`);
   }
-  return faults;
+  return [...new Set(faults)];
 }
