@@ -177,6 +177,7 @@ class NightAction(Action):
     VOTE_FORM = "night_picker"
     VOTE = "night_vote"
     UNDO_VOTE_SEEN = "night_vote_seen_undo"
+    UNDO_RATE = "night_rate_undo"
     DEAL = "night_deal"
     CLOSE_VOTE = "night_close"
     NAME_FORM = "night_name_form"

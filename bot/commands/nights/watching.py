@@ -5,7 +5,8 @@ from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import deciding, gathering, hosting, watching
 from bot.nights.night import Phase
-from bot.services.ratings import rating
+from bot.services.ratings import rated_films, rating
+from bot.views import ratings
 from bot.views.actions import NightAction
 from bot.views.nights import after_film, questions
 
@@ -47,9 +48,33 @@ class WatchingCommands(NightCog):
             said = "Noted: you didn't watch it."
             await self.apply(ctx, night, lambda night: watching.did_not_watch(night, person.id), said)
             return
-        earlier = night.seats[person.id].stars if person.id in night.seats else None
-        night = await rating.give_on_card(self.services, person, night.id, stars)
-        await self.show_change(ctx, night, after_film.rated(night, stars, earlier))
+        old = await rated_films.rating_of(self.services, person, night.film_id or 0)
+        rated = await rating.give_on_card(self.services, person, night.id, stars)
+        if night.phase == rated.phase == Phase.REVEALED:
+            said = after_film.rated_late(night, stars, night.seat(person.id).stars, old)
+        else:
+            said = after_film.rated(rated, stars)
+        await self.show_change(ctx, rated, said)
+
+    @on(NightAction.UNDO_RATE)
+    async def undo_late_rating(
+        self,
+        ctx: Context,
+        night_id: int,
+        film_id: int,
+        stars: float,
+        old_score: float,
+        old_stars: float,
+        old_time: int,
+        source: str,
+        value: str,
+    ) -> None:
+        """Go back from `stars` to the old score and the old rating. In a button's id, 0 stands for none."""
+        night = await self.night(ctx, night_id)
+        film = await ctx.film(film_id)
+        before = ratings.rating_from_arguments(film.id, old_stars, old_time, source, value)
+        night = await rating.undo_late_score(self.services, await ctx.person(), night.id, stars, old_score, before)
+        await self.show_change(ctx, night, ratings.undone(film, old_stars))
 
     @on(NightAction.REVEAL)
     async def reveal(self, ctx: Context, night_id: int) -> None:

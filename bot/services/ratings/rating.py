@@ -154,19 +154,25 @@ async def undo(
     Only the review that came with those stars goes with them. Returns a night whose score this may have changed.
     """
     async with services.db.write() as sql:
-        current = await ratings.get(sql, person.id, film_id)
-        if _stars(current) not in (undone, _stars(before)):
-            raise UserError(_CHANGED_SINCE)
-        if await merged_ratings.is_combined(sql, person.id, film_id):
-            raise UserError(_MERGED_SINCE)
-        if before:
-            scale.checked(before.stars)
-        if current and current.review != undone_review:
-            if before:
-                before = before._replace(review=current.review)
-            elif current.review:
-                raise UserError(_REVIEWED_SINCE)
+        before = await _rating_to_restore(sql, person, film_id, undone, before, undone_review)
         return await _restore(sql, person, film_id, before, services.clock())
+
+
+async def undo_late_score(
+    services: Services, person: Person, night_id: int, undone: float, score_before: float | None, before: Rating | None
+) -> Night:
+    """Take back stars given on a revealed night's buttons. Its score and their rating of the film both go back."""
+    now = services.clock()
+    async with services.db.write() as sql:
+        night = await changes.find(sql, person.guild_id, night_id)
+        if night.film_id is None or (before and before.film_id != night.film_id):
+            raise UserError(_CHANGED_SINCE)
+        before = await _rating_to_restore(sql, person, night.film_id, undone, before, undone_review=None)
+        await put_back(sql, person, {night.film_id: before}, now, were_scores=False)
+        night = await changes.find(sql, person.guild_id, night_id)  # its revision may have moved
+        async with changes.changing(sql, night, now):
+            watching.set_score(night, person.id, scale.checked(score_before) if score_before else None)
+    return night
 
 
 async def take_back(
@@ -211,6 +217,25 @@ async def put_back(
             watching.set_score(night, person.id, _stars(score))
         touched[film_id] = night
     return touched
+
+
+async def _rating_to_restore(
+    sql: Sql, person: Person, film_id: int, undone: float | None, before: Rating | None, undone_review: str | None
+) -> Rating | None:
+    """Return `before` with any review written since, or refuse an Undo that would lose a later change."""
+    current = await ratings.get(sql, person.id, film_id)
+    if _stars(current) not in (undone, _stars(before)):
+        raise UserError(_CHANGED_SINCE)
+    if await merged_ratings.is_combined(sql, person.id, film_id):
+        raise UserError(_MERGED_SINCE)
+    if before:
+        scale.checked(before.stars)
+    if current and current.review != undone_review:
+        if before:
+            before = before._replace(review=current.review)
+        elif current.review:
+            raise UserError(_REVIEWED_SINCE)
+    return before
 
 
 async def _restore(sql: Sql, person: Person, film_id: int, rating: Rating | None, now: int) -> Night | None:
