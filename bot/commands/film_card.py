@@ -2,7 +2,7 @@
 
 from discord import app_commands
 
-from bot.commands.shared import duplicates, film_option
+from bot.commands.shared import duplicates, film_option, suggestions_message
 from bot.commands.shared.film_card import open_own_card, post_card, show_own_card
 from bot.commands.shared.film_option import TypedTitle
 from bot.core.errors import OutOfDate
@@ -181,6 +181,7 @@ class FilmCardCommands(RoutedCog):
         backing = await suggesting.take_back(self.services, await ctx.person(), film.id)
         notice = views.withdrawn(film, backing.suggested_at, backing.filter_id) if backing else NO_NOTICE
         await show_own_card(ctx, film, notice)
+        await suggestions_message.refresh(ctx, film.id)
 
     @on(CardAction.BACK_AGAIN)
     async def back_again(self, ctx: Context, film_id: int, since: int, filter_id: int) -> None:
@@ -188,6 +189,7 @@ class FilmCardCommands(RoutedCog):
         theme = await stored_filters.load(self.services.db.read, filter_id)
         await suggesting.suggest(self.services, await ctx.person(), film.id, theme, since)
         await show_own_card(ctx, film, _UNDONE)
+        await suggestions_message.refresh(ctx, film.id)
 
     @on(CardAction.ALL_RATINGS)
     async def list_ratings(self, ctx: Context, film_id: int) -> None:

@@ -2,14 +2,12 @@
 
 from discord import app_commands
 
-from bot.commands.shared import film_option, theme_option
+from bot.commands.shared import film_option, suggestions_message, theme_option
 from bot.commands.shared.film_option import TypedTitle
-from bot.commands.shared.suggestions_message import SuggestionsMessage
 from bot.commands.shared.theme_option import TypedTheme
 from bot.core.film import Film
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
-from bot.interactions.router import Router
 from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
 from bot.views import queue as views
@@ -21,10 +19,6 @@ from bot.views.reply import Reply
 
 
 class QueueCommands(RoutedCog):
-    def __init__(self, router: Router) -> None:
-        super().__init__(router)
-        self._message = SuggestionsMessage()
-
     @slash(public=True)
     @app_commands.describe(movie=film_option.HINT, theme="Tag it for themed nights, such as christmas")
     @app_commands.autocomplete(movie=film_option.autocomplete, theme=theme_option.autocomplete)
@@ -57,10 +51,10 @@ class QueueCommands(RoutedCog):
         if not even_if_watched and await _ask_if_watched(ctx, film, filter_id):
             return
         backers = await suggesting.suggest(self.services, person, film.id, theme)
-        message_id, was_the_answer = await self._message.add(ctx, film.id)
+        was_the_answer = await suggestions_message.add(ctx, film.id)
         news = suggestions.confirmed(film, person.id, backers, theme)
         if chosen_among_namesakes:
-            way_back = not_this_one(QueueAction.NOT_THIS, film.id, filter_id, message_id)
+            way_back = not_this_one(QueueAction.NOT_THIS, film.id, filter_id)
             if person.id in backers:  # they only tagged it, so their earlier backing must stay
                 way_back = not_this_one(FilmAction.NAMESAKES, film.id, _suggesting(filter_id))
             await ctx.send(Reply(news, rows=[[way_back]]))
@@ -72,14 +66,14 @@ class QueueCommands(RoutedCog):
         film = await ctx.film(film_id)
         if not await _ask_if_watched(ctx, film, filter_id=0):
             await suggesting.suggest(self.services, await ctx.person(), film.id)
-            await self._message.refresh_pressed(ctx)
+            await suggestions_message.refresh_pressed(ctx)
 
     @on(QueueAction.NOT_THIS)
-    async def not_this(self, ctx: Context, film_id: int, filter_id: int, message_id: int) -> None:
+    async def not_this(self, ctx: Context, film_id: int, filter_id: int) -> None:
         """Take back a suggestion that went to the wrong film, and offer its namesakes."""
         film = await ctx.film(film_id)
         await suggesting.take_back(self.services, await ctx.person(), film.id)
-        await self._message.refresh(ctx, message_id)
+        await suggestions_message.refresh(ctx, film.id)
         await film_option.ask_among_namesakes(ctx, film, _suggesting(filter_id))
 
     @slash("queue", public=True)
@@ -106,10 +100,13 @@ class QueueCommands(RoutedCog):
         reply = await self._withdraw_own(ctx, film)
         await self.turn_page(ctx, page)
         await ctx.send(reply)
+        await suggestions_message.refresh(ctx, film.id)
 
     @on(QueueAction.WITHDRAW_MINE)
     async def withdraw_mine(self, ctx: Context, film_id: int) -> None:
-        await ctx.answer(await self._withdraw_own(ctx, await ctx.film(film_id)))
+        film = await ctx.film(film_id)
+        await ctx.answer(await self._withdraw_own(ctx, film))
+        await suggestions_message.refresh(ctx, film.id)
 
     @on(QueueAction.BACK_AGAIN)
     async def back_again(self, ctx: Context, film_id: int, since: int, filter_id: int) -> None:
@@ -118,12 +115,14 @@ class QueueCommands(RoutedCog):
         theme = await stored_filters.load(self.services.db.read, filter_id)
         await suggesting.suggest(self.services, person, film.id, theme, since)
         await ctx.answer(Reply(f"Undone. You back {text.title(film)} again."))
+        await suggestions_message.refresh(ctx, film.id)
 
     @on(QueueAction.REMOVE)
     async def remove(self, ctx: Context, film_id: int) -> None:
         film = await ctx.film(film_id)
         await suggesting.remove(self.services, await ctx.person(), film.id, ctx.is_admin)
         await ctx.answer(Reply(f"{text.title(film)} is off the queue."))
+        await suggestions_message.refresh(ctx, film.id)
 
     async def _withdraw_own(self, ctx: Context, film: Film) -> Reply:
         person = await ctx.person()

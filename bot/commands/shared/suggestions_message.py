@@ -14,43 +14,41 @@ from bot.views.reply import Reply
 
 SHARED_FOR = HOUR  # from when it was posted
 _MESSAGES_READ = 5  # enough to see past commands that are still "thinking…"
+_MESSAGES_SEARCHED = 100  # one request's worth
+
+_turns = KeyedLocks()  # by channel, so that each change starts from the message as Discord then has it
 
 
-class SuggestionsMessage:
-    """Changes a channel's suggestions one at a time, each from the message as Discord then has it."""
+async def add(ctx: Context, film_id: int) -> bool:
+    """Show a suggestion in the channel. Returns whether that took a new message, which is then the answer."""
+    async with _turns(ctx.channel_id):
+        with suppress(discord.HTTPException):  # where the bot may not read or edit, each gets a message
+            if message := await _shareable(ctx):
+                film_ids = list(dict.fromkeys([*views.films_in(message), film_id]))
+                if len(film_ids) <= views.MOST_FILMS and (reply := await _render(ctx, film_ids)):
+                    await ctx.edit(message, reply)
+                    return False
+        await ctx.send(await _render(ctx, [film_id]) or Reply(views.ALL_GONE), public=True)
+        return True
 
-    def __init__(self) -> None:
-        self._turns = KeyedLocks()  # by channel
 
-    async def add(self, ctx: Context, film_id: int) -> tuple[int, bool]:
-        """Show a suggestion in the channel. Returns the message's id, and whether it was sent as the answer."""
-        async with self._turns(ctx.channel_id):
-            with suppress(discord.HTTPException):  # where the bot may not read or edit, each gets a message
-                if message := await _shareable(ctx):
-                    film_ids = list(dict.fromkeys([*views.films_in(message), film_id]))
-                    if len(film_ids) <= views.MOST_FILMS and (reply := await _render(ctx, film_ids)):
-                        await ctx.edit(message, reply)
-                        return message.id, False
-            reply = await _render(ctx, [film_id]) or Reply(views.ALL_GONE)
-            sent = await ctx.send(reply, public=True)
-            return sent.id if sent else ctx.answer_id or 0, True
-
-    async def refresh_pressed(self, ctx: Context) -> None:
-        """Bring the message that was pressed up to date. A film may have joined it since the press."""
-        async with self._turns(ctx.channel_id):
-            message = ctx.interaction.message
-            if message:
-                with suppress(discord.HTTPException):
-                    message = await _channel(ctx).fetch_message(message.id)
-            await ctx.update(await _render(ctx, views.films_in(message)) or Reply(views.ALL_GONE))
-
-    async def refresh(self, ctx: Context, message_id: int) -> None:
-        """Drop from a message the films that have left the queue, and delete it if that is all of them."""
-        async with self._turns(ctx.channel_id):
+async def refresh_pressed(ctx: Context) -> None:
+    """Bring the message that was pressed up to date. A film may have joined it since the press."""
+    async with _turns(ctx.channel_id):
+        message = ctx.interaction.message
+        if message:
             with suppress(discord.HTTPException):
-                message = await _channel(ctx).fetch_message(message_id)
-                if not _is_suggestions(ctx, message):
-                    return
+                message = await _channel(ctx).fetch_message(message.id)
+        await ctx.update(await _render(ctx, views.films_in(message)) or Reply(views.ALL_GONE))
+
+
+async def refresh(ctx: Context, film_id: int) -> None:
+    """Bring up to date the channel's recent messages that show a film. One with no queued film left is deleted."""
+    async with _turns(ctx.channel_id):
+        with suppress(discord.HTTPException):
+            async for message in _channel(ctx).history(limit=_MESSAGES_SEARCHED):
+                if not (_is_suggestions(ctx, message) and film_id in views.films_in(message)):
+                    continue
                 if reply := await _render(ctx, views.films_in(message)):
                     await ctx.edit(message, reply)
                 else:

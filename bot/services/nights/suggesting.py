@@ -15,7 +15,7 @@ from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.services.picks import stored_filters
-from bot.storage import diary, nights, queue
+from bot.storage import diary, films, nights, queue
 from bot.storage.database import Sql
 from bot.storage.queue import Backing, Queued
 
@@ -72,9 +72,10 @@ async def backers(services: Services, guild_id: int, film_id: int) -> list[int]:
 
 
 async def describe(services: Services, guild_id: int, film_ids: Sequence[int]) -> list[Suggestion]:
-    """Look up those of these films that are queued, in the order given."""
+    """Look up those of these films that are queued, in the order given. A merged film is found by its old id."""
     queued = await queue.of_guild(services.db.read, guild_id)
-    items = [queued[film_id] for film_id in film_ids if film_id in queued]
+    current_ids = dict.fromkeys([await films.redirect(services.db.read, film_id) for film_id in film_ids])
+    items = [queued[film_id] for film_id in current_ids if film_id in queued]
     tags_by_film = await tags(services.db.read, items)
     snapshot = await services.snapshots.get(guild_id)
     found = []

@@ -64,3 +64,25 @@ async def test_suggestions_at_once_lose_nothing(club, monkeypatch):
         await member.run("suggest", movie=film)
     await club.env.advance_time(30)
     assert posted(club) == [FILMS[:3]]
+
+
+async def test_a_withdrawn_film_leaves_the_message_and_the_last_one_takes_it_along(club):
+    for film in FILMS[:3]:
+        await club.first.run("suggest", movie=film)
+    await club.second.member.send(club.channel, "Good ones")
+    await club.first.choose(await club.first.run("queue"), "Remove one", FILMS[0])
+    assert posted(club) == [FILMS[1:3]]
+    await club.first.press(await club.first.open(club.posts("suggested")[0], FILMS[1]), "Suggested")
+    assert posted(club) == [FILMS[2:3]]
+    question = await club.admin.choose(await club.admin.run("queue"), "Remove one", FILMS[2])
+    await club.admin.press(question, "Remove it for everyone")
+    assert posted(club) == []
+
+
+async def test_a_backers_name_goes_and_comes_back_with_their_backing(club):
+    post = await club.first.run("suggest", movie=FILMS[0])
+    await club.second.press(post, "Me too")
+    answer = await club.second.choose(await club.second.run("queue"), "Remove one", FILMS[0])
+    assert "second" not in club.again(post)
+    await club.second.press(answer, "Undo")
+    assert "Backed by second" in club.again(post)
