@@ -74,7 +74,7 @@ def main():
         demo.command("night start")
         demo.see("Going (4)")
         demo.press("Open the vote")
-        demo.photograph(demo.see("3 of 4 have voted", posters=5), IMAGES / "ballot.png")
+        demo.photograph(demo.see("0 of 4 have voted", posters=5), IMAGES / "ballot.png")
         demo.press("Vote")
         demo.submit_form(0)
         demo.press("Start film")

@@ -53,7 +53,8 @@ def _join_and_vote(night: Night, person_id: int, estimates: dict[int, float]) ->
     seat = night.seat(person_id)
     if night.phase in UPCOMING and seat.going is None:
         gathering.answer(night, person_id, going=True)
-    if night.phase == Phase.VOTING and seat.going and not seat.voted:
+    is_their_turn = night.anyone_has_voted  # the visitor goes first, since a vote ends the host's changes to the ballot
+    if night.phase == Phase.VOTING and is_their_turn and seat.going and not seat.voted:
         film_ids = [entry.film_id for entry in night.ballot]
         best_first = sorted(film_ids, key=lambda film_id: -estimates.get(film_id, 0))
         voting.vote(night, person_id, best_first[:FILMS_TICKED])

@@ -54,7 +54,7 @@ def _vote_status(presenter: NightPresenter) -> str:
     waiting = [person_id for person_id in attendees if not night.seats[person_id].voted]
     voted = len(attendees) - len(waiting)
     progress = f"{voted} of {len(attendees)} have voted."
-    if voted and waiting:
+    if voted and waiting and not vetoed:  # the next name to leave this list would be the vetoer's
         progress += f" Waiting for {presenter.names(waiting, _MOST_AWAITED_NAMED)}."
     return text.lines([*lines, progress])
 

@@ -60,11 +60,12 @@ async def test_the_vote_waits_for_a_vetoer_to_see_the_replacement(club):
     assert f"We're watching {replacement}" in club.latest
 
 
-async def test_a_veto_changes_no_name_on_the_ballot_and_its_ticks_count_at_the_deadline(club):
+async def test_a_veto_takes_the_awaited_names_off_the_ballot_and_its_ticks_count_at_the_deadline(club):
     vote = await ballot(club, club.second, club.third)
     await club.first.vote(vote)
+    assert "Waiting for second and third" in club.latest
     await club.second.vote(vote, vote.films[4], seen=vote.films[1:2], veto=vote.films[0])
-    assert "Waiting for second and third" in club.latest and club.latest.text.count("second") == 1
+    assert "1 of 3 have voted" in club.latest and "second" not in club.latest and "third" not in club.latest
     await club.env.advance_time(600)
     assert f"1 · {vote.films[4]}" in club.latest
 
