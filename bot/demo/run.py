@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import socket
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -71,8 +71,11 @@ async def open_club(settings: Settings) -> AsyncIterator[SampleClub]:
         async with simcord.run(bot, shard_count=1, settle_timeout=15) as env:
             env.backend.bot_user.name = "Movie Night"
             _sync_clock(env)
+            bot.services.background_tasks.create_task = _skip
+            club = await _create_club(env, bot)
+            await env.settle()
             _detach_background_tasks(env, bot)
-            yield await _create_club(env, bot)
+            yield club
     finally:
         await bot.release()
 
@@ -130,6 +133,12 @@ async def _serve(club: SampleClub, port: int) -> None:
                 await typed.run()
                 if page.is_stale and not closed.done():
                     await preview.refresh()
+
+
+def _skip(job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """Drop a background job. Posters for the sample diary would use up the few requests that Wikimedia allows."""
+    job.close()
+    return asyncio.create_task(asyncio.sleep(0))
 
 
 def _detach_background_tasks(env: simcord.Env, bot: MovieNight) -> None:

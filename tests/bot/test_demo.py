@@ -20,6 +20,14 @@ async def test_wikipedia_is_on_by_default_and_the_weekly_refresh_is_not(settings
     assert prepared.wikidata and not prepared.refreshes_films
 
 
+async def test_the_sample_diary_spends_none_of_wikimedias_allowance(settings, monkeypatch):
+    with serving() as wikipedia:
+        monkeypatch.setenv("WIKIDATA", "on")
+        monkeypatch.setenv("WIKIPEDIA_URL", wikipedia.url)
+        async with open_club(Settings.from_environment()):
+            assert wikipedia.requests == []
+
+
 async def test_a_command_typed_in_full_gets_its_options_in_their_types(settings):
     async with open_club(settings) as club:
         typed = TypedCommands(club.env, club.bot, club.channel, [club.visitor, *club.samples])
