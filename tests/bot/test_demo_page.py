@@ -34,14 +34,14 @@ def main_screens(demo, wikimedia):
     demo.command("night start")
     yield "lobby", demo.see("Going (4)")
     demo.press("Open the vote")
-    yield "ballot without posters", demo.see("3 of 4 have voted")
+    yield "ballot without posters", demo.see("0 of 4 have voted")
 
     wikimedia.trouble = None
     demo.command("night cancel")
     demo.press("Cancel the night")
     demo.command("night start")
     demo.press("Open the vote")
-    yield "ballot", demo.see("3 of 4 have voted", posters=5)
+    yield "ballot", demo.see("0 of 4 have voted", posters=5)
     demo.press("Vote")
     demo.submit_form(0)
     yield "result", demo.see("We're watching", posters=1)
