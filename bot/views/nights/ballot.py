@@ -3,17 +3,19 @@
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.nights import voting
+from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import BallotEntry, EntryState
 from bot.picks.snapshot import Member
 from bot.views import film_list, reasons, seen_form, text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY
 from bot.views.nights.presenter import NightPresenter
-from bot.views.reply import Block, Card, Reply
+from bot.views.reply import Block, Card, Divider, Reply
 
 _MOST_NAMED_BY_A_FILM = 2
 _MOST_VETOES_SHOWN = 3
 _MOST_AWAITED_NAMED = 3
+_POSTERS_WHEN_CROWDED = 3
 _LONGEST_REASON = 48  # characters: two lines beside a poster
 
 
@@ -33,8 +35,11 @@ def ballot(presenter: NightPresenter) -> Reply:
 
 
 def listed(presenter: NightPresenter, entries: list[BallotEntry]) -> list[Block]:
-    """Give each film its figures, and a line on why it is there."""
-    return [_entry(presenter, entry) for entry in entries]
+    """Give each film its figures, and a line on why it is there. A crowded ballot says less, to fit a phone."""
+    if len(entries) <= BALLOT_SIZE:
+        return [_entry(presenter, entry) for entry in entries]
+    blocks = [_short_entry(presenter, entry, place < _POSTERS_WHEN_CROWDED) for place, entry in enumerate(entries)]
+    return [*blocks, Divider()]
 
 
 def figures(entry: BallotEntry) -> list[str]:
@@ -69,19 +74,34 @@ def _entry(presenter: NightPresenter, entry: BallotEntry) -> Block:
     if film is None:
         return presenter.label(entry.film_id)
     guests = presenter.members(presenter.night.attendees)
-    # A count, since a name that came into view together with a veto would tell whose it was.
+    line = _credit(presenter, entry) or _reason(presenter, entry, film, guests)
+    return film_list.entry(film, [*figures(entry), _seen_by(entry, guests)], line)
+
+
+def _short_entry(presenter: NightPresenter, entry: BallotEntry, has_poster: bool) -> Block:
+    film = presenter.film(entry.film_id)
+    if film is None:
+        return presenter.label(entry.film_id)
+    guests = presenter.members(presenter.night.attendees)
+    block = film_list.entry(film, [*figures(entry), _seen_by(entry, guests), _credit(presenter, entry)], None)
+    return block if has_poster else block.text
+
+
+def _seen_by(entry: BallotEntry, guests: list[Member]) -> str | None:
+    """Give only a count, since a name that came into view together with a veto would tell whose it was."""
     seen_by = sum(entry.film_id in member.seen for member in guests)
-    seen = f"seen by {seen_by}" if seen_by else None
-    return film_list.entry(film, [*figures(entry), seen], _reason(presenter, entry, film, guests))
+    return f"seen by {seen_by}" if seen_by else None
+
+
+def _credit(presenter: NightPresenter, entry: BallotEntry) -> str | None:
+    """Say who put a film forward, unless the bot did."""
+    if entry.suggested_at is not None:
+        return f"Suggested by {presenter.name_of(entry.suggester_id)}"
+    return "Added by the host" if entry.added else None
 
 
 def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: list[Member]) -> str:
-    """Say why a film is on the ballot."""
-    if entry.suggested_at is not None:
-        return f"Suggested by {presenter.name_of(entry.suggester_id)}"
-    if entry.added:
-        return "Added by the host"
-
+    """Say why the bot put a film on the ballot."""
     wanted_by = [member.id for member in guests if entry.film_id in member.marks.get(Mark.WATCHLIST, ())]
     if len(wanted_by) > 1:
         return f"On the watchlists of {presenter.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"

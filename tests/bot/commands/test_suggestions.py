@@ -86,3 +86,12 @@ async def test_a_backers_name_goes_and_comes_back_with_their_backing(club):
     assert "second" not in club.again(post)
     await club.second.press(answer, "Undo")
     assert "Backed by second" in club.again(post)
+
+
+async def test_me_too_follows_a_film_that_was_merged_into_another(club):
+    await club.first.fill(await club.first.run("suggest", movie="Club Reel 2020"), "Add")
+    [post] = club.posts("suggested")
+    asked = await club.admin.fill(await club.admin.film_tools("Club Reel"), "Edit", title="Jaws", year="1975")
+    await club.admin.press(asked, "Merge them")
+    await club.second.press(post, "Me too")
+    assert club.again(post).films == FILMS[:1] and "Backed by second" in club.again(post)

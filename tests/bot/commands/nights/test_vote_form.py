@@ -144,3 +144,12 @@ async def test_no_stage_has_over_six_controls(club):
     stages.append(club.latest)
     await club.first.press_host_tool(club.latest, "Just pick")
     assert [len(stage.controls) for stage in (*stages, club.latest)] == [5, 6, 5]
+
+
+async def test_a_crowded_ballot_gives_each_film_two_lines(club):
+    await ballot(club)
+    for title in ("Jaws", "Elf"):
+        await club.first.fill(await tools(club), "Add a film", title=title)
+    vote = club.latest
+    assert len(vote.films) == 7 and vote.text.count("min · Added by the host") == 2
+    assert len(vote.text.splitlines()) == 1 + 7 * 2 + 3  # with the heading and the small print
