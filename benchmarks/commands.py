@@ -42,7 +42,7 @@ async def commands(data):
             for method in METHODS:
                 for who in ("me", "each", "group"):
                     await timed(f"recommend {who} {method}", driver.run(1, user, "recommend", who=who, method=method))
-            menu = (await driver.run(1, user, "recommend", who="group")).controls[None]
+            menu = (await driver.run(1, user, "recommend", who="group")).controls["Who's watching?"]
             await timed("pick for 12", driver.press(1, user, menu, values=list(users), resolved={"users": users}))
             night = Night(0, 1, 1, 1, 0, seats={person_id: Seat(going=True) for person_id in twelve})
             await timed("ballot for 12, queue of 200", ballots.make(driver.bot.services, night))

@@ -1,5 +1,6 @@
 """What the benchmarks share: the data, timers, and the real bot with nothing but Discord's network taken away."""
 
+import itertools
 import json
 import os
 import sqlite3
@@ -22,6 +23,7 @@ from bot.files import sheets
 from bot.sources.movielens.edition import read_edition
 
 ROOT = Path(__file__).parent.parent
+_MESSAGE_IDS = itertools.count(1)
 
 
 def edition_path(name):
@@ -160,19 +162,27 @@ class Interaction:
         self.user = SimpleNamespace(id=user_id, display_name=f"member{user_id}", roles=[])
         self.response = self.followup = self
         self.guild, self.answer, self.controls, self._done = None, "", {}, False
+        message_id = next(_MESSAGE_IDS)
+        self._sent = SimpleNamespace(id=message_id, message_id=message_id, edit=self.send)
 
     def is_done(self):
         return self._done
 
     async def defer(self, **_):
         self._done = True
+        return self._sent
 
-    async def send(self, content=None, embeds=(), view=None, **_):
-        rows = view.to_components() if view else []
-        self._done, self.answer = True, json.dumps([content, [e.to_dict() for e in embeds], rows], ensure_ascii=False)
-        self.controls = {item.get("label"): item.get("custom_id") for row in rows for item in row["components"]}
+    async def send(self, view=None, **_):
+        self._done, self.answer = True, json.dumps(view.to_components() if view else [], ensure_ascii=False)
+        items = view.walk_children() if view else ()
+        self.controls = {_name(item): item.custom_id for item in items if getattr(item, "custom_id", None)}
+        return self._sent
 
     send_message = edit_message = edit_original_response = send
+
+
+def _name(control):
+    return control.label if isinstance(control, discord.ui.Button) else control.placeholder
 
 
 class Driver:
@@ -197,10 +207,15 @@ def _checked(interaction):
     return interaction
 
 
+async def _empty_history(*_, **__):
+    return []
+
+
 @asynccontextmanager
 async def running_bot(data):
     tune_process()
     bot = create_bot(Settings(data=data, movielens="none", wikidata=False))
+    bot.http.logs_from = _empty_history
     try:
         await bot._async_setup_hook()
         await bot.prepare()
