@@ -51,10 +51,10 @@ class WatchingCommands(NightCog):
         old = await rated_films.rating_of(self.services, person, night.film_id or 0)
         rated = await rating.give_on_card(self.services, person, night.id, stars)
         if night.phase == rated.phase == Phase.REVEALED:
-            said = after_film.rated_late(night, stars, night.seat(person.id).stars, old)
+            reply = after_film.rated_late(night, stars, night.seat(person.id).stars, old)
         else:
-            said = after_film.rated(rated, stars)
-        await self.show_change(ctx, rated, said)
+            reply = after_film.rated(rated, stars)
+        await self.show_change(ctx, rated, reply)
 
     @on(NightAction.UNDO_RATE)
     async def undo_late_rating(
