@@ -13,7 +13,7 @@ import re
 import sys
 from pathlib import Path
 
-from field import components, last_message, press, shown_text, simulated, top_ten
+from field import last_message, press, shown_text, simulated, top_ten
 
 from testkit.club import Shown
 
@@ -34,7 +34,7 @@ async def sit(fans):
 
             reply = await member.slash(channel, "quiz")
             if "--no-kinds" not in sys.argv:
-                menu = components(last_message(reply))[0]["components"][0]
+                menu = Shown(last_message(reply)).menu("Kinds")
                 theirs = [o["value"] for o in menu["options"] if o["label"].startswith(KINDS.get(name, name.title()))]
                 reply = await member.select(last_message(reply), theirs, custom_id=menu["custom_id"])
             reply = await press(member, reply, "Start")
