@@ -6,20 +6,20 @@ from bot.commands.shared import duplicates, film_option, suggestions_message
 from bot.commands.shared.film_card import open_own_card, post_card, show_own_card
 from bot.commands.shared.film_option import TypedTitle
 from bot.core.errors import OutOfDate
-from bot.core.rating import Mark
+from bot.core.rating import Mark, checked_review
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
-from bot.services.ratings import film_lists, marking, own_state, rated_films, rating, reviewing
+from bot.services.ratings import film_lists, marking, rated_films, rating, reviewing
 from bot.services.servers import button_state
 from bot.views import card_controls as views
 from bot.views import film_card
 from bot.views.actions import CardAction, FilmAction, QueueAction
 from bot.views.controls import PendingAction, control_id
 from bot.views.films import not_this_one
-from bot.views.ratings import rating_from_arguments, review_form
-from bot.views.reply import NO_NOTICE, Notice
+from bot.views.ratings import SavedReviewIds, rating_from_arguments, review_form
+from bot.views.reply import NO_NOTICE, Notice, Reply
 
 _UNDONE = Notice("Undone.")
 
@@ -61,15 +61,14 @@ class FilmCardCommands(RoutedCog):
     async def rate(self, ctx: Context, film_id: int, stars: float) -> None:
         film = await ctx.film(film_id)
         person = await ctx.person()
-        earlier = await own_state.own_rating(self.services, person, film.id)
         change = await rating.give(self.services, person, film.id, stars)
-        await show_own_card(ctx, film, views.rated(film, stars, change, earlier, person.hidden))
+        await show_own_card(ctx, film, views.rated(film, stars, change, person.hidden))
 
     @on(CardAction.RESEAL)
-    async def reseal(self, ctx: Context, film_id: int, stars: float) -> None:
-        """Undo a change to a sealed rating, by giving the earlier stars again."""
+    async def reseal(self, ctx: Context, film_id: int, stars: float, old_stars: float) -> None:
+        """Undo a change to a sealed rating."""
         film = await ctx.film(film_id)
-        await rating.give(self.services, await ctx.person(), film.id, stars)
+        await rating.reseal(self.services, await ctx.person(), film.id, stars, old_stars)
         await show_own_card(ctx, film, _UNDONE)
 
     @on(CardAction.UNRATE)
@@ -118,17 +117,21 @@ class FilmCardCommands(RoutedCog):
         film = await ctx.film(film_id)
         person = await ctx.person()
         old = await reviewing.current(self.services, person, film.id)
-        old_review_id = await button_state.save(self.services, person, old)
-        typed = ctx.field("review").strip()
-        await reviewing.write(self.services, person, film.id, typed)
-        await show_own_card(ctx, film, views.reviewed(film, typed, old_review_id))
+        new = checked_review(ctx.field("review"))
+        review_ids = SavedReviewIds(
+            old=await button_state.save(self.services, person, old),
+            new=await button_state.save(self.services, person, new),
+        )
+        await reviewing.write(self.services, person, film.id, new or "")
+        await show_own_card(ctx, film, views.reviewed(film, review_ids))
 
     @on(CardAction.RESTORE_REVIEW)
-    async def restore_review(self, ctx: Context, film_id: int, review_id: int) -> None:
+    async def restore_review(self, ctx: Context, film_id: int, old_review_id: int, review_id: int) -> None:
         film = await ctx.film(film_id)
         person = await ctx.person()
-        review = await button_state.load(self.services, person, review_id)
-        await reviewing.write(self.services, person, film.id, review or "")
+        before = await button_state.load(self.services, person, old_review_id)
+        undone = await button_state.load(self.services, person, review_id)
+        await reviewing.undo(self.services, person, film.id, undone, before)
         await show_own_card(ctx, film, _UNDONE)
 
     @on(CardAction.MARK)
@@ -193,9 +196,11 @@ class FilmCardCommands(RoutedCog):
 
     @on(CardAction.ALL_RATINGS)
     async def list_ratings(self, ctx: Context, film_id: int) -> None:
-        film = await ctx.film(film_id)
-        raters = await rated_films.visible_raters(self.services, ctx.guild_id, film.id)
-        await ctx.send(film_card.all_ratings(film, raters))
+        await ctx.send(await _page_of_ratings(ctx, film_id, 0))
+
+    @on(CardAction.RATINGS_PAGE)
+    async def turn_ratings(self, ctx: Context, film_id: int, page: int) -> None:
+        await ctx.answer(await _page_of_ratings(ctx, film_id, page))
 
     @on(CardAction.ADMIN_TOOLS)
     async def show_admin_tools(self, ctx: Context, film_id: int) -> None:
@@ -203,3 +208,8 @@ class FilmCardCommands(RoutedCog):
         film = await ctx.film(film_id)
         reviews = await reviewing.visible(self.services, ctx.guild_id, film.id)
         await ctx.send(views.admin_tools(film, bool(reviews), await duplicates.card_tools(ctx, film)))
+
+
+async def _page_of_ratings(ctx: Context, film_id: int, page: int) -> Reply:
+    film = await ctx.film(film_id)
+    return film_card.all_ratings(film, await rated_films.visible_raters(ctx.services, ctx.guild_id, film.id), page)

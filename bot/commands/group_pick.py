@@ -7,7 +7,6 @@ import discord
 
 from bot.commands.shared.group_pick import posted_pick, show_pick, show_result
 from bot.core.errors import OutOfDate, UserError
-from bot.interactions import posters
 from bot.interactions.cog import RoutedCog, on
 from bot.interactions.context import Context
 from bot.interactions.router import Router
@@ -18,7 +17,7 @@ from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import GroupPickState
 from bot.services.ratings import seen_forms
 from bot.views import group_picks as views
-from bot.views import layout, seen_form
+from bot.views import seen_form
 from bot.views.actions import GroupAction
 from bot.views.controls import FilmIds
 from bot.views.film_list import listed_in
@@ -42,7 +41,7 @@ class GroupPickCommands(RoutedCog):
     async def another(self, ctx: Context) -> None:
         request, state = await posted_pick(ctx, ctx.interaction.message)
         turned_down = state._replace(on_screen=())
-        result = await recommending.for_group(self.services, await ctx.person(), turned_down, request)
+        result = await recommending.for_group(self.services, await ctx.person_for_reading(), turned_down, request)
         if result.picks:
             await show_result(ctx, ctx.update, result, request)
         else:  # the last pick stays up, since it may be the one after all
@@ -93,5 +92,4 @@ class GroupPickCommands(RoutedCog):
                 if not request.rewatches:
                     keeping = before if leader in state.on_screen[:1] else state.on_screen
                     result = await recommending.for_group(self.services, person, state, request, keeping)
-                    reply = await posters.with_cached(self.services, views.group(result, request))
-                    await message.edit(**layout.for_editing(reply))
+                    await ctx.edit(message, views.group(result, request))

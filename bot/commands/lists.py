@@ -18,11 +18,11 @@ from bot.services.servers import members
 from bot.views import lists as views
 from bot.views import text
 from bot.views.actions import ListAction
-from bot.views.controls import Button, PendingAction
+from bot.views.controls import PendingAction
 from bot.views.films import Choice, choice_rows
 from bot.views.paging import Page
 from bot.views.ratings import confirmation
-from bot.views.reply import Reply
+from bot.views.reply import Reply, Row
 
 FILMS_A_PAGE = 15
 POSTERS_A_PAGE = 5
@@ -83,7 +83,7 @@ class ListCommands(RoutedCog):
         person = await ctx.person()
         change = await rating.give(self.services, person, film.id, stars)
         news = confirmation(film, stars, change, person.hidden)
-        undo = None if change.old else views.unrate_seen(film, page, order, stars)
+        undo = views.undo_seen_rating(film, page, order, stars, change)
         await self._show_list(ctx, person.id, page, Listing(Showing.SEEN, order), news, undo)
 
     @on(ListAction.UNRATE_SEEN)
@@ -131,9 +131,7 @@ class ListCommands(RoutedCog):
     async def turn_watchlist(self, ctx: Context, page: int) -> None:
         await self.show_watchlist(ctx, page)
 
-    async def show_watchlist(
-        self, ctx: Context, page: int, news: str | None = None, undo: Button | None = None
-    ) -> None:
+    async def show_watchlist(self, ctx: Context, page: int, news: str | None = None, undo: Row = ()) -> None:
         wanted = await asyncio.to_thread(film_lists.watchlist, *await ctx.with_private_member())
         await ctx.answer(views.with_undo(views.watchlist(Page(wanted, page, POSTERS_A_PAGE), news), undo))
 
@@ -174,7 +172,9 @@ class ListCommands(RoutedCog):
     async def unwant_chosen(self, ctx: Context, page: int) -> None:
         film = await ctx.chosen_film()
         await marking.unmark(self.services, await ctx.person(), film.id, Mark.WATCHLIST)
-        await self.show_watchlist(ctx, page, f"{text.plain_label(film)} is off your watchlist.", views.want_again(film))
+        await self.show_watchlist(
+            ctx, page, f"{text.plain_label(film)} is off your watchlist.", [views.want_again(film)]
+        )
 
     async def _remove_typed(self, ctx: Context, typed: str) -> None:
         film_id = autocomplete_id(typed)
@@ -198,7 +198,7 @@ class ListCommands(RoutedCog):
         page: int,
         listing: Listing,
         news: str | None = None,
-        undo: Button | None = None,
+        undo: Row = (),
     ) -> None:
         snapshot, asker = await ctx.with_private_member()
         own = asker.id == person_id

@@ -60,6 +60,7 @@ class CardAction(Action):
     BACK_AGAIN = "card_back_again"
     SIMILAR = "card_similar"
     ALL_RATINGS = "card_ratings"
+    RATINGS_PAGE = "card_ratings_page"
     ADMIN_TOOLS = "card_admin"
 
 

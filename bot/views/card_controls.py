@@ -81,22 +81,27 @@ def admin_tools(film: Film, has_reviews: bool, about_duplicates: Row) -> Reply:
     return Reply(f"Change {text.title(film)} for this server.", rows=[tools, about_duplicates])
 
 
-def rated(film: Film, stars: float, change: RatingChange, earlier: OwnRating | None, is_hidden: bool) -> Notice:
+def rated(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> Notice:
     said = ratings.confirmation(film, stars, change, is_hidden)
+    return Notice(said, undo_stars(film, stars, change, removal=_undo_rating(film, stars, None)))
+
+
+def undo_stars(film: Film, stars: float, change: RatingChange, removal: Button) -> Row:
+    """Make the Undo for one tap on the stars: `removal` for a new rating, or else back to the one that it replaced."""
     if change.was_the_last_one:
-        return Notice(f"{said} That was the last rating, so the verdict is in.")
-    if earlier and earlier.is_sealed:
-        return Notice(said, [button("Undo", CardAction.RESEAL, film.id, earlier.stars)])
-    return Notice(said, [_undo_rating(film, stars, change.old)])
+        return []
+    if change.old_sealed_stars:
+        return [button("Undo", CardAction.RESEAL, film.id, stars, change.old_sealed_stars)]
+    return [_undo_rating(film, stars, change.old) if change.old else removal]
 
 
 def unrated(film: Film, old: Rating, review_id: int) -> Notice:
     return Notice(f"Removed your {text.stars(old.stars)}.", [_undo_rating(film, 0, old, review_id)])
 
 
-def reviewed(film: Film, review: str | None, old_review_id: int) -> Notice:
-    undo = button("Undo", CardAction.RESTORE_REVIEW, film.id, old_review_id)
-    return Notice("Your review is saved." if review else "You have no review of it.", [undo])
+def reviewed(film: Film, review_ids: ratings.SavedReviewIds) -> Notice:
+    undo = button("Undo", CardAction.RESTORE_REVIEW, film.id, *review_ids)
+    return Notice("Your review is saved." if review_ids.new else "You have no review of it.", [undo])
 
 
 def marked(film: Film, mark: Mark, was_dismissed: bool) -> Notice:

@@ -4,8 +4,7 @@ from bot.picks.comparison import Comparison, RatedByBoth
 from bot.picks.snapshot import Member
 from bot.picks.taste_matches import CLOSE_GAP, MIN_IN_COMMON, VERY_CLOSE_GAP
 from bot.views import text
-from bot.views.actions import FilmAction
-from bot.views.controls import button
+from bot.views.film_list import open_menu
 from bot.views.reply import Block, Card, FilmBlock, Reply
 
 
@@ -16,11 +15,11 @@ def comparison_card(me: Member, other: Member, result: Comparison) -> Reply:
         _both_ratings("Biggest agreement", result.agreement, names),
         _both_ratings("Biggest disagreement", result.disagreement, names),
     ]
-    buttons = []
+    films = [pair.film for pair in (result.agreement, result.disagreement) if pair]
     if result.film:
         blocks.append(FilmBlock(result.film, f"-# A film for the two of you\n{text.title(result.film)}"))
-        buttons.append(button("About the film", FilmAction.CARD, result.film.id))
-    return Reply(card=Card(" and ".join(names), blocks, framed=False), rows=[buttons])
+        films.append(result.film)
+    return Reply(card=Card(" and ".join(names), blocks, framed=False), rows=[open_menu(films)])
 
 
 def _summary(result: Comparison) -> str:

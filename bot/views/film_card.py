@@ -13,6 +13,9 @@ from bot.services.ratings.own_state import OwnState
 from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
 from bot.views import film_links, reasons, text
+from bot.views.actions import CardAction
+from bot.views.controls import page_buttons
+from bot.views.paging import Page
 from bot.views.reply import Block, Card, Credit, Divider, FilmBlock, Reply, card
 
 LONGEST_PREMISE = 200
@@ -20,6 +23,8 @@ LONGEST_SUMMARY = 200
 MOST_RATERS = 5
 MOST_REVIEWS = 3
 LONGEST_REVIEWS = 240  # characters, together
+RATINGS_A_PAGE = 25
+REVIEWS_A_PAGE = 8  # which fit a message even if every character needs escaping
 _MARKS = {Mark.WATCHLIST: "On your watchlist", Mark.SEEN: "You've seen it", Mark.DISMISSED: "You're not interested"}
 _AUDIENCES = {
     AgeGroup.FAMILY.value: "For all ages",
@@ -101,12 +106,14 @@ def shows_all(raters: Sequence[Rater]) -> bool:
     return len(raters) <= MOST_RATERS and len(_reviews_that_fit(raters)) == reviews
 
 
-def all_ratings(film: Film, raters: Sequence[Rater]) -> Reply:
+def all_ratings(film: Film, raters: Sequence[Rater], page_number: int) -> Reply:
     """List a film's ratings, those with a review first."""
-    lines = [f"{_given(rater)}: {text.review(rater.review)}" for rater in raters if rater.review]
-    lines += [_given(rater) for rater in raters if not rater.review]
-    body = text.lines([_average(raters), *lines]) if raters else "Nobody here has rated it yet."
-    return Reply(card=card(text.plain_label(film), body))
+    reviews = [f"{_given(rater)}: {text.review(rater.review)}" for rater in raters if rater.review]
+    lines = [*reviews, *(_given(rater) for rater in raters if not rater.review)]
+    page = Page(lines, page_number, REVIEWS_A_PAGE if reviews else RATINGS_A_PAGE)
+    body = text.lines([_average(raters), *page.items]) if raters else "Nobody here has rated it yet."
+    turning = page_buttons(page.number, page.count, CardAction.RATINGS_PAGE, film.id)
+    return Reply(card=card(text.plain_label(film), body, page.caption), rows=[turning])
 
 
 def short_facts(film: Film) -> str:

@@ -1,14 +1,14 @@
 """A member's lists: their ratings, their marks and their watchlist."""
 
-from collections.abc import Collection
 from dataclasses import replace
 
 from bot.core.film import Film
 from bot.core.person import Person
-from bot.core.rating import Mark
 from bot.services.ratings.film_lists import Listed, Listing, Order, Showing, Wanted
+from bot.services.ratings.rating import RatingChange
 from bot.views import reasons, text
 from bot.views.actions import FilmAction, ListAction
+from bot.views.card_controls import undo_stars
 from bot.views.controls import (
     Button,
     FreeText,
@@ -70,8 +70,8 @@ def film_list(person: Person, own: bool, listing: Listing, page: Page[Listed], n
     return Reply(news, Card(heading, blocks, text.lines([*notes, page.caption], " · ")), rows)
 
 
-def unrate_seen(film: Film, page: int, order: Order, stars: float) -> Button:
-    return button("Undo", ListAction.UNRATE_SEEN, film.id, page, order, stars)
+def undo_seen_rating(film: Film, page: int, order: Order, stars: float, change: RatingChange) -> Row:
+    return undo_stars(film, stars, change, removal=button("Undo", ListAction.UNRATE_SEEN, film.id, page, order, stars))
 
 
 def no_ratings(name: str, own: bool, tabs: Row = ()) -> Reply:
@@ -126,17 +126,12 @@ def already_wanted(film: Film, chosen_among_namesakes: bool) -> Reply:
     return Reply(f"{text.title(film)} is already on your watchlist.", rows=[buttons])
 
 
-def mark_again(film: Film, marks: Collection[Mark]) -> Button:
-    """Make the Undo for taking back Seen it or Not interested."""
-    return button("Undo", ListAction.MARK_AGAIN, film.id, Mark.SEEN in marks, Mark.DISMISSED in marks)
-
-
 def want_again(film: Film) -> Button:
     return button("Undo", ListAction.WANT, film.id)
 
 
-def with_undo(reply: Reply, undo: Button | None) -> Reply:
-    return replace(reply, rows=[*reply.rows, [undo]]) if undo else reply
+def with_undo(reply: Reply, undo: Row) -> Reply:
+    return replace(reply, rows=[*reply.rows, undo])
 
 
 def unwanted(film: Film) -> Reply:

@@ -12,11 +12,12 @@ from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import RatingChange
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
 from bot.views import film_list, reasons, seen_form, text
-from bot.views.actions import FilmAction, OwnListAction, RatingAction
-from bot.views.controls import SUCCESS, Button, button, control_id, whole_stars
+from bot.views.actions import FilmAction, OwnListAction
+from bot.views.card_controls import undo_stars
+from bot.views.controls import SUCCESS, button, control_id, whole_stars
 from bot.views.filters import unknowns
 from bot.views.picks import filter_summary, footer, quiz_button
-from bot.views.ratings import rating_question, rating_to_arguments
+from bot.views.ratings import rating_question
 from bot.views.reply import NO_NOTICE, Block, Card, FilmBlock, Notice, Reply, Row
 
 FEW_RATINGS = 10
@@ -66,11 +67,13 @@ def shared(page: ListPage) -> Reply:
     member = page.member
     picks = page.picks
     films = [pick.film for pick in picks.picks]
+    looking_for = None
     if member.person.hidden:
         entries = [film_list.entry(film, [film_list.length(film)], reasons.described(film)) for film in films]
     else:
         entries = [_entry(pick, member.name) for pick in picks.picks]
-    about = text.small(filter_summary(picks.method, page.query) or "") if films else "Nothing is left on this list."
+        looking_for = filter_summary(picks.method, page.query)
+    about = text.small(looking_for or "") if films else "Nothing is left on this list."
     content = Card(f"Top picks for {text.name(member.name)}", [about, *entries], _footer(page), framed=False)
     return Reply(card=content, rows=[film_list.open_menu(films)])
 
@@ -115,18 +118,7 @@ def rated_ticked(
     said: str, cursor: Cursor, progress: RatingRound, film: Film, stars: float, change: RatingChange
 ) -> Notice:
     undo = button("Undo", OwnListAction.UNRATE_TICKED, cursor, progress, film.id, stars)
-    return Notice(said, _undo(film, stars, change, undo))
-
-
-def _undo(film: Film, stars: float, change: RatingChange, removal: Button) -> list[Button]:
-    """Offer to remove a new rating, or to go back to the one that it replaced."""
-    if change.old is None:
-        return [removal]
-    return (
-        []
-        if change.is_sealed
-        else [button("Undo", RatingAction.UNDO, film.id, stars, *rating_to_arguments(change.old))]
-    )
+    return Notice(said, undo_stars(film, stars, change, removal=undo))
 
 
 def _buttons(page: ListPage, leads_with_form: bool) -> Row:

@@ -1,20 +1,19 @@
 """Replies about a member's ratings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from discord import ui
 
 from bot.core.film import Film
-from bot.core.rating import LONGEST_REVIEW, Rating
+from bot.core.rating import LONGEST_REVIEW, Mark, Rating
 from bot.core.stars import SCALE
 from bot.picks.snapshot import Snapshot
 from bot.services.ratings.rating import RatingChange
 from bot.views import text
-from bot.views.actions import FilmAction, RatingAction
+from bot.views.actions import FilmAction, ListAction, RatingAction
 from bot.views.controls import Action, Button, Field, PendingAction, button, form, menu, option, star_rows
 from bot.views.films import MAX_CHOICES, Choice, choice_rows, not_this_one
-from bot.views.lists import mark_again
 from bot.views.reply import Card, FilmBlock, Reply, confirm
 
 
@@ -90,7 +89,7 @@ def rated(
         if change.old:
             news += f" It was {text.stars(change.old.stars)}."
         if change.night:
-            news += f" That's your score for the night of {text.moment(change.night.starts_at, 'D')} too."
+            news += f" {_also_a_score(change.night.starts_at)}"
     lines = [news, given.review and f"Your review: {text.review(given.review)}"]
     if change.first and not hidden and not change.night:
         lines.append("This server can see your ratings. Rate a few more, then try `/recommend`.")
@@ -108,11 +107,20 @@ def confirmation(film: Film, stars: float, change: RatingChange, is_hidden: bool
     sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}."]
     if change.is_sealed:
         sentences.append("It's tonight's film, so that stays sealed until the reveal.")
-    elif change.old:
-        sentences.append(f"It was {text.stars(change.old.stars)}.")
-    elif change.first and not is_hidden:
-        sentences.append("This server can see your ratings.")
+    elif change.was_the_last_one:
+        sentences.append("That was the last rating, so the verdict is in.")
+    else:
+        if change.old:
+            sentences.append(f"It was {text.stars(change.old.stars)}.")
+        if change.night:
+            sentences.append(_also_a_score(change.night.starts_at))
+        if change.first and not is_hidden:
+            sentences.append("This server can see your ratings.")
     return " ".join(sentences)
+
+
+def _also_a_score(night_starts_at: int) -> str:
+    return f"That's your score for the night of {text.moment(night_starts_at, 'D')} too."
 
 
 def unsealed(film: Film, stars: float, review_id: int) -> Reply:
@@ -124,9 +132,16 @@ def unsealed(film: Film, stars: float, review_id: int) -> Reply:
 def unrated(film: Film, change: RatingChange, review_id: int) -> Reply:
     old = change.old
     if old is None:
-        return Reply(f"{text.title(film)} can be recommended to you again.", rows=[[mark_again(film, change.unmarked)]])
+        return Reply(
+            f"{text.title(film)} can be recommended to you again.", rows=[[_mark_again(film, change.unmarked)]]
+        )
     undo = button("Undo", RatingAction.UNDO, film.id, 0, *rating_to_arguments(old), review_id)
     return Reply(f"Removed your {text.stars(old.stars)} for {text.title(film)}.", rows=[[undo]])
+
+
+def _mark_again(film: Film, marks: Collection[Mark]) -> Button:
+    """Make the Undo for taking back Seen it or Not interested."""
+    return button("Undo", ListAction.MARK_AGAIN, film.id, Mark.SEEN in marks, Mark.DISMISSED in marks)
 
 
 def review_button(film_id: int, label: str = "Add a review") -> Button:

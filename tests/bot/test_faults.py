@@ -58,6 +58,9 @@ async def test_a_newcomer_can_read_a_locked_database(club, settings):
             ("help", {}),
         ):
             assert "wasn't saved" not in await club.second.run(command, **options), command
+        assert "Time zone" in await club.admin.run("settings")
+        assert "Your estimate" in await club.first.press(await club.first.run("movie", movie="Jaws"), "For me")
+        assert (await club.second.press(await club.second.run("recommend", who="group"), "Something else")).films
     await club.second.rate({"Heat": 3})
 
 

@@ -31,7 +31,7 @@ class OwnState(NamedTuple):
 
 async def of_film(services: Services, person: Person, film: Film) -> OwnState:
     backs_it = person.id in await suggesting.backers(services, person.guild_id, film.id)
-    if given := await own_rating(services, person, film.id):
+    if given := await _own_rating(services, person, film.id):
         return OwnState(given, backs_it=backs_it)
     snapshot, member = await services.snapshots.with_private_member(person)
     marks = {mark for mark in (Mark.SEEN, Mark.DISMISSED) if film.id in member.marked(mark)}
@@ -41,7 +41,7 @@ async def of_film(services: Services, person: Person, film: Film) -> OwnState:
     return OwnState(None, frozenset(marks), backs_it, prediction)
 
 
-async def own_rating(services: Services, person: Person, film_id: int) -> OwnRating | None:
+async def _own_rating(services: Services, person: Person, film_id: int) -> OwnRating | None:
     """Return someone's rating of a film: the sealed one, if there is one."""
     if night := await rating.night_that_seals(services.db.read, person, film_id):
         sealed = night.sealed[person.id]

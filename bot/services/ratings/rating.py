@@ -27,6 +27,7 @@ class RatingChange(NamedTuple):
     first: bool = False  # whether it is the person's first rating
     was_the_last_one: bool = False  # that a night was waiting for
     unmarked: Sequence[Mark] = ()  # what was removed, where there was no rating
+    old_sealed_stars: float | None = None  # of the sealed rating that it replaced
 
     @property
     def is_sealed(self) -> bool:
@@ -87,10 +88,20 @@ async def give(
         old = await ratings.get(sql, person.id, film_id)
         first = not old and not await ratings.count(sql, person.id)
         was_sealing = film_id in await nights.sealing(sql, person.guild_id, now)
+        old_sealed_stars = await _sealed_stars(sql, person, film_id)
         night = (await record(sql, person, [rating], now)).get(film_id)
-    return RatingChange(
-        old, night, first, was_the_last_one=was_sealing and bool(night and night.phase == Phase.REVEALED)
-    )
+    was_the_last_one = was_sealing and bool(night and night.phase == Phase.REVEALED)
+    return RatingChange(old, night, first, was_the_last_one, old_sealed_stars=old_sealed_stars)
+
+
+async def reseal(services: Services, person: Person, film_id: int, undone: float, before: float) -> None:
+    """Go back from `undone` stars to the sealed stars `before` them, unless the rating has changed again since."""
+    now = services.clock()
+    async with services.db.write() as sql:
+        current = await _sealed_stars(sql, person, film_id) or _stars(await ratings.get(sql, person.id, film_id))
+        if current not in (undone, before):
+            raise UserError(_CHANGED_SINCE)
+        await record(sql, person, [Rating(film_id, scale.checked(before), now, RatingSource.COMMAND)], now)
 
 
 async def give_on_card(services: Services, person: Person, night_id: int, stars: float) -> Night:
@@ -240,6 +251,11 @@ async def _rating_to_restore(
 
 async def _restore(sql: Sql, person: Person, film_id: int, rating: Rating | None, now: int) -> Night | None:
     return (await put_back(sql, person, {film_id: rating}, now)).get(film_id)
+
+
+async def _sealed_stars(sql: Sql, person: Person, film_id: int) -> float | None:
+    night = await night_that_seals(sql, person, film_id)
+    return night.sealed[person.id].stars if night else None
 
 
 async def _night_of(sql: Sql, person: Person, night_id: int | None) -> Night | None:

@@ -43,6 +43,13 @@ async def write(services: Services, person: Person, film_id: int, typed: str) ->
     return False
 
 
+async def undo(services: Services, person: Person, film_id: int, undone: str | None, before: str | None) -> None:
+    """Go back from the review `undone` to the one `before` it, unless it has changed again since."""
+    if await current(services, person, film_id) not in (undone, before):
+        raise UserError("Your review has changed since, so I left it. Change it on the film's card.")
+    await write(services, person, film_id, before or "")
+
+
 async def remove(services: Services, guild_id: int, person_id: int, film_id: int) -> None:
     """Remove a review on an admin's word. The stars stay."""
     async with services.db.write() as sql:

@@ -21,6 +21,8 @@ async def zone(services: Services, guild_id: int) -> ZoneInfo:
 
 async def change(services: Services, guild_id: int, changes: Mapping[str, object]) -> Preferences:
     """Set the named fields of `Preferences`, where None restores a default. Returns them all."""
+    if not changes:
+        return await get(services, guild_id)
     async with services.db.write() as sql:
         if "timezone" in changes and changes["timezone"] is None:
             await _require_no_series(sql, guild_id)

@@ -127,3 +127,82 @@ async def test_lists_have_six_controls_at_most_and_short_lines(club):
         assert len(reply.controls) <= 6 and len(reply.menu("Open a film")["options"]) == len(set(reply.films))
     lines = re.findall(r"\*\*\n.*\n(.*)", "\n".join(reply.text for reply in replies[:4]))
     assert len(lines) >= 15 and max(map(len, lines)) <= reasons.A_LINE
+
+
+async def test_undoing_a_sealed_change_leaves_a_later_one(club):
+    await nights.named(club, "Jaws")
+    card = await club.first.press(await club.first.press(await own_card(club.first), "2★"), "5★")
+    await club.first.run("rate", movie="Jaws", stars=3)
+    assert "changed since" in await club.first.press(card, "Undo")
+    await club.first.run("unrate", movie="Jaws")
+    assert "changed since" in await club.first.press(card, "Undo")
+    assert await club.stored("SELECT stars FROM sealed_ratings") == []
+
+
+async def test_undoing_a_review_leaves_a_later_one(club):
+    await club.first.run("rate", movie="Jaws", stars=4, review="Teeth")
+    card = await club.first.fill(await own_card(club.first), "Change my review", review="A  bigger boat")
+    await club.first.run("rate", movie="Jaws", stars=4, review="My last word")
+    assert "changed since" in await club.first.press(card, "Undo")
+    assert await club.stored("SELECT review FROM ratings") == [("My last word",)]
+
+
+async def test_one_tap_says_when_it_changes_a_nights_score(club):
+    await nights.verdict(club, "Jaws")
+    assert "your score for the night" in await club.first.press(await own_card(club.first), "1★")
+
+
+async def asked_on_the_seen_list(member):
+    await member.press(await own_card(member), "Seen it")
+    return await member.run("ratings", show="seen it")
+
+
+async def asked_after_a_form(member):
+    form = await member.open_seen_form(await member.run("recommend", theme="Steven Spielberg", years="1975"))
+    return await member.press(await form.submit("Jaws (1975)"), "Rate 1 film")
+
+
+@pytest.mark.parametrize("ask", [asked_on_the_seen_list, asked_after_a_form])
+@pytest.mark.parametrize(("rated", "sealed"), [(True, False), (False, True), (True, True)])
+async def test_stars_on_an_outdated_question_can_be_undone(club, ask, rated, sealed):
+    async def given():
+        return await club.stored("SELECT * FROM ratings"), await club.stored("SELECT * FROM sealed_ratings")
+
+    question = await ask(club.first)
+    if rated:
+        await club.first.run("rate", movie="Jaws", stars=4.5, review="Teeth")
+    if sealed:
+        await nights.named(club, "Jaws")
+    if not rated:
+        await club.first.run("rate", movie="Jaws", stars=3)
+    before = await given()
+    answered = await club.first.press(question, "1★")
+    assert await given() != before
+    await club.first.press(answered, "Undo")
+    assert await given() == before
+
+
+async def test_every_one_of_a_crowds_reviews_can_be_read(club):
+    for number in range(22):
+        await club.join(f"fan{number}").run("rate", movie="Jaws", stars=4, review="Review " + "long " * 38)
+    page = await club.first.press(await club.first.run("movie", movie="Jaws"), "All ratings")
+    read = page.text.count("Review ")
+    while "Next" in page.buttons:
+        page = await club.first.press(page, "Next")
+        read += page.text.count("Review ")
+    assert read == 22
+
+
+async def test_a_hidden_members_private_screens_lead_to_nothing_public(club):
+    await club.first.press(await club.first.run("privacy"), "Hide")
+    for member in (club.first, club.second):
+        await member.rate(loving(*fans.HORROR[:3]))
+    comparison = await club.first.run("taste", member=club.second)
+    assert comparison.private and not comparison.buttons
+    assert (await club.first.open(comparison, comparison.films[-1])).private
+
+
+async def test_a_hidden_members_shared_list_does_not_say_what_they_asked_for(club):
+    await club.first.press(await club.first.run("privacy"), "Hide")
+    shared = await club.first.press(await club.first.run("recommend", like="Hereditary"), "Share")
+    assert shared.films and "Hereditary" not in shared

@@ -169,3 +169,14 @@ async def test_a_ballots_posters_come_in_one_request_and_one_edit_while_votes_po
     await club.env.settle()
     assert club.latest.posters == [POSTER] * 5 and len(wikipedia.requests) == 1
     assert [request.method for request in club.env.http_requests[sent:]] == ["PATCH"]
+
+
+async def test_a_late_poster_never_brings_back_a_group_pick_that_was_undone(club, monkeypatch):
+    late = []
+    monkeypatch.setattr(club.services.background_tasks, "start", late.append)
+    pick = await club.first.run("recommend", who="group", theme="Ari Aster")
+    films = pick.films
+    await club.first.press(await club.first.tick(pick, films[0]), "Undo")
+    for job in late:
+        await job
+    assert club.again(pick).films == films and club.again(pick).posters
