@@ -93,6 +93,7 @@ async def test_everyone_else_is_shown_the_same_on_every_screen(club, monkeypatch
     await hold_a_night(twins, ["second", HIDDEN])
     for command, options in every_command(random.Random(seed)):
         await twins.run("admin", command, **options)
+    assert "My predictions" in (await twins.press("admin", await twins.run("admin", "stats"), "More stats"))[0]
     commands = [each for each in club.env.bot.tree.walk_commands() if isinstance(each, app_commands.Command)]
     assert twins.commands == {command.qualified_name for command in commands}
 
