@@ -13,7 +13,6 @@ import_which import_confirm import_cancel claim_page claim_name claim_member cla
 history_page zone_chosen zone_form name_film night_going night_show night_tools night_open night_pick night_picker
 night_vote night_close night_name_form night_name_typed night_limits_form
 night_limits night_move_form night_move night_cancel night_start night_cannot_get night_end night_rate night_reveal
-night_late
 """
 
 

@@ -1,4 +1,5 @@
 import logging
+import re
 
 import pytest
 
@@ -115,7 +116,7 @@ async def test_a_ballot_looks_up_runtimes(club):
     await club.first.fill(await club.first.run("suggest", movie="Sample Reel 2026"), "Add")
     await club.first.run("night start")
     await club.first.press(club.latest, "Open the vote")
-    assert "**Sample Reel (2026)** · 1 h 30 min" in club.latest
+    assert re.search(r"Sample Reel \(2026\)\*\*\n.*1 h 30 min", club.latest.unlinked)
 
 
 async def test_a_busy_look_up_is_said_to_be_busy(club, outside):

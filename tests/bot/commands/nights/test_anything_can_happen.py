@@ -65,6 +65,10 @@ class Chaos:
     async def press_old(self, member):
         """Press a private panel from long ago, or a public button whose message has moved on."""
         panels = [(reply, control) for reply in self.private[member.id] for control in self._live(reply)]
+        posted = {message.message.id for message in self.public()}  # a deleted message can't be pressed
+        self.old_controls = [
+            (message, control) for message, control in self.old_controls if message.message.id in posted
+        ]
         if panels and self.rng.random() < 0.5:
             await self._use(member, *self.rng.choice(panels))
         elif self.old_controls:
