@@ -13,8 +13,9 @@ _STARS = ("stars", "rated_at", "source")
 _IS_AS_MERGED = " AND ".join(
     f"ratings.{column} IS json_extract(coalesce(outcome, old_row), '$.{column}')" for column in (*_STARS, "review")
 )
-_RECORDS = """merged_rows JOIN film_merges USING (old_id) LEFT JOIN ratings USING (person_id, film_id)
-    WHERE table_name = 'ratings' AND person_id = ?"""
+_RECORDS = """merged_rows JOIN film_merges USING (old_id)
+    LEFT JOIN ratings ON ratings.person_id = ?1 AND ratings.film_id = ?2
+    WHERE table_name = 'ratings' AND merged_rows.person_id = ?1"""
 
 
 def combined(old: Row, other: Row) -> Row:
@@ -69,22 +70,21 @@ async def take_later_scores(sql: Sql, old_id: int, film_id: int) -> dict[int, Ra
             await ratings.remove(sql, person_id, [film_id])
             await ratings.put(sql, person_id, [earlier])
             await sql.run("UPDATE seats SET replaced = NULL WHERE night_id = ? AND person_id = ?", night_id, person_id)
-        elif not await has_changed(sql, person_id, old_id):  # or else the record has ratings to put back
+        elif not await has_changed(sql, person_id, old_id, film_id):  # or else the record has ratings to put back
             await ratings.remove(sql, person_id, [film_id])
         scores[person_id] = score._replace(film_id=old_id)
     return scores
 
 
-async def has_changed(sql: Sql, person_id: int, old_id: int) -> bool:
-    """Say whether someone has changed or removed the rating that a film's merge left them."""
-    return bool(
-        await sql.value(f"SELECT 1 FROM {_RECORDS} AND old_id = ? AND NOT ({_IS_AS_MERGED})", person_id, old_id)
-    )
+async def has_changed(sql: Sql, person_id: int, old_id: int, film_id: int) -> bool:
+    """Say whether someone has changed or removed the rating that a merge left them on `film_id`."""
+    statement = f"SELECT 1 FROM {_RECORDS} AND old_id = ?3 AND NOT ({_IS_AS_MERGED})"
+    return bool(await sql.value(statement, person_id, film_id, old_id))
 
 
 async def is_combined(sql: Sql, person_id: int, film_id: int) -> bool:
     """Say whether someone's rating of a film was combined from two by a merge, and is unchanged since."""
-    statement = f"SELECT 1 FROM {_RECORDS} AND film_id = ? AND NOT moved AND {_IS_AS_MERGED}"
+    statement = f"SELECT 1 FROM {_RECORDS} AND film_merges.film_id = ?2 AND NOT moved AND {_IS_AS_MERGED}"
     return bool(await sql.value(statement, person_id, film_id))
 
 

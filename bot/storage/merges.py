@@ -34,6 +34,16 @@ class _MergedRow(NamedTuple):
     outcome: Row  # what that film had there afterwards
 
 
+class _PersonsMerge(NamedTuple):
+    """A merge that moved some of one person's rows."""
+
+    old_id: int
+    film_id: int  # of the film that it was merged into at the time
+    person_id: int
+    stand_in: Row  # the old film as their server's own, so that adding it leaves the shared catalog unchanged
+    is_nested: bool  # the other film has been merged too
+
+
 class _Table(NamedTuple):
     name: str
     columns: list[str]
@@ -98,32 +108,30 @@ async def temporarily_split(sql: Sql, person_ids: Sequence[int], only_overlaps: 
     This is for rewriting what happened before a merge, as undoing an import does. A rating that has changed since
     the merge stays where it is. With `only_overlaps`, so does what someone had on just one of the two films.
     """
-    recorded = await sql.rows(
-        f"""SELECT old_id, film_id, old_film, person_id FROM merged_rows JOIN film_merges USING (old_id)
-        WHERE person_id IN (SELECT value FROM json_each(?)) AND guild_id NOT NULL AND {_NOT_NESTED}
-        AND table_name IN {_MEMBER_TABLES} GROUP BY old_id, person_id HAVING NOT (? AND min(moved))
-        ORDER BY max(merged_rows.rowid) DESC""",
-        json.dumps(list(person_ids)),
-        only_overlaps,
-    )
-    if not recorded:
+    to_split = await _merges_of_people(sql, person_ids, only_overlaps)
+    if not to_split:
         yield
         return
     films = await _table(sql, "films")
     tables = [await _table(sql, name) for name in _MEMBER_TABLES]
     opened: dict[int, int] = {}
-    for old_id, film_id, old_film, person_id in recorded:
-        if await merged_ratings.has_changed(sql, person_id, old_id):
+    done = set()
+    for old_id, film_id, person_id, stand_in, is_nested in to_split:
+        if is_nested and (film_id, person_id) not in done:
+            continue
+        if await merged_ratings.has_changed(sql, person_id, old_id, film_id):
             continue
         if old_id not in opened:
-            await _insert(sql, films, json.loads(old_film))
+            await _insert(sql, films, stand_in)
             opened[old_id] = film_id
         await _put_rows_back(sql, tables, old_id, film_id, person_id)
         used = f"old_id = ? AND person_id = ? AND table_name IN {_MEMBER_TABLES}"
         await sql.run(f"DELETE FROM merged_rows WHERE {used}", old_id, person_id)
+        done.add((old_id, person_id))
     yield
-    for table in tables:
-        await _move_rows(sql, table, list(reversed(opened.items())))
+    for pair in reversed(opened.items()):
+        for table in tables:
+            await _move_rows(sql, table, [pair])
     await sql.run_many("DELETE FROM films WHERE id = ?", [(old_id,) for old_id in opened])
 
 
@@ -171,6 +179,32 @@ async def overlaps(sql: Sql, guild_id: int, old_id: int, film_id: int) -> list[t
 async def _merges(sql: Sql, condition: str, *values: object) -> list[Merge]:
     rows = await sql.rows(f"SELECT old_film, film_id FROM film_merges WHERE {condition}", *values)
     return [Merge(_film(json.loads(old_film)), film_id) for old_film, film_id in rows]
+
+
+async def _merges_of_people(sql: Sql, person_ids: Sequence[int], only_overlaps: bool) -> list[_PersonsMerge]:
+    """List the merges that moved these people's rows, latest first."""
+    nested = await sql.rows(
+        """SELECT json_extract(old_row, '$.old_id'), old_id FROM merged_rows
+        WHERE table_name = 'film_merges' ORDER BY rowid DESC"""
+    )
+    first_merged_into = dict(nested)
+    recorded = await sql.rows(
+        f"""SELECT old_id, film_id, person_id, people.guild_id, old_film, min(moved)
+        FROM merged_rows JOIN film_merges USING (old_id) JOIN people ON people.id = person_id
+        WHERE person_id IN (SELECT value FROM json_each(?)) AND merged_rows.table_name IN {_MEMBER_TABLES}
+        GROUP BY old_id, person_id ORDER BY max(merged_rows.rowid)""",
+        json.dumps(list(person_ids)),
+    )
+    found = []
+    holding_overlaps = set()  # a nested merge can be split only after the one around it
+    for old_id, latest_id, person_id, guild_id, old_film, all_moved in recorded:
+        if only_overlaps and all_moved and (old_id, person_id) not in holding_overlaps:
+            continue
+        film_id = first_merged_into.get(old_id, latest_id)
+        holding_overlaps.add((film_id, person_id))
+        stand_in = json.loads(old_film) | {"guild_id": guild_id}
+        found.append(_PersonsMerge(old_id, film_id, person_id, stand_in, is_nested=old_id in first_merged_into))
+    return found[::-1]
 
 
 def _film(row: Row) -> Film:

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bot.storage import films, merges
 from tests.bot.commands.test_identity import HARBOUR, add_and_rate, by_label, settings, weeks  # noqa: F401
 from tests.support import nights
 from tests.support.importing import bring, by_person, match_name
@@ -20,8 +21,8 @@ async def ask(club, own=OWN, title="Alien", year="1979"):
     return await club.admin.fill(await club.admin.film_tools(own), "Edit", title=title, year=year)
 
 
-async def merge(club, *films):
-    merged = await club.admin.press(await ask(club, *films), "Merge them")
+async def merge(club, *titles):
+    merged = await club.admin.press(await ask(club, *titles), "Merge them")
     assert "is now part of" in merged
     return merged
 
@@ -346,3 +347,48 @@ async def test_splitting_twice_changes_nothing_more(club):
     assert "have changed since" in await club.admin.press(merged, "Undo")
     assert await by_label(club, club.first) == {OWN: (2, None)}
     assert OWN in await club.first.run("queue")
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_ratings_are_those_of_the_kept_imports_through_merges_in_a_row(club, seed):
+    rng = random.Random(seed)
+    middle = "Xv Other (2020)"
+    await add_own(club.third)
+    await add_own(club.third, title="Xv Other")
+    members = (club.first, club.second)
+    expected = [{}, {}]
+    undos = []
+    for member, kept in zip(members, expected, strict=True):
+        for film in rng.sample([OWN, middle, ALIEN], rng.randint(2, 3)):
+            if rng.random() < 0.5:
+                await member.run("rate", movie=film, stars=5, review=film[0])
+                kept[film] = (5, film[0])
+            else:
+                undos.append((member, await bring(member, diary(film[:-7], film[-5:-1]))))
+    if rng.random() < 0.7:  # so that the imports' ratings are the newer ones
+        async with club.services.db.write() as sql:
+            await sql.run("UPDATE ratings SET rated_at = 1500000000 WHERE source = 'discord'")
+    await merge(club, OWN, "Xv Other", "2020")
+    await merge(club, middle)
+    for undo in rng.sample(undos, len(undos)):
+        await undo_import(*undo)
+    assert [list(await by_label(club, member)) for member in members] == [[ALIEN] if kept else [] for kept in expected]
+    await split(club)
+    await split(club, middle)
+    assert [await by_label(club, member) for member in members] == expected
+
+
+@pytest.mark.parametrize("imported_is_merged_away", [False, True])
+async def test_undoing_an_import_leaves_the_rating_of_a_shared_film_that_was_merged(club, imported_is_merged_away):
+    await club.first.rate({ALIEN: 5})
+    async with club.services.db.write() as sql:
+        await sql.run("UPDATE ratings SET rated_at = 1500000000")
+    done = await bring(club.first, diary("Jaws", 1975))
+    ids = [film_id for (film_id,) in await club.stored("SELECT film_id FROM ratings ORDER BY rated_at")]
+    old_id, film_id = reversed(ids) if imported_is_merged_away else ids
+    async with club.services.db.write() as sql:
+        await merges.merge(sql, [(old_id, film_id)])
+        shared_revision = await films.shared_revision(sql)
+    await undo_import(club.first, done)
+    assert await club.stored("SELECT film_id, stars FROM ratings") == [(film_id, 5)]
+    assert await films.shared_revision(club.services.db.read) == shared_revision
