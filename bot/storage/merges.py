@@ -42,6 +42,7 @@ class _PersonsMerge(NamedTuple):
     person_id: int
     stand_in: Row  # the old film as their server's own, so that adding it leaves the shared catalog unchanged
     is_nested: bool  # the other film has been merged too
+    has_overlap: bool  # they had something on both films, here or in a merge nested in this one
 
 
 class _Table(NamedTuple):
@@ -108,18 +109,22 @@ async def temporarily_split(sql: Sql, person_ids: Sequence[int], only_overlaps: 
     This is for rewriting what happened before a merge, as undoing an import does. A rating that has changed since
     the merge stays where it is. With `only_overlaps`, so does what someone had on just one of the two films.
     """
-    to_split = await _merges_of_people(sql, person_ids, only_overlaps)
-    if not to_split:
+    recorded = await _merges_of_people(sql, person_ids)
+    if not recorded:
         yield
         return
     films = await _table(sql, "films")
     tables = [await _table(sql, name) for name in _MEMBER_TABLES]
     opened: dict[int, int] = {}
-    done = set()
-    for old_id, film_id, person_id, stand_in, is_nested in to_split:
-        if is_nested and (film_id, person_id) not in done:
+    holders: dict[tuple[int, int], int] = {}  # by old film and person: the film that has their rating in the block
+    left_merged = []
+    for old_id, film_id, person_id, stand_in, is_nested, has_overlap in recorded:
+        holder_id = holders.get((film_id, person_id)) if is_nested else film_id
+        if holder_id is None or await merged_ratings.has_changed(sql, person_id, old_id, holder_id):
             continue
-        if await merged_ratings.has_changed(sql, person_id, old_id, film_id):
+        if only_overlaps and not has_overlap:
+            holders[old_id, person_id] = holder_id
+            left_merged.append((person_id, old_id, holder_id))
             continue
         if old_id not in opened:
             await _insert(sql, films, stand_in)
@@ -127,8 +132,9 @@ async def temporarily_split(sql: Sql, person_ids: Sequence[int], only_overlaps: 
         await _put_rows_back(sql, tables, old_id, film_id, person_id)
         used = f"old_id = ? AND person_id = ? AND table_name IN {_MEMBER_TABLES}"
         await sql.run(f"DELETE FROM merged_rows WHERE {used}", old_id, person_id)
-        done.add((old_id, person_id))
+        holders[old_id, person_id] = old_id
     yield
+    await _record_ratings_again(sql, left_merged)
     for pair in reversed(opened.items()):
         for table in tables:
             await _move_rows(sql, table, [pair])
@@ -181,7 +187,7 @@ async def _merges(sql: Sql, condition: str, *values: object) -> list[Merge]:
     return [Merge(_film(json.loads(old_film)), film_id) for old_film, film_id in rows]
 
 
-async def _merges_of_people(sql: Sql, person_ids: Sequence[int], only_overlaps: bool) -> list[_PersonsMerge]:
+async def _merges_of_people(sql: Sql, person_ids: Sequence[int]) -> list[_PersonsMerge]:
     """List the merges that moved these people's rows, latest first."""
     nested = await sql.rows(
         """SELECT json_extract(old_row, '$.old_id'), old_id FROM merged_rows
@@ -198,13 +204,26 @@ async def _merges_of_people(sql: Sql, person_ids: Sequence[int], only_overlaps: 
     found = []
     holding_overlaps = set()  # a nested merge can be split only after the one around it
     for old_id, latest_id, person_id, guild_id, old_film, all_moved in recorded:
-        if only_overlaps and all_moved and (old_id, person_id) not in holding_overlaps:
-            continue
         film_id = first_merged_into.get(old_id, latest_id)
-        holding_overlaps.add((film_id, person_id))
+        is_nested = old_id in first_merged_into
+        has_overlap = not all_moved or (old_id, person_id) in holding_overlaps
+        if has_overlap:
+            holding_overlaps.add((film_id, person_id))
         stand_in = json.loads(old_film) | {"guild_id": guild_id}
-        found.append(_PersonsMerge(old_id, film_id, person_id, stand_in, is_nested=old_id in first_merged_into))
+        found.append(_PersonsMerge(old_id, film_id, person_id, stand_in, is_nested, has_overlap))
     return found[::-1]
+
+
+async def _record_ratings_again(sql: Sql, moved: Sequence[tuple[int, int, int]]) -> None:
+    """Make rewritten ratings the ones that a split gives back. Each is a person, the old film and the film it is on."""
+    table = await _table(sql, "ratings")
+    await sql.run_many(
+        f"""UPDATE merged_rows SET old_row = coalesce(
+            (SELECT json_set({table.as_json}, '$.film_id', ?2) FROM ratings WHERE person_id = ?1 AND film_id = ?3),
+            old_row)
+        WHERE person_id = ?1 AND old_id = ?2 AND table_name = 'ratings'""",
+        moved,
+    )
 
 
 def _film(row: Row) -> Film:

@@ -392,3 +392,25 @@ async def test_undoing_an_import_leaves_the_rating_of_a_shared_film_that_was_mer
     await undo_import(club.first, done)
     assert await club.stored("SELECT film_id, stars FROM ratings") == [(film_id, 5)]
     assert await films.shared_revision(club.services.db.read) == shared_revision
+
+
+@pytest.mark.parametrize("alien_stars", [None, 3])
+@pytest.mark.parametrize("is_nested", [False, True])
+async def test_a_rating_that_an_undone_import_had_replaced_goes_back_to_its_own_film(club, is_nested, alien_stars):
+    await add_own(club.third, title="Xv Other")
+    await add_own(club.first, 5)
+    if alien_stars:
+        await club.first.rate({ALIEN: alien_stars})
+    async with club.services.db.write() as sql:
+        await sql.run("UPDATE ratings SET rated_at = 1500000000")
+    before = await by_label(club, club.first)
+    done = await bring(club.first, diary("Zq Thing", 2020))
+    assert (await by_label(club, club.first))[OWN] == (4, None)
+    if is_nested:
+        await merge(club, OWN, "Xv Other", "2020")
+    await merge(club, "Xv Other (2020)" if is_nested else OWN)
+    await undo_import(club.first, done)
+    await split(club)
+    if is_nested:
+        await split(club, "Xv Other (2020)")
+    assert await by_label(club, club.first) == before
