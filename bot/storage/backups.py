@@ -41,7 +41,7 @@ class BackupState:
 
 
 def _state_path(database: Path) -> Path:
-    return database.with_name("json")
+    return database.with_name("backups.json")
 
 
 def make(database: Path, reason: str, now: int) -> Path:

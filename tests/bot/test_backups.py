@@ -194,3 +194,10 @@ async def test_another_application_is_refused_though_it_shares_a_server(services
     await housekeeping.record_servers(services, 1, [10, 11])
     with pytest.raises(UserError, match="DISCORD_TOKEN"):
         await housekeeping.record_servers(services, 2, [10])
+
+
+def test_the_backup_state_of_an_earlier_release_is_read(tmp_path):
+    stored = '{"ran_at": 500, "made": {"one.db": 400}, "held_until": 900, "held_at": 300, "failure": "disk full"}'
+    (tmp_path / "backups.json").write_text(stored)
+    state = backups.BackupState.load(tmp_path / "movienight.db")
+    assert state == backups.BackupState(500, {"one.db": 400}, 900, 300, "disk full")
