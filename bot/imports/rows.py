@@ -296,7 +296,7 @@ class TableReader:
         rows = self.table.rows
         if self.site or len(rows) < 3 or len(self._score_columns) < 2:
             return set()
-        detector = score_columns._SummaryDetector(len(self._score_columns))
+        detector = score_columns.SummaryDetector(len(self._score_columns))
         found = set()
         for index, row in enumerate(rows):
             values = [score_columns.value_of(row.cell(column.position)) for column, _ in self._score_columns]

@@ -29,7 +29,7 @@ _MIN_EVIDENCE = 3  # rows in which a column is the mean of others that differ
 _MIN_COUNTER_ROWS = 6  # rows; nobody scores this many films 1, 2, 3…
 
 
-class _SummaryDetector:
+class SummaryDetector:
     """Collects series of scores, to test whether another series is just their mean, sum or count."""
 
     def __init__(self, size: int) -> None:
@@ -90,7 +90,7 @@ def exclude_non_scores(table: Table, scored: list[Column], film_position: int, i
 
     left = [column for column in scored if column.role is None]
     for in_order in (left, left[::-1]) if len(left) <= _ROWS_TRIED else ():
-        detector = _SummaryDetector(len(rows))
+        detector = SummaryDetector(len(rows))
         for column in in_order:
             min_evidence = 1 if column.hint == Hint.SCORE else _MIN_EVIDENCE
             if column.role is None and detector.is_summed_up_by(values[column], min_evidence):

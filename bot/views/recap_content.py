@@ -110,42 +110,42 @@ def day_and_month(day: date) -> str:
 
 def _club_highlights(recap: ClubRecap) -> list[Highlight]:
     if recap.best and recap.worst:
-        highlight = [
+        highlights = [
             _night_highlight("Best night", recap.best),
             _night_highlight(_worst(fmean(recap.worst.stars)), recap.worst),
         ]
     else:
         latest = recap.nights[:_LATEST_LISTED]
-        highlight = [_night_highlight(_dated(recap.year, each, latest), each) for each in latest]
+        highlights = [_night_highlight(_dated(recap.year, each, latest), each) for each in latest]
     if recap.divisive:
-        highlight.append(_divisive(recap.divisive))
+        highlights.append(_divisive(recap.divisive))
     if recap.picker:
-        highlight.append(_best_picker(recap.picker))
+        highlights.append(_best_picker(recap.picker))
     if recap.alike:
         label = "Taste twins" if recap.alike.is_very_close else "Closest tastes"
-        highlight.append(_likeness(label, [recap.alike.one.name, recap.alike.other.name], recap.alike))
-    return highlight
+        highlights.append(_likeness(label, [recap.alike.one.name, recap.alike.other.name], recap.alike))
+    return highlights
 
 
 def _member_highlights(recap: MemberRecap) -> list[Highlight]:
     if recap.best and recap.worst:
-        highlight = [
+        highlights = [
             _opinion_highlight("Best night", recap.best),
             _opinion_highlight(_worst(recap.worst.stars), recap.worst),
         ]
     elif recap.own_scores:
         latest = recap.own_scores[:_LATEST_LISTED]
-        highlight = [_opinion_highlight(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
+        highlights = [_opinion_highlight(_dated(recap.year, each.watched, recap.nights), each) for each in latest]
     else:
-        highlight = [_attendance(recap)]
+        highlights = [_attendance(recap)]
     if recap.dissent:
-        highlight.append(_opinion_highlight("Against the room", recap.dissent))
+        highlights.append(_opinion_highlight("Against the room", recap.dissent))
     if recap.picker:
-        highlight.append(_picks(recap.picker))
+        highlights.append(_picks(recap.picker))
     if recap.alike:
         label = "Taste twin" if recap.alike.is_very_close else "Closest taste"
-        highlight.append(_likeness(label, [recap.alike.other.name], recap.alike))
-    return highlight
+        highlights.append(_likeness(label, [recap.alike.other.name], recap.alike))
+    return highlights
 
 
 def _night_highlight(label: str, each: WatchedNight) -> Highlight:

@@ -26,12 +26,12 @@ SHORTLIST = 5
 
 async def make(services: Services, night: Night) -> list[BallotEntry]:
     """Choose the films for a night's vote, and its reserves."""
-    return await _entries(services, night, await _brief(services, night))
+    return await _entries(services, night, await _criteria(services, night))
 
 
 async def shortlist(services: Services, night: Night, person_id: int) -> list[BallotEntry]:
     """Choose films for whoever has the turn: their own suggestions, then the bot's picks for the group."""
-    criteria = await _brief(services, night)
+    criteria = await _criteria(services, night)
     theirs = {film_id: item for film_id, item in criteria.queue.items() if person_id in item.people}
     criteria = replace(criteria, queue=theirs, past=(), max_queued=MOST_OWN_ON_SHORTLIST)
     entries = (await _entries(services, night, criteria))[:SHORTLIST]
@@ -62,7 +62,7 @@ async def entries_for(
 
 async def seen_form_films(services: Services, night: Night, person: Person) -> list[Film]:
     """Choose the films for someone's "Seen any?" form, from those that the night's ballot holds or may hold."""
-    criteria = await _brief(services, night)
+    criteria = await _criteria(services, night)
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
     listed = [entry.film_id for entry in night.ballot]
@@ -104,7 +104,7 @@ async def shown_estimates(services: Services, night: Night) -> dict[int, float]:
     return {pick.film.id: pick.shown_stars for pick in picks if pick.shown_stars}
 
 
-async def _brief(services: Services, night: Night) -> BallotCriteria:
+async def _criteria(services: Services, night: Night) -> BallotCriteria:
     sql = services.db.read
     now = services.clock()
     taken = {other.film_id for other in await nights.open_in(sql, night.guild_id) if other.film_id}

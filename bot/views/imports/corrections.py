@@ -82,8 +82,8 @@ def _films_menu(draft_id: int, found: Preview) -> Row:
 def _scales_and_direction(draft_id: int, understood: Interpretation) -> list[Button]:
     scales = (5, 10, 100) if understood.scales else ()
     buttons = [answer_button(f"Out of {top}", draft_id, Topic.SCALE, top, style=SECONDARY) for top in scales]
-    films_if_transposed = "Films run down the side" if understood.is_transposed else "Films run along the top"
+    other_direction = "Films run down the side" if understood.is_transposed else "Films run along the top"
     return [
         *buttons,
-        answer_button(films_if_transposed, draft_id, Topic.FILMS_ACROSS, not understood.is_transposed, style=SECONDARY),
+        answer_button(other_direction, draft_id, Topic.FILMS_ACROSS, not understood.is_transposed, style=SECONDARY),
     ]

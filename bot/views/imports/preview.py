@@ -51,9 +51,9 @@ def all_rows(found: Preview) -> Reply:
 
 
 def left_out(entry: LeftOut) -> str:
-    position = text.plain(entry.where[entry.where.rfind("line ") :] if "line " in entry.where else entry.where)
+    place = text.plain(entry.where[entry.where.rfind("line ") :] if "line " in entry.where else entry.where)
     first = (
-        f" ({text.lines([text.name(entry.what), position], ', ')})"
+        f" ({text.lines([text.name(entry.what), place], ', ')})"
         if entry.number == 1 and entry.effect == Effect.SKIPPED
         else ""
     )

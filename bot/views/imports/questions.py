@@ -84,10 +84,10 @@ def _ask(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> tu
     examples = _listed(asked.examples)
     match asked.topic:
         case Topic.DEFAULT_SCALE:
-            position = f"the ratings in {_listed(asked.others)}" if asked.others else "these ratings"
+            which = f"the ratings in {_listed(asked.others)}" if asked.others else "these ratings"
             scales = (5, 10, 20, 100) if 10 < float(asked.examples[0]) <= 20 else (5, 10, 100)
             answers = [button(f"Out of {top}", ImportAction.SCALE, draft_id, top, style=PRIMARY) for top in scales]
-            return f"What are {position} out of? The highest is {asked.examples[0]}.", answers
+            return f"What are {which} out of? The highest is {asked.examples[0]}.", answers
         case Topic.UNRATED_ARE_WATCHLIST:
             return f"What are these films, such as {examples}?", [
                 button("I've seen them", ImportAction.MEANING, draft_id, False, style=PRIMARY),
