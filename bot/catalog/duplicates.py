@@ -88,8 +88,7 @@ class DuplicateFinder:
 
     def resembling(self, film: Film) -> list[Film]:
         """Find the known films of this name and about this year, whatever else is said of them."""
-        found = {other.id: other for key in _keys(film) for other in self._by_name.get(key, ())}
-        return [other for other in found.values() if title_and_year_agree(film, other)]
+        return [other for other in self._sharing_a_name(film) if title_and_year_agree(film, other)]
 
     def _has_movielens_ids(self, incoming: Sequence[Film]) -> bool:
         """Say whether a list's ids are MovieLens's own. A home-made file numbers its films from 1 too."""
@@ -116,8 +115,10 @@ class DuplicateFinder:
 
     def same_name(self, film: Film) -> list[Film]:
         """Find the known films of any year that share a name with this one, and could be it."""
-        found = {other.id: other for key in _keys(film) for other in self._by_name.get(key, ())}
-        return [other for other in found.values() if not _certainly_differ(film, other)]
+        return [other for other in self._sharing_a_name(film) if not _certainly_differ(film, other)]
+
+    def _sharing_a_name(self, film: Film) -> Iterable[Film]:
+        return {other.id: other for key in _keys(film) for other in self._by_name.get(key, ())}.values()
 
     def _with_longer_name(self, film: Film) -> list[Film]:
         """Find films of the same year and kind whose title is ours with a subtitle more or less."""

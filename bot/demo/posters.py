@@ -10,7 +10,7 @@ from bot.demo.page import Page
 from bot.files.archives import MB
 from bot.runtime.background_tasks import BackgroundTasks
 from bot.services.context import Services
-from bot.sources.http import user_agent
+from bot.sources.http import TooSlow, read_body, user_agent
 from bot.views import layout
 
 LARGEST_POSTER = 2 * MB
@@ -57,15 +57,6 @@ class PosterDownloads:
                 self._at_once,
                 self._session.get(url, headers=self._headers, allow_redirects=False, timeout=_TIMEOUT) as response,
             ):
-                return await _read(response) if response.status == 200 else None
-        except (aiohttp.ClientError, TimeoutError):
+                return await read_body(response, LARGEST_POSTER) if response.status == 200 else None
+        except (aiohttp.ClientError, TimeoutError, TooSlow):
             return None
-
-
-async def _read(response: aiohttp.ClientResponse) -> bytes | None:
-    body = bytearray()
-    async for block in response.content.iter_any():
-        body += block
-        if len(body) > LARGEST_POSTER:
-            return None
-    return bytes(body)

@@ -1,7 +1,7 @@
 """How closely members' ratings agree. `/taste`, `/recap` and the reasons for picks all use this measure."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +28,7 @@ def in_common(me: Member, other: Member) -> InCommon:
 
 def agree(me: Member, other: Member) -> bool:
     """Say whether two members have enough films in common, and rate them closely enough, to count as alike."""
-    films, mine, theirs = in_common(me, other)
-    return len(films) >= MIN_IN_COMMON and float(abs(mine - theirs).mean()) <= CLOSE_GAP
+    return _match(me, other) is not None
 
 
 class TasteMatch(NamedTuple):
@@ -54,9 +53,14 @@ def closest_to(member: Member, members: Sequence[Member]) -> TasteMatch | None:
 
 
 def _closest(pairs: Iterable[tuple[Member, Member]]) -> TasteMatch | None:
-    found = []
-    for one, other in pairs:
-        if agree(one, other):
-            films, mine, theirs = in_common(one, other)
-            found.append(TasteMatch(one, other, len(films), float(abs(mine - theirs).mean())))
+    found = filter(None, starmap(_match, pairs))
     return min(found, key=lambda pair: (pair.gap, -pair.in_common), default=None)
+
+
+def _match(one: Member, other: Member) -> TasteMatch | None:
+    """Measure two members' tastes against each other, unless they aren't alike."""
+    films, mine, theirs = in_common(one, other)
+    if len(films) < MIN_IN_COMMON:
+        return None
+    gap = float(abs(mine - theirs).mean())
+    return TasteMatch(one, other, len(films), gap) if gap <= CLOSE_GAP else None

@@ -111,6 +111,16 @@ def open_session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(trust_env=True, cookie_jar=aiohttp.DummyCookieJar())
 
 
+async def read_body(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+    """Read a response, or raise `TooSlow` as soon as it passes the limit."""
+    body = bytearray()
+    async for block in response.content.iter_any():
+        body += block
+        if len(body) > most_bytes:
+            raise TooSlow("the reply is too large")
+    return bytes(body)
+
+
 class Service:
     def __init__(
         self,
@@ -153,12 +163,7 @@ class Service:
         async with self._session.request(method, self._base_url + path, headers=self._headers, **options) as response:
             if response.status != 200:
                 raise await self._failure(response)
-            body = bytearray()
-            async for block in response.content.iter_any():
-                body += block
-                if len(body) > LARGEST_REPLY:
-                    raise TooSlow("the reply is too large")
-            return bytes(body)
+            return await read_body(response, LARGEST_REPLY)
 
     async def _failure(self, response: aiohttp.ClientResponse) -> Unavailable:
         start = await response.content.read(1000)

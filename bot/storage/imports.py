@@ -14,6 +14,8 @@ from bot.storage.database import Sql
 
 SOURCE_JSON_PATH = f"'$[{Rating._fields.index('source')}]'"  # its place in a `Rating` that is stored as JSON
 _RATING_COLUMNS = ", ".join(f"imported_ratings.{column}" for column in Rating._fields)
+_SELECT_HISTORY = f"""SELECT {_RATING_COLUMNS}, earlier, replaces, made_at, import_id
+    FROM imported_ratings JOIN imports ON imports.id = import_id"""  # the rows that `_by_film` reads
 
 
 class Import(NamedTuple):
@@ -86,8 +88,7 @@ async def history(
 ) -> dict[int, list[ImportedRating]]:
     """Return a person's imported scores from one import on, by film and oldest first."""
     rows = await sql.rows(
-        f"""SELECT {_RATING_COLUMNS}, earlier, replaces, made_at, import_id
-        FROM imported_ratings JOIN imports ON imports.id = import_id
+        f"""{_SELECT_HISTORY}
         WHERE imported_ratings.person_id = ? AND is_claimed = ? AND import_id >= ? ORDER BY film_id, import_id""",
         person_id,
         is_claimed,
@@ -99,8 +100,7 @@ async def history(
 async def scores_since(sql: Sql, person_id: int, film_id: int, moment: int) -> list[ImportedRating]:
     """Return the scores of one film that were imported for a person, or for their name, since a moment."""
     rows = await sql.rows(
-        f"""SELECT {_RATING_COLUMNS}, earlier, replaces, made_at, import_id
-        FROM imported_ratings JOIN imports ON imports.id = import_id
+        f"""{_SELECT_HISTORY}
         WHERE imported_ratings.person_id = ? AND film_id = ? AND made_at >= ? ORDER BY import_id""",
         person_id,
         film_id,

@@ -18,11 +18,20 @@ _RECORDS = """merged_rows JOIN film_merges USING (old_id)
     WHERE table_name = 'ratings' AND merged_rows.person_id = ?1"""
 
 
-def combined(old: Row, other: Row) -> Row:
-    """Keep the newer stars, and the other review if they have none. A club's table gives way to a member's own."""
+def by_precedence(old: Row, other: Row) -> tuple[Row, Row]:
+    """Return the rating whose stars a merge keeps, then the one that it sets aside.
+
+    The newer is kept, but a club's table gives way to a member's own.
+    """
     set_aside, kept = sorted(
         (old, other), key=lambda each: (each["source"] != RatingSource.CLUB_TABLE, each["rated_at"] or 0)
     )
+    return kept, set_aside
+
+
+def combined(old: Row, other: Row) -> Row:
+    """Keep the stars that take precedence, and the other review if they have none."""
+    kept, set_aside = by_precedence(old, other)
     return kept if kept["review"] else kept | _review(set_aside)
 
 

@@ -170,16 +170,19 @@ async def guilds_with_merges(sql: Sql) -> list[int]:
 async def overlaps(sql: Sql, guild_id: int, old_id: int, film_id: int) -> list[tuple[str, float, float]]:
     """List who has openly rated both films: their name, the stars that a merge keeps, and those that it sets aside."""
     rows = await sql.rows(
-        """SELECT name, old.stars, other.stars,
-            (old.source != 'table', coalesce(old.rated_at, 0)) >
-            (other.source != 'table', coalesce(other.rated_at, 0))
+        """SELECT name, json_object('stars', old.stars, 'source', old.source, 'rated_at', old.rated_at),
+            json_object('stars', other.stars, 'source', other.source, 'rated_at', other.rated_at)
         FROM visible_ratings AS old JOIN ratings AS other USING (person_id) JOIN people ON id = person_id
         WHERE old.guild_id = ? AND old.film_id = ? AND other.film_id = ? ORDER BY id""",
         guild_id,
         old_id,
         film_id,
     )
-    return [(name, old, other) if old_stays else (name, other, old) for name, old, other, old_stays in rows]
+    found = []
+    for name, old, other in rows:
+        kept, set_aside = merged_ratings.by_precedence(json.loads(old), json.loads(other))
+        found.append((name, kept["stars"], set_aside["stars"]))
+    return found
 
 
 async def _merges(sql: Sql, condition: str, *values: object) -> list[Merge]:

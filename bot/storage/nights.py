@@ -234,10 +234,6 @@ async def unshown(sql: Sql) -> dict[int, int]:
     return dict(await sql.rows("SELECT id, post FROM nights WHERE shown_revision < revision"))
 
 
-async def is_unshown(sql: Sql, night_id: int) -> bool:
-    return bool(await sql.value("SELECT shown_revision < revision FROM nights WHERE id = ?", night_id))
-
-
 async def next_due(sql: Sql, after: int) -> int | None:
     return await sql.value("SELECT min(due_at) FROM nights WHERE due_at > ?", after)
 

@@ -4,8 +4,8 @@ import discord
 
 from bot.core.film import Film
 from bot.core.rating import Mark, Rating
-from bot.services.ratings.own_state import OwnRating, OwnState
-from bot.services.ratings.rating import RatingChange
+from bot.services.ratings.own_state import OwnState
+from bot.services.ratings.rating import OwnRating, RatingChange
 from bot.views import ratings, text
 from bot.views.actions import CardAction, FilmAction, QueueAction, RatingAction
 from bot.views.controls import SUCCESS, Button, button, star_rows, whole_stars

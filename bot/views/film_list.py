@@ -26,9 +26,12 @@ def length(film: Film) -> str | None:
 
 def open_menu(films: Sequence[Film], action: Action = FilmAction.OPEN, *arguments: object) -> Row:
     """Make the menu that shows each film's premise, and opens its card for whoever chooses one."""
+    return [menu(_PROMPT, options_with_premises(films), action, *arguments)] if films else []
+
+
+def options_with_premises(films: Sequence[Film]) -> list[discord.SelectOption]:
     labels = text.labels(films, LONGEST_OPTION)
-    options = [option(label, film.id, premise(film)) for label, film in zip(labels, films, strict=True)]
-    return [menu(_PROMPT, options, action, *arguments)] if films else []
+    return [option(label, film.id, premise(film)) for label, film in zip(labels, films, strict=True)]
 
 
 def premise(film: Film) -> str:

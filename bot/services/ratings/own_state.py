@@ -11,13 +11,7 @@ from bot.picks.query import DEFAULT_METHOD
 from bot.services.context import Services
 from bot.services.nights import suggesting
 from bot.services.ratings import film_lists, rating
-from bot.storage import ratings
-
-
-class OwnRating(NamedTuple):
-    stars: float
-    review: str | None
-    is_sealed: bool
+from bot.services.ratings.rating import OwnRating
 
 
 class OwnState(NamedTuple):
@@ -31,7 +25,7 @@ class OwnState(NamedTuple):
 
 async def of_film(services: Services, person: Person, film: Film) -> OwnState:
     backs_it = person.id in await suggesting.backers(services, person.guild_id, film.id)
-    if given := await _own_rating(services, person, film.id):
+    if given := await rating.own(services.db.read, person, film.id):
         return OwnState(given, backs_it=backs_it)
     snapshot, member = await services.snapshots.with_private_member(person)
     marks = {mark for mark in (Mark.SEEN, Mark.DISMISSED) if film.id in member.marked(mark)}
@@ -39,12 +33,3 @@ async def of_film(services: Services, person: Person, film: Film) -> OwnState:
         marks.add(Mark.WATCHLIST)
     prediction = await services.compute_pool.run(predict, snapshot, member, film, DEFAULT_METHOD, DEFAULT_TUNING)
     return OwnState(None, frozenset(marks), backs_it, prediction)
-
-
-async def _own_rating(services: Services, person: Person, film_id: int) -> OwnRating | None:
-    """Return someone's rating of a film: the sealed one, if there is one."""
-    if night := await rating.night_that_seals(services.db.read, person, film_id):
-        sealed = night.sealed[person.id]
-        return OwnRating(sealed.stars, sealed.review, is_sealed=True)
-    given = await ratings.get(services.db.read, person.id, film_id)
-    return OwnRating(given.stars, given.review, is_sealed=False) if given else None

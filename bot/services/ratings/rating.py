@@ -19,6 +19,12 @@ _MERGED_SINCE = "That film was merged with another that you rated, so I left it.
 _REVIEWED_SINCE = "That rating has your review now, so I left it. `/unrate` removes both."
 
 
+class OwnRating(NamedTuple):
+    stars: float
+    review: str | None
+    is_sealed: bool
+
+
 class RatingChange(NamedTuple):
     """What giving or removing a rating did."""
 
@@ -98,8 +104,8 @@ async def reseal(services: Services, person: Person, film_id: int, undone: float
     """Go back from `undone` stars to the sealed stars `before` them, unless the rating has changed again since."""
     now = services.clock()
     async with services.db.write() as sql:
-        current = await _sealed_stars(sql, person, film_id) or _stars(await ratings.get(sql, person.id, film_id))
-        if current not in (undone, before):
+        given = await own(sql, person, film_id)
+        if given is None or given.stars not in (undone, before):
             raise UserError(_CHANGED_SINCE)
         await record(sql, person, [Rating(film_id, scale.checked(before), now, RatingSource.COMMAND)], now)
 
@@ -120,6 +126,15 @@ async def give_on_card(services: Services, person: Person, night_id: int, stars:
 async def night_that_seals(sql: Sql, person: Person, film_id: int) -> Night | None:
     """Find the night in which someone's rating of a film is sealed."""
     return await _night_of(sql, person, await nights.with_sealed_rating(sql, person.id, film_id))
+
+
+async def own(sql: Sql, person: Person, film_id: int) -> OwnRating | None:
+    """Return someone's rating of a film: the sealed one, if there is one."""
+    if night := await night_that_seals(sql, person, film_id):
+        sealed = night.sealed[person.id]
+        return OwnRating(sealed.stars, sealed.review, is_sealed=True)
+    given = await ratings.get(sql, person.id, film_id)
+    return OwnRating(given.stars, given.review, is_sealed=False) if given else None
 
 
 async def unseal(services: Services, person: Person, film_id: int) -> SealedRating | None:

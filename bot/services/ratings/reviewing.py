@@ -18,9 +18,8 @@ async def visible(services: Services, guild_id: int, film_id: int) -> dict[int, 
 
 async def current(services: Services, person: Person, film_id: int) -> str | None:
     """Return someone's own review of a film that they have rated, sealed or not."""
-    night = await rating.night_that_seals(services.db.read, person, film_id)
-    given = night.sealed[person.id] if night else await ratings.get(services.db.read, person.id, film_id)
-    if given is None or (night is None and await _is_sealing(services, person, film_id)):
+    given = await rating.own(services.db.read, person, film_id)
+    if given is None or (not given.is_sealed and await _is_sealing(services, person, film_id)):
         raise UserError(_NO_RATING)
     return given.review
 

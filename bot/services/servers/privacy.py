@@ -27,19 +27,16 @@ async def forget(services: Services, user_id: int, guild_id: int | None) -> None
     """Delete all that is held about a Discord user in one server, or with None in every server."""
     async with services.db.write() as sql:
         guild_ids = [guild_id] if guild_id else await member_data.guilds_of(sql, user_id)
-        names = []
-        for place in guild_ids:
-            if person := await people.find(sql, place, user_id):
-                names += [
-                    privacy_log.table_name_digest(place, name) for name in await table_names.of_person(sql, person.id)
-                ]
-        await log_forgetting(services, sql, [privacy_log.user_digest(guild_id, user_id), *names])
-        for place in guild_ids:
-            if person := await people.find(sql, place, user_id):
-                await member_data.forget(sql, person.id)
-                await changes.advance_open_nights(
-                    sql, place, services.clock()
-                )  # one may have been waiting only for them
+        found = [person for place in guild_ids if (person := await people.find(sql, place, user_id))]
+        digests = [privacy_log.user_digest(guild_id, user_id)]
+        for person in found:
+            names = await table_names.of_person(sql, person.id)
+            digests += [privacy_log.table_name_digest(person.guild_id, name) for name in names]
+        await log_forgetting(services, sql, digests)
+        for person in found:
+            await member_data.forget(sql, person.id)
+            # A night may have been waiting only for them.
+            await changes.advance_open_nights(sql, person.guild_id, services.clock())
     services.snapshots.drop(guild_ids)
 
 

@@ -1,11 +1,11 @@
-"""A night's private replies to one member: their shortlist and their rating."""
+"""A night's private reply to one member: their shortlist."""
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.nights.night import BallotEntry, Night
-from bot.views import film_list, text
+from bot.views import film_list
 from bot.views.actions import NightAction
-from bot.views.controls import LONGEST_OPTION, menu, option
+from bot.views.controls import menu
 from bot.views.nights import ballot
 from bot.views.nights.presenter import NightPresenter
 from bot.views.reply import Card, Reply
@@ -18,8 +18,7 @@ def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
     if not films:
         return Reply("I have no film that fits this night. Name one, or pass.", rows=[others])
     content = Card("Your shortlist", [presenter.theme, *ballot.listed(presenter, entries)], framed=False)
-    labels = text.labels(films, LONGEST_OPTION)
-    options = [option(label, film.id, film_list.premise(film)) for label, film in zip(labels, films, strict=True)]
+    options = film_list.options_with_premises(films)
     choosing = menu("Choose the film…", options, NightAction.TURN_CHOSEN, presenter.night.id)
     return Reply(card=content, rows=[film_list.open_menu(films), [choosing], others])
 

@@ -14,7 +14,7 @@ from bot.nights.voting import BallotPaper
 from bot.services.nights.votes import Receipt
 from bot.views import film_list, text
 from bot.views.actions import NightAction
-from bot.views.controls import LONGEST_OPTION, PRIMARY, FilmIds, button, control_id, option
+from bot.views.controls import LONGEST_OPTION, PRIMARY, FilmIds, button, control_id, film_options, option
 from bot.views.reply import Reply
 
 _WATCH = "watch"
@@ -115,7 +115,5 @@ def _checkboxes(
 
 
 def _veto_menu(films: Sequence[Film]) -> ui.Select[Any]:
-    labels = text.labels(films, LONGEST_OPTION)
-    options = [option(label, film.id) for label, film in zip(labels, films, strict=True)]
     no_veto = option("No veto", _NO_VETO, chosen=True)
-    return ui.Select(custom_id=_VETO, options=[no_veto, *options], required=False, min_values=0)
+    return ui.Select(custom_id=_VETO, options=[no_veto, *film_options(films)], required=False, min_values=0)
