@@ -6,7 +6,7 @@ from pathlib import Path
 from harness import edition_path, report
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-from testkit.guide_rates import Evidence
+from testkit.guide_rates import Evidence, content_agreement
 
 
 def main():
@@ -17,8 +17,10 @@ def main():
         "from 2019 on": sum(film.year >= 2019 for film in films),
         "not in English": sum(film.language != "English" for film in films),
         "acclaim's correlation, and films": evidence.acclaim(),
+        "the two opinions on content": content_agreement(),
     }
-    for check in (evidence.titles_and_years, evidence.languages, evidence.directors, evidence.runtimes):
+    basics = evidence.titles_and_years, evidence.languages, evidence.directors, evidence.runtimes, evidence.countries
+    for check in (*basics, evidence.original_titles, evidence.makers_and_awards, evidence.content):
         found = check()
         figures[check.__name__] = f"{found.rate:.1%} of {found.checked}"
         if "--misses" in sys.argv:

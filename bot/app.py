@@ -30,6 +30,7 @@ from bot.commands.nights.seen import SeenCommands
 from bot.commands.nights.watching import WatchingCommands
 from bot.commands.own_films import OwnFilmCommands
 from bot.commands.own_list import OwnListCommands
+from bot.commands.preferences import PreferenceCommands
 from bot.commands.privacy import PrivacyCommands
 from bot.commands.queue import QueueCommands
 from bot.commands.quiz import QuizCommands
@@ -67,6 +68,7 @@ COGS = (
     SettingsCommands,
     ImportCommands,
     TableNameCommands,
+    PreferenceCommands,
     PrivacyCommands,
     ConfirmCommands,
     HelpCommands,

@@ -53,6 +53,8 @@ class FilmFacts(NamedTuple):
     minutes: int | None = None
     least_age: int | None = None
     offered: bool = True  # whether it may be recommended
+    contains: int = 0  # a bit for each kind of content that it is known to have
+    free_of: int = 0  # and for each that it is known not to have
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +69,8 @@ class Shelf:
     minutes: Ints
     least_ages: Ints
     offered: Mask
+    contains: Ints
+    free_of: Ints
     traits: Ints  # (films, TRAIT_COLUMNS): ids in the vocabulary
     vocabulary: Vocabulary
 
@@ -90,6 +94,8 @@ class Shelf:
             minutes=np.array([row.minutes or 0 for row in rows], np.int16),
             least_ages=least_ages,
             offered=np.array([row.offered for row in rows], bool),
+            contains=np.array([row.contains for row in rows], np.uint8),
+            free_of=np.array([row.free_of for row in rows], np.uint8),
             traits=traits,
             vocabulary=Vocabulary.of(known, traits, genres, years, least_ages, fame),
         )

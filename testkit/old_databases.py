@@ -52,6 +52,7 @@ ROWS = [
     """INSERT INTO filters VALUES (1, '[[{"aspect": "genre", "name": "War"}]]');
     UPDATE liked_kinds SET filter_id = 1;
     DELETE FROM worded_filters;""",
+    "INSERT INTO limits VALUES (1, 'gore');",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "worded_filters", "active_at", "name"}

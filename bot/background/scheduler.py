@@ -10,7 +10,7 @@ import discord
 from cachetools import LRUCache
 from discord.ext import commands
 
-from bot.background import events
+from bot.background import events, limit_warnings
 from bot.background.publisher import Publisher
 from bot.background.recurring import AFTER_FAILURE, LONGEST_SLEEP, RecurringTasks
 from bot.interactions import voice
@@ -18,6 +18,7 @@ from bot.interactions.context import Context
 from bot.nights.night import Night
 from bot.services.context import Services
 from bot.services.nights import planning, recommender_steps
+from bot.services.nights.limit_warnings import WITH_A_FILM
 from bot.storage import nights, people, replaced_messages
 from bot.storage.database import StorageError, is_storage_trouble
 
@@ -28,6 +29,8 @@ SHOWING_AT_ONCE = 200  # nearly all of their time is spent waiting for Discord
 
 NightTask = Callable[[int], Awaitable[None]]
 """Does one thing for the night with this id."""
+
+NightWork = Callable[[discord.Client, Services, Night], Awaitable[None]]
 
 _PASSING_TROUBLE = (discord.HTTPException, StorageError, OSError)
 _CONTEXTS_REMEMBERED = 1000
@@ -56,6 +59,7 @@ class Scheduler(commands.Cog):
         self._being_answered: Counter[int] = Counter()  # by night
         self._syncing_events = asyncio.Semaphore(SHOWING_AT_ONCE)
         self._events_to_check: set[int] = set()  # by night
+        self._guests_to_check: set[int] = set()  # nights whose guests may need a warning
         self._latest_contexts: LRUCache[int, Context] = LRUCache(_CONTEXTS_REMEMBERED)  # by night
         self._stopped = False
         self._ticker = recurring.create(self._tick)
@@ -71,6 +75,7 @@ class Scheduler(commands.Cog):
     async def resume(self) -> None:
         await self._services.db.watch_nights(self._ticker.wake)
         self._events_to_check.update(await nights.with_events_to_check(self._services.db.read))
+        self._guests_to_check.update(await nights.in_phases(self._services.db.read, WITH_A_FILM))
         self._ticker.wake()
 
     @commands.Cog.listener()
@@ -117,6 +122,7 @@ class Scheduler(commands.Cog):
     async def _answer_with(self, night: Night, ctx: Context | None) -> None:
         """Post a night as an interaction's answer. If Discord or the disk fails, the next tick tries again."""
         self._being_answered[night.id] += 1
+        self._check_guests(night)
         self._ticker.wake()  # its event must not wait for the post
         try:
             await recommender_steps.record_predictions(self._services, night)
@@ -135,7 +141,11 @@ class Scheduler(commands.Cog):
         host = await people.get(self._services.db.read, night.host_id) if night.host_id else None
         if guild is None or host is None or host.user_id is None:
             return night
-        return await planning.record_voice_attendance(self._services, night, voice.in_channel_with(guild, host.user_id))
+        in_voice = voice.in_channel_with(guild, host.user_id)
+        latest = await planning.record_voice_attendance(self._services, night, in_voice)
+        if set(latest.attendees) <= set(night.attendees):
+            return latest
+        return await recommender_steps.refresh_for_guests(self._services, latest)
 
     async def _tick(self) -> float:
         """Start every job that is due. Returns the seconds until more will be."""
@@ -152,6 +162,8 @@ class Scheduler(commands.Cog):
                 self._start(_Job(self._publisher.retire, replaced.night_id))
         for night_id in self._events_to_check:
             self._start(_Job(self._sync_event, night_id))
+        for night_id in self._guests_to_check:
+            self._start(_Job(self._warn_guests, night_id))
         next_due = await nights.next_due(sql, after=now)
         moments = [*self._retry_at.values(), next_due or now + LONGEST_SLEEP]
         return min(moments) - self._services.clock()
@@ -185,6 +197,7 @@ class Scheduler(commands.Cog):
             night = await nights.get(self._services.db.read, night_id)
             if night is None:
                 return
+            self._check_guests(night)
             ctx = self._latest_contexts.pop(night_id, None)
             if ctx and ctx.interaction.is_expired():
                 ctx = None
@@ -195,12 +208,23 @@ class Scheduler(commands.Cog):
                 if night.scheduled:
                     self._events_to_check.add(night_id)
 
+    def _check_guests(self, night: Night) -> None:
+        if night.phase in WITH_A_FILM:
+            self._guests_to_check.add(night.id)
+
+    async def _warn_guests(self, night_id: int) -> None:
+        await self._work_off(self._guests_to_check, night_id, limit_warnings.send)
+
     async def _sync_event(self, night_id: int) -> None:
         async with self._syncing_events:
-            self._events_to_check.discard(night_id)  # first, so that a change from here on is checked again
-            try:
-                if night := await nights.get(self._services.db.read, night_id):
-                    await events.sync(self._client, self._services, night)
-            except Exception:
-                self._events_to_check.add(night_id)
-                raise
+            await self._work_off(self._events_to_check, night_id, events.sync)
+
+    async def _work_off(self, waiting: set[int], night_id: int, work: NightWork) -> None:
+        """Take a night off a list and do its work, and put it back if that fails."""
+        waiting.discard(night_id)  # first, so that a change from here on is checked again
+        try:
+            if night := await nights.get(self._services.db.read, night_id):
+                await work(self._client, self._services, night)
+        except Exception:
+            waiting.add(night_id)
+            raise

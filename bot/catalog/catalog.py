@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from bot.catalog.film_set import FilmSet
+from bot.catalog.keyword_search import KeywordSearch
 from bot.catalog.resolver import Resolver
 from bot.core.film import Film
 from bot.storage.reference import EditionInfo, Models
@@ -28,6 +29,7 @@ class SharedCatalog:
 
     def __init__(self, films: FilmSet, edition: EditionInfo | None = None, models: Models | None = None) -> None:
         self.films = films
+        self.search = KeywordSearch(films.keywords)
         self.edition = edition
         self.models = models
         self.unconfirmed = IdIndex(films.unconfirmed_ids)

@@ -12,7 +12,7 @@ from bot.core.errors import UserError
 from bot.files.archives import MB
 from recommender import store
 
-FORMAT = "films-4"  # changes when `FilmSet`, or the code that fills it, does
+FORMAT = "films-5"  # changes when `FilmSet`, or the code that fills it, does
 RESERVE = 50 * MB  # for the catalog's growth and for members' writes
 
 

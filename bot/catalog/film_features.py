@@ -5,6 +5,7 @@ from datetime import date
 from functools import lru_cache
 
 from bot.catalog import television, titles
+from bot.core.content import content_bits
 from bot.core.film import AgeGroup, Film
 from recommender import Shelf
 from recommender.shelf import FilmFacts
@@ -54,4 +55,6 @@ def _facts(film: Film, offered: bool) -> FilmFacts:
         minutes=film.runtime_minutes,
         least_age=LEAST_AGES.get(film.audience or ""),
         offered=offered,
+        contains=content_bits(film.contains),
+        free_of=content_bits(film.free_of),
     )

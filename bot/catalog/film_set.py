@@ -11,6 +11,7 @@ import numpy as np
 
 from bot.catalog import television
 from bot.catalog.film_features import shelf_of
+from bot.catalog.keyword_index import KeywordIndex
 from bot.catalog.name_index import NameIndex
 from bot.catalog.packed_strings import PackedStrings
 from bot.catalog.title_index import TitleIndex
@@ -33,6 +34,7 @@ class FilmSet:
     records: PackedStrings  # JSON
     index: TitleIndex
     names: NameIndex
+    keywords: KeywordIndex
     shelf: Shelf
 
     @classmethod
@@ -46,6 +48,7 @@ class FilmSet:
             records=PackedStrings.of(json.dumps(film, separators=(",", ":")) for film in films),
             index=TitleIndex.of(films),
             names=NameIndex.of([film for film in films if film.id not in not_offered]),
+            keywords=KeywordIndex.of(films),
             shelf=shelf_of(films, today, not_offered),
         )
 

@@ -92,7 +92,7 @@ def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) ->
         return None
     first = matches[0]
     numbers = {word for word in text.loose_words if word.isdigit()}
-    has_the_numbers = any(numbers <= set(SearchText(name).loose_words) for name in first.film.names)
+    has_the_numbers = any(numbers <= set(SearchText(name).loose_words) for name in first.film.typed_names)
     if first.fit == TitleFit.FUZZY:
         is_close = first.closeness >= TYPO_CLOSENESS
     else:
@@ -103,7 +103,7 @@ def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) ->
 
 def _is_rival(match: TitleMatch, namesakes_fame: float, text: SearchText) -> bool:
     """Say whether the text could be short for this film. The more obscure its exact matches, the less it takes."""
-    names = [SearchText(_POSSESSIVE.sub("", name)) for name in match.film.names]
+    names = [SearchText(_POSSESSIVE.sub("", name)) for name in match.film.typed_names]
     if any(name.loose_key == text.loose_key + ending for name in names for ending in _CALLED_A_MOVIE):
         return True  # `super mario bros`
     if match.film.fame < namesakes_fame + FAR_BETTER_KNOWN:
@@ -146,4 +146,4 @@ def _article_agrees(match: TitleMatch, text: SearchText, year: int | None) -> bo
     article = titles.article_of(text.plain_words)
     if match.fit == TitleFit.EXACT or not article or (year and match.film.year == year):
         return True
-    return any(titles.article_of(titles.plain_words(name)) == article for name in match.film.names)
+    return any(titles.article_of(titles.plain_words(name)) == article for name in match.film.typed_names)

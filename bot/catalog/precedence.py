@@ -1,8 +1,8 @@
 """Combines what several origins say about a film into one `Film`, by order of trust.
 
 A fact comes from the most trusted origin that states it. Wikidata, which anyone can edit, only fills gaps, and is
-believed only while its title and year agree with the others'. Other titles and themes add up. Fame and acclaim are
-estimates, which `popularity` weighs.
+believed only while its title and year agree with the others'. Other titles, themes and tags add up. Fame and acclaim
+are estimates, which `popularity` weighs.
 """
 
 from collections import Counter
@@ -16,7 +16,8 @@ from bot.core.film import Film
 
 MOST_THEMES = 8
 _LEAST_TRUSTED_FIRST = (Origin.WIKIDATA, Origin.GUIDE, Origin.MOVIELENS, Origin.UPLOAD, Origin.MEMBER)
-_THEMES_IN_ORDER = (Origin.GUIDE, Origin.MOVIELENS, Origin.WIKIDATA, Origin.UPLOAD, Origin.MEMBER)
+_LISTS_IN_ORDER = (Origin.GUIDE, Origin.MOVIELENS, Origin.WIKIDATA, Origin.UPLOAD, Origin.MEMBER)
+_ADDING_UP = ("tags", "translations")
 _FILM_FIELDS = frozenset(Film._fields)
 # A film is never dropped, so it keeps its name when Wikidata drops it, and whatever stops it being offered.
 _KEPT_WHEN_WITHDRAWN = frozenset(("title", "year", "released", "pornographic", "television"))
@@ -96,9 +97,11 @@ def _combined(stored: StoredFilm) -> Film:
     for statement in said.values():
         facts.update(statement)
         names += [statement.get("title", ""), *statement.get("aliases", ())]
-    themes = [theme for origin in _THEMES_IN_ORDER for theme in said[origin].get("themes", ())]
+    themes = [theme for origin in _LISTS_IN_ORDER for theme in said[origin].get("themes", ())]
     if listing.guild_id is None:
         facts.update(_precedence_exceptions(said))
+    for fact in _ADDING_UP:
+        facts[fact] = tuple(dict.fromkeys(item for origin in _LISTS_IN_ORDER for item in said[origin].get(fact, ())))
     facts["imdb_id"] = listing.imdb_id or facts.get("imdb_id")
     facts["tmdb_id"] = listing.tmdb_id or facts.get("tmdb_id")
     film = listing._replace(**facts)

@@ -89,7 +89,9 @@ def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: ParsedRating, 
 def _starting_with(typed: str, found: Resolution) -> list[Film]:
     words = SearchText(typed).loose_words
     return [
-        film for film in found.films if any(SearchText(name).loose_words[: len(words)] == words for name in film.names)
+        film
+        for film in found.films
+        if any(SearchText(name).loose_words[: len(words)] == words for name in film.typed_names)
     ]
 
 
@@ -127,7 +129,9 @@ def _numbered(found: Resolution, typed: str, without_number: Resolution) -> list
     words = SearchText(typed).loose_words
     if found.named:
         called = [
-            film for film in found.named_films if any(words[-1] in SearchText(name).loose_words for name in film.names)
+            film
+            for film in found.named_films
+            if any(words[-1] in SearchText(name).loose_words for name in film.typed_names)
         ]
         return called or [film for film in found.named_films if str(film.part) == words[-1]]
     starting = _starting_with(typed, found)

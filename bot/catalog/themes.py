@@ -13,13 +13,14 @@ class Theme(NamedTuple):
     name: str
     kind: str  # mood ("slow-burn"), form ("slasher") or subject ("sharks"), which decides how it is worded
     synonyms: tuple[str, ...]
+    narrower: tuple[str, ...]  # a film about baseball is about sport, but whoever asks for baseball means no other
 
 
 @cache
 def vocabulary() -> dict[str, Theme]:
     lines = files("bot.catalog").joinpath("themes.csv").read_text("utf-8").splitlines()
     return {
-        row["theme"]: Theme(row["theme"], row["kind"], tuple(filter(None, row["synonyms"].split(";"))))
+        row["theme"]: Theme(row["theme"], row["kind"], _listed(row["synonyms"]), _listed(row["narrower"]))
         for row in csv.DictReader(lines, delimiter="|")
     }
 
@@ -43,5 +44,9 @@ def _by_key() -> dict[str, str]:
     return {
         titles.plain_key(spelling): theme.name
         for theme in vocabulary().values()
-        for spelling in (theme.name, *theme.synonyms)
+        for spelling in (theme.name, *theme.synonyms, *theme.narrower)
     }
+
+
+def _listed(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, cell.split(";")))

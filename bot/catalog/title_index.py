@@ -32,7 +32,7 @@ class TitleFit(IntEnum):
     PREFIX = 2  # starts with the text
     TITLE_PART = 3  # the text is its title or subtitle
     SERIES_NAME = 4  # the text names it by its series: `harry potter 3`
-    LOOSE = 5  # the same but for an article or how numbers are written
+    LOOSE = 5  # the same but for an article or how numbers are written, or its title in another country
     EXACT = 6
 
 
@@ -189,6 +189,8 @@ class TitleIndex:
 def _searchable_names(film: Film) -> Iterator[tuple[str, TitleFit]]:
     for name in film.names:
         yield name, TitleFit.EXACT
+    for name in film.translations:
+        yield name, TitleFit.LOOSE  # so that a better-known film with that very title is still certain
     if film.series:
         for name in titles.names_in_series(film.title, film.series, film.part):
             yield name, TitleFit.SERIES_NAME

@@ -13,6 +13,7 @@ from bot.picks.predict import Prediction, predict
 from bot.picks.query import METHODS
 from bot.picks.similar import SimilarMethod, similar_films
 from bot.picks.snapshot import Snapshot
+from bot.services.picks import limits
 from bot.views.actions import CardAction, FilmAction
 from bot.views.controls import PendingAction
 from bot.views.predictions import predictions
@@ -49,7 +50,11 @@ class ExploreCommands(RoutedCog):
         self.services.compute_pool.require_capacity()
         snapshot = Snapshot(await ctx.catalog(), [])  # no member's ratings come into it
         checked: SimilarMethod = "svd" if method == "svd" else "taste"
-        result = await self.services.compute_pool.run(similar_films, snapshot, film, checked, SIMILAR_COUNT)
+        bound = [(await ctx.person_for_reading()).id] if is_private else []  # a public list mustn't show their limits
+        binding = await limits.of_people(self.services, ctx.guild_id, bound)
+        result = await self.services.compute_pool.run(
+            similar_films, snapshot, film, checked, SIMILAR_COUNT, None, binding
+        )
         return similar_list(result, bool(snapshot.catalog.shared.models), is_private)
 
     @slash("predict")

@@ -14,7 +14,7 @@ from bot.services.picks import stored_filters
 from bot.services.ratings import film_lists, marking, rated_films, rating, reviewing
 from bot.services.servers import button_state
 from bot.views import card_controls as views
-from bot.views import film_card
+from bot.views import film_card, limits
 from bot.views.actions import CardAction, FilmAction, QueueAction
 from bot.views.controls import PendingAction, control_id
 from bot.views.films import not_this_one
@@ -52,6 +52,10 @@ class FilmCardCommands(RoutedCog):
     async def show(self, ctx: Context, film_id: int) -> None:
         self.services.compute_pool.require_capacity()
         await show_own_card(ctx, await ctx.film(film_id))
+
+    @on(CardAction.CONTENT)
+    async def show_content(self, ctx: Context, film_id: int) -> None:
+        await ctx.send(limits.content_flags(await ctx.film(film_id)))
 
     @on(CardAction.HALVES)
     async def show_halves(self, ctx: Context, film_id: int) -> None:

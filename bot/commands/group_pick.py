@@ -52,6 +52,12 @@ class GroupPickCommands(RoutedCog):
         request, state = await posted_pick(ctx, ctx.interaction.message)
         await show_pick(ctx, ctx.update, replace(request, rewatches=rewatches), state._replace(again=False))
 
+    @on(GroupAction.DROP_PART)
+    async def drop_part(self, ctx: Context, query_id: QueryId, position: int) -> None:
+        request, state = await posted_pick(ctx, ctx.interaction.message)
+        query = await stored_filters.without_part(self.services.db, query_id, position)
+        await show_pick(ctx, ctx.update, replace(request, query=query), state._replace(again=False))
+
     @on(GroupAction.SEEN_FORM)
     async def ask_seen(self, ctx: Context) -> None:
         self.services.compute_pool.require_capacity()

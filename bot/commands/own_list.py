@@ -27,6 +27,11 @@ class OwnListCommands(RoutedCog):
         self.services.compute_pool.require_capacity()
         await show_new_list(ctx, await stored_filters.load_query(self.services.db.read, query_id))
 
+    @on(OwnListAction.DROP_PART)
+    async def drop_part(self, ctx: Context, query_id: QueryId, position: int) -> None:
+        self.services.compute_pool.require_capacity()
+        await show_new_list(ctx, await stored_filters.without_part(self.services.db, query_id, position))
+
     @on(OwnListAction.PAGE)
     async def turn(self, ctx: Context, cursor: Cursor) -> None:
         self.services.compute_pool.require_capacity()

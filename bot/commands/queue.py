@@ -24,7 +24,7 @@ class QueueCommands(RoutedCog):
     @app_commands.autocomplete(movie=film_option.autocomplete, theme=theme_option.autocomplete)
     async def suggest(self, ctx: Context, movie: TypedTitle, theme: TypedTheme | None = None) -> None:
         """Add a film to this server's queue"""
-        tags, left_out = await theme_option.read_tags(ctx, theme)
+        tags, left_out = await theme_option.read_description(ctx, theme)
         if found := await film_option.resolve_or_ask(ctx, movie, _suggesting(tags.id), ask_on_typo=True):
             await self.suggest_pressed(
                 ctx,

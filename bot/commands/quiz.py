@@ -1,5 +1,6 @@
 """/quiz. In its buttons, 0 stars is "haven't seen"."""
 
+from bot.commands.shared import theme_option
 from bot.commands.shared.own_list import show_new_list
 from bot.core.stars import SCALE
 from bot.interactions.cog import RoutedCog, on, slash
@@ -8,6 +9,7 @@ from bot.picks.query import Query
 from bot.picks.quiz import QuizProgress
 from bot.services.ratings import quiz
 from bot.services.ratings.quiz import Favourites
+from bot.views import filters
 from bot.views import quiz as views
 from bot.views.actions import QuizAction
 from bot.views.quiz import LastAnswer
@@ -35,6 +37,22 @@ class QuizCommands(RoutedCog):
     @on(QuizAction.KINDS)
     async def choose_kinds(self, ctx: Context) -> None:
         await quiz.choose_kinds(self.services, await ctx.person(), ctx.chosen_ids)
+        await self._open(ctx)
+
+    @on(QuizAction.KIND_FORM)
+    async def ask_kind(self, ctx: Context) -> None:
+        await ctx.show_form(views.kind_form())
+
+    @on(QuizAction.TYPED_KIND)
+    async def take_kind(self, ctx: Context) -> None:
+        kind, left_out = await theme_option.read_description(ctx, ctx.field("kind"))
+        if kind:
+            await quiz.add_typed_kind(self.services, await ctx.person(), kind)
+        await self._open(ctx, news=filters.left_out(left_out))
+
+    @on(QuizAction.DROP_KIND)
+    async def drop_kind(self, ctx: Context, filter_id: int) -> None:
+        await quiz.drop_kind(self.services, await ctx.person(), filter_id)
         await self._open(ctx)
 
     @on(QuizAction.FAVOURITES_FORM)
@@ -90,9 +108,9 @@ class QuizCommands(RoutedCog):
             rated -= 1
         await ctx.answer(views.question(film, QuizProgress(asked - 1, rated), last=None))
 
-    async def _open(self, ctx: Context, favourites: Favourites | None = None) -> None:
+    async def _open(self, ctx: Context, favourites: Favourites | None = None, news: str | None = None) -> None:
         _, member = await ctx.with_private_member()
-        await ctx.answer(views.opening(member.kinds, favourites))
+        await ctx.answer(views.opening(member.kinds, favourites, news))
 
     async def _ask(
         self, ctx: Context, progress: QuizProgress, last: LastAnswer | None = None, news: str | None = None

@@ -53,6 +53,8 @@ class RecommendCommands(RoutedCog):
         self.services.compute_pool.require_capacity()
         ctx.expects_public = who != "me"
         film_filter, left_out = await theme_option.read(ctx, theme, genre, years)
+        if who != "me":
+            film_filter = await theme_option.made_public(ctx, film_filter)
         await stored_filters.store_if_writable(self.services.db, film_filter)
         query = Query(method, film_filter)
         if like is not None:
@@ -74,12 +76,20 @@ class RecommendCommands(RoutedCog):
         query = await stored_filters.load_query(self.services.db.read, query_id)
         await ctx.update(await self._each(ctx, query, page))
 
+    @on(PickAction.EACH_DROP_PART)
+    async def each_without_part(self, ctx: Context, query_id: QueryId, position: int) -> None:
+        await ctx.update(
+            await self._each(ctx, await stored_filters.without_part(self.services.db, query_id, position), 0)
+        )
+
     async def _recommend(self, ctx: Context, who: str, query: Query, news: str | None = None) -> None:
         if who == "each":
             await ctx.send(replace(await self._each(ctx, query, 0), text=news), public=True)
         elif who == "group":
             state = GroupPickState(voice.in_channel_with(ctx.interaction.guild, ctx.user.id))
-            await show_pick(ctx, partial(ctx.send, public=True), GroupQuery(query), state, news)
+            request = GroupQuery.of(query)
+            await stored_filters.store_if_writable(self.services.db, request.query.film_filter)
+            await show_pick(ctx, partial(ctx.send, public=True), request, state, news)
         else:
             await show_new_list(ctx, query, Notice(news))
 
@@ -88,4 +98,5 @@ class RecommendCommands(RoutedCog):
         snapshot = await ctx.snapshot()
         everyone = recommending.everyone_with(snapshot, asker, self.services.clock())
         page = Page(sorted(everyone, key=lambda member: member.name.casefold()), number, MEMBERS_A_PAGE)
-        return group_picks.each(page, await recommending.for_each(self.services, snapshot, page.items, query), query)
+        tops = await recommending.for_each(self.services, snapshot, page.items, everyone, query)
+        return group_picks.each(page, tops, query)

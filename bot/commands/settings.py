@@ -13,6 +13,7 @@ from bot.interactions import permissions
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.nights.when import zones
+from bot.services.nights import recommender_steps
 from bot.services.servers import preferences
 from bot.views import settings as views
 from bot.views.actions import SettingsAction
@@ -21,7 +22,7 @@ from bot.views.nights import setup
 from bot.views.settings import Setting
 
 ChannelOrRole = TypeVar("ChannelOrRole", discord.TextChannel, discord.Role)
-OptionName = Literal["timezone", "channel", "ping_role", "host_role", "vote_minutes", "country", "choosing"]
+OptionName = Literal["timezone", "channel", "ping_role", "host_role", "vote_minutes", "country", "choosing", "audience"]
 
 
 class SettingsCommands(RoutedCog):
@@ -35,6 +36,7 @@ class SettingsCommands(RoutedCog):
         vote_minutes="How long a vote lasts on a night that starts now",
         country="Two letters, such as US or GB, for where films stream",
         choosing="How a night's film is chosen: by a vote, or by members in turn",
+        audience="The oldest audience that the server's films may be for",
         reset="Put one setting back to its default",
     )
     async def settings(
@@ -47,6 +49,7 @@ class SettingsCommands(RoutedCog):
         vote_minutes: app_commands.Range[int, 1, MOST_VOTE_MINUTES] | None = None,
         country: app_commands.Range[str, 2, 2] | None = None,
         choosing: Literal["votes", "turns"] | None = None,
+        audience: Literal["family", "teen"] | None = None,
         reset: OptionName | None = None,
     ) -> None:
         """See or change this server's settings"""
@@ -66,6 +69,8 @@ class SettingsCommands(RoutedCog):
             changes[Setting.COUNTRY] = await asyncio.to_thread(zones.country_code, country)
         if choosing:
             changes[Setting.CHOOSING] = TURNS if choosing == TURNS else None
+        if audience:
+            changes[Setting.AUDIENCE] = audience
         if reset:
             changes[Setting[reset.upper()]] = None
         await self._change(ctx, changes)
@@ -91,6 +96,13 @@ class SettingsCommands(RoutedCog):
     @on(SettingsAction.TURNS)
     async def set_choosing(self, ctx: Context, by_turns: bool) -> None:
         await self._change(ctx, {Setting.CHOOSING: TURNS if by_turns else None})
+
+    @on(SettingsAction.AUDIENCE)
+    async def set_audience(self, ctx: Context) -> None:
+        ceiling = "".join(ctx.values)
+        if ceiling not in views.CEILINGS:
+            raise OutOfDate
+        await self._change(ctx, {Setting.AUDIENCE: ceiling})
 
     @on(SettingsAction.RESET)
     async def reset_chosen(self, ctx: Context) -> None:
@@ -125,6 +137,8 @@ class SettingsCommands(RoutedCog):
         chosen = await preferences.change(self.services, ctx.guild_id, changes)
         is_all_saved = bool(changes) and not mistakes
         await ctx.answer(views.panel(chosen, is_all_saved, [*mistakes, *_what_wont_work(ctx, chosen)]))
+        if changes.get(Setting.AUDIENCE):
+            await recommender_steps.refresh_open_ballots(self.services, ctx.guild_id)
 
 
 def _chosen(ctx: Context, offered: Sequence[ChannelOrRole]) -> ChannelOrRole:

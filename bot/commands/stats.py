@@ -13,6 +13,7 @@ from bot.picks.comparison import compare
 from bot.picks.recap import RecapYear, choose_year, club_recap, member_recap
 from bot.picks.stats import ServerStats, server_stats
 from bot.services.nights import logbook
+from bot.services.picks import limits
 from bot.services.servers import members, preferences
 from bot.views import text
 from bot.views.actions import StatsAction
@@ -38,7 +39,8 @@ class StatsCommands(RoutedCog):
 
         them = snapshot.member(other)
         watched = await logbook.watched_film_ids(self.services, ctx.guild_id)
-        result = await asyncio.to_thread(compare, snapshot, me, them, watched)
+        their_limits = await limits.of_people(self.services, ctx.guild_id, [me.id, them.id])
+        result = await asyncio.to_thread(compare, snapshot, me, them, watched, their_limits)
         await ctx.send(comparison_card(me, them, result), public=not me.person.hidden)
 
     @slash(public=True)

@@ -69,6 +69,18 @@ class Film(NamedTuple):
     pornographic: bool = False
     television: bool = False  # a source says that it is a series or a part of one
 
+    keywords: tuple[str, ...] = ()  # the guide's, the most defining first
+    tags: tuple[str, ...] = ()  # other sources' keywords, which may spoil, so they are searched and never volunteered
+    countries: tuple[str, ...] = ()  # the main one first
+    studios: tuple[str, ...] = ()
+    composers: tuple[str, ...] = ()
+    based_on: tuple[str, ...] = ()  # authors, then works
+    awards: tuple[str, ...] = ()
+    directed_by_a_woman: bool = False
+    translations: tuple[str, ...] = ()  # its titles in other countries, too loose to tell duplicates by
+    contains: tuple[str, ...] = ()  # of `Content`; a flag that is in neither this nor the next is unknown
+    free_of: tuple[str, ...] = ()
+
     @property
     def label(self) -> str:
         return f"{self.title} ({self.year})" if self.year else self.title
@@ -76,6 +88,11 @@ class Film(NamedTuple):
     @property
     def names(self) -> tuple[str, ...]:
         return self.title, *self.aliases
+
+    @property
+    def typed_names(self) -> tuple[str, ...]:
+        """All that a member may call it."""
+        return *self.names, *self.translations
 
     @property
     def imdb_tag(self) -> str | None:

@@ -17,3 +17,4 @@ class Preferences(NamedTuple):
     vote_minutes: int | None = None
     country: str | None = None
     choosing: str | None = None  # TURNS, or None for votes
+    audience: str | None = None  # the oldest `AgeGroup` that films may be for

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 Span = tuple[int, int]  # both ends are included
 
 ANY_LENGTH = 9999  # minutes: the end of a span that has no upper limit
+SHARED_WATCHLIST = "shared"  # the films that several people want to see
 _ID_BYTES = 7  # which SQLite and a control's id both hold with room to spare
 
 
@@ -25,6 +26,12 @@ class Aspect(StrEnum):
     YEARS = auto()
     AUDIENCE = auto()
     LENGTH = auto()
+    WORDS = auto()  # searched for in keywords, premises and names
+    CONTENT = auto()
+    QUALITY = auto()
+    LIKE = auto()  # a film, by its title and year
+    WATCHLIST = auto()  # named by its owner's id, or `SHARED_WATCHLIST`; with no name, that of whoever a list is for
+    REWATCH = auto()
 
 
 class TargetAudience(StrEnum):
@@ -36,6 +43,21 @@ class TargetAudience(StrEnum):
     ADULTS = auto()
 
 
+class Quality(StrEnum):
+    """The names of `Aspect.QUALITY`. A comparative is measured against the film that picks should be like."""
+
+    HIDDEN_GEM = "hidden gem"
+    ACCLAIMED = auto()
+    POPULAR = auto()
+    DARK = auto()
+    DARKER = auto()
+    LIGHTER = auto()
+    SHORTER = auto()
+    LONGER = auto()
+    NEWER = auto()
+    OLDER = auto()
+
+
 class Term(NamedTuple):
     """One thing asked for. Years and lengths have a `span`, and most others a `name`."""
 
@@ -43,6 +65,7 @@ class Term(NamedTuple):
     name: str = ""
     span: Span = (0, 0)
     negated: bool = False
+    optional: bool = False  # every film passes it, and those that it is true of come first
 
     def opposite(self) -> "Term":
         return self._replace(negated=not self.negated)
@@ -75,6 +98,20 @@ class FilmFilter:
     def terms(self) -> list[Term]:
         return [term for clause in self.clauses for term in clause]
 
+    def asks_for(self, aspect: Aspect) -> bool:
+        return any(term.aspect == aspect and not term.negated for term in self.terms)
+
+    def with_watchlist_of(self, person_id: int) -> "FilmFilter":
+        """Say whose `my watchlist` is, for a request that others will see or act on."""
+
+        def with_owner(term: Term) -> Term:
+            return term._replace(name=str(person_id)) if term.aspect == Aspect.WATCHLIST and not term.name else term
+
+        return FilmFilter(tuple(tuple(map(with_owner, clause)) for clause in self.clauses))
+
+    def without_clause(self, position: int) -> "FilmFilter":
+        return FilmFilter(tuple(clause for place, clause in enumerate(self.clauses) if place != position))
+
     def without_clauses_met_by(self, terms: Iterable[Term]) -> "FilmFilter":
         """Remove the clauses that a film already passes, if these terms are true of it."""
         true_terms = set(terms)
@@ -103,6 +140,6 @@ def _given_fields(term: Term) -> dict[str, object]:
     return {field: value for field, value in term._asdict().items() if value != Term._field_defaults.get(field)}
 
 
-def _term_from(aspect: str, name: str = "", span: Span = (0, 0), negated: bool = False) -> Term:
+def _term_from(aspect: str, name: str = "", span: Span = (0, 0), negated: bool = False, optional: bool = False) -> Term:
     first, last = span
-    return Term(Aspect(aspect), name, (first, last), negated)
+    return Term(Aspect(aspect), name, (first, last), negated, optional)

@@ -1,38 +1,46 @@
 """Reads a command's `theme`, `genre` and `years` options as one filter, in which each of them binds."""
 
-from bot.catalog.name_index import NameIndex
+from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
 from bot.filters import parsing, years
 from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, TargetAudience, Term
+from bot.filters.loosening import loosened
 from bot.filters.parsing import Parsed
 
 _HALLOWEEN = Term(Aspect.THEME, "halloween")
 _HORROR = Term(Aspect.GENRE, "Horror")
+_ONLY_IN_A_REQUEST = (Aspect.LIKE, Aspect.WATCHLIST, Aspect.REWATCH)
 
 
-def from_options(names: NameIndex, this_year: int, theme: str, genre: str | None = None, span: str = "") -> Parsed:
+def from_options(catalog: Catalog, this_year: int, theme: str, genre: str | None = None, span: str = "") -> Parsed:
     """Make the filter of a request for films, or say what can't be read."""
-    film_filter, left_out = from_theme(names, this_year, theme)
+    film_filter, left_out = from_theme(catalog, this_year, theme)
     film_filter = _with_horror_for_halloween(film_filter)
     if genre:
         film_filter &= _of_genre(genre)
     if span.strip():
         film_filter &= _of_years(span)
-    return Parsed(film_filter, left_out)
+    return Parsed(loosened(film_filter, catalog), left_out)
 
 
-def from_theme(names: NameIndex, this_year: int, theme: str) -> Parsed:
+def from_theme(catalog: Catalog, this_year: int, theme: str) -> Parsed:
     """Read a theme word for word, and refuse one of which nothing is understood."""
     if not theme.strip():
         return Parsed(NO_FILTER)
-    parsed = parsing.parse(theme, names, this_year)
+    parsed = parsing.parse(theme, catalog, this_year)
     if not parsed.film_filter:
         problem = "That names no theme."
         if parsed.left_out:
             problem = f"I don't know “{' '.join(parsed.left_out)[:60]}” as a theme."
-        raise UserError(
-            f"{problem} Try a genre, a mood, a person, a language, a decade or a length: `korean thriller`."
-        )
+        raise UserError(f"{problem} Try a genre, a mood, a subject, a place or a person: `korean thriller`.")
+    return parsed
+
+
+def from_description(catalog: Catalog, this_year: int, typed: str) -> Parsed:
+    """Read what someone says that a film is, or a kind of film that they like."""
+    parsed = from_theme(catalog, this_year, typed)
+    if any(term.aspect in _ONLY_IN_A_REQUEST for term in parsed.film_filter.terms):
+        raise UserError("That isn't a kind of film. Try a genre, a mood, a subject, a place or a person.")
     return parsed
 
 

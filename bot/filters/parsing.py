@@ -1,23 +1,27 @@
 """Parses what a member typed into a filter: `korean thriller`, `feel-good under 100 minutes, no horror or gore`.
 
-Where a word that isn't understood could turn a term round, the term is left out with it and both are reported.
+Words that the grammar lacks are searched for. Where a word that isn't understood could turn a term round, the term is
+left out with it and both are reported.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
-from bot.catalog.name_index import NameIndex
-from bot.filters import tokens
-from bot.filters.film_filter import Aspect, FilmFilter, Term
+from bot.catalog.catalog import Catalog
+from bot.core.film import Film
+from bot.filters import seed_film, tokens
+from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Term
+from bot.filters.phrases import SCARY
 from bot.filters.tokens import Role, Token
 
 _NEGATIONS = (Role.NO, Role.NOT)
 _SEPARATORS = (Role.OR, Role.AND, Role.SLASH, Role.COMMA, Role.TURN)
-_KINDS_OF_FILM = {Aspect.GENRE, Aspect.THEME}
+_KINDS_OF_FILM = {Aspect.GENRE, Aspect.THEME, Aspect.WORDS, Aspect.CONTENT}
 _ORIGINS = {Aspect.LANGUAGE, Aspect.CINEMA}
 # Themes that nobody asks for straight after ruling something out, so `no horror, gore` means neither.
 _USUALLY_UNWANTED = ("gory", "disturbing", "erotic")
+_HORROR = Term(Aspect.GENRE, "Horror")
 
 
 class Parsed(NamedTuple):
@@ -39,19 +43,49 @@ class _Item(NamedTuple):
         return from_the_joint or roles
 
 
-def parse(typed: str, names: NameIndex, this_year: int) -> Parsed:
-    found = _without_doubtful_terms(tokens.split(typed, names, this_year))
-    items = list(_items(found))
+def parse(typed: str, catalog: Catalog, this_year: int) -> Parsed:
+    """Read a request. A film's title by itself, with words in it that mean nothing else, asks for films like it."""
+    seed, rest = seed_film.split(typed, catalog)
+    found = tokens.split(rest, catalog, this_year)
+    has_unknown_words = any(token.role == Role.UNKNOWN for token in found)
+    if not seed and has_unknown_words and (seed := seed_film.well_known_called(typed, catalog)):
+        found = []
+    found = list(map(_searched_for, _without_doubtful_terms(found)))
+    left_out = tuple(token.text for token in found if token.role == Role.UNKNOWN)
+    return Parsed(_with_scary_settled(_like(seed) & _filter_of(list(_items(found)))), left_out)
+
+
+def _like(film: Film | None) -> FilmFilter:
+    return FilmFilter.any_of(Aspect.LIKE, film.label) if film else NO_FILTER
+
+
+def _searched_for(token: Token) -> Token:
+    return Token(Role.TERM, token.text, Term(Aspect.WORDS, token.text.strip("'-"))) if token.is_searchable else token
+
+
+def _filter_of(items: Sequence[_Item]) -> FilmFilter:
     clauses: list[list[Term]] = []
     negation = None
     for place, item in enumerate(items):
         negation = _own_negation(item) or _carried_negation(negation, items, place)
-        if negation:
+        if not negation:
+            term = item.term._replace(optional=Role.IDEALLY in item.roles)
+            _add(clauses, term, is_alternative=_is_alternative(items, place))
+        elif item.term.aspect != Aspect.REWATCH:  # picks are new unless they ask otherwise
             _add(clauses, item.term.opposite(), is_alternative=False)
-        else:
-            _add(clauses, item.term, is_alternative=_is_alternative(items, place))
-    left_out = tuple(token.text for token in found if token.role == Role.UNKNOWN)
-    return Parsed(FilmFilter(tuple(map(tuple, clauses))), left_out)
+    return FilmFilter(tuple(map(tuple, clauses)))
+
+
+def _with_scary_settled(film_filter: FilmFilter) -> FilmFilter:
+    """Read `scary` as horror. `not scary` rules out horror too, unless they ask for something that may be horror."""
+    clauses = [tuple(_HORROR if term == SCARY else term for term in clause) for clause in film_filter.clauses]
+    settled = NO_FILTER & FilmFilter(tuple(tuple(dict.fromkeys(clause)) for clause in clauses))
+    may_want_horror = _HORROR in settled.terms or any(
+        map(settled.asks_for, (Aspect.THEME, Aspect.WORDS, Aspect.LIKE, Aspect.SERIES))
+    )
+    if SCARY.opposite() in settled.terms and not may_want_horror:
+        return settled & FilmFilter.of(_HORROR.opposite())
+    return settled
 
 
 def _without_doubtful_terms(found: Sequence[Token]) -> list[Token]:
@@ -86,17 +120,18 @@ def _first_doubt(run: list[Token]) -> int:
             return _subject_of(run, place)  # the dog doesn't die
         if token.role in _NEGATIONS and has_unknown and gap[-1].role != Role.OR:
             return place  # no cheap horror; no clowns comedy
-        if token.role == Role.NO and _is_a_compound(rest[:2]):
-            return place  # no korean horror
+        if token.role in _NEGATIONS and _is_a_compound(token.role, rest[len(gap) :][:2]):
+            return place  # no korean horror; not british comedy
         if token.role == Role.SPEAKER and has_unknown and has_term:
             return place  # I abhor horror
     return len(run)
 
 
-def _is_a_compound(pair: list[Token]) -> bool:
-    """Say whether a country or a period only narrows the genre after it, so that neither is ruled out alone."""
+def _is_a_compound(negation: Role, pair: list[Token]) -> bool:
+    """Say whether a word only narrows the kind of film after it, so that neither is ruled out alone."""
     aspects = [token.term.aspect for token in pair if token.term]
-    return len(aspects) == 2 and aspects[0] in (*_ORIGINS, Aspect.YEARS) and aspects[1] in _KINDS_OF_FILM
+    narrowing = (*_ORIGINS, Aspect.YEARS, Aspect.WORDS, Aspect.QUALITY) if negation == Role.NO else (Aspect.WORDS,)
+    return len(aspects) == 2 and aspects[0] in narrowing and aspects[1] in _KINDS_OF_FILM
 
 
 def _subject_of(run: list[Token], negation: int) -> int:
@@ -132,13 +167,13 @@ def _carried_negation(negation: Role | None, items: Sequence[_Item], place: int)
         return None
     item = items[place]
     joints = [role for role in item.roles if role in _SEPARATORS]
-    if Role.TURN in joints:
+    if Role.TURN in joints or Role.IDEALLY in item.roles:
         return None
     if joints and joints[-1] in (Role.OR, Role.SLASH):
         return negation
     if Role.FILLER in item.roles or Role.SPEAKER in item.roles:  # no horror and something funny
         return None
-    if item.term.aspect == Aspect.THEME and item.term.name in _USUALLY_UNWANTED:
+    if item.term.aspect == Aspect.CONTENT or item.term.name in _USUALLY_UNWANTED:
         return negation
     return negation if _goes_on_with_a_list(negation, items, place) else None
 
@@ -187,7 +222,7 @@ def _share_an_aspect(first: Term, second: Term) -> bool:
 
 def _are_alike(first: Term, second: Term) -> bool:
     aspects = {first.aspect, second.aspect}
-    return len(aspects) == 1 or aspects in (_KINDS_OF_FILM, _ORIGINS)
+    return len(aspects) == 1 or aspects <= _KINDS_OF_FILM or aspects == _ORIGINS
 
 
 def _add(clauses: list[list[Term]], term: Term, is_alternative: bool) -> None:
@@ -197,14 +232,14 @@ def _add(clauses: list[list[Term]], term: Term, is_alternative: bool) -> None:
     if rivals:
         rivals[-1].append(term)
     elif is_alternative and clauses and not clauses[-1][0].negated:
-        clauses[-1].append(term)
+        clauses[-1].append(term._replace(optional=clauses[-1][0].optional))
     else:
         clauses.append([term])
 
 
 def _exclude_each_other(first: Term, second: Term) -> bool:
     """Say whether no film could pass both, so that naming both must mean either: `french italian`, `80s 90s`."""
-    if first.negated or second.negated:
+    if first.negated or second.negated or first.optional or second.optional:
         return False
     if first.aspect == second.aspect == Aspect.YEARS:
         return max(first.span[0], second.span[0]) > min(first.span[1], second.span[1])

@@ -9,11 +9,13 @@ from rapidfuzz.distance import OSA
 
 from bot.catalog import themes, titles
 from bot.catalog.film_features import CINEMAS
+from bot.catalog.keyword_search import KeywordSearch
 from bot.catalog.name_index import NameIndex
 from bot.catalog.typed_film import minutes_in
+from bot.core.content import Content
 from bot.core.film import YEARS, genres_in
 from bot.filters import years
-from bot.filters.film_filter import ANY_LENGTH, Aspect, Span, TargetAudience, Term
+from bot.filters.film_filter import ANY_LENGTH, SHARED_WATCHLIST, Aspect, Quality, Span, TargetAudience, Term
 from recommender import GENRES
 
 NEW_FOR = 2  # years
@@ -25,12 +27,40 @@ _AT_MOST = r"under|less than|shorter than|no longer than|no more than|at most|up
 _AT_LEAST = r"over|more than|longer than|at least|above|>=?"
 _AGE = re.compile(r"(?P<years>1[0-7]|\d)[ -]?(?:years?|yrs?|y)[ -]?o(?:lds?)?|(?:under|aged?) (?P<under>1[0-7]|\d)s?")
 _SPELLED_LENGTHS = {"an hour and a half": "90 min", "an hour": "1 h", "two hours": "2 h", "three hours": "3 h"}
+_FRANCHISE = re.compile(r"(.+) (?:franchise|series|saga|trilogy)")  # tells the Alien films from aliens
 _NEW = ("new", "recent", "latest")
 
 CLASSIC = Term(Aspect.YEARS, span=(YEARS[0], 1979))
+SCARY = Term(Aspect.CONTENT, Content.FRIGHTENING)
 _OTHER_SPELLINGS = {
-    Term(Aspect.GENRE, "Horror"): "scary;spooky;creepy",
-    Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs;laugh",
+    Term(Aspect.GENRE, "Horror"): "spooky;creepy;scarier;creepier;scare me",
+    SCARY: "scary;frightening;terrifying;scares;jump scares;jumpscares;nightmares",
+    Term(Aspect.THEME, "gory"): "blood;guts;gorey;blood and guts;gorier;bloodier",
+    Term(Aspect.CONTENT, Content.VIOLENCE): "strong violence;violence;violent;graphic violence;torture",
+    Term(Aspect.CONTENT, Content.SEXUAL_VIOLENCE): "sexual violence;rape;rape scenes;sexual assault;sexual abuse;sa",
+    Term(Aspect.CONTENT, Content.SEX): "sex scenes;sex;sexual content;nudity;nude scenes;sexual;awkward scenes",
+    Term(Aspect.CONTENT, Content.SUICIDE): "suicide;suicidal;self harm",
+    Term(Aspect.CONTENT, Content.ANIMAL_DEATH): "animal death;animal cruelty;animal abuse;animal harm",
+    Term(Aspect.QUALITY, Quality.HIDDEN_GEM): "gem;underrated;overlooked;obscure;underseen;lesser known;little known"
+    ";deep cut;under the radar;forgotten;niche",
+    Term(Aspect.QUALITY, Quality.ACCLAIMED): "best;greatest;masterpiece;must see;top rated;highly rated"
+    ";critically acclaimed;all time great",
+    Term(Aspect.QUALITY, Quality.POPULAR): "famous;blockbuster;well known;mainstream;crowd pleaser",
+    Term(Aspect.QUALITY, Quality.DARK): "heavy;twisted;messed up",
+    Term(Aspect.QUALITY, Quality.DARKER): "grittier;bleaker;heavier;more serious",
+    Term(Aspect.QUALITY, Quality.LIGHTER): "happier;gentler;sillier;cosier;cozier",
+    Term(Aspect.QUALITY, Quality.NEWER): "more recent;more modern",
+    Term(Aspect.WATCHLIST): "watchlist;to watch list;my list;wishlist",
+    Term(Aspect.WATCHLIST, SHARED_WATCHLIST): "our watchlists;our list;shared watchlist",
+    Term(Aspect.REWATCH): "rewatch;watch again;see again;seen before;already seen;old favourite;old favorite",
+    Term(Aspect.PERSON, "Dwayne Johnson"): "the rock",
+    Term(Aspect.THEME, "surreal"): "weirder;stranger;strange;bizarre",
+    Term(Aspect.THEME, "cosy"): "rainy day;rainy sunday;rainy afternoon;lazy sunday;sunday afternoon;hangover;hungover"
+    ";chill;calm;calming;soothing;low stakes;sick day;comforting",
+    Term(Aspect.THEME, "so-bad-it's-good"): "bad movie;bad film;terrible;awful;trashy;worst",
+    Term(Aspect.THEME, "tense"): "intense;gripping;thrilling;stressful",
+    Term(Aspect.THEME, "inspiring"): "inspire;motivational;motivating",
+    Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs;laugh;funnier;hilarious;humour;humor",
     Term(Aspect.GENRE, "Romance"): "love;love story;date night",
     Term(Aspect.GENRE, "Animation"): "cartoon",
     Term(Aspect.GENRE, "Animation", negated=True): "live action",
@@ -38,8 +68,8 @@ _OTHER_SPELLINGS = {
     Term(Aspect.GENRE, "Mystery"): "mysteries",
     Term(Aspect.GENRE, "Western"): "cowboy",
     Term(Aspect.THEME, "rom-com"): "romantic comedies;chick flick",
-    Term(Aspect.THEME, "feel-good"): "light;lighthearted;easy watch",
-    Term(Aspect.THEME, "tearjerker"): "cry",
+    Term(Aspect.THEME, "feel-good"): "light;lighthearted;easy watch;cheer me up;cheer us up;cheerful;happy;fun;cute",
+    Term(Aspect.THEME, "tearjerker"): "cry;crying;sob;sadder;emotional;moving",
     Term(Aspect.SERIES, "James Bond"): "bond;007",
     Term(Aspect.SERIES, "The Lord of the Rings"): "lotr",
     Term(
@@ -52,12 +82,10 @@ _OTHER_SPELLINGS = {
     Term(Aspect.AUDIENCE, TargetAudience.ADULTS): "for adults;adults;adult;grown ups;r rated;rated r;mature",
     Term(Aspect.SUBTITLED): "subtitled;foreign;subtitles;subs;international;world cinema",
     Term(Aspect.CINEMA, "Nordic"): "scandinavian;scandi",
-    Term(Aspect.CINEMA, "Indian"): "india;desi",
+    Term(Aspect.CINEMA, "Indian"): "desi",
     Term(Aspect.LANGUAGE, "Hindi"): "bollywood",
-    Term(Aspect.LANGUAGE, "Korean"): "korea;south korean",
-    Term(Aspect.LANGUAGE, "Japanese"): "japan",
+    Term(Aspect.LANGUAGE, "Korean"): "south korean",
     Term(Aspect.LANGUAGE, "Persian"): "iranian;farsi",
-    Term(Aspect.LANGUAGE, "Cantonese"): "hong kong",
     Term(Aspect.LENGTH, span=(0, 95)): "short;quick",
     Term(Aspect.LENGTH, span=(150, ANY_LENGTH)): "long",
     CLASSIC: "old;classic;oldies;old school",
@@ -77,15 +105,25 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
     is_one_decade = re.fullmatch(r"from (the )?(early |mid |late )?\S+s", phrase)  # `from` is then only a filler
     if (span := years.span_of(phrase)) and not is_one_decade:
         return Term(Aspect.YEARS, span=span)
+    franchise = _FRANCHISE.fullmatch(phrase)
+    if franchise and (series := names.series_by_key.get(titles.loose_key(franchise[1]))):
+        return Term(Aspect.SERIES, series)
     if term := _fixed_terms().get(key) or _fixed_terms().get(key.removesuffix("s")):
         return term
     if phrase.title() in names.languages.listed:
         return Term(Aspect.LANGUAGE, phrase.title())
-    if not key.isdecimal() and (series := names.series_by_key.get(titles.loose_key(phrase))):
+    series = None if key.isdecimal() else names.series_by_key.get(titles.loose_key(phrase))
+    if series and (series.startswith("A ") or not phrase.startswith("a ")):  # `a murder mystery` is no title
         return Term(Aspect.SERIES, series)
     if person := names.person_by_key.get(titles.plain_key(phrase.removesuffix("'s"))):
         return Term(Aspect.PERSON, person)
     return None
+
+
+def term_for_keyword(phrase: str, search: KeywordSearch) -> Term | None:
+    """Return the search for a phrase, if it is something that films are described by."""
+    found = search.words(phrase)
+    return Term(Aspect.WORDS, found.name) if found.is_established and len(found.fits) else None
 
 
 def term_for_misspelling(phrase: str, names: NameIndex) -> Term | None:
@@ -132,6 +170,7 @@ def _fixed_terms() -> dict[str, Term]:
     for theme in themes.vocabulary().values():
         spellings += [(name, Term(Aspect.THEME, theme.name)) for name in (*theme.synonyms, theme.name)]
     spellings += [(cinema, Term(Aspect.CINEMA, cinema)) for cinema in CINEMAS]
+    spellings += [(quality, Term(Aspect.QUALITY, quality)) for quality in Quality]
     for term, phrases in _OTHER_SPELLINGS.items():
         spellings += [(phrase, term) for phrase in phrases.split(";")]
     return {titles.plain_key(spelling): term for spelling, term in spellings}

@@ -8,11 +8,14 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from bot.catalog import titles
+from bot.catalog.catalog import Catalog
+from bot.catalog.keyword_search import has_synonyms
 from bot.catalog.name_index import NameIndex
 from bot.filters import phrases, rewriting
 from bot.filters.film_filter import Aspect, Term
 
 LONGEST_PHRASE = 8  # words
+LONGEST_KEYWORD = 5
 
 
 class Role(Enum):
@@ -24,6 +27,7 @@ class Role(Enum):
     SLASH = auto()
     COMMA = auto()
     TURN = auto()  # ends a negation: `but`
+    IDEALLY = auto()  # makes the next term optional
     SPEAKER = auto()  # is followed by a verb: `I`
     FILLER = auto()
     UNKNOWN = auto()
@@ -33,6 +37,7 @@ class Token(NamedTuple):
     role: Role
     text: str
     term: Term | None = None
+    is_searchable: bool = False  # an unknown word that may be looked for in premises, as half a name may not
 
 
 _WORDS = {
@@ -42,13 +47,21 @@ _WORDS = {
     Role.OR: "or nor",
     Role.AND: "and",
     Role.TURN: "but just only instead",
+    Role.IDEALLY: "ideally preferably",
     Role.SPEAKER: "i im we he she they everyone",
     Role.FILLER: """a an the some something anything any movie movies film films flick flicks cinema with by from about
         starring directed director featuring in of for set good great night please want like fancy feel need enjoy me
         my our us do am are is that thats which on to watch language made style kind vibes vibe really very too either
         lots plenty full much more be have id would tonight into mood fan fans keen big looking feeling think thinking
         wanna wants likes prefer see all both can could lets make give show maybe idk pls plz thanks stuff ok okay fine
-        around""",
+        around where when who whose what someone somebody people person guy guys man gets get getting goes go going has
+        having had its their his her him them there this these those was were been being at as up out over after
+        during while through between inside within involving involves features centred centered focused revolves
+        takes take taking place happens happening happen everything based adapted adaptation adaptations story stories
+        tale tales type sort theme themed setting score scored composed written winner winners won winning
+        produced studio released recommend suggest find pick watching so bit little quite super kinda slightly
+        nice decent amazing awesome cool interesting one ones other another most will should might you your lot
+        character characters main plot scene scenes novel novels afternoon evening weekend today""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _SIGNS = {",": Role.COMMA, ";": Role.TURN, "/": Role.SLASH, "&": Role.AND, "+": Role.AND}
@@ -60,22 +73,23 @@ _ALSO_NAMES = ("new", "old", "short", "long", "love")
 # Words that are never taken for a surname, and for a series only if they stand alone: `young adult`, `friday night`.
 _EVERYDAY_WORDS = """it after before friday brother boy nobody don red x smile sing speed taken wicked sinister witch
     young strong black white brown green day king"""
-_BEFORE_A_SURNAME = ("early", "late", "later", "young", "vintage", "peak", "best", "underrated", "obscure")
+_BEFORE_A_SURNAME = ("early", "late", "later", "young", "vintage", "peak")
 
 
-def split(typed: str, names: NameIndex, this_year: int) -> list[Token]:
+def split(typed: str, catalog: Catalog, this_year: int) -> list[Token]:
     words = re.findall(r"[<>]=?|[,;]|[^\s<>,;]+", rewriting.rewrite(typed))
     tokens = []
     while words:
-        token = _first_token(words, names, this_year)
+        token = _first_token(words, catalog, this_year)
         tokens.append(token)
         words = words[len(token.text.split()) :]
-    return _without_half_names(tokens, names)
+    return _without_half_names(tokens, catalog.shared.films.names)
 
 
-def _first_token(words: Sequence[str], names: NameIndex, this_year: int) -> Token:
+def _first_token(words: Sequence[str], catalog: Catalog, this_year: int) -> Token:
     if words[0] in _SIGNS:
         return Token(_SIGNS[words[0]], words[0])
+    names = catalog.shared.films.names
     role = _ROLES.get(titles.plain_key(words[0]))
     candidates = [phrase for phrase in _opening_phrases(words) if not _has_a_comma(phrase)]
     if role:
@@ -85,16 +99,45 @@ def _first_token(words: Sequence[str], names: NameIndex, this_year: int) -> Toke
         if "," in series:  # Monsters, Inc.
             return Token(Role.TERM, phrase, Term(Aspect.SERIES, series))
     for phrase in candidates:
-        if term := phrases.term_for(phrase, names, this_year):
+        if term := _term_for(phrase, catalog, this_year):
             return Token(Role.TERM, phrase, term)
     if role:
         return Token(role, words[0])
+    if not titles.plain_key(words[0]).isalnum():
+        return Token(Role.FILLER, words[0])
     if any(OSA.distance(words[0], negation) == 1 for negation in _LONG_NEGATIONS):
         return Token(Role.NO, words[0])
-    for phrase in candidates[-2:]:
+    is_a_real_word = len(catalog.shared.search.words(words[0]).fits) > 0
+    for phrase in candidates[-2:-1] if is_a_real_word else candidates[-2:]:
         if min(map(len, phrase.split())) >= 3 and (term := phrases.term_for_misspelling(phrase, names)):
             return Token(Role.TERM, phrase, term)
-    return Token(Role.UNKNOWN if titles.plain_key(words[0]).isalnum() else Role.FILLER, words[0])
+    return Token(Role.UNKNOWN, words[0], is_searchable=is_a_real_word)
+
+
+def _term_for(phrase: str, catalog: Catalog, this_year: int) -> Term | None:
+    """Read a phrase by the grammar, or else as a keyword. A keyword beats a surname: `london`, `hunter`."""
+    search = catalog.shared.search
+    term = phrases.term_for(phrase, catalog.shared.films.names, this_year)
+    if term and term.aspect == Aspect.SERIES and phrase.removesuffix("s") in search.common_nouns:
+        term = None  # `airport`
+    if term and not _is_surname(Token(Role.TERM, phrase, term)):
+        return term
+    if not _may_be_a_keyword(phrase, catalog, this_year):
+        return term
+    keyword = phrases.term_for_keyword(phrase, search)
+    is_their_name = term and keyword and keyword.name != phrase and not has_synonyms(phrase)  # `hitchcock`, `nolan`
+    return term if is_their_name else keyword or term
+
+
+def _may_be_a_keyword(phrase: str, catalog: Catalog, this_year: int) -> bool:
+    """Say whether a phrase is more than the grammar's own words in a row, which may also be someone's tag."""
+    words = phrase.split()
+    if has_synonyms(phrase) or len(words) == 1:
+        return True
+    if len(words) > LONGEST_KEYWORD or _ROLES.get(titles.plain_key(words[0])) in (Role.NO, Role.NOT):
+        return False
+    names = catalog.shared.films.names
+    return not all(word in _ROLES or has_synonyms(word) or phrases.term_for(word, names, this_year) for word in words)
 
 
 def _opening_phrases(words: Sequence[str]) -> list[str]:
@@ -130,6 +173,10 @@ def _is_half_a_name(before: Token, token: Token, after: Token, names: NameIndex)
         follows_unknown = before.role == Role.UNKNOWN and before.text not in _BEFORE_A_SURNAME and not is_nickname
         follows_name = follows_unknown or before.text == "the" or _is_surname(before)
         return follows_name or after.role == Role.UNKNOWN or _is_surname(after)
+    if token.is_searchable:
+        is_a_first_name = token.text in names.first_names and (after.role == Role.UNKNOWN or _is_surname(after))
+        is_a_period = token.text in _BEFORE_A_SURNAME and _is_surname(after)  # early spielberg
+        return is_a_first_name or is_a_period or (before.role == Role.UNKNOWN and before.text in names.first_names)
     if token.text in _ALSO_NAMES:
         follows_first_name = before.role == Role.UNKNOWN and before.text in names.first_names
         opens_a_name = token.text in ("new", "old", "love") and (after.role == Role.UNKNOWN or _is_surname(after))

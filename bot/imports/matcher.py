@@ -234,7 +234,7 @@ def _is_near_duplicate(film: Film, ref: FilmRef) -> bool:
     key = titles.loose_key(ref.title)
     if not ref.year and titles.loose_key(film.title).startswith(key):
         return True
-    likeness = max(fuzz.ratio(key, titles.loose_key(name)) for name in film.names)
+    likeness = max(fuzz.ratio(key, titles.loose_key(name)) for name in film.typed_names)
     return likeness >= _NEAR_DUPLICATE_RATIO and in_year(film, ref.year)
 
 
@@ -245,7 +245,7 @@ def _guess_or_question(film: Film, candidates: Sequence[Film], is_safe: bool) ->
 
 def _has_exact_name(film: Film, text: SearchText) -> bool:
     """Say whether a film has this very name, but for case, accents and punctuation. I.T. is not It."""
-    return any(titles.plain_words(name) == text.plain_words for name in film.names)
+    return any(titles.plain_words(name) == text.plain_words for name in film.typed_names)
 
 
 def _has_main_title(film: Film, ref: FilmRef) -> bool:

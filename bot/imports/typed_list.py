@@ -101,7 +101,7 @@ def _names_a_film(text: str, recogniser: Recogniser) -> bool:
     return any(
         words == SearchText(name).loose_words[: len(words)]
         for film in recogniser.films_called(text)
-        for name in film.names
+        for name in film.typed_names
     )
 
 

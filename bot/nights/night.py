@@ -79,6 +79,7 @@ class Seat:
     passed: bool = False  # their turn to choose, or let it run out
     knows_the_news: bool = False  # since it was they who last moved the night or called it off
     replaced: str | None = None  # as JSON, their earlier rating of the film, in case it turns out to be the wrong one
+    warned: bool = False  # privately, that the film is past their limits
 
     @property
     def is_in(self) -> bool:

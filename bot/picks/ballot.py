@@ -9,17 +9,28 @@ import numpy as np
 from bot.core.clock import DAY
 from bot.core.film import Film
 from bot.filters.film_filter import NO_FILTER, FilmFilter
-from bot.filters.masks import FilterMask
+from bot.filters.masks import FilterMask, content_ruled_out
 from bot.nights import suggestions
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import BallotEntry
 from bot.picks import reasons, seen
-from bot.picks.group import Group, GroupPick, GroupScores, best_for, candidates_for, describe_films, worth_asking
+from bot.picks.group import (
+    SEED_NEIGHBORS,
+    Group,
+    GroupPick,
+    GroupScores,
+    best_for,
+    candidates_for,
+    describe_films,
+    worth_asking,
+)
 from bot.picks.methods import TasteMethod
+from bot.picks.query import Query
+from bot.picks.similar import like_seed_film
 from bot.picks.snapshot import Member, Snapshot
 from bot.storage.queue import Queued
 from recommender import Shelf
-from recommender.arrays import Ints, Mask, best_first
+from recommender.arrays import Ints, Mask, best_first, is_in
 from recommender.taste.circle import LIKED
 
 ENTRY_COUNT = 15  # five on the ballot, and reserves for vetoes
@@ -67,7 +78,7 @@ def ballot_entries(snapshot: Snapshot, group: Group, choosers: Group, criteria: 
     `choosers` is the group as `SnapshotCache.for_group_choice` gives it. It decides which films, and nothing else.
     """
     method = TasteMethod(snapshot)
-    mask = FilterMask(criteria.film_filter, snapshot.catalog)
+    mask = group.mask(snapshot, Query(film_filter=criteria.film_filter))
     picks = _from_the_queue(method, choosers, criteria, mask)
     if len(picks) < ENTRY_COUNT:
         others, allowed = _unqueued_candidates(method, choosers, criteria, mask)
@@ -88,7 +99,7 @@ def seen_form_films(
 ) -> list[Film]:
     """Choose the films for a member's "Seen any?" form: those `listed` already, the queue's, then the bot's own."""
     method = TasteMethod(snapshot)
-    mask = FilterMask(criteria.film_filter, snapshot.catalog)
+    mask = group.mask(snapshot, Query(film_filter=criteria.film_filter))
     queued = [pick.film.id for pick in _from_the_queue(method, group, criteria, mask)]
     others, allowed = _unqueued_candidates(method, group, criteria, mask)
     own = worth_asking(method, others, member, allowed, mask) if len(allowed) else []
@@ -112,7 +123,9 @@ def _from_the_queue(method: TasteMethod, group: Group, criteria: BallotCriteria,
     snapshot = method.snapshot
     left_out = criteria.left_out
     queued = snapshot.catalog.shelf.only([film_id for film_id in criteria.queue if film_id not in left_out])
-    fitting = queued.offered & criteria.is_short_enough(queued) & _fit_with_tags(snapshot, mask, queued, criteria)
+    fitting = (
+        queued.offered & criteria.is_short_enough(queued) & _fit_with_tags(snapshot, group, mask, queued, criteria)
+    )
     return _interleave_suggesters(method, group, queued.films[fitting], criteria)
 
 
@@ -120,18 +133,22 @@ def _unqueued_candidates(
     method: TasteMethod, group: Group, criteria: BallotCriteria, mask: FilterMask
 ) -> tuple[Group, Shelf]:
     """Return the group with queued and watched films excluded, and the films that it may be recommended."""
-    others = replace(group, excluded=[*criteria.queue, *criteria.watched, *criteria.left_out])
-    return others, candidates_for(others, method, lambda shelf: mask.passes(shelf) & criteria.is_short_enough(shelf))
+    watched = () if group.rewatches else criteria.watched
+    others = replace(group, excluded=[*criteria.queue, *watched, *criteria.left_out])
+    allowed = candidates_for(others, method, lambda shelf: mask.passes(shelf) & criteria.is_short_enough(shelf), mask)
+    return others, like_seed_film(method.snapshot, mask, allowed, SEED_NEIGHBORS)[0]
 
 
-def _fit_with_tags(snapshot: Snapshot, mask: FilterMask, queued: Shelf, criteria: BallotCriteria) -> Mask:
-    """Say which queued films pass the filter, counting their suggesters' tags as facts."""
+def _fit_with_tags(snapshot: Snapshot, group: Group, mask: FilterMask, queued: Shelf, criteria: BallotCriteria) -> Mask:
+    """Say which queued films pass the filter. A suggester's tags count as facts, but can't clear a film of content."""
     fitting = mask.passes(queued)
     for row in np.flatnonzero(~fitting):
         if tags := criteria.tags.get(int(queued.films[row])):
-            rest = FilterMask(criteria.film_filter.without_clauses_met_by(tags.terms), snapshot.catalog)
+            believed = [term for term in tags.terms if not content_ruled_out(term)]
+            rest = group.mask(snapshot, Query(film_filter=criteria.film_filter.without_clauses_met_by(believed)))
             fitting[row] = rest.passes(queued.rows(slice(row, row + 1)))[0]
-    return fitting
+    alike, _ = like_seed_film(snapshot, mask, queued, len(queued))
+    return fitting & is_in(queued.films, alike.films)
 
 
 def _interleave_suggesters(method: TasteMethod, group: Group, films: Ints, criteria: BallotCriteria) -> list[GroupPick]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.core.film import Film
+from bot.filters.limits import Limits
 from bot.picks import taste_matches
 from bot.picks.group import Group, group_picks
 from bot.picks.query import Query
@@ -33,9 +34,9 @@ class Comparison:
     disagreement: RatedByBoth | None = None
 
 
-def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[int]) -> Comparison:
+def compare(snapshot: Snapshot, me: Member, other: Member, excluded: Sequence[int], limits: Limits) -> Comparison:
     """Compare two members' ratings. The film for both is none of `excluded`."""
-    picks = group_picks(snapshot, Group([me, other], excluded=excluded), Query(), count=1).picks
+    picks = group_picks(snapshot, Group([me, other], excluded=excluded, limits=limits), Query(), count=1).picks
     film_for_both = picks[0].film if picks else None
 
     in_common, mine, theirs = taste_matches.in_common(me, other)

@@ -1,19 +1,20 @@
 """Picks films for a group of members."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.limits import NO_LIMITS, Limits
 from bot.filters.masks import FilterMask
 from bot.picks import variety
 from bot.picks.methods import METHODS_BY_NAME, Method, SvdMethod, TasteMethod
 from bot.picks.query import Query
-from bot.picks.similar import films_like
+from bot.picks.request_mask import request_mask, wanted_by_several
+from bot.picks.similar import like_seed_film
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
 from recommender.arrays import F32, Floats, IdIndex, Ints, Mask, best_first, is_in
@@ -51,6 +52,7 @@ class Group:
     others: Sequence[Member] = ()  # those past `MAX_GROUP`, of whom only Not interested counts
     rewatches: bool = False  # whether they want a film that some of them have seen
     rewatchable: Sequence[int] = ()  # the films that it may then be, from `worth_rewatching`
+    limits: Limits = NO_LIMITS  # which choose films, and of which nothing may be said
 
     @property
     def has_hidden_members(self) -> bool:
@@ -61,9 +63,13 @@ class Group:
         return np.concatenate([np.array(self.excluded, np.int64), *dismissed])
 
     def wanted_by_several(self) -> list[int]:
-        """List the films that are on at least two watchlists, the most wanted first."""
-        wanted = Counter(film_id for member in self.members for film_id in member.marks.get(Mark.WATCHLIST, ()))
-        return [film_id for film_id, people in wanted.most_common(SHORTLIST) if people > 1]
+        return wanted_by_several(self.members)[:SHORTLIST]
+
+    def for_a_rewatch(self) -> "Group":
+        return replace(self, rewatches=True, rewatchable=worth_rewatching(self.members))
+
+    def mask(self, snapshot: Snapshot, query: Query) -> FilterMask:
+        return request_mask(snapshot, self.members, query, self.limits)
 
 
 @dataclass(frozen=True)
@@ -194,15 +200,12 @@ def describe_films(method: Method, group: Group, film_ids: Sequence[int]) -> lis
 
 def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> GroupPicks:
     """Pick films for a group by the query's method, or by taste if that method finds none."""
-    mask = FilterMask(query.film_filter, snapshot.catalog)
-    seed_film = snapshot.catalog.get(query.like)
+    mask = group.mask(snapshot, query)
 
     def picks_by(method: Method) -> list[GroupPick]:
         picks: list[GroupPick] = []
         for test in mask.tests:
-            allowed = candidates_for(group, method, test)
-            if seed_film:
-                allowed, _ = films_like(snapshot, seed_film, allowed, SEED_NEIGHBORS)
+            allowed, _ = like_seed_film(snapshot, mask, candidates_for(group, method, test, mask), SEED_NEIGHBORS)
             picks += best_for(method, group, allowed, count - len(picks), mask)
             if len(picks) == count:
                 break
@@ -217,7 +220,8 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
         note = f"`{method.name}` has nothing new for this group in {method.source}, so this is by `taste`."
         method = TasteMethod(snapshot)
         picks = picks_by(method)
-    if not picks and not len(method.offered(mask.passes)):
+    unlimited = request_mask(snapshot, group.members, query, NO_LIMITS)  # so that no note tells of anyone's limits
+    if not picks and not len(method.offered(unlimited.passes, unlimited.watchlist)):
         note = "No film fits those filters. Try wider ones."
     elif not picks and group.rewatches:
         note = "I know of nothing more to rewatch. `/rate` the films that you'd see again."
@@ -226,10 +230,11 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
     return GroupPicks(group.members, picks, method, note)
 
 
-def candidates_for(group: Group, method: Method, test: FilmPredicate) -> Shelf:
+def candidates_for(group: Group, method: Method, test: FilmPredicate, mask: FilterMask) -> Shelf:
     """Return the films that pass a test and that the group hasn't ruled out."""
     ruled_out = group.ruled_out()
-    allowed = method.offered(lambda shelf: test(shelf) & ~is_in(shelf.films, ruled_out), group.wanted_by_several())
+    wanted = [*group.wanted_by_several(), *mask.watchlist]
+    allowed = method.offered(lambda shelf: test(shelf) & ~is_in(shelf.films, ruled_out), wanted)
     if group.rewatches:
         allowed = allowed.rows(is_in(allowed.films, np.array(group.rewatchable, np.int64)))
     return method.well_rated(allowed) if isinstance(method, SvdMethod) else allowed
@@ -256,16 +261,17 @@ def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int
     """Rank by the group's viewing habits, each member counting the same, and its estimates. Then diversify."""
     tastes = method.tastes(group.members)
     habits = Habits(method.snapshot.circle, [(taste.history, taste.feedback) for taste in tastes])
-    wanted_by_several = group.wanted_by_several()
+    much_wanted = group.wanted_by_several()
 
     # Films that were lately offered would fill the shortlist, only to lose.
     stale = [film_id for film_id, share in group.offered.items() if share > 0.5]
-    fresh = allowed.rows(~is_in(allowed.films, stale) | is_in(allowed.films, wanted_by_several))
+    fresh = allowed.rows(~is_in(allowed.films, stale) | is_in(allowed.films, much_wanted))
     scorer = ranking.Scorer(habits, seen_weight=0 if group.rewatches else ranking.SEEN_WEIGHT)
-    films, scores = scorer.shortlist(fresh if len(fresh) >= SHORTLIST else allowed, SHORTLIST, wanted_by_several)
+    pool = fresh if len(fresh) >= SHORTLIST else allowed
+    films, scores = scorer.shortlist(pool, SHORTLIST, much_wanted, mask.relevance)
 
     table = GroupScores(method, group, films.films)
-    scores = scores + ranking.PER_STAR * table.scores + mask.relevance(films)
+    scores = scores + ranking.PER_STAR * table.scores
     columns = np.flatnonzero(~np.isnan(scores))
     column_by_film = dict(zip(films.films[columns].tolist(), columns.tolist(), strict=True))
     seen = np.concatenate([member.seen for member in group.members])

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
+from bot.filters.film_filter import Aspect, Term
 from bot.picks import seen
 from bot.picks.group import Group, GroupPicks, GroupScores
 from bot.picks.query import Query
@@ -15,6 +17,12 @@ class GroupQuery:
     query: Query
     chosen: bool = False  # whether the people were chosen by hand, rather than found in a voice channel
     rewatches: bool = False
+
+    @classmethod
+    def of(cls, query: Query) -> Self:
+        """Make the request for a query. A typed `rewatch` works the pick's own switch, so that it can be undone."""
+        others = query.film_filter.without_clauses_met_by([Term(Aspect.REWATCH)])
+        return cls(replace(query, film_filter=others), rewatches=others != query.film_filter)
 
 
 def keep_earlier_picks(fresh: GroupPicks, group: Group, earlier: Sequence[int], count: int) -> GroupPicks:
@@ -31,6 +39,7 @@ def keep_earlier_picks(fresh: GroupPicks, group: Group, earlier: Sequence[int], 
     spoilt = set(np.concatenate([group.ruled_out(), *(member.seen for member in group.members)]).tolist())
     least = min((new_to(pick.film.id) for pick in fresh.picks), default=0)
     offered = [film_id for film_id in earlier if catalog.get(film_id) and film_id not in catalog.private]
+    offered = catalog.shelf.only(offered).where(group.limits.passes).films.tolist()
     staying = [film_id for film_id in offered if film_id not in spoilt and new_to(film_id) >= least]
     if not staying or not fresh.picks:
         return fresh

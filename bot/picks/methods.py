@@ -143,7 +143,8 @@ class TasteMethod(Method):
 
     def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Yield the ids best first, with each page sorted by the estimates that the member will see."""
-        film_ids = iter(self._in_order(member, allowed, mask, ranking.SEEN_WEIGHT))
+        seen_weight = 0 if mask.asks_for_rewatches else ranking.SEEN_WEIGHT
+        film_ids = iter(self._in_order(member, allowed, mask, seen_weight))
         while page := list(islice(film_ids, variety.PAGE_SIZE)):
             yield from (page[place] for place in best_first(self.taste(member).stars(page)))
 

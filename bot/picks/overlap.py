@@ -1,9 +1,10 @@
-"""Finds what two films have in common that a person would notice: series, people, themes and genres."""
+"""Finds what two films have in common that a person would notice: series, people, themes, keywords and genres."""
 
 from typing import NamedTuple
 
 from bot.catalog import series
 from bot.catalog.film_features import cinema_of, name_key
+from bot.catalog.keyword_index import is_telling_of
 from bot.core.film import Film
 
 # From the most telling to the least.
@@ -26,6 +27,7 @@ class Overlap(NamedTuple):
     same_series: bool
     director: str | None
     lead: str | None
+    keywords: tuple[str, ...]  # the most defining of both first
 
 
 def kind_of(film: Film) -> FilmKind:
@@ -34,8 +36,6 @@ def kind_of(film: Film) -> FilmKind:
 
 def between(film: Film, other: Film) -> Overlap:
     ours = kind_of(film)
-    themes = [theme for theme in film.themes if theme in other.themes]
-    themes.sort(key=lambda theme: film.themes.index(theme) + other.themes.index(theme))
     genres = tuple(genre for genre in ours.genres if genre in other.genres)
     cinema = ours.cinema if ours.cinema == cinema_of(other) else None
     if film.series and other.series:
@@ -43,11 +43,17 @@ def between(film: Film, other: Film) -> Overlap:
     else:
         same_series = not (film.premise and other.premise) and series.same_series(film, other)
     return Overlap(
-        kind=FilmKind(tuple(themes), genres, cinema),
+        kind=FilmKind(_in_both(film.themes, other.themes), genres, cinema),
         same_series=same_series,
         director=_first_shared(film.directors[:2], other.directors[:2]),
         lead=_first_shared(film.leads, other.leads),
+        keywords=tuple(filter(is_telling_of, _in_both(film.keywords, other.keywords))),
     )
+
+
+def _in_both(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[str, ...]:
+    """List what two rankings share, what is highest in both first."""
+    return tuple(sorted(filter(theirs.__contains__, ours), key=lambda item: ours.index(item) + theirs.index(item)))
 
 
 def _first_shared(ours: tuple[str, ...], theirs: tuple[str, ...]) -> str | None:

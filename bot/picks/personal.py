@@ -6,16 +6,19 @@ from itertools import chain, islice
 
 import numpy as np
 
+from bot.catalog.keyword_index import Label
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.filters.film_filter import Aspect
-from bot.filters.masks import FilterMask
+from bot.filters.limits import NO_LIMITS, Limits
 from bot.picks import reasons
+from bot.picks.group import worth_rewatching
 from bot.picks.methods import DEFAULT_TUNING, METHODS_BY_NAME, Method, TasteMethod, Tuning
 from bot.picks.query import Query
 from bot.picks.reasons import Reason
+from bot.picks.request_mask import request_mask
 from bot.picks.saved_list import SavedList
-from bot.picks.similar import films_like, limit_repeats
+from bot.picks.similar import SIMILARITY_PER_STAR, like_seed_film, limit_repeats
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
 from recommender.arrays import Ids, Mask, best_first, is_in
@@ -23,7 +26,6 @@ from recommender.shelf import FilmPredicate
 
 LONGEST_LIST = 300
 SEED_NEIGHBORS = 25  # with `like`, how many of the closest films are ranked
-SIMILARITY_PER_STAR = 0.15  # with `like`, what a star of the estimate is worth
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Pick:
     stars: float  # unclamped
     on_watchlist: bool
     unknown: list[Aspect]  # what was asked about, and isn't known of it
+    matched: list[Label]  # what a search found of it
     reason: Reason | None = None
     is_a_guess: bool = False
 
@@ -51,17 +54,27 @@ class PersonalSearch:
     """One member's search for films. With `only`, no other film is on offer."""
 
     def __init__(
-        self, snapshot: Snapshot, member: Member, query: Query, tuning: Tuning = DEFAULT_TUNING, only: Ids | None = None
+        self,
+        snapshot: Snapshot,
+        member: Member,
+        query: Query,
+        tuning: Tuning = DEFAULT_TUNING,
+        only: Ids | None = None,
+        limits: Limits = NO_LIMITS,
     ) -> None:
         self._snapshot = snapshot
         self.member = member
         self._query = query
-        self._only = only
-        self._mask = FilterMask(query.film_filter, snapshot.catalog)
-        self._seed_film = snapshot.catalog.get(query.like)
+        self._limits = limits
+        self._mask = request_mask(snapshot, [member], query, limits)
         self._method = METHODS_BY_NAME[query.method](snapshot, tuning)
         self._taste = TasteMethod(snapshot)
-        self._ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
+        self._only = only
+        self._ruled_out = member.marked(Mark.DISMISSED)
+        if self._mask.asks_for_rewatches:
+            self._only = worth_rewatching([member])
+        else:
+            self._ruled_out = np.append(member.seen, self._ruled_out)
 
     def page(self, count: int, explained: bool = True) -> Picks:
         """Find the best films, for a list that won't be continued."""
@@ -91,7 +104,8 @@ class PersonalSearch:
     def remaining(self, saved: SavedList, start: int) -> list[int]:
         """List a kept list's films from a position on, without those since seen, ruled out, merged or removed."""
         film_ids = np.array(list(saved.stars)[start:], np.int64)
-        return self.in_catalog(film_ids[~is_in(film_ids, self._ruled_out)].tolist())
+        is_allowed = self._limits.passes(self._snapshot.catalog.shelf.only(film_ids))
+        return self.in_catalog(film_ids[is_allowed & ~is_in(film_ids, self._ruled_out)].tolist())
 
     def in_catalog(self, film_ids: Iterable[int]) -> list[int]:
         catalog = self._snapshot.catalog
@@ -126,9 +140,9 @@ class PersonalSearch:
         allowed = self._offered(method, lambda shelf: test(shelf) & ~is_in(shelf.films, left_out))
         if not len(allowed):
             return []
-        if self._seed_film is None:
+        if self._mask.seed_film is None:
             return method.ranked(self.member, allowed, self._mask)
-        alike, similarity = films_like(self._snapshot, self._seed_film, allowed, SEED_NEIGHBORS)
+        alike, similarity = like_seed_film(self._snapshot, self._mask, allowed, SEED_NEIGHBORS)
         if not isinstance(method, TasteMethod):
             return method.ranked(self.member, alike, self._mask)
         stars = method.estimates([self.member], alike.films)[0]
@@ -136,7 +150,7 @@ class PersonalSearch:
         return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
     def _offered(self, method: Method, test: FilmPredicate) -> Shelf:
-        wanted = self.member.marked(Mark.WATCHLIST)
+        wanted = [*self.member.marks.get(Mark.WATCHLIST, ()), *self._mask.watchlist]
         if self._only is None:
             return method.offered(test, wanted)
 
@@ -151,12 +165,15 @@ class PersonalSearch:
         picks = []
         for film_id, stars in estimates.items():
             unknown = self._mask.unknown_aspects(film_id)
-            picks.append(Pick(catalog[film_id], stars, film_id in wanted, unknown))
+            film = catalog[film_id]
+            picks.append(Pick(film, stars, film_id in wanted, unknown, self._mask.matched_labels(film)))
         if not (explained and isinstance(method, TasteMethod)):
             return picks
         why = reasons.reasons_for(self._snapshot, self.member, method.taste(self.member), estimates)
-        if self._seed_film:
-            why = [reasons.LikeSeedFilm(self._seed_film)] * len(picks)
+        if self._mask.asks_for_rewatches:
+            why = [reasons.Rewatch(self.member.history.get(film_id)) for film_id in estimates]
+        elif self._mask.seed_film:
+            why = [reasons.LikeSeedFilm(self._mask.seed_film)] * len(picks)
         return [
             replace(pick, reason=reason, is_a_guess=reasons.is_a_guess(self._snapshot, pick.film))
             for pick, reason in zip(picks, why, strict=True)
@@ -175,13 +192,23 @@ class PersonalSearch:
         return f"`{method.name}` can't find you anything new from your ratings so far, {instead}."
 
     def _why_empty(self) -> str:
-        fitting = self._offered(self._taste, self._mask.passes)
-        if self._seed_film:
-            fitting, _ = films_like(self._snapshot, self._seed_film, fitting, SEED_NEIGHBORS)
+        if self._mask.asks_for_rewatches and not len(self.member.seen):
+            return "I don't know what you have seen yet. `/rate` the films that you'd see again."
+        if self._query.film_filter.asks_for(Aspect.WATCHLIST) and not len(self._mask.watchlist):
+            return "That watchlist is empty. Tap **Want** on a film's card, or use `/watchlist add`."
+        unlimited = request_mask(self._snapshot, [self.member], self._query, NO_LIMITS)
+        fitting = self._offered(self._taste, unlimited.passes)
+        if self._mask.seed_film:
+            fitting, _ = like_seed_film(self._snapshot, self._mask, fitting, len(fitting))
             if not len(fitting):
                 return "I know no film that is really like that one here. Try wider filters, or a `theme`."
         if not len(fitting):
             return "No film fits those filters. Try wider ones."
+        if not self._limits._replace(ceiling=None).passes(fitting).any():
+            return "All that fit are ruled out by your `/preferences`. Try something else."
+        fitting = fitting.where(self._limits.passes)
+        if not len(fitting):
+            return "All that fit are for an older audience than this server allows. Try something else."
         marked = int(np.count_nonzero(~is_in(fitting.films, self.member.history.films)))
         if marked:
             return (

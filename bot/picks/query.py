@@ -1,6 +1,6 @@
 """What a member asked for: a method, a filter, and perhaps a film that the picks should be like."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self, get_args
 
 from bot.filters.film_filter import NO_FILTER, FilmFilter
@@ -21,6 +21,16 @@ class Query:
     @property
     def id(self) -> "QueryId":
         return QueryId(self.method, self.film_filter.id, self.like)
+
+    @property
+    def part_count(self) -> int:
+        """How many parts could be dropped: each clause of the filter, and then the film."""
+        return len(self.film_filter.clauses) + bool(self.like)
+
+    def without_part(self, position: int) -> "Query":
+        if position == len(self.film_filter.clauses):
+            return replace(self, like=0)
+        return replace(self, film_filter=self.film_filter.without_clause(position))
 
 
 class QueryId(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.filters.film_filter import Aspect, FilmFilter, TargetAudience, Term
+from bot.filters.limits import Limits
 from bot.filters.phrases import CLASSIC
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
@@ -15,6 +16,7 @@ from recommender.taste import quiz
 
 RATINGS_WANTED = 10
 MAX_QUESTIONS = 20
+MOST_TYPED_KINDS = 5
 
 _genre = partial(FilmFilter.any_of, Aspect.GENRE)
 _theme = partial(FilmFilter.any_of, Aspect.THEME)
@@ -63,8 +65,8 @@ class QuizProgress(NamedTuple):
         return self.rated >= RATINGS_WANTED or self.asked >= MAX_QUESTIONS
 
 
-def next_question(snapshot: Snapshot, member: Member) -> Film | None:
+def next_question(snapshot: Snapshot, member: Member, limits: Limits) -> Film | None:
     unseen = np.setdiff1d(np.append(member.marked(Mark.UNSEEN), member.marked(Mark.DISMISSED)), member.seen)
     taste = TasteMethod(snapshot).taste(member)
-    film_id = quiz.next_question(taste, snapshot.catalog.offered(), member.seen, unseen)
+    film_id = quiz.next_question(taste, snapshot.catalog.offered(limits.passes), member.seen, unseen)
     return None if film_id is None else snapshot.catalog[film_id]

@@ -40,7 +40,7 @@ class FriendLiked:
 
 @dataclass(frozen=True)
 class LikeSeedFilm:
-    """The film resembles the one named by the `like` option."""
+    """The film resembles the one that picks were asked to be like."""
 
     film: Film
 
@@ -53,13 +53,20 @@ class LikedKind:
 
 
 @dataclass(frozen=True)
+class Rewatch:
+    """The member asked for a film that they have seen. `stars` is None if they didn't rate it."""
+
+    stars: float | None
+
+
+@dataclass(frozen=True)
 class Impersonal:
     """No personal reason was found, so the film is only described."""
 
     favourable: bool
 
 
-Reason = LikeYours | FriendLiked | LikeSeedFilm | LikedKind | Impersonal
+Reason = LikeYours | FriendLiked | LikeSeedFilm | LikedKind | Rewatch | Impersonal
 
 
 def reasons_for(snapshot: Snapshot, member: Member, taste: Taste, estimates: Mapping[int, float]) -> list[Reason]:

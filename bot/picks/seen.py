@@ -8,14 +8,14 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
-from bot.filters.masks import FilterMask
+from bot.filters.limits import Limits
 from bot.picks import group as groups
 from bot.picks.group import Group
 from bot.picks.methods import TasteMethod
 from bot.picks.query import Query
-from bot.picks.similar import films_like
+from bot.picks.request_mask import request_mask
+from bot.picks.similar import like_seed_film
 from bot.picks.snapshot import Member, Snapshot
-from recommender import Shelf
 from recommender.arrays import is_in
 
 FORM_LENGTH = 40
@@ -69,16 +69,18 @@ def needs_seen_form(member: Member) -> bool:
     return _answer_count(member) < ENOUGH_ANSWERS and not has_whole_history(member)
 
 
-def form_films_for_list(snapshot: Snapshot, member: Member, query: Query, on_screen: Sequence[int]) -> list[Film]:
+def form_films_for_list(
+    snapshot: Snapshot, member: Member, query: Query, limits: Limits, on_screen: Sequence[int]
+) -> list[Film]:
     """Choose the form's films for a member's own list."""
     method = TasteMethod(snapshot)
-    mask = FilterMask(query.film_filter, snapshot.catalog)
+    mask = request_mask(snapshot, [member], query, limits)
     ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
 
     def candidates() -> Iterator[int]:
         for test in mask.tests:
             offered = method.offered(test, member.marked(Mark.WATCHLIST))
-            allowed = _like_seed_film(snapshot, query, offered.rows(~is_in(offered.films, ruled_out)))
+            allowed, _ = like_seed_film(snapshot, mask, offered.rows(~is_in(offered.films, ruled_out)), FORM_LENGTH)
             if len(allowed):
                 yield from method.worth_asking(member, allowed, mask)
 
@@ -90,11 +92,11 @@ def form_films_for_group(
 ) -> list[Film]:
     """Choose the form's films for one member of a group."""
     method = TasteMethod(snapshot)
-    mask = FilterMask(query.film_filter, snapshot.catalog)
+    mask = group.mask(snapshot, query)
 
     def candidates() -> Iterator[int]:
         for test in mask.tests:
-            allowed = _like_seed_film(snapshot, query, groups.candidates_for(group, method, test))
+            allowed, _ = like_seed_film(snapshot, mask, groups.candidates_for(group, method, test, mask), FORM_LENGTH)
             if len(allowed):
                 yield from groups.worth_asking(method, group, member, allowed, mask)
 
@@ -117,12 +119,3 @@ def unanswered(snapshot: Snapshot, member: Member, film_ids: Iterable[int]) -> l
 
 def _answer_count(member: Member) -> int:
     return len(member.ticked) + len(member.left_blank)
-
-
-def _like_seed_film(snapshot: Snapshot, query: Query, allowed: Shelf) -> Shelf:
-    """Narrow films to those like the query's film, if it names one."""
-    seed_film = snapshot.catalog.get(query.like)
-    if seed_film is None or not len(allowed):
-        return allowed
-    alike, _ = films_like(snapshot, seed_film, allowed, FORM_LENGTH)
-    return alike

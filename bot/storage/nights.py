@@ -268,6 +268,11 @@ async def save_event(sql: Sql, night_id: int, event: ShownEvent) -> None:
     await sql.run("UPDATE nights SET event_id = ?, shown_event = ? WHERE id = ?", *event, night_id)
 
 
+async def in_phases(sql: Sql, phases: Sequence[Phase]) -> list[int]:
+    """List the ids of every server's nights that are in these phases."""
+    return await sql.column("SELECT id FROM nights WHERE phase IN (SELECT value FROM json_each(?))", json.dumps(phases))
+
+
 async def with_events_to_check(sql: Sql) -> list[int]:
     """Return the ids of nights whose event may be out of date: open ones, and those called off or held early."""
     return await sql.column(

@@ -35,8 +35,9 @@ async def of_people(sql: Sql, person_ids: Iterable[int]) -> list[PackedTaste]:
     return [PackedTaste(*row) for row in rows]
 
 
-async def set_liked_kinds(sql: Sql, person_id: int, filter_ids: Iterable[int]) -> None:
-    """Replace the kinds of film that a person has said they like."""
-    await sql.run("DELETE FROM liked_kinds WHERE person_id = ?", person_id)
-    await sql.insert("INSERT OR IGNORE INTO liked_kinds", [(person_id, filter_id) for filter_id in filter_ids])
+async def change_liked_kinds(sql: Sql, person_id: int, added: Iterable[int], removed: Iterable[int]) -> None:
+    """Change the kinds of film that a person has said they like, given their filters' ids. One in both lists stays."""
+    unliked = ((person_id, filter_id) for filter_id in removed)
+    await sql.run_many("DELETE FROM liked_kinds WHERE person_id = ? AND filter_id = ?", unliked)
+    await sql.insert("INSERT OR IGNORE INTO liked_kinds", [(person_id, filter_id) for filter_id in added])
     await sql.run("UPDATE people SET revision = revision + 1 WHERE id = ?", person_id)

@@ -62,6 +62,7 @@ class CardAction(Action):
     ALL_RATINGS = "card_ratings"
     RATINGS_PAGE = "card_ratings_page"
     ADMIN_TOOLS = "card_admin"
+    CONTENT = "card_content"
 
 
 class RatingAction(Action):
@@ -101,6 +102,9 @@ class QuizAction(Action):
     START = "quiz"
     OPENING = "quiz_opening"
     KINDS = "quiz_kinds"
+    KIND_FORM = "quiz_kind_form"
+    TYPED_KIND = "quiz_typed_kind"
+    DROP_KIND = "quiz_drop_kind"
     FAVOURITES_FORM = "quiz_favourites_form"
     FAVOURITES = "quiz_favourites"
     CHOOSE_FAVOURITES = "quiz_choose_favourites"
@@ -115,12 +119,14 @@ class PickAction(Action):
 
     LIKE = "picks_like"
     EACH_PAGE = "each_page"
+    EACH_DROP_PART = "each_drop"
 
 
 class OwnListAction(Action):
     """A member's own list of picks."""
 
     NEW = "my_picks"
+    DROP_PART = "picks_drop"
     # The first argument of each of these is a page's cursor.
     PAGE = "picks_page"
     SHARE = "share_picks"
@@ -138,6 +144,7 @@ class GroupAction(Action):
     CHOOSE = "choose_group"
     ANOTHER = "another_pick"
     SWITCH = "switch_pick"
+    DROP_PART = "group_drop"
     WATCH = "watch_pick"
     SEEN_FORM = "group_seen_form"
     SEEN = "group_seen"
@@ -185,6 +192,7 @@ class NightAction(Action):
     NAME_TYPED = "night_name_typed"
     LIMITS_FORM = "night_limits_form"
     LIMITS = "night_limits"
+    DROP_THEME_PART = "night_theme_drop"
     APPLY_TO_SERIES = "night_standing"
     ADD_FORM = "night_add_form"
     ADD_TYPED = "night_add_typed"
@@ -262,6 +270,13 @@ class PrivacyAction(Action):
     KEEP = "keep"
 
 
+class PreferenceAction(Action):
+    """A member's own preferences."""
+
+    CONTENT = "prefer_content"
+    GENRES = "prefer_genres"
+
+
 class HelpAction(Action):
     """The pages of help."""
 
@@ -276,6 +291,7 @@ class SettingsAction(Action):
     PING_ROLE = "settings_ping_role"
     HOST_ROLE = "settings_host_role"
     TURNS = "settings_turns"
+    AUDIENCE = "settings_audience"
     FORM = "settings_form"
     SAVE_FORM = "settings_save"
     RESET = "settings_reset"

@@ -29,7 +29,7 @@ def public_rows(film: Film, extra: Row) -> list[Row]:
         whole_stars(CardAction.RATE, film.id),
         _mark_buttons(film, frozenset()),
         [halves_button(film), suggest, _similar_button(film)],
-        [button("For me", CardAction.SHOW, film.id), *extra],
+        [button("For me", CardAction.SHOW, film.id), _content_button(film), *extra],
     ]
 
 
@@ -45,7 +45,7 @@ def own_rows(film: Film, own: OwnState, with_halves: bool, extra: Row) -> list[R
         whole_stars(CardAction.RATE, film.id),
         _rating_buttons(film, own.rating) if own.rating else _mark_buttons(film, own.marks),
         [halves_button(film), suggest, _similar_button(film)],
-        extra,
+        [*extra, _content_button(film)],
     ]
 
 
@@ -138,3 +138,7 @@ def _mark_buttons(film: Film, marks: frozenset[Mark]) -> Row:
 
 def _similar_button(film: Film) -> Button:
     return button("Similar", CardAction.SIMILAR, film.id)
+
+
+def _content_button(film: Film) -> Button:
+    return button("Content", CardAction.CONTENT, film.id)

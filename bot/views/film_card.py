@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 
+from bot.catalog.keyword_index import Label, LabelKind
 from bot.core.film import AgeGroup, Film
 from bot.core.rating import Mark, Rater
 from bot.services.catalog.artwork import Artwork
 from bot.services.ratings.own_state import OwnState
 from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
-from bot.views import film_links, reasons, text
+from bot.views import film_links, limits, reasons, text
 from bot.views.actions import CardAction
 from bot.views.controls import page_buttons
 from bot.views.paging import Page
@@ -70,7 +71,13 @@ class FilmCard:
             f"With {text.names(film.leads, 3)}" if film.leads else None,
         ]
         themes = f"*{' · '.join(map(reasons.theme_name, film.themes))}*" if film.themes else None
-        return text.lines([text.lines(people, " · "), themes])
+        origins = [
+            *film.countries[:1],
+            *film.studios[:1],
+            f"adapts {film.based_on[0]}" if film.based_on else None,
+            *(reasons.match([Label(LabelKind.AWARD, award)]) for award in film.awards[:1]),
+        ]
+        return text.lines([text.lines(people, " · "), text.plain(text.lines(origins, " · ")), themes])
 
     def _ratings(self) -> str:
         details = [text.lines(map(_given, self.raters[:MOST_RATERS]), " · "), *_reviews_that_fit(self.raters)]
@@ -125,7 +132,7 @@ def short_facts(film: Film) -> str:
 
 def _own_lines(film: Film, own: OwnState) -> str:
     """Say where the member stands: their rating, or else their estimate and its reason, and their marks."""
-    lines = []
+    lines = [f"⚠ Past your limits: it {limits.breach_in_words(own.breach)}"] if own.breach else []
     if own.rating:
         sealed = ", sealed until the reveal" if own.rating.is_sealed else ""
         lines.append(f"Your rating: **{text.stars(own.rating.stars)}**{sealed}")

@@ -68,6 +68,11 @@ def justwatch_url(film: Film, country: str | None) -> str:
     return f"https://duckduckgo.com/?q={_dated_query(film)}%20justwatch.com%2F{region}"
 
 
+def content_url(film: Film | None) -> str:
+    """Return where people report what a film contains: a search for it, or with no film the site itself."""
+    return f"https://www.doesthedogdie.com/{f'search?q={_query(film)}' if film else ''}"
+
+
 def _query(film: Film) -> str:
     return quote(film.title.encode()[:_LONGEST_QUERY].decode(errors="ignore"), safe="")
 

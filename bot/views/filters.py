@@ -1,13 +1,20 @@
 """A filter in words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from bot.core.content import Content
 from bot.core.film import YEARS
-from bot.filters.film_filter import ANY_LENGTH, Aspect, FilmFilter, TargetAudience, Term
+from bot.filters.film_filter import ANY_LENGTH, SHARED_WATCHLIST, Aspect, Clause, FilmFilter, TargetAudience, Term
 from bot.views import text
+from bot.views.controls import Action, Button, button
+from bot.views.limits import CONTENT_NAMES
+from bot.views.reply import Row
 
 _LONGEST_SHOWN = 400  # characters, which is more than any option's filter takes
+_LONGEST_PART = 24  # characters, on a button
+_PARTS_A_ROW = 5
+_MOST_PARTS = 10
 _AUDIENCES = {
     TargetAudience.KIDS: "for kids",
     TargetAudience.ALL_AGES: "for all ages",
@@ -19,7 +26,7 @@ _AUDIENCES = {
 def wording(film_filter: FilmFilter) -> str:
     """Word a filter so that a member could type it. It isn't escaped."""
     clauses = sorted(film_filter.clauses, key=lambda clause: clause[0].negated)  # so that no `not` seems to run on
-    words = [" or ".join(map(_term, clause)) for clause in clauses]
+    words = list(map(_clause, clauses))
     reads_as_one_list = any(
         len(clause) > 1 and before[-1].aspect == clause[0].aspect for before, clause in pairwise(clauses)
     )  # War, Comedy or Drama
@@ -31,12 +38,31 @@ def shown(film_filter: FilmFilter) -> str:
     return text.plain(wording(film_filter), _LONGEST_SHOWN)
 
 
+def parts(film_filter: FilmFilter) -> list[str]:
+    return list(map(_clause, film_filter.clauses))
+
+
+def drop_rows(worded_parts: Sequence[str], action: Action, *arguments: object) -> list[Row]:
+    """Make a button that drops each part of a request. Its position is the last argument."""
+    buttons = [drop_button(part, action, *arguments, place) for place, part in enumerate(worded_parts[:_MOST_PARTS])]
+    return [buttons[start : start + _PARTS_A_ROW] for start in range(0, len(buttons), _PARTS_A_ROW)]
+
+
+def drop_button(words: str, action: Action, *arguments: object) -> Button:
+    return button(f"✕ {text.shorten(words, _LONGEST_PART)}", action, *arguments)
+
+
 def left_out(words: tuple[str, ...]) -> str | None:
     return f"I don't know “{text.plain(' '.join(words), 60)}”, so I left that out." if words else None
 
 
 def unknowns(aspects: Iterable[Aspect]) -> list[str]:
     return [f"{aspect} unknown" for aspect in aspects]
+
+
+def _clause(clause: Clause) -> str:
+    words = " or ".join(map(_term, clause))
+    return f"ideally {words}" if clause[0].optional else words
 
 
 def _term(term: Term) -> str:
@@ -49,6 +75,19 @@ def _term(term: Term) -> str:
             words = _AUDIENCES[TargetAudience(term.name)]
         case Aspect.SUBTITLED:
             words = "subtitled"
+        case Aspect.CONTENT if term.name == Content.FRIGHTENING:
+            words = "scary"
+        case Aspect.CONTENT:
+            words = CONTENT_NAMES[Content(term.name)]
+            return f"no {words}" if term.negated else words
+        case Aspect.WORDS if term.negated:  # a keyword's absence promises no more than that
+            words = f"about {term.name}"
+        case Aspect.LIKE:
+            words = f"like {term.name}"
+        case Aspect.WATCHLIST:
+            words = "on our watchlists" if term.name == SHARED_WATCHLIST else "on my watchlist"
+        case Aspect.REWATCH:
+            words = "a rewatch"
         case _:
             words = term.name
     return f"not {words}" if term.negated else words

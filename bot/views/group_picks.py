@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.filters.film_filter import Aspect
+from bot.catalog.keyword_index import LabelKind
 from bot.filters.masks import FilterMask
 from bot.picks import seen
 from bot.picks.group import MIN_GROUP_FOR_HIDDEN, GroupPick, GroupPicks
@@ -18,7 +18,7 @@ from bot.views.actions import GroupAction, PickAction
 from bot.views.controls import SUCCESS, FilmIds, button, member_menu, page_buttons
 from bot.views.filters import unknowns
 from bot.views.paging import Page
-from bot.views.picks import filter_summary, footer
+from bot.views.picks import content_caveat, drop_rows, filter_summary, footer
 from bot.views.reply import Block, Card, FilmBlock, Reply
 
 MOST_ESTIMATES = 8  # which leaves room for the runners-up
@@ -29,15 +29,16 @@ _MOST_NAMED_AS_NEW = 2
 
 def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     blocks = [_each_entry(member, top, query) for member, top in zip(page.items, tops, strict=True)]
-    notes = [text.lines([f"By {query.method}", page.caption], " · ")]
+    notes = [text.lines([f"By {query.method}", page.caption, content_caveat(query)], " · ")]
     shown = [top for member, top in zip(page.items, tops, strict=True) if top.picks and not member.person.hidden]
     if any(top.method.name != query.method for top in shown):
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
     looking_for = text.small(filter_summary(tops[0].method, query) or "")
     content = Card("A film for each of you", [looking_for, *blocks], text.lines(notes), framed=False)
     films = {top.picks[0].film.id: top.picks[0].film for top in shown}
+    dropping = drop_rows(tops[0].method, query, bool(shown), PickAction.EACH_DROP_PART)
     turning = page_buttons(page.number, page.count, PickAction.EACH_PAGE, query.id)
-    return Reply(card=content, rows=[film_list.open_menu(list(films.values())), turning])
+    return Reply(card=content, rows=[film_list.open_menu(list(films.values())), turning, *dropping])
 
 
 def group(result: GroupPicks, request: GroupQuery) -> Reply:
@@ -47,13 +48,13 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
     chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, *state)]
     switch = button("New films" if request.rewatches else "Rewatches", GroupAction.SWITCH, not request.rewatches)
     looking_for = filter_summary(result.method, request.query)
+    dropping = drop_rows(result.method, request.query, bool(result.picks), GroupAction.DROP_PART)
     if not result.picks:
-        return Reply(text.lines([looking_for, result.note]), rows=[[switch], chooser])
+        return Reply(text.lines([looking_for, result.note]), rows=[*dropping, [switch], chooser])
 
     best, *runners_up = result.picks
     catalog = result.method.snapshot.catalog
     mask = FilterMask(request.query.film_filter, catalog)
-    unknown = {pick.film.id: mask.unknown_aspects(pick.film.id) for pick in result.picks}
     known = seen.seen_status(result.members, best.film.id)
     asks = not request.rewatches and bool(known.unknown)
 
@@ -61,12 +62,13 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
     about = [f"Tonight's {'rewatch' if request.rewatches else 'pick'} for {people}.", looking_for, result.note]
     if len(result.members) < MIN_GROUP_FOR_HIDDEN and any(member.person.hidden for member in result.members):
         about.append("Hidden ratings count only in groups of three or more.")
-    figures = [film_list.length(best.film), *unknowns(unknown[best.film.id])]
+    matched = [label for label in mask.matched_labels(best.film) if label.kind != LabelKind.PREMISE]
+    figures = [film_list.length(best.film), *unknowns(mask.unknown_aspects(best.film.id)), reasons.match(matched)]
     blocks = [
         text.small(text.lines(about)),
         film_list.entry(best.film, figures, text.plain(film_list.premise(best.film), _LONGEST_PREMISE)),
         text.lines([_novelty_line(known), text.small(_estimates(best))]),
-        *(_runner_up(pick, result.members, unknown[pick.film.id]) for pick in runners_up),
+        *(_runner_up(pick, result.members, mask) for pick in runners_up),
         text.small(_seen_form_hint(result.members)) if asks else None,
     ]
     deciding = [button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS)]
@@ -77,8 +79,10 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
         [button("Something else", GroupAction.ANOTHER), switch],
         film_list.open_menu([pick.film for pick in result.picks]),
         chooser,
+        *dropping,
     ]
-    return Reply(card=Card("What to watch", blocks, footer(result.method), framed=False), rows=rows)
+    small_print = text.lines([footer(result.method), content_caveat(request.query)], " · ")
+    return Reply(card=Card("What to watch", blocks, small_print, framed=False), rows=rows)
 
 
 def answered(answers: Answered, message_id: int, before: Sequence[int], after: Sequence[int]) -> Reply:
@@ -110,14 +114,14 @@ def _novelty_line(known: SeenStatus) -> str | None:
     return text.lines(sentences, " ")
 
 
-def _runner_up(pick: GroupPick, members: Sequence[Member], unknown: list[Aspect]) -> FilmBlock:
-    parts = ["Runner-up", film_list.length(pick.film), *unknowns(unknown)]
+def _runner_up(pick: GroupPick, members: Sequence[Member], mask: FilterMask) -> FilmBlock:
+    parts = ["Runner-up", film_list.length(pick.film), *unknowns(mask.unknown_aspects(pick.film.id))]
     known = seen.seen_status(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
     elif known.new_to and len(members) > 1:
         parts.append(f"new to {'all' if known.is_new_to_all else len(known.new_to)} of you")
-    return film_list.entry(pick.film, parts, reasons.described(pick.film))
+    return film_list.entry(pick.film, parts, reasons.matched_or_described(mask.matched_labels(pick.film), pick.film))
 
 
 def _names(members: Sequence[Member]) -> str:
@@ -132,7 +136,7 @@ def _each_entry(member: Member, top: Picks, query: Query) -> Block:
     pick = top.picks[0]
     dagger = "" if top.method.name == query.method else " †"
     figures = [text.decimal_stars(pick.stars) + dagger, film_list.length(pick.film), *unknowns(pick.unknown)]
-    entry = film_list.entry(pick.film, figures, reasons.described(pick.film))
+    entry = film_list.entry(pick.film, figures, reasons.matched_or_described(pick.matched, pick.film))
     return replace(entry, text=f"{text.name(member.name)}: {entry.text}")
 
 

@@ -36,9 +36,10 @@ _PAGES = {
     },
     HelpTopic.PICK: {
         "/recommend": "Films for you",
-        "/recommend theme:90s comedy": "Say what you're in the mood for",
+        "/recommend theme:90s comedy": "Ask for anything that you fancy",
         "/recommend who:group": "One film for everyone here",
         "/watchlist": "The films that you want to see",
+        "/preferences": "What I should never offer you",
     },
     HelpTopic.WATCH: {
         "/night start": "Run a movie night now",

@@ -7,6 +7,7 @@ from bot.core.film import Film
 from bot.picks import seen
 from bot.picks.packed_numbers import whole_numbers
 from bot.picks.personal import Pick
+from bot.picks.reasons import Rewatch
 from bot.picks.saved_list import Cursor
 from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import RatingChange
@@ -16,7 +17,7 @@ from bot.views.actions import FilmAction, OwnListAction
 from bot.views.card_controls import undo_stars
 from bot.views.controls import SUCCESS, button, control_id, whole_stars
 from bot.views.filters import unknowns
-from bot.views.picks import filter_summary, footer, quiz_button
+from bot.views.picks import content_caveat, drop_rows, filter_summary, footer, quiz_button
 from bot.views.ratings import rating_question
 from bot.views.reply import NO_NOTICE, Block, Card, FilmBlock, Notice, Reply, Row
 
@@ -45,9 +46,10 @@ class RatingRound(NamedTuple):
 def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
     picks = page.picks
     looking_for = filter_summary(picks.method, page.query)
+    dropping = drop_rows(picks.method, page.query, bool(picks.picks), OwnListAction.DROP_PART)
     if not picks.picks:
         ending = picks.note or "That's the end of the list. Use `/recommend` to start again."
-        return Reply(text.lines([notice.text, looking_for, ending]), rows=[notice.buttons])
+        return Reply(text.lines([notice.text, looking_for, ending]), rows=[notice.buttons, *dropping])
 
     blocks: list[Block] = [text.small(text.lines([looking_for, picks.note])), *map(_entry, picks.picks)]
     films = [pick.film for pick in picks.picks]
@@ -55,7 +57,8 @@ def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
         leads_with_form = seen.needs_seen_form(page.member)
         blocks.append(text.small(_SEEN_FORM_HINT) if leads_with_form else "")
         opener = film_list.open_menu(films, FilmAction.OPEN, control_id(OwnListAction.PAGE, page.cursor))
-        rows = [opener, _buttons(page, leads_with_form), notice.buttons or _quiz_offer(page, notice)]
+        last_rows = [notice.buttons] if notice.buttons else dropping or [_quiz_offer(page, notice)]
+        rows = [opener, _buttons(page, leads_with_form), *last_rows]
     else:
         blocks.append(_NOT_KEPT)
         rows = [film_list.open_menu(films), notice.buttons]
@@ -137,17 +140,25 @@ def _quiz_offer(page: ListPage, notice: Notice) -> Row:
 def _footer(page: ListPage) -> str:
     first = page.cursor.number
     places = f"Picks {first}–{first + len(page.picks.picks) - 1}" if first > 1 and page.picks.picks else None
-    return text.lines([places, footer(page.picks.method)], " · ")
+    caveat = content_caveat(page.query) if first == 1 else None
+    return text.lines([places, footer(page.picks.method), caveat], " · ")
 
 
 def _entry(pick: Pick, owner: str | None = None) -> FilmBlock:
-    figures = [text.decimal_stars(pick.stars), film_list.length(pick.film), *unknowns(pick.unknown)]
+    is_rated = isinstance(pick.reason, Rewatch) and pick.reason.stars  # so the reason has their own stars
+    figures = [
+        None if is_rated else text.decimal_stars(pick.stars),
+        film_list.length(pick.film),
+        *unknowns(pick.unknown),
+    ]
     if pick.is_a_guess:
         figures.append("a guess")
     if pick.on_watchlist:
         figures.append("on the watchlist")
-    if pick.reason:
-        line = reasons.because(pick.reason, pick.film, owner)
-    else:
-        line = reasons.described(pick.film, praising=False)
-    return film_list.entry(pick.film, figures, line)
+
+    def reason_in(room: int) -> str:
+        if pick.reason:
+            return reasons.because(pick.reason, pick.film, owner, room)
+        return reasons.described(pick.film, room=room)
+
+    return film_list.entry(pick.film, figures, reasons.with_match(pick.matched, reason_in))

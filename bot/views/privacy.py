@@ -5,7 +5,7 @@ from bot.views.actions import PrivacyAction
 from bot.views.controls import DANGER, PRIMARY, button
 from bot.views.reply import Attachment, Reply, card
 
-_STORED = "Your Discord id and name, ratings, reviews and marks, and what you did on nights. Never your messages."
+_STORED = "Your Discord id and name, ratings, reviews, marks and limits, and what you did on nights. No messages."
 _ALWAYS_SEEN = "Your suggestions, your nights, and whether you've voted. Never which films you ticked or vetoed."
 
 

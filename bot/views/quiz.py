@@ -9,13 +9,13 @@ from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.filters.film_filter import FilmFilter
 from bot.picks.query import Query
-from bot.picks.quiz import KINDS, RATINGS_WANTED, QuizProgress
+from bot.picks.quiz import KINDS, MOST_TYPED_KINDS, RATINGS_WANTED, QuizProgress
 from bot.services.ratings.quiz import Favourites
-from bot.views import text
+from bot.views import filters, text
 from bot.views.actions import OwnListAction, QuizAction
 from bot.views.controls import PRIMARY, Field, button, film_options, form, menu, option, whole_stars
 from bot.views.ratings import rating_question, rating_to_arguments
-from bot.views.reply import Notice, Reply, card
+from bot.views.reply import Notice, Reply, Row, card
 
 FAVOURITE_BOXES = ("first", "second", "third", "fourth", "fifth")
 
@@ -28,11 +28,20 @@ class LastAnswer(NamedTuple):
     replaced: Rating | None = None
 
 
-def opening(kinds: Sequence[FilmFilter], favourites: Favourites | None = None) -> Reply:
+def opening(kinds: Sequence[FilmFilter], favourites: Favourites | None = None, news: str | None = None) -> Reply:
     """Ask for the kinds of film that they like, and offer to take their favourites."""
     options = [option(label, number, chosen=kind in kinds) for number, (kind, label) in enumerate(KINDS.items())]
-    rows = [[menu("Kinds of film that I like…", options, QuizAction.KINDS, many=True)]]
+    rows: list[Row] = [[menu("Kinds of film that I like…", options, QuizAction.KINDS, many=True)]]
     lines = ["Tick the kinds of film that you like, and add favourites if you care to. Then I'll ask about ten films."]
+    typed_kinds = [kind for kind in kinds if kind not in KINDS]
+    if typed_kinds:
+        lines.append(f"You also like: {'; '.join(map(filters.shown, typed_kinds))}.")
+        rows.append(
+            [
+                filters.drop_button(filters.wording(kind), QuizAction.DROP_KIND, kind.id)
+                for kind in typed_kinds[:MOST_TYPED_KINDS]
+            ]
+        )
     if favourites and favourites.rated:
         lines.append(f"I gave 5★ from you to {text.listed([text.title(film) for film in favourites.rated])}.")
         wrong = [option(text.label(film), film.id) for film in favourites.rated]
@@ -46,8 +55,17 @@ def opening(kinds: Sequence[FilmFilter], favourites: Favourites | None = None) -
     if favourites and favourites.candidates:
         meant = film_options(favourites.candidates)
         rows.append([menu("Which did you mean?", meant, QuizAction.CHOOSE_FAVOURITES, many=True)])
-    buttons = [button("Start", QuizAction.ASK, style=PRIMARY), button("Type favourites", QuizAction.FAVOURITES_FORM)]
-    return Reply(card=card("What do you like?", text.lines(lines, "\n\n")), rows=[*rows, buttons])
+    buttons = [
+        button("Start", QuizAction.ASK, style=PRIMARY),
+        button("Type favourites", QuizAction.FAVOURITES_FORM),
+        button("Another kind", QuizAction.KIND_FORM),
+    ]
+    return Reply(news, card=card("What do you like?", text.lines(lines, "\n\n")), rows=[*rows, buttons])
+
+
+def kind_form() -> ui.Modal:
+    box = Field("kind", "A kind of film that you like", hint="heists, A24, or british comedy", required=True)
+    return form("Another kind", [box], QuizAction.TYPED_KIND)
 
 
 def favourites_form() -> ui.Modal:

@@ -1,10 +1,13 @@
 """Words for why a film was picked, and for what two films share."""
 
+from collections.abc import Callable, Sequence
+
 from bot.catalog import themes
+from bot.catalog.keyword_index import Label, LabelKind
 from bot.core.film import Film
 from bot.picks import overlap, quiz
 from bot.picks.overlap import FilmKind, Overlap
-from bot.picks.reasons import DISLIKED, FriendLiked, Impersonal, LikedKind, LikeSeedFilm, LikeYours, Reason
+from bot.picks.reasons import DISLIKED, FriendLiked, Impersonal, LikedKind, LikeSeedFilm, LikeYours, Reason, Rewatch
 from bot.views import filters, text
 
 ACCLAIMED = 3.9  # stars
@@ -32,6 +35,20 @@ _PROPER = {
     "world war ii": "World War II", "the holocaust": "the Holocaust", "the vietnam war": "the Vietnam War",
     "the cold war": "the Cold War", "the middle ages": "the Middle Ages",
 }  # fmt: skip
+_LABEL_WORDINGS = {
+    LabelKind.COUNTRY: "from {}",
+    LabelKind.STUDIO: "from {}",
+    LabelKind.COMPOSER: "music by {}",
+    LabelKind.SOURCE: "adapts {}",
+    LabelKind.AWARD: "won {}",
+}
+_AWARDS = {
+    "Oscar": "won an Oscar",
+    "Best Picture nominee": "up for Best Picture",
+    "Sundance": "won at Sundance",
+    **{prize: f"won the {prize}" for prize in ("Palme d'Or", "Golden Lion", "Golden Bear")},
+    **{prize: f"won a {prize}" for prize in ("BAFTA", "Golden Globe", "César", "Goya", "Razzie")},
+}
 _NEEDS_A_NOUN = {
     "superhero", "heist", "disaster", "martial arts", "coming of age", "found footage", "masala", "pixar", "disney",
     "ghibli", "marvel", "dc", "stop-motion", "screwball", "kaiju", "wuxia",
@@ -53,11 +70,34 @@ def because(reason: Reason, film: Film, owner: str | None = None, room: int = A_
         case LikedKind(kind):
             chosen = f"{text.name(owner) if owner else 'you'} chose {quiz.KINDS.get(kind) or filters.shown(kind)}"
             return _fitting([f"{described(film, room=room - len(chosen) - 2)}; {chosen}", described(film)], room)
+        case Rewatch(stars):
+            who = text.name(owner) if owner else "You"
+            return f"{who} gave it {text.stars(stars)}" if stars else f"{who} saw it, and didn't rate it"
         case Impersonal(favourable=False):
             if film.acclaim and film.acclaim <= POORLY_RATED:
                 return "Most people rate it low"
-            return described(film, praising=False, room=room)
-    return described(film, room=room)
+            return described(film, room=room)
+    return described(film, praising=room == IN_FULL, room=room)  # in a list, every film would be acclaimed
+
+
+def with_match(matched: Sequence[Label], reason_in: Callable[[int], str], room: int = A_LINE) -> str:
+    """Lead with what a search matched, and add the usual reason if it fits. `reason_in` words that for a room."""
+    if not matched:
+        return reason_in(room)
+    premises = [label.text for label in matched if label.kind == LabelKind.PREMISE]
+    if premises:
+        return text.plain(premises[0], 2 * room)
+    found = _sentence(match(matched))
+    return _fitting([f"{found} · {reason_in(room - len(found) - 3)}", found], room)
+
+
+def match(matched: Sequence[Label]) -> str:
+    """Say what a search found of a film."""
+    return text.plain(", ".join(map(_label, matched)), A_LINE)
+
+
+def matched_or_described(matched: Sequence[Label], film: Film, room: int = A_LINE) -> str:
+    return with_match(matched, lambda left: described(film, room=left), room)
 
 
 def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None = None, room: int = A_LINE) -> str:
@@ -98,10 +138,13 @@ def shared(link: Overlap, room: int = A_LINE) -> str:
         people = f"also with {text.name(link.lead)}"
     kinds = _phrases(link.kind) if link.kind.themes or link.kind.genres else []
     wordings = [text.lines([people, kind], "; ") for kind in kinds]
+    if link.keywords and not link.same_series:
+        in_both = text.plain(", ".join(link.keywords[:2]))
+        wordings = [f"{wording}: {in_both}" for wording in wordings] + wordings
     return _sentence(_fitting([*wordings, people or "liked by the same people"], room))
 
 
-def described(film: Film, praising: bool = True, room: int = A_LINE) -> str:
+def described(film: Film, praising: bool = False, room: int = A_LINE) -> str:
     """Describe a film by its genre, themes and director, for when there is no personal reason."""
     kind = overlap.kind_of(film)
     if praising and film.acclaim and film.acclaim >= ACCLAIMED:
@@ -115,6 +158,12 @@ def described(film: Film, praising: bool = True, room: int = A_LINE) -> str:
 
 def theme_name(theme: str) -> str:
     return _PROPER.get(theme, theme)
+
+
+def _label(label: Label) -> str:
+    if label.kind == LabelKind.AWARD and label.text in _AWARDS:
+        return _AWARDS[label.text]
+    return _LABEL_WORDINGS.get(label.kind, "{}").format(label.text)
 
 
 def _fitting(wordings: list[str], room: int) -> str:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from discord import ui
 
+from bot.core.film import AgeGroup
 from bot.core.preferences import DEFAULT_VOTE_MINUTES, Preferences
 from bot.views import text
 from bot.views.actions import SettingsAction
@@ -22,6 +23,7 @@ class Setting(StrEnum):
     VOTE_MINUTES = "vote_minutes"
     TIMEZONE = "timezone"
     COUNTRY = "country"
+    AUDIENCE = "audience"
 
 
 _LABELS = {
@@ -32,17 +34,21 @@ _LABELS = {
     Setting.VOTE_MINUTES: "Vote length",
     Setting.TIMEZONE: "Time zone",
     Setting.COUNTRY: "Country",
+    Setting.AUDIENCE: "Films",
 }
+CEILINGS = {AgeGroup.FAMILY.value: "for all ages only", AgeGroup.TEEN.value: "for teens at most"}
 
 
 def panel(chosen: Preferences, changed: bool, warnings: Sequence[str]) -> Reply:
     values = text.lines(f"**{_LABELS[setting]}:** {value}" for setting, value in _in_words(chosen).items())
     problems = [f"⚠ {warning}" for warning in warnings]
     switch = "Use votes" if chosen.choosing else "Take turns"
+    ceilings = [option(words.capitalize(), audience) for audience, words in CEILINGS.items()]
     rows: list[Row] = [
         [channel_menu("Post nights in…", SettingsAction.CHANNEL)],
         [role_menu("Ping a role for each night…", SettingsAction.PING_ROLE)],
         [role_menu("Let only one role host…", SettingsAction.HOST_ROLE)],
+        [menu("Keep films to an audience…", ceilings, SettingsAction.AUDIENCE)],
         _reset_menu(chosen),
         [button("Time and country", SettingsAction.FORM), button(switch, SettingsAction.TURNS, not chosen.choosing)],
     ]
@@ -74,6 +80,7 @@ def _in_words(chosen: Preferences) -> dict[Setting, str]:
         Setting.VOTE_MINUTES: text.count(chosen.vote_minutes or DEFAULT_VOTE_MINUTES, "minute"),
         Setting.TIMEZONE: text.plain(chosen.timezone) if chosen.timezone else "asked when needed",
         Setting.COUNTRY: chosen.country or "not set",
+        Setting.AUDIENCE: CEILINGS.get(chosen.audience or "", "for any audience"),
     }
 
 

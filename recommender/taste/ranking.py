@@ -63,7 +63,9 @@ class Scorer:
         self._seen = SeenModel(habits)
         self._seen_weight = seen_weight
 
-    def shortlist(self, allowed: Shelf, count: int, always: Ids = ()) -> tuple[Shelf, Floats]:
+    def shortlist(
+        self, allowed: Shelf, count: int, always: Ids = (), bonus: ScoreBonus | None = None
+    ) -> tuple[Shelf, Floats]:
         """Choose the films worth estimating, with acclaim standing in for the estimate, and give their scores."""
         habits = self._habits
         is_kept = is_in(allowed.films, always)
@@ -74,6 +76,8 @@ class Scorer:
             is_kept = is_kept[in_pool]
 
         scores = self._scores(allowed)
+        if bonus:
+            scores += bonus(allowed)
         rough = scores + PER_STAR * acclaim(allowed)
         is_kept[np.argpartition(rough, -min(count, len(rough)))[-count:]] = True
         for is_of_kind in habits.kinds(allowed)[0]:
@@ -93,10 +97,8 @@ def ranked(
     taste: Taste, allowed: Shelf, bonus: ScoreBonus | None = None, seen_weight: float = SEEN_WEIGHT
 ) -> tuple[Shelf, Floats]:
     """Return the best of the allowed films with their scores, best first."""
-    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, always=taste.feedback.wanted)
+    films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, taste.feedback.wanted, bonus)
     scores += PER_STAR * taste.stars(films.films)
-    if bonus:
-        scores += bonus(films)
     order = best_first(scores)
     return films.rows(order), scores[order]
 

@@ -11,6 +11,7 @@ from recommender.vocabulary import CINEMA, NO_TRAIT, THEMES, genre_bits
 # These were judged by reading lists, since no data says what a film lover would name.
 GENRES = 0.28
 THEMES_SHARED = 0.58
+KEYWORDS_SHARED = 0.9
 DEFINING_THEME = 0.2  # the other has the film's first theme, and that is a rare one
 CINEMA_SHARED = 0.15
 DIRECTOR = 0.15
@@ -59,10 +60,16 @@ class RatingSimilarity:
         return gather(total / 2 * np.sqrt(trust * trust[column]), self._ratings.columns(others), 0)
 
 
-def similarity(film: Shelf, others: Shelf, rating_similarity: RatingSimilarity | None) -> Floats:
+def similarity(
+    film: Shelf,
+    others: Shelf,
+    rating_similarity: RatingSimilarity | None,
+    keywords: Floats | float = 0,
+    least: float = LEAST_SIMILARITY,
+) -> Floats:
     """Score how like a film each of the others is, from about 0 to 1. It is NaN where they aren't alike at all.
 
-    `film` is a shelf of one.
+    `film` is a shelf of one. `keywords` says from 0 to 1 how far each of the others shares its keywords.
     """
     shared = fact_overlap.FactOverlap(film, others)
     cinema, director, lead, series = shared.cinema[0], shared.director[0], shared.lead[0], shared.series[0]
@@ -74,6 +81,7 @@ def similarity(film: Shelf, others: Shelf, rating_similarity: RatingSimilarity |
     if not film.traits[:, THEMES].any():
         kind = 1.75 * kind  # its genres are all that there is to go by
     alike = kind + CINEMA_SHARED * cinema + DIRECTOR * director + LEAD * lead + SERIES * series
+    alike += KEYWORDS_SHARED * keywords
     if rating_similarity:
         alike += RATINGS_ALIKE * rating_similarity.agreement(int(film.films[0]), others.films)
 
@@ -88,7 +96,7 @@ def similarity(film: Shelf, others: Shelf, rating_similarity: RatingSimilarity |
 
     acclaim = np.where(others.acclaim > 0, others.acclaim - GOOD_STARS, -0.4)
     tie_break = ERA * shared.era[0] + PER_STEP_OF_FAME * (others.fame.clip(max=7) - 7) + PER_STAR_OF_ACCLAIM * acclaim
-    return np.where(alike >= LEAST_SIMILARITY, alike + tie_break, np.nan)
+    return np.where(alike >= least, alike + tie_break, np.nan)
 
 
 def _has_defining_theme(film: Shelf, others: Shelf) -> Floats:

@@ -8,7 +8,10 @@ import csv
 import hashlib
 from importlib.resources import files
 
+from bot.core.content import Content
 from bot.core.film import Film
+
+_TRANSLATIONS = ("spanish", "portuguese", "french", "german")
 
 
 def version() -> str:
@@ -32,10 +35,11 @@ def texts() -> dict[str, str]:
 
 
 def _film(row: dict[str, str]) -> Film:
+    opinions = dict(zip(Content, zip(row["content"], row["content_again"], strict=True), strict=True))
     return Film(
         title=row["title"],
         year=int(row["year"]),
-        aliases=_listed(row["also"]),
+        aliases=_listed(row["also"], row["original"], row["romanised"]),
         genres=tuple(sorted(_listed(row["genres"]))),
         runtime_minutes=int(row["runtime"]) if row["runtime"] else None,
         language=row["language"] or None,
@@ -48,8 +52,18 @@ def _film(row: dict[str, str]) -> Film:
         fame=float(row["fame"]),
         acclaim=float(row["acclaim"]) if row["acclaim"] else None,
         premise=row["premise"],
+        keywords=_listed(row["keywords"]),
+        countries=_listed(row["countries"]),
+        studios=_listed(row["studios"]),
+        composers=_listed(row["composers"]),
+        based_on=_listed(row["based_on"]),
+        awards=_listed(row["awards"]),
+        directed_by_a_woman=row["woman"] == "yes",
+        translations=_listed(*(row[language] for language in _TRANSLATIONS)),
+        contains=tuple(flag.value for flag, answers in opinions.items() if "y" in answers),
+        free_of=tuple(flag.value for flag, answers in opinions.items() if answers == ("n", "n")),
     )
 
 
-def _listed(cell: str) -> tuple[str, ...]:
-    return tuple(cell.split(";")) if cell else ()
+def _listed(*cells: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(item for cell in cells if cell for item in cell.split(";")))

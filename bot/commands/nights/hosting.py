@@ -24,7 +24,9 @@ class HostingCommands(NightCog):
     async def tools(self, ctx: Context, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
         gathering.require_phase(night, *OPEN)
-        await ctx.send(host_tools.tools(night, private.ballot_films(night, await ctx.catalog())))
+        await ctx.send(
+            host_tools.tools(night, await self._theme(night), private.ballot_films(night, await ctx.catalog()))
+        )
 
     @on(NightAction.OPEN_VOTE)
     async def begin(self, ctx: Context, night_id: int) -> None:
@@ -51,7 +53,8 @@ class HostingCommands(NightCog):
     async def deal(self, ctx: Context, night_id: int) -> None:
         night = await recommender_steps.deal(self.services, await self.host_or_take_over(ctx, night_id))
         on_ballot = private.ballot_films(night, await ctx.catalog())
-        await self.show_change(ctx, night, host_tools.tools(night, on_ballot, "The ballot has other films now."))
+        tools = host_tools.tools(night, await self._theme(night), on_ballot, "The ballot has other films now.")
+        await self.show_change(ctx, night, tools)
 
     @on(NightAction.NAME_FORM)
     async def ask_title(self, ctx: Context, night_id: int) -> None:
@@ -109,11 +112,22 @@ class HostingCommands(NightCog):
         theme = await self._theme(night)
         left_out: tuple[str, ...] = ()
         if ctx.field("theme").strip() != host_tools.theme_field(theme).value:
-            theme, left_out = await theme_option.read_and_store(ctx, ctx.field("theme"))
+            theme, left_out = await theme_option.read_for_night(ctx, ctx.field("theme"))
         name = tidy(ctx.field("name"))[:LONGEST_NAME]
         limits = NightOptions(name or None, theme.id, _longest_runtime(ctx.field("runtime")))
         night = await recommender_steps.set_options(self.services, night, limits)
         await self.show_change(ctx, night, host_tools.limits_set(night, theme, left_out))
+
+    @on(NightAction.DROP_THEME_PART)
+    async def drop_theme_part(self, ctx: Context, night_id: int, filter_id: int, position: int) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        if night.filter_id != filter_id:
+            raise UserError("The theme has changed since. Open **Host tools** again.")
+        theme = (await self._theme(night)).without_clause(position)
+        await stored_filters.store(self.services.db, theme)
+        options = NightOptions(night.name, theme.id, night.max_runtime)
+        night = await recommender_steps.set_options(self.services, night, options)
+        await self.show_change(ctx, night, host_tools.limits_set(night, theme, left_out=()))
 
     @on(NightAction.APPLY_TO_SERIES)
     async def make_standing(self, ctx: Context, night_id: int) -> None:

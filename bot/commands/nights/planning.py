@@ -14,6 +14,7 @@ from bot.commands.shared.group_pick import posted_pick
 from bot.commands.shared.night_cog import NightCog
 from bot.commands.shared.theme_option import GENRE_CHOICES, TypedTheme
 from bot.core.errors import UserError
+from bot.filters.film_filter import FilmFilter
 from bot.interactions import permissions
 from bot.interactions.cog import on, slash
 from bot.interactions.context import Context
@@ -23,7 +24,7 @@ from bot.nights.night import OPEN, UPCOMING, Night, Phase
 from bot.nights.when import times, zones
 from bot.services.nights import ballots, changes, logbook, planning
 from bot.services.nights.planning import GroupChoice, NightRequest
-from bot.services.picks import recommending
+from bot.services.picks import limits, recommending
 from bot.services.servers import members, preferences
 from bot.views import text
 from bot.views.actions import DiaryAction, GroupAction, NightAction
@@ -62,10 +63,9 @@ class NightCommands(NightCog):
         max_runtime: Minutes | None = None,
     ) -> None:
         """Start a movie night now"""
-        film_filter, left_out = await theme_option.read_and_store(ctx, theme, genre)
+        film_filter, left_out = await theme_option.read_for_night(ctx, theme, genre)
         request = NightRequest(filter_id=film_filter.id, max_runtime=max_runtime, name=tidy(name or "") or None)
-        await self._create(ctx, request, starts_at=None)
-        await theme_option.report_left_out(ctx, left_out)
+        await _report_theme(ctx, await self._create(ctx, request, starts_at=None), film_filter, left_out)
 
     @slash(group=group, public=True)
     @app_commands.describe(when="Such as friday 8pm, or tomorrow 20:30", repeat="Keep it going", **_ABOUT)
@@ -82,10 +82,9 @@ class NightCommands(NightCog):
         max_runtime: Minutes | None = None,
     ) -> None:
         """Plan a movie night for later"""
-        film_filter, left_out = await theme_option.read_and_store(ctx, theme, genre)
+        film_filter, left_out = await theme_option.read_for_night(ctx, theme, genre)
         request = NightRequest(when, 0, _WEEKS_BETWEEN[repeat], film_filter.id, max_runtime, tidy(name or "") or None)
-        await self._schedule(ctx, request)
-        await theme_option.report_left_out(ctx, left_out)
+        await _report_theme(ctx, await self._schedule(ctx, request), film_filter, left_out)
 
     @slash(group=group)
     @app_commands.describe(when="Such as saturday 9pm", night=_WHICH)
@@ -163,6 +162,7 @@ class NightCommands(NightCog):
         """Start a night with a group's pick as its film, the runners-up in reserve, and its people going."""
         await self.require_host_role(ctx)
         film = await ctx.film(film_id)
+        await limits.require_within_ceiling(self.services, ctx.guild_id, film)
         request, state = await posted_pick(ctx, ctx.interaction.message)
         snapshot, group = await recommending.load_group(self.services, await ctx.person(), state, request)
         runners_up = [other for other in state.on_screen if other != film.id and snapshot.catalog.get(other)]
@@ -241,14 +241,14 @@ class NightCommands(NightCog):
     async def turn_history_page(self, ctx: Context, page: int) -> None:
         await ctx.update(await _history_page(ctx, page))
 
-    async def _schedule(self, ctx: Context, request: NightRequest) -> None:
+    async def _schedule(self, ctx: Context, request: NightRequest) -> Night | None:
         await self.require_host_role(ctx)
-        if starts_at := await self._time_or_ask_zone(ctx, request):
-            await self._create(ctx, request, starts_at)
+        starts_at = await self._time_or_ask_zone(ctx, request)
+        return await self._create(ctx, request, starts_at) if starts_at else None
 
     async def _create(
         self, ctx: Context, request: NightRequest, starts_at: int | None, decided: GroupChoice | None = None
-    ) -> None:
+    ) -> Night | None:
         await self.require_host_role(ctx)
         channel_id = (await preferences.get(self.services, ctx.guild_id)).channel_id
         if channel_id is None or not _channel_exists(ctx, channel_id):
@@ -257,7 +257,7 @@ class NightCommands(NightCog):
             night = await planning.create(self.services, await ctx.person(), channel_id, request, starts_at, decided)
         except hosting.AlreadyOn as clash:
             await ctx.send(setup.already_on(clash.night, decided.entries[0].film_id if decided else None))
-            return
+            return None
         self.scheduler.reserve(night.id, ctx)  # before any await, since its commit has woken the scheduler
 
         here = channel_id == ctx.channel_id
@@ -266,6 +266,7 @@ class NightCommands(NightCog):
         await self.scheduler.show(await self.scheduler.record_voice_attendance(night), ctx, as_answer=here)
         if warnings := _what_wont_work(ctx, night):
             await ctx.send(Reply(text.lines(warnings)))
+        return night
 
     async def _only_or_ask(
         self, ctx: Context, phases: tuple[Phase, ...], action: Action, *arguments: object
@@ -284,6 +285,13 @@ class NightCommands(NightCog):
             await ctx.send(setup.ask_zone(await planning.save_request(self.services, await ctx.person(), request)))
             return None
         return await asyncio.to_thread(times.parse_time, request.when, ZoneInfo(zone), self.services.clock())
+
+
+async def _report_theme(ctx: Context, night: Night | None, theme: FilmFilter, left_out: tuple[str, ...]) -> None:
+    if night is None:
+        await theme_option.report_left_out(ctx, left_out)
+    elif reading := host_tools.theme_as_read(night, theme, left_out):
+        await ctx.send(reading)
 
 
 def _what_wont_work(ctx: Context, night: Night) -> list[str]:

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import discord
 
 from bot.core.errors import OutOfDate
+from bot.core.film import Film
+from bot.filters.limits import MOST_BOUND
 from bot.interactions import voice
 from bot.interactions.context import Context
 from bot.picks.group import GroupPicks
 from bot.picks.group_query import GroupQuery
 from bot.picks.query import QueryId
-from bot.services.picks import recommending, stored_filters
+from bot.services.picks import limits, recommending, stored_filters
 from bot.services.picks.recommending import GroupPickState
 from bot.views import group_picks as views
 from bot.views import text
@@ -21,6 +23,7 @@ from bot.views.actions import GroupAction
 from bot.views.controls import MOST_OPTIONS
 from bot.views.film_list import listed_in
 from bot.views.layout import controls_of
+from bot.views.limits import warning
 from bot.views.reply import Reply
 
 Deliver = Callable[[Reply], Awaitable[object]]
@@ -60,3 +63,12 @@ async def show_result(
 ) -> None:
     reply = views.group(result, request)
     await deliver(replace(reply, text=text.lines([news, reply.text]) or None))
+    if len(result.members) > MOST_BOUND and result.picks:
+        await _warn_of_limits(ctx, [pick.film for pick in result.picks])
+
+
+async def _warn_of_limits(ctx: Context, films: list[Film]) -> None:
+    """Tell whoever asked which films are past their own limits, which don't bind so large a group."""
+    theirs = await limits.of_person(ctx.services, await ctx.person_for_reading())
+    if breaches := theirs.breaches_by(films):
+        await ctx.send(warning(breaches))

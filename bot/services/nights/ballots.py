@@ -7,6 +7,7 @@ from dataclasses import replace
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.stars import clamped
+from bot.filters.film_filter import Aspect
 from bot.nights import suggestions
 from bot.nights.night import BallotEntry, EntryState, Night
 from bot.picks import ballot
@@ -17,7 +18,7 @@ from bot.picks.snapshot import Member, Snapshot
 from bot.services.catalog import fact_lookups
 from bot.services.context import Services
 from bot.services.nights import suggesting
-from bot.services.picks import stored_filters
+from bot.services.picks import limits, stored_filters
 from bot.storage import diary, lookups, nights, offers, queue
 
 MOST_OWN_ON_SHORTLIST = 4
@@ -41,6 +42,7 @@ async def shortlist(services: Services, night: Night, person_id: int) -> list[Ba
 async def entry_for_named(services: Services, night: Night, film_id: int) -> BallotEntry:
     """Make the entry for a film that someone named."""
     snapshot = await services.snapshots.get(night.guild_id)
+    await limits.require_within_ceiling(services, night.guild_id, snapshot.catalog[film_id])
     group = await _group(services, snapshot, night)
     (entry,) = await entries_for(services, night.guild_id, snapshot, group, [film_id])
     return entry
@@ -70,13 +72,16 @@ async def seen_form_films(services: Services, night: Night, person: Person) -> l
     return await services.compute_pool.run(ballot.seen_form_films, snapshot, group, criteria, member, listed)
 
 
-async def has_seen_film(services: Services, night: Night) -> bool:
-    """Say whether someone who is going has seen one of the bot's own films on the ballot."""
+async def has_unwanted_film(services: Services, night: Night) -> bool:
+    """Say whether a ballot holds a film past its guests' limits, or one of the bot's own that a guest has seen."""
     snapshot = await services.snapshots.get(night.guild_id)
     choosers = await services.snapshots.for_group_choice(night.guild_id, await _group(services, snapshot, night))
+    offered = [entry.film_id for entry in (*night.ballot, *night.reserves) if not entry.added]
+    if not choosers.limits.passes(snapshot.catalog.shelf.only(offered)).all():
+        return True
     guests = [member for member in (*choosers.members, *choosers.others) if member.id in night.attendees]
     own = [entry.film_id for entry in night.ballot if entry.suggested_at is None and not entry.added]
-    return any(film_id in guest.seen for guest in guests for film_id in own)
+    return not choosers.rewatches and any(film_id in guest.seen for guest in guests for film_id in own)
 
 
 async def predictions(services: Services, night: Night) -> dict[int, float]:
@@ -144,12 +149,16 @@ async def _entries(services: Services, night: Night, criteria: BallotCriteria) -
 
 
 async def _group(services: Services, snapshot: Snapshot, night: Night) -> Group:
-    """Gather the people to pick for, with what they were lately offered."""
+    """Gather the people to pick for, with what they were lately offered and what they rule out."""
     now = services.clock()
     everyone = _members_to_pick_for(snapshot, night, now)
     members = everyone[:MAX_GROUP]
     offered = await offers.share_offered(services.db.read, [member.id for member in members], now)
-    return Group(members, offered, others=everyone[MAX_GROUP:])
+    companies = [member.id for member in everyone], night.attendees + night.awaited, night.attendees
+    binding = await limits.of_room(services, night.guild_id, *companies)
+    group = Group(members, offered, others=everyone[MAX_GROUP:], limits=binding)
+    is_a_rewatch = (await stored_filters.load(services.db.read, night.filter_id)).asks_for(Aspect.REWATCH)
+    return await asyncio.to_thread(group.for_a_rewatch) if is_a_rewatch else group
 
 
 def _members_to_pick_for(snapshot: Snapshot, night: Night, now: int) -> list[Member]:

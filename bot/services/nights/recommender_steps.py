@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from bot.core.errors import UserError
 from bot.core.person import Person
+from bot.filters.limits import MOST_BOUND
 from bot.nights import ballot, deciding, hosting, timers, turns, watching
 from bot.nights.hosting import NightOptions
 from bot.nights.night import BallotEntry, Night, Phase
 from bot.services.context import Services
 from bot.services.nights import ballots, changes
+from bot.storage import nights
 
 
 async def begin(services: Services, night: Night) -> Night:
@@ -65,9 +67,26 @@ async def refresh_for_seen(services: Services, night: Night, after_undo: bool = 
     back. After that it only says who has seen what.
     """
     may_change = night.phase == Phase.VOTING and not night.anyone_has_voted
-    needs_remaking = may_change and (after_undo or await ballots.has_seen_film(services, night))
+    needs_remaking = may_change and (after_undo or await ballots.has_unwanted_film(services, night))
     entries = await ballots.make(services, night) if needs_remaking else []
     return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
+
+
+async def refresh_for_guests(services: Services, night: Night) -> Night:
+    """Make a ballot again, until someone votes, if a guest who has just come can't use one of its films.
+
+    Having seen one does it too, so the change doesn't tell that they have limits.
+    """
+    may_change = night.phase == Phase.VOTING and not night.anyone_has_voted and len(night.attendees) <= MOST_BOUND
+    if may_change and await ballots.has_unwanted_film(services, night):
+        return await refresh_for_seen(services, night)
+    return night
+
+
+async def refresh_open_ballots(services: Services, guild_id: int) -> None:
+    """Bring a server's ballots within limits that have just changed."""
+    for night in await nights.open_in(services.db.read, guild_id):
+        await refresh_for_guests(services, night)
 
 
 async def advance(services: Services, night: Night, now: int) -> Night:

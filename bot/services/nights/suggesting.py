@@ -14,7 +14,7 @@ from bot.picks.ballot import describe_for_group
 from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
-from bot.services.picks import stored_filters
+from bot.services.picks import limits, stored_filters
 from bot.storage import diary, films, nights, queue
 from bot.storage.database import Sql
 from bot.storage.queue import Backing, Queued
@@ -45,6 +45,9 @@ async def suggest(
     `since` is the time of a suggestion that is being put back.
     """
     now = services.clock()
+    await limits.require_within_ceiling(
+        services, person.guild_id, await services.catalogs.film(person.guild_id, film_id, person.user_id)
+    )
     async with services.db.write() as sql:
         queued = await queue.of_guild(sql, person.guild_id)
         backers = queued[film_id].people if film_id in queued else []

@@ -13,6 +13,7 @@ from bot.picks.query import Query
 from bot.picks.saved_list import Cursor, SavedList
 from bot.picks.snapshot import Member
 from bot.services.context import Services
+from bot.services.picks import limits
 from bot.services.servers import button_state
 from bot.storage import button_texts
 from bot.storage.database import if_writable
@@ -80,7 +81,8 @@ async def seen_form_films(services: Services, person: Person, cursor: Cursor, on
     """Choose the films for a list's "Seen any?" form."""
     saved = await load(services, person, cursor)
     snapshot, member = await services.snapshots.with_private_member(person)
-    return await services.compute_pool.run(seen.form_films_for_list, snapshot, member, saved.query, on_screen)
+    theirs = await limits.of_person(services, person)
+    return await services.compute_pool.run(seen.form_films_for_list, snapshot, member, saved.query, theirs, on_screen)
 
 
 async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
@@ -93,7 +95,8 @@ async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
 
 async def _search(services: Services, person: Person, query: Query) -> PersonalSearch:
     snapshot, member = await services.snapshots.with_private_member(person)
-    return await asyncio.to_thread(PersonalSearch, snapshot, member, query)
+    theirs = await limits.of_person(services, person)
+    return await asyncio.to_thread(PersonalSearch, snapshot, member, query, limits=theirs)
 
 
 async def _keep(services: Services, person: Person, saved: SavedList) -> int:

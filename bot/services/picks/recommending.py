@@ -2,26 +2,28 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.filters.limits import Limits
 from bot.picks import seen
-from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks, worth_rewatching
+from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks
 from bot.picks.group_query import GroupQuery, keep_earlier_picks
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
 from bot.services.context import Services
+from bot.services.picks import limits
 from bot.services.servers import members
 from bot.storage import nights, offers, people
 from bot.storage.database import if_writable
 
 GROUP_PICKS = 3
 ONE_SITTING = 6 * HOUR
+SMALLEST_CROWD = 6
 
 
 class GroupPickState(NamedTuple):
@@ -32,13 +34,16 @@ class GroupPickState(NamedTuple):
     on_screen: Sequence[int] = ()  # the films of the message that is being redone, which they haven't turned down
 
 
-async def for_each(services: Services, snapshot: Snapshot, listed: Sequence[Member], query: Query) -> list[Picks]:
-    """Find each member's one best film."""
+async def for_each(
+    services: Services, snapshot: Snapshot, listed: Sequence[Member], everyone: Sequence[Member], query: Query
+) -> list[Picks]:
+    """Find the one best film of each member who is listed, of `everyone`. It is for all to see."""
+    binding = [await _limits_in_a_crowd(services, member, everyone) for member in listed]
 
-    def tops() -> list[Picks]:
-        return [PersonalSearch(snapshot, member, query).page(count=1, explained=False) for member in listed]
+    def top(member: Member, their_limits: Limits) -> Picks:
+        return PersonalSearch(snapshot, member, query, limits=their_limits).page(count=1, explained=False)
 
-    return await services.compute_pool.run(tops)
+    return await services.compute_pool.run(lambda: list(map(top, listed, binding)))
 
 
 async def for_group(
@@ -97,12 +102,12 @@ async def load_group(
         excluded += set(await offers.to_all_since(sql, person_ids, now - ONE_SITTING)).difference(state.on_screen)
     shares = await offers.share_offered(sql, person_ids, now)
     offered = {film_id: share for film_id, share in shares.items() if film_id not in state.on_screen}
-    group = Group(
-        everyone[:MAX_GROUP], offered, excluded=excluded, others=everyone[MAX_GROUP:], rewatches=request.rewatches
-    )
-    if request.rewatches:
-        group = replace(group, rewatchable=await asyncio.to_thread(worth_rewatching, group.members))
-    return snapshot, group
+    if len(everyone) == 1 and everyone[0].id != asker.id:
+        binding = await _limits_in_a_crowd(services, everyone[0], everyone_with(snapshot, asker, now))
+    else:
+        binding = await limits.of_room(services, asker.guild_id, [member.id for member in everyone])
+    group = Group(everyone[:MAX_GROUP], offered, excluded, others=everyone[MAX_GROUP:], limits=binding)
+    return snapshot, await asyncio.to_thread(group.for_a_rewatch) if request.rewatches else group
 
 
 def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:
@@ -111,6 +116,17 @@ def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:
     if any(member.id == asker.id for member in everyone):
         return everyone
     return [snapshot.member(asker), *everyone]
+
+
+async def _limits_in_a_crowd(services: Services, member: Member, everyone: Sequence[Member]) -> Limits:
+    """Return a member's limits mixed with others', so that a public pick for them alone can't show which are theirs.
+
+    Everyone is dealt into crowds of at least `SMALLEST_CROWD`, the same ones at every asking.
+    """
+    person_ids = sorted({member.id, *(other.id for other in everyone)})
+    crowd_count = max(len(person_ids) // SMALLEST_CROWD, 1)
+    crowd = person_ids[person_ids.index(member.id) % crowd_count :: crowd_count]
+    return await limits.of_people(services, member.person.guild_id, crowd)
 
 
 async def _people_behind(services: Services, guild_id: int, users: Mapping[int, str | None]) -> list[Person]:

@@ -49,15 +49,22 @@ async def load_query(sql: Sql, query_id: QueryId) -> Query:
     return Query(query_id.method, await load(sql, query_id.filter_id), query_id.like)
 
 
+async def without_part(db: Database, query_id: QueryId, position: int) -> Query:
+    """Return a stored query less one of its parts, and keep the new filter."""
+    query = (await load_query(db.read, query_id)).without_part(position)
+    await store_if_writable(db, query.film_filter)
+    return query
+
+
 async def finish_migration(db: Database, catalogs: CatalogProvider, now: int) -> None:
     """Parse the filters that an earlier release stored as words. SQL can't, since it takes the catalog's names."""
     worded = await filters.worded(db.read)
     if not worded:
         return
-    names = (await catalogs.catalog()).shared.films.names
+    catalog = await catalogs.catalog()
     async with db.write() as sql:
         for provisional_id, wording in worded.items():
             parts = wording.replace(",", ";")  # no `not` ran on past a comma
-            film_filter, _ = await asyncio.to_thread(parsing.parse, parts, names, date_of(now).year)
+            film_filter, _ = await asyncio.to_thread(parsing.parse, parts, catalog, date_of(now).year)
             await add(sql, film_filter)
             await filters.replace_worded(sql, provisional_id, film_filter.id)

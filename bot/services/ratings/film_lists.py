@@ -91,7 +91,7 @@ def wanted_with(snapshot: Snapshot, member: Member, typed: str) -> list[Film]:
     """Find the films on a member's watchlist that half-typed text fits."""
     films = sorted(map(snapshot.catalog.__getitem__, still_wanted(member)), key=lambda film: film.title.casefold())
     words = titles.plain_words(typed)
-    return [film for film in films if _starts_some(words, [*film.names, str(film.year or "")])]
+    return [film for film in films if _starts_some(words, [*film.typed_names, str(film.year or "")])]
 
 
 def still_wanted(member: Member) -> set[int]:
@@ -118,7 +118,7 @@ def _wanting(snapshot: Snapshot) -> dict[int, list[Member]]:
 
 
 def _has_words(film: Film, words: list[str]) -> bool:
-    facts = [*film.names, str(film.year or ""), *film.genres, *film.directors, *film.leads, *film.themes]
+    facts = [*film.typed_names, str(film.year or ""), *film.genres, *film.directors, *film.leads, *film.themes]
     return _starts_some(words, [*facts, film.language or ""])
 
 

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.rating import Mark
+from bot.filters.limits import Breach
 from bot.picks.methods import DEFAULT_TUNING
 from bot.picks.predict import Prediction, predict
 from bot.picks.query import DEFAULT_METHOD
 from bot.services.context import Services
 from bot.services.nights import suggesting
+from bot.services.picks import limits
 from bot.services.ratings import film_lists, rating
 from bot.services.ratings.rating import OwnRating
 
@@ -21,6 +23,7 @@ class OwnState(NamedTuple):
     marks: frozenset[Mark] = frozenset()
     backs_it: bool = False  # in the queue
     prediction: Prediction | None = None
+    breach: Breach | None = None  # of their limits
 
 
 async def of_film(services: Services, person: Person, film: Film) -> OwnState:
@@ -32,4 +35,6 @@ async def of_film(services: Services, person: Person, film: Film) -> OwnState:
     if film.id in film_lists.still_wanted(member):
         marks.add(Mark.WATCHLIST)
     prediction = await services.compute_pool.run(predict, snapshot, member, film, DEFAULT_METHOD, DEFAULT_TUNING)
-    return OwnState(None, frozenset(marks), backs_it, prediction)
+    return OwnState(
+        None, frozenset(marks), backs_it, prediction, (await limits.of_person(services, person)).breach_by(film)
+    )

@@ -4,15 +4,17 @@ import asyncio
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.rating import Mark, Rating, RatingSource
 from bot.core.stars import SCALE
+from bot.filters.film_filter import FilmFilter
 from bot.nights.night import Night, Phase
 from bot.picks import quiz
 from bot.picks.quiz import QuizProgress
 from bot.services.context import Services
-from bot.services.picks import stored_filters
+from bot.services.picks import limits, stored_filters
 from bot.services.ratings import marking, rating
 from bot.services.ratings.rating import RatingChange
 from bot.storage import ratings, tastes
@@ -37,12 +39,27 @@ async def progress(services: Services, person: Person) -> QuizProgress:
 
 
 async def choose_kinds(services: Services, person: Person, numbers: Iterable[int]) -> None:
-    """Store the kinds of film that someone likes, given their places in `quiz.KINDS`."""
+    """Store the listed kinds of film that someone likes, given their places in `quiz.KINDS`. Typed ones stay."""
     chosen = [kind for number, kind in enumerate(quiz.KINDS) if number in numbers]
+    await _change_kinds(services, person, added=chosen, removed=[kind.id for kind in quiz.KINDS])
+
+
+async def add_typed_kind(services: Services, person: Person, kind: FilmFilter) -> None:
+    _, member = await services.snapshots.with_private_member(person)
+    if len({kind, *member.kinds} - quiz.KINDS.keys()) > quiz.MOST_TYPED_KINDS:
+        raise UserError(f"You can type {quiz.MOST_TYPED_KINDS} kinds at most. Drop one first.")
+    await _change_kinds(services, person, added=[kind], removed=[])
+
+
+async def drop_kind(services: Services, person: Person, filter_id: int) -> None:
+    await _change_kinds(services, person, added=[], removed=[filter_id])
+
+
+async def _change_kinds(services: Services, person: Person, added: list[FilmFilter], removed: list[int]) -> None:
     async with services.db.write() as sql:
-        for kind in chosen:
+        for kind in added:
             await stored_filters.add(sql, kind)
-        await tastes.set_liked_kinds(sql, person.id, [kind.id for kind in chosen])
+        await tastes.change_liked_kinds(sql, person.id, [kind.id for kind in added], removed)
 
 
 async def take_favourites(services: Services, person: Person, typed: Iterable[str]) -> Favourites:
@@ -76,7 +93,8 @@ async def rate_favourites(services: Services, person: Person, films: Iterable[Fi
 
 async def next_question(services: Services, person: Person) -> Film | None:
     snapshot, member = await services.snapshots.with_private_member(person)
-    return await asyncio.to_thread(quiz.next_question, snapshot, member)
+    ceiling = await limits.of_people(services, person.guild_id, [])  # a question offers nothing, so theirs don't bind
+    return await asyncio.to_thread(quiz.next_question, snapshot, member, ceiling)
 
 
 async def answer(services: Services, person: Person, film_id: int, stars: float | None) -> RatingChange | None:

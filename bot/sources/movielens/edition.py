@@ -18,7 +18,7 @@ from bot.files.sheets import Row
 from bot.sources.movielens.ratings_file import MAX_ID, read_ratings
 from bot.sources.movielens.ratings_sampler import RatingsSampler
 from bot.sources.movielens.row_problems import RowProblems
-from bot.sources.movielens.tags import read_themes
+from bot.sources.movielens.tags import ByFilm, read_tags
 from recommender import GENRES, Ratings
 from recommender.arrays import divide
 
@@ -63,7 +63,7 @@ def read_edition(path: Path, with_ratings: bool = True) -> Edition:
             _add_links(films, _text(files, "links.csv"), report)
         if "tags.csv" in files:
             with sheets.open_text(files["tags.csv"]) as file:
-                _add_themes(films, read_themes(file))
+                _add_tags(films, *read_tags(file))
         ratings = None
         ratings_name = next((name for name in _RATINGS if name in files), None)
         if with_ratings and ratings_name:
@@ -175,9 +175,9 @@ def _add_links(films: dict[int, Film], text: str, report: RowProblems) -> None:
             report.skip("links.csv", row.line, "no such film in the movies file")
 
 
-def _add_themes(films: dict[int, Film], themes: dict[int, tuple[str, ...]]) -> None:
-    for film_id in films.keys() & themes.keys():
-        films[film_id] = films[film_id]._replace(themes=themes[film_id])
+def _add_tags(films: dict[int, Film], themes: ByFilm, tags: ByFilm) -> None:
+    for film_id in films.keys() & (themes.keys() | tags.keys()):
+        films[film_id] = films[film_id]._replace(themes=themes.get(film_id, ()), tags=tags.get(film_id, ()))
 
 
 def _add_rating_stats(films: dict[int, Film], sampler: RatingsSampler) -> Ratings:

@@ -46,6 +46,8 @@ SELECT DISTINCT ?film ?articles WHERE {{
 _PLAIN_FACTS = {
     "label": '?film rdfs:label ?value . FILTER(LANG(?value) IN ("en", "mul"))',
     "alias": '?film skos:altLabel ?value . FILTER(LANG(?value) = "en")',
+    "translation": '?film rdfs:label ?value . FILTER(LANG(?value) IN ("es", "pt", "pt-br", "fr", "de"))',
+    "woman": "?film wdt:P57 ?value . ?value wdt:P21 wd:Q6581072 .",
     "title": "?film wdt:P1476 ?value .",
     "imdb": "?film wdt:P345 ?value .",
     "tmdb": "?film wdt:P4947 ?value .",
@@ -63,6 +65,13 @@ _LABELLED_FACTS = {
     "subject": "?film wdt:P921 ?value .",
     "director": "?film wdt:P57 ?value .",
     "language": "?film wdt:P364 ?value .",
+    "place": "?film wdt:P840 ?value .",
+    "country": "?film wdt:P495 ?value .",
+    "studio": "?film wdt:P272 ?value .",
+    "composer": "?film wdt:P86 ?value .",
+    "work": "?film wdt:P144 ?value .",
+    "author": "?film wdt:P144 ?work . ?work wdt:P50 ?value .",
+    "award": "?film wdt:P166 ?value .",
     "cast": "?film wdt:P161 ?value . ?value wikibase:sitelinks ?detail . FILTER(?detail >= 10)",
     "series": """?film p:P179 ?claim . ?claim a wikibase:BestRank ; ps:P179 ?value .
         OPTIONAL { ?claim pq:P1545 ?detail }""",
@@ -143,16 +152,27 @@ def _claims(rows: dict[str, Rows]) -> Claims:
             by_item.setdefault(_cell(row, "value"), row)
         return list(by_item.values())
 
+    def labels(fact: str) -> list[str]:
+        return [_cell(row, "label") for row in items(fact)]
+
     cast = sorted(items("cast"), key=lambda row: sheets.whole_number(_cell(row, "detail")) or 0, reverse=True)
     return Claims(
         names=[*values("label"), *values("title"), *values("alias")],
         dates=[(_cell(row, "value"), _cell(row, "detail")) for row in rows["date"]],
         lengths=[(_cell(row, "value"), _item(_cell(row, "detail"))) for row in rows["length"]],
         kinds=[(_item(_cell(row, "value")), _cell(row, "label")) for row in items("class") + items("genre")],
-        subjects=[_cell(row, "label") for row in items("subject")],
-        directors=[_cell(row, "label") for row in items("director")],
+        subjects=labels("subject"),
+        places=labels("place"),
+        directors=labels("director"),
+        has_woman_director=bool(rows["woman"]),
+        countries=labels("country"),
+        studios=labels("studio"),
+        composers=labels("composer"),
+        based_on=labels("author") + labels("work"),
+        awards=labels("award"),
+        translations=values("translation"),
         cast=[_cell(row, "label") for row in cast],
-        languages=[_cell(row, "label") for row in items("language")],
+        languages=labels("language"),
         series=[(_cell(row, "label"), _cell(row, "detail")) for row in items("series")],
         certificates=[_item(value) for value in values("certificate")],
         imdb_ids=values("imdb"),

@@ -35,7 +35,8 @@ TELEVISION = {
     "Q117467246",  # animated television series
 }
 MOST_ALIASES = 6
-MOST_PEOPLE = 3
+MOST_NAMES = 3  # of people, studios or works
+MOST_TAGS = 8
 LONGEST_SERIES = 30
 LONGEST_NAME = 100
 _MINUTES_IN = {"Q7727": 1, "Q11574": 1 / 60, "Q25235": 60}  # a minute, a second, an hour
@@ -51,6 +52,37 @@ _AUDIENCES = {
     "Q18665349": AgeGroup.ADULT,  # NC-17
 }
 _SERIES_ENDING = re.compile(r" \(?(?:film )?(?:series|trilogy|franchise|saga)\)?$", re.IGNORECASE)
+_STUDIO_ENDING = re.compile(r"(?<!^Sony)(?<!^Marvel)(?: (?:Pictures|Productions?|Entertainment|Animation Studios))+$")
+# Wikidata's labels, where the guide has another name for the same thing. Of the awards, the first that fits counts.
+_COUNTRIES = {
+    "United States": "USA",
+    "United States of America": "USA",
+    "United Kingdom": "UK",
+    "People's Republic of China": "China",
+    "West Germany": "Germany",
+    "Kingdom of the Netherlands": "Netherlands",
+    "Kingdom of Denmark": "Denmark",
+    "Republic of Ireland": "Ireland",
+}
+AWARDS = {
+    "Academy Award for Best Picture": "Best Picture",
+    "Academy Award for Best Direct": "Best Director",
+    "Academy Award for Best Actor": "Best Actor",
+    "Academy Award for Best Actress": "Best Actress",
+    "Academy Award for Best Animated Feature": "Best Animated Feature",
+    "Academy Award for Best (International Feature|Foreign Language)": "Best International Feature",
+    "Academy Award for Best Documentary Feature": "Best Documentary",
+    "Academy Award": "Oscar",
+    "Palme d'Or": "Palme d'Or",
+    "Golden Lion": "Golden Lion",
+    "Golden Bear": "Golden Bear",
+    "BAFTA Award for Best Film$": "BAFTA",
+    "Golden Globe Award for Best (Motion Picture|Animated Feature|Foreign Language|Non-English)": "Golden Globe",
+    "Sundance.*Grand Jury Prize": "Sundance",
+    "César Award for Best Film$": "César",
+    "Goya Award for Best (Film|Picture)$": "Goya",
+    "Golden Raspberry Award for Worst Picture": "Razzie",
+}
 
 
 @dataclass
@@ -62,7 +94,15 @@ class Claims:
     lengths: list[tuple[str, str]] = field(default_factory=list)  # with the id of each one's unit
     kinds: list[tuple[str, str]] = field(default_factory=list)  # classes and genres: id and label
     subjects: list[str] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)  # where it is set
     directors: list[str] = field(default_factory=list)
+    has_woman_director: bool = False
+    countries: list[str] = field(default_factory=list)
+    studios: list[str] = field(default_factory=list)
+    composers: list[str] = field(default_factory=list)
+    based_on: list[str] = field(default_factory=list)  # authors, then works
+    awards: list[str] = field(default_factory=list)
+    translations: list[str] = field(default_factory=list)
     cast: list[str] = field(default_factory=list)  # the best known first
     languages: list[str] = field(default_factory=list)
     series: list[tuple[str, str]] = field(default_factory=list)  # with the film's place in each
@@ -91,8 +131,8 @@ def film_of(claims: Claims) -> Film | None:
         themes=themes.from_labels([*kinds, *claims.subjects]),
         runtime_minutes=min(filter(None, (_minutes(*length) for length in claims.lengths)), default=None),
         language=_language(claims.languages),
-        directors=_people(claims.directors),
-        leads=_people(claims.cast),
+        directors=_distinct(claims.directors),
+        leads=_distinct(claims.cast),
         series=series,
         part=part,
         audience=_audience(claims.certificates, year),
@@ -102,6 +142,14 @@ def film_of(claims: Claims) -> Film | None:
         fame=popularity.fame_of_articles(claims.articles) if claims.articles else 0,
         pornographic=any(item in PORNOGRAPHY or "pornograph" in label.lower() for item, label in claims.kinds),
         television=any(item in TELEVISION for item, _ in claims.kinds),
+        tags=_distinct((label.lower() for label in (*claims.subjects, *claims.places)), MOST_TAGS),
+        countries=_country(claims.countries),
+        studios=_distinct(_STUDIO_ENDING.sub("", name) for name in claims.studios),
+        composers=_distinct(claims.composers),
+        based_on=_distinct(name for name in claims.based_on if name != names[0]),
+        awards=tuple(dict.fromkeys(filter(None, map(_award, claims.awards)))),
+        directed_by_a_woman=claims.has_woman_director,
+        translations=_distinct((name for name in claims.translations if name not in names), MOST_ALIASES),
     )
 
 
@@ -134,8 +182,17 @@ def _language(labels: Sequence[str]) -> str | None:
     return "Mandarin" if "Mandarin" in language or language == "Putonghua" else language
 
 
-def _people(names: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name[:LONGEST_NAME] for name in names if name))[:MOST_PEOPLE]
+def _distinct(names: Iterable[str], most: int = MOST_NAMES) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name[:LONGEST_NAME] for name in names if name))[:most]
+
+
+def _country(labels: Sequence[str]) -> tuple[str, ...]:
+    """Return the country if there is just one. Of several, Wikidata doesn't say which is the main one."""
+    return _distinct(_COUNTRIES.get(label, label) for label in labels) if len(labels) == 1 else ()
+
+
+def _award(label: str) -> str | None:
+    return next((award for pattern, award in AWARDS.items() if re.match(pattern, label)), None)
 
 
 def _series(title: str, claims: Sequence[tuple[str, str]]) -> tuple[str | None, int | None]:

@@ -5,6 +5,7 @@ from bot.core.rating import Mark
 from bot.nights import voting
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import BallotEntry, EntryState
+from bot.picks.reasons import LikeSeedFilm
 from bot.picks.snapshot import Member
 from bot.views import film_list, reasons, seen_form, text
 from bot.views.actions import NightAction
@@ -106,10 +107,14 @@ def _reason(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: l
     if len(wanted_by) > 1:
         return f"On the watchlists of {presenter.names(wanted_by, _MOST_NAMED_BY_A_FILM)}"
 
+    mask = presenter.mask
+    matched = mask.matched_labels(film)
+    if mask.seed_film and not matched:
+        return reasons.because(LikeSeedFilm(mask.seed_film), film, room=_LONGEST_REASON)
     fan = presenter.member(entry.fan_id)
     liked = presenter.film(entry.fan_film)
-    if fan and liked:
+    if fan and liked and not matched:
         stars = fan.history.get(liked.id)
         if stars:
             return reasons.like_theirs(film, liked, stars, fan.name)
-    return reasons.described(film, room=_LONGEST_REASON)
+    return reasons.matched_or_described(matched, film, _LONGEST_REASON)

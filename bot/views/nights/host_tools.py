@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from discord import ui
 
 from bot.core.film import Film
-from bot.filters.film_filter import FilmFilter
+from bot.filters.film_filter import Aspect, FilmFilter
 from bot.nights import ballot, series
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import UNDECIDED, UPCOMING, Night, Phase
@@ -18,7 +18,9 @@ from bot.views.controls import DANGER, LONGEST_OPTION, PRIMARY, Action, Button, 
 from bot.views.reply import Reply, Row
 
 
-def tools(night: Night, on_ballot: Sequence[Film], news: str = "What would you like to do?") -> Reply:
+def tools(
+    night: Night, theme: FilmFilter, on_ballot: Sequence[Film], news: str = "What would you like to do?"
+) -> Reply:
     """Offer what a host can do in the night's phase, the likeliest first."""
     choosing = []
     if night.phase in UNDECIDED:
@@ -27,7 +29,9 @@ def tools(night: Night, on_ballot: Sequence[Film], news: str = "What would you l
     if night.phase in UPCOMING:
         choosing.append(button("Name the film", NightAction.NAME_FORM, night.id))
         planning.insert(0, button("Move", NightAction.MOVE_FORM, night.id))
-    return Reply(news, rows=[_likeliest(night), choosing, *_ballot_rows(night, on_ballot), planning])
+    return Reply(
+        news, rows=[_likeliest(night), choosing, *_ballot_rows(night, on_ballot), *theme_parts(night, theme), planning]
+    )
 
 
 def cancel_buttons(night: Night) -> list[Button]:
@@ -64,10 +68,23 @@ def label(night: Night, zone: ZoneInfo) -> str:
 def limits_set(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Reply:
     """Show how the theme was read. In a series, offer to keep it for the nights to come."""
     said = f"The theme is {filters.shown(theme)}." if theme else "Any film will do."
-    if not night.repeat_weeks or series.matches_series(night):
-        return Reply(text.lines([filters.left_out(left_out), said]))
-    keep = button("Keep it for the whole series", NightAction.APPLY_TO_SERIES, night.id)
-    return Reply(text.lines([filters.left_out(left_out), f"{said} That is for this night only."]), rows=[[keep]])
+    rows = theme_parts(night, theme)
+    if night.repeat_weeks and not series.matches_series(night):
+        said += " That is for this night only."
+        rows.append([button("Keep it for the whole series", NightAction.APPLY_TO_SERIES, night.id)])
+    return Reply(text.lines([filters.left_out(left_out), said]), rows=rows)
+
+
+def theme_as_read(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Reply | None:
+    """Show the host of a new night how its theme was read, if that took any guessing."""
+    is_a_guess = len(theme.clauses) > 1 and any(term.aspect in (Aspect.WORDS, Aspect.LIKE) for term in theme.terms)
+    return limits_set(night, theme, left_out) if is_a_guess or left_out else None
+
+
+def theme_parts(night: Night, theme: FilmFilter) -> list[Row]:
+    if len(theme.clauses) < 2 or not ballot.is_open_to_change(night):
+        return []
+    return filters.drop_rows(filters.parts(theme), NightAction.DROP_THEME_PART, night.id, theme.id)
 
 
 def title_form(heading: str, action: Action, night: Night) -> ui.Modal:

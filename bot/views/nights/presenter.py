@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from discord import ButtonStyle
 
 from bot.core.film import Film
 from bot.filters.film_filter import FilmFilter
+from bot.filters.masks import FilterMask
 from bot.nights.night import BallotEntry, Night, Outcome, Phase
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import filters, text
@@ -97,6 +99,11 @@ class NightPresenter:
     @property
     def theme(self) -> str | None:
         return f"Theme: {filters.shown(self.film_filter)}" if self.film_filter else None
+
+    @cached_property
+    def mask(self) -> FilterMask:
+        """The theme, for saying what it matched of a film."""
+        return FilterMask(self.film_filter, self.snapshot.catalog)
 
     @property
     def outcome(self) -> str:

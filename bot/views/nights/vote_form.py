@@ -8,11 +8,12 @@ from discord import ui
 
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
+from bot.filters.limits import Breach
 from bot.nights import ballot
 from bot.nights.night import Night, Phase
 from bot.nights.voting import BallotPaper
 from bot.services.nights.votes import Receipt
-from bot.views import film_list, text
+from bot.views import film_list, limits, text
 from bot.views.actions import NightAction
 from bot.views.controls import LONGEST_OPTION, PRIMARY, FilmIds, button, control_id, film_options, option
 from bot.views.reply import Reply
@@ -23,14 +24,18 @@ _VETO = "veto"
 _NO_VETO = 0  # an option of its own, since a phone offers no plain way to empty a menu
 
 
-def form(night: Night, person_id: int, films: Sequence[Film], seen_ids: Collection[int]) -> ui.Modal:
+def form(
+    night: Night, person_id: int, films: Sequence[Film], seen_ids: Collection[int], breaches: Mapping[Film, Breach]
+) -> ui.Modal:
     """Make the form, with the member's earlier ticks. Its id lists the ballot, so the answer says what was asked."""
     listed = FilmIds(entry.film_id for entry in night.ballot)
     modal = ui.Modal(title="Your vote", custom_id=control_id(NightAction.VOTE, night.id, listed))
-    would_watch = _checkboxes(_WATCH, films, night.votes.get(person_id, ()), with_premises=True)
+    notes = {film: film_list.premise(film) for film in films}
+    notes |= {film: f"⚠ Past your limits: it {limits.breach_in_words(breach)}" for film, breach in breaches.items()}
+    would_watch = _checkboxes(_WATCH, films, night.votes.get(person_id, ()), notes)
     hint = "Tick as many as you like. No ticks means none of these."
     modal.add_item(ui.Label(text="Which would you watch?", description=hint, component=would_watch))
-    seen = _checkboxes(_SEEN, films, seen_ids)
+    seen = _checkboxes(_SEEN, films, seen_ids, notes={})
     modal.add_item(ui.Label(text="Which have you seen?", description="Optional. It improves my picks.", component=seen))
     if ballot.may_veto(night, person_id):
         hint = "Takes a film off for everyone. One a night, and anonymous."
@@ -101,14 +106,14 @@ def _titles(film_ids: Sequence[int], catalog: Catalog) -> str:
 
 
 def _checkboxes(
-    group: str, films: Sequence[Film], ticked_ids: Collection[int], with_premises: bool = False
+    group: str, films: Sequence[Film], ticked_ids: Collection[int], notes: Mapping[Film, str]
 ) -> ui.CheckboxGroup[Any]:
     options = []
     for label, film in zip(text.labels(films, LONGEST_OPTION), films, strict=True):
-        premise = text.shorten(film_list.premise(film), LONGEST_OPTION) if with_premises else None
+        note = text.shorten(notes.get(film, ""), LONGEST_OPTION)
         options.append(
             discord.CheckboxGroupOption(
-                label=label, value=str(film.id), description=premise or None, default=film.id in ticked_ids
+                label=label, value=str(film.id), description=note or None, default=film.id in ticked_ids
             )
         )
     return ui.CheckboxGroup(custom_id=group, options=options, required=False, min_values=0, max_values=len(options))

@@ -74,7 +74,11 @@ async def test_a_group_of_forty_fits(club):
 
 async def test_similar_without_movielens_goes_by_facts(club):
     reply = await club.first.run("similar", movie='"Batman Returns"', method="svd")
-    assert not reply.private and any("Batman" in film for film in reply.films) and "themes, genres and people" in reply
+    assert (
+        not reply.private
+        and any("Batman" in film for film in reply.films)
+        and "themes, keywords, genres and people" in reply
+    )
 
 
 @pytest.mark.edition("sample")

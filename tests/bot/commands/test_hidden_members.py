@@ -74,7 +74,10 @@ def every_command(rng):
         ("taste", {"member": "second"}),
         ("predict", {**film, "k": 5}),
         ("watchlist", {"add": "Casablanca"}),
-        *((name, {}) for name in ("watchlist", "queue", "export", "settings", "catalog status", "forget")),
+        *(
+            (name, {})
+            for name in ("watchlist", "queue", "preferences", "export", "settings", "catalog status", "forget")
+        ),
         ("export", {"what": "server"}),
         ("import", {"file": ("list.txt", b"Zebra Holiday Tape (2011) - 2/5\nJaws - 3/5")}),
         ("catalog import", {}),

@@ -30,6 +30,7 @@ async def leave_traces(club):
     await me.run("suggest", movie="Psycho", theme="christmas")
     await me.run("night log", movie="Fargo", chosen_by=me)
     await me.choose(await me.run("quiz"), "Kinds", "Horror")
+    await me.choose(await me.run("preferences"), "genres", "Western")
     for stars in ("1★", "2★"):
         await me.run("night start")
         await club.second.press(club.latest, "Going")

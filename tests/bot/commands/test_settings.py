@@ -25,7 +25,7 @@ async def test_every_setting_is_changed_in_place_and_put_back(club):
     panel = await club.admin.press(panel, "Take turns")
     panel = await club.admin.fill(panel, "Time and country", timezone="paris", vote_minutes="5", country="uk")
     assert await stored(club) == Preferences("Europe/Paris", cinema.id, fans.id, hosts.id, 5, "GB", "turns")
-    assert panel.message.id == first.message.id and len(panel.controls) == 6
+    assert panel.message.id == first.message.id and len(panel.controls) == 7
     assert all(value in panel for value in ("Europe/Paris", f"<#{cinema.id}>", "5 minutes", "take turns", "Saved"))
 
     for setting in panel.menu("default")["options"]:

@@ -3,22 +3,24 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.catalog import guide, themes
+from bot.catalog.catalog import Catalog, SharedCatalog
 from bot.catalog.film_set import FilmSet
 from bot.filters import parsing
 from bot.filters.completions import completions
-from bot.filters.film_filter import FilmFilter
+from bot.filters.film_filter import Aspect, FilmFilter
 from bot.picks.query import METHODS, Query, QueryId
 from bot.views.filters import wording
 from recommender import GENRES
 
-NAMES = FilmSet.of([film._replace(id=number) for number, film in enumerate(guide.films(), 1)]).names
+CATALOG = Catalog(SharedCatalog(FilmSet.of([film._replace(id=at) for at, film in enumerate(guide.films(), 1)])))
 KINDS = [*GENRES, *themes.vocabulary()]
 PHRASES = [*KINDS, "korean", "subtitled", "90s", "2015+", "under 2 hours", "for kids", "Tom Hanks"]
+PHRASES += ["submarine", "A24", "british", "hidden gem", "scary", "sex scenes", "my watchlist", "darker"]
 REQUESTS = st.lists(st.sampled_from(PHRASES) | st.sampled_from(["or", "no", "and", ",", "but"]), max_size=6)
 
 
 def parse(typed):
-    return parsing.parse(typed, NAMES, 2026)
+    return parsing.parse(typed, CATALOG, 2026)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +52,7 @@ def parse(typed):
         ("no horror and something funny", "Comedy, not Horror"),
         ("no horror and under 2 hours", "under 120 min, not Horror"),
         ("no horror, french or italian", "French or Italian, not Horror"),
-        ("not scary and funny", "Comedy, not Horror"),
+        ("not scary and funny", "Comedy, not scary, not Horror"),
         ("no horror but romance or war", "Romance or War, not Horror"),
         ("No horror. Comedy please", "Comedy, not Horror"),
         ("comedy...no romance", "Comedy, not Romance"),
@@ -84,6 +86,41 @@ def parse(typed):
         ("honey, i shrunk the kids", "Honey, I Shrunk the Kids"),
         ("witch horror", "witches, Horror"),
         ("the taken movies", "Taken"),
+        ("Stephen King", "Stephen King"),
+        ("shakespeare", "William Shakespeare"),
+        ("The Rock", "Dwayne Johnson"),
+        ("Agatha Christie mystery", "Agatha Christie, Mystery"),
+        ("a murder mystery", "whodunit"),
+        ("strong female lead", "female lead"),
+        ("set in nyc in the 70s", "New York, 1970s"),
+        ("trapped on a spaceship", "trapped, spaceship"),
+        ("korean war", "Korean War"),
+        ("a24 horror", "A24, Horror"),
+        ("oscar winners", "Oscar winner"),
+        ("Alien franchise", "Alien"),
+        ("airport", "airport"),
+        ("batman", "Batman"),
+        ("young adult", "young adult"),
+        ("comedy with no clowns", "Comedy, not about clown"),
+        ("isn't scary", "not scary, not Horror"),
+        ("scary", "Horror"),
+        ("horror but not too scary", "Horror, not scary"),
+        ("no sex, violence or suicide", "no sex scenes, no strong violence, no suicide"),
+        ("the dog doesn't die", "ideally dogs, no animal death"),
+        ("western where no horses get hurt", "Western, no animal death"),
+        ("comedy to watch with my parents", "Comedy, no sex scenes, not gory"),
+        ("a thriller for my girlfriend", "Thriller"),
+        ("like Knives Out but darker", "like Knives Out (2019), darker"),
+        ("something like dune 1984, no romance", "like Dune (1984), not Romance"),
+        ("similar to The Good, the Bad and the Ugly", "like The Good, the Bad and the Ugly (1966)"),
+        ("like Incepton but shorter", "like Inception (2010), shorter"),
+        ("Love Actually", "like Love Actually (2003)"),
+        ("I like cars", "cars"),
+        ("I feel like a heist", "heist"),
+        ("underrated sci-fi", "hidden gem, Sci-Fi"),
+        ("something from my watchlist", "on my watchlist"),
+        ("comedy to re-watch", "Comedy, a rewatch"),
+        ("comedy, no rewatches", "Comedy"),
     ],
 )
 def test_reading(typed, read_as):
@@ -97,7 +134,6 @@ def test_reading(typed, read_as):
         "-horror",
         "non-horror",
         "horror-free",
-        "isn't scary",
         "I hate horror",
         "I don't want horror",
         "we can't stand horror",
@@ -142,9 +178,9 @@ def test_ways_to_say_no(typed):
         ("no horror, romance, war", "not Horror, not Romance, not War"),
         ("no war movies and westerns", "not War, not Western"),
         ("no horror movies, war movies or westerns", "not Horror, not War, not Western"),
-        ("no clowns or horror", "not Horror"),
-        ("no horror or clowns or war", "not Horror, not War"),
-        ("no horror and clowns and war", "not Horror, not War"),
+        ("no wibbles or horror", "not Horror"),
+        ("no horror or wibbles or war", "not Horror, not War"),
+        ("no horror and wibbles and war", "not Horror, not War"),
     ],
 )
 def test_no_carries_across_a_list(typed, read_as):
@@ -154,25 +190,19 @@ def test_no_carries_across_a_list(typed, read_as):
 @pytest.mark.parametrize(
     ("typed", "read_as", "left_out"),
     [
-        ("Stephen King", "", "stephen king"),
-        ("The Rock", "", "rock"),
-        ("Agatha Christie mystery", "Mystery", "agatha christie"),
         ("early spielberg", "Steven Spielberg", "early"),
-        ("strong female lead", "", "strong female lead"),
-        ("new york", "", "new york"),
-        ("the dog doesn't die", "", "dog doesn't die"),
         ("horror isn't my thing", "", "horror isn't my thing"),
         ("I abhor horror", "", "i abhor horror"),
         ("no cheap horror", "", "no cheap horror"),
-        ("no clowns, comedy", "Comedy", "no clowns"),
-        ("comedy with no clowns", "Comedy", "no clowns"),
-        ("comedy that isn't cringe", "Comedy", "isn't cringe"),
+        ("no wibbles, comedy", "Comedy", "no wibbles"),
+        ("comedy with no wibbles", "Comedy", "no wibbles"),
+        ("comedy that isn't wibbly", "Comedy", "isn't wibbly"),
+        ("no british comedy", "", "no british comedy"),
+        ("not a submarine thriller", "", "not a submarine thriller"),
+        ("the dog doesn't talk", "", "dog doesn't talk"),
         ("no korean horror", "", "no korean horror"),
         ("leo dicaprio", "Leonardo DiCaprio", "leo"),
         ("sam jackson", "", "sam jackson"),
-        ("Love Actually", "", "love actually"),
-        ("good will hunting", "", "will hunting"),
-        ("young adult", "for adults", "young"),
         ("friday night comedy", "Comedy", "friday"),
         ("make it funny", "Comedy", "it"),
         ("my brother hates horror", "not Horror", "brother"),
@@ -217,8 +247,13 @@ def test_a_stored_filters_id_and_format_stay_as_released():
 @given(st.text(max_size=100))
 def test_any_text_is_read_and_completed_without_failing(typed):
     assert all(word.strip() for word in parse(typed).left_out)
-    assert all(text.strip() for text in completions(typed, NAMES, 2026))
+    assert all(text.strip() for text in completions(typed, CATALOG, 2026))
 
 
 def test_a_negation_is_completed():
-    assert "comedy, no horror" in completions("comedy, no hor", NAMES, 2026)
+    assert "comedy, no horror" in completions("comedy, no hor", CATALOG, 2026)
+
+
+@pytest.mark.parametrize("typed", ["not like Alien", "nothing like Heat", "I didn't like Inception"])
+def test_a_film_that_they_rule_out_is_never_the_one_to_be_like(typed):
+    assert not parse(typed).film_filter.asks_for(Aspect.LIKE)

@@ -70,6 +70,7 @@ async def test_a_new_film_arrives_with_its_facts(services, wikidata):
         title="Sample Reel 2", year=2025, released="2025-09-01", genres=("Animation", "Comedy"), runtime_minutes=101,
         directors=("Sample Director",), leads=("Sample Star", "Minor Actor"), language="Korean", series="Sample Reel",
         part=2, themes=("heist", "christmas"), audience="teen", imdb_id=9000001, article="Sample Reel 2 (film)",
+        tags=("christmas",),
     )  # fmt: skip
     assert film.fame > (old := await find(services, "Sample Old Film")).fame and old.language is None
     assert min(pauses) >= refreshing.LEAST_PAUSE and "MovieNight/" in wikidata.requests[0][1]["User-Agent"]
@@ -264,3 +265,26 @@ async def test_on_wikidatas_own_data(services, real_data, monkeypatch):
     assert sum(bool(film.imdb_id and film.premise) for film in films) > 500
     dune = await find(services, "Dune: Part Two")
     assert (dune.imdb_tag, dune.directors, dune.part) == ("tt15239678", ("Denis Villeneuve",), 2)
+
+
+async def test_a_films_makers_awards_and_other_titles_arrive_and_can_be_asked_for(services):
+    graph = Graph()
+    awards = ["Academy Award for Best Picture", "Academy Award for Best Sound", "Sample Prize"]
+    made = {"P495": ["United Kingdom"], "P272": ["Sample Studio Pictures"], "P86": ["Sample Composer"]}
+    told = {"P144": ["Sample Novel"], "P840": ["Sampleton"], "P57": ["Sample Director"], "P166": awards}
+    graph.film("Q1", "Sample Reel", "tt9000001", ["2024-01-05"], **made, **told)
+    graph.label("Q1", "La bobina de muestra", "es")
+    graph.label("Q1", "Próbna rolka", "pl")
+    graph.lines.append(f"wd:{graph.item('Sample Novel')} wdt:P50 wd:{graph.item('Sample Author')} .")
+    graph.lines.append(f"wd:{graph.item('Sample Director')} wdt:P21 wd:Q6581072 .")
+    graph.film("Q2", "Alien", "tt0078748", ["1979-05-25"], P272=["Vandal Pictures"], P495=["France", "Peru"])
+    with query_service(graph) as server:
+        await finish(online(services, server))
+
+    film = await find(services, "la bobina de muestra")
+    assert (film.countries, film.studios, film.composers) == (("UK",), ("Sample Studio",), ("Sample Composer",))
+    assert (film.based_on, set(film.awards)) == (("Sample Author", "Sample Novel"), {"Best Picture", "Oscar"})
+    assert film.directed_by_a_woman and film.translations == ("La bobina de muestra",) and not film.free_of
+    search = (await services.catalogs.catalog()).shared.search
+    assert all(search.words(words).fit([film.id])[0] for words in ("sampleton", "british", "sample author"))
+    assert "Vandal" not in (await find(services, "Alien 1979")).studios

@@ -84,6 +84,14 @@ def test_tags_that_people_agree_on_become_themes(tmp_path, separator):
     assert {film.title: film.themes for film in films if film.themes} == {"The Matrix": ("cyberpunk",)}
 
 
+def test_other_tags_that_several_people_agree_on_become_keywords(tmp_path):
+    rows = [(person, 100, tag, 0) for person in (1, 2, 3) for tag in ("Bullet Time", "imdb top 250", "overrated")]
+    rows += [(4, 100, "sunglasses", 0)] * 3 + [(5, 100, "Sunglasses", 0)]
+    tags = editions.as_csv(["userId", "movieId", "tag", "timestamp"], rows)
+    films = read_edition(editions.write(tmp_path, editions.files() | {"tags.csv": tags})).films
+    assert {film.title: film.tags for film in films if film.tags} == {"The Matrix": ("bullet time",)}
+
+
 def test_ratings_with_their_columns_in_another_order(tmp_path):
     clean = read_edition(editions.write(tmp_path))
     rows = [(f"{1_000_000:,}", stars, film, person) for person, film, stars, _ in editions.ratings()]

@@ -1,0 +1,75 @@
+"""A film's content flags, a member's limits, and the warning that a film is past them."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.core.content import Content
+from bot.core.film import Film
+from bot.filters.limits import MOST_BOUND, Breach, Limits
+from bot.views import film_links, text
+from bot.views.actions import PreferenceAction
+from bot.views.controls import menu, option
+from bot.views.reply import Card, Reply
+from recommender import GENRES
+
+CONTENT_NAMES = {
+    Content.GORE: "gore",
+    Content.VIOLENCE: "strong violence",
+    Content.SEXUAL_VIOLENCE: "sexual violence",
+    Content.SEX: "sex scenes",
+    Content.SUICIDE: "suicide",
+    Content.ANIMAL_DEATH: "animal death",
+    Content.FRIGHTENING: "frightening scenes",
+}
+
+
+def caveat(film: Film | None = None) -> str:
+    return f"Content flags are model-written and can be wrong. [Check a film]({film_links.content_url(film)})"
+
+
+def content_flags(film: Film) -> Reply:
+    unknown = [flag for flag in Content if flag not in (*film.contains, *film.free_of)]
+    groups = {"Has": film.contains, "Doesn't have": film.free_of, "I don't know about": unknown}
+    lines = [f"{heading}: {', '.join(_names(flags))}" for heading, flags in groups.items() if flags]
+    return Reply(card=Card(f"Content of {text.plain_label(film)}", [text.lines(lines)], caveat(film)))
+
+
+def preferences(limits: Limits, changed: bool = False) -> Reply:
+    """Show a member their limits, with a menu for each kind."""
+    ruled_out = text.listed([*_names(limits.content), *limits.genres])
+    state = f"I never offer you {ruled_out}." if ruled_out else "Tick whatever I should never offer you."
+    small_print = [
+        f"It holds for your picks, and for groups of up to {MOST_BOUND} that you're in. I never say whose limit it is.",
+        "If a night's film breaks one anyway, I message you.",
+        "Films whose content I don't know are left out too." if limits.content else None,
+    ]
+    flags = [option(name.capitalize(), flag, chosen=flag in limits.content) for flag, name in CONTENT_NAMES.items()]
+    genres = [option(genre, genre, chosen=genre in limits.genres) for genre in GENRES]
+    rows = [
+        [menu("Never offer me this content…", flags, PreferenceAction.CONTENT, many=True)],
+        [menu("Never offer me these genres…", genres, PreferenceAction.GENRES, many=True)],
+    ]
+    blocks = [f"Saved. {state}" if changed else state, text.small(text.lines(small_print, " "))]
+    return Reply(card=Card("Your preferences", blocks, caveat()), rows=rows)
+
+
+def breach_in_words(breach: Breach) -> str:
+    """Say what a film has that someone rules out, to follow its name or "it"."""
+    parts = [
+        f"is {text.listed(breach.genres)}" if breach.genres else None,
+        f"has {text.listed(_names(breach.contains))}" if breach.contains else None,
+        f"may have {text.listed(_names(breach.may_contain))}" if breach.may_contain else None,
+    ]
+    return text.lines(parts, ", and ")
+
+
+def warning(breaches: Mapping[Film, Breach]) -> Reply:
+    lines = [f"⚠ {text.title(film)} {breach_in_words(breach)}." for film, breach in breaches.items()]
+    return Reply(text.lines([*lines, text.small("That is past your `/preferences`. Only you are told.")]))
+
+
+def direct_warning(film: Film, breach: Breach, channel_id: int) -> Reply:
+    return Reply(text.lines([f"About the movie night in <#{channel_id}>:", warning({film: breach}).text]))
+
+
+def _names(flags: Iterable[str]) -> list[str]:
+    return [CONTENT_NAMES[Content(flag)] for flag in flags]
