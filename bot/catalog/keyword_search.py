@@ -84,7 +84,7 @@ class KeywordSearch:
         """The common keywords that are no names, and so mean themselves even where a series is called that."""
         index = self._index
         is_common = np.diff(index.keyword_vectors.tocsc().indptr) >= LEAST_FILMS_TO_SUGGEST
-        return {text for row in np.flatnonzero(is_common) if (text := index.texts[row]).islower()}
+        return {text for row in np.flatnonzero(is_common).tolist() if (text := index.texts[row]).islower()}
 
 
 def has_synonyms(phrase: str) -> bool:

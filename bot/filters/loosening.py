@@ -29,7 +29,7 @@ def loosened(film_filter: FilmFilter, catalog: Catalog) -> FilmFilter:
 
     subjects = [clause for clause in required if clause[0].aspect in _SUBJECTS and not clause[0].negated]
     has_a_seed = film_filter.asks_for(Aspect.LIKE)
-    optional = set()
+    optional: set[Clause] = set()
     for clause in sorted(words, key=vagueness, reverse=True):
         is_enough = np.logical_and.reduce(list(passing.values())).sum() >= ENOUGH_FILMS
         is_last_subject = len(subjects) - len(optional) == 1

@@ -69,7 +69,7 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
         film_list.entry(best.film, figures, text.plain(film_list.premise(best.film), _LONGEST_PREMISE)),
         text.lines([_novelty_line(known), text.small(_estimates(best))]),
         *(_runner_up(pick, result.members, mask) for pick in runners_up),
-        text.small(_seen_form_hint(result.members)) if asks else None,
+        text.small(_seen_form_hint(result.members)) if asks and not dropping else None,
     ]
     deciding = [button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS)]
     if not request.rewatches:
