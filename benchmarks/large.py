@@ -72,6 +72,9 @@ async def add_facts():
                 aliases=(f"Sample title {n}",), runtime_minutes=100, language="French", themes=("heist", "witty"),
                 directors=(f"Sample director {n // 3}",), fame=2,
                 leads=tuple(f"Sample actor {(n * step) % 15000}" for step in (1, 7, 13)),
+                translations=tuple(f"{film.title} {language} {n}" for language in ("es", "pt", "fr", "de")),
+                tags=tuple(f"sample subject {(n * step) % 9000}" for step in (1, 3, 11)), countries=("France",),
+                studios=(f"Sample studio {n % 4000}",), composers=(f"Sample composer {n % 6000}",),
             )
             for n, film in enumerate(listed[:REFRESHED], 1)
         }  # fmt: skip
@@ -88,6 +91,7 @@ async def restart():
 
 
 async def serve():
+    wishes = Path(__file__).with_name("wishes.txt").read_text("utf-8").splitlines()
     async with running_bot(Settings.from_environment().data) as driver:
         for user, movie in enumerate(
             ("Toy Story 1995", "Heat 1995", "Casino 1995", "Fargo 1996", "Inception 2010") * 4
@@ -95,6 +99,8 @@ async def serve():
             await driver.run(1, user % 3 + 1, "rate", movie=movie, stars=user % 5 + 1)
             for command in ("similar", "predict"):
                 await driver.run(1, 1, command, movie=movie)
+            for wish in wishes[user * 5 : user * 5 + 5]:
+                await driver.run(1, 2, "recommend", theme=wish)
             for method in METHODS:
                 await driver.run(1, 1, "recommend", who="group" if user % 2 else "me", method=method)
 

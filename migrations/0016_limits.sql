@@ -6,4 +6,4 @@ CREATE TABLE limits (
 ) STRICT, WITHOUT ROWID;
 
 ALTER TABLE guilds ADD COLUMN audience TEXT;  -- the oldest that the server's films may be for
-ALTER TABLE seats ADD COLUMN warned INTEGER NOT NULL DEFAULT 0;  -- that the night's film is past their limits
+ALTER TABLE seats ADD COLUMN warning TEXT;  -- that the night's film is past their limits: 'given' or 'undelivered'

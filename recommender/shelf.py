@@ -6,6 +6,7 @@ column is computed once, for the whole shelf.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
@@ -78,7 +79,7 @@ class Shelf:
     def of(cls, facts: Mapping[int, FilmFacts | tuple[int | None, Iterable[str]]]) -> Self:
         """Build a shelf from `{film: Facts}`, or just `{film: (year, genres)}`."""
         rows = [FilmFacts(*given) for given in facts.values()]
-        hashes = np.array([_trait_hashes(row) for row in rows], np.int64).reshape(-1, TRAIT_COLUMNS)
+        hashes = np.fromiter(chain.from_iterable(map(_trait_hashes, rows)), np.int64).reshape(-1, TRAIT_COLUMNS)
         known, ids = np.unique(np.append(NO_TRAIT, hashes), return_inverse=True)
         traits = ids[1:].reshape(hashes.shape).astype(np.int32)
         years = np.array([row.year or 0 for row in rows], np.int16)

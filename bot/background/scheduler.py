@@ -143,7 +143,7 @@ class Scheduler(commands.Cog):
             return night
         in_voice = voice.in_channel_with(guild, host.user_id)
         latest = await planning.record_voice_attendance(self._services, night, in_voice)
-        if set(latest.attendees) <= set(night.attendees):
+        if latest.attendees == night.attendees:
             return latest
         return await recommender_steps.refresh_for_guests(self._services, latest)
 

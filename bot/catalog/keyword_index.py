@@ -5,11 +5,12 @@ says how much it is true of each film.
 """
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -71,14 +72,12 @@ class KeywordIndex:
     def of(cls, films: Sequence[Film]) -> Self:
         film_ids: list[int] = []
         rows: dict[Label, int] = {}
-        cells: list[tuple[int, int, float, bool]] = []
+        cells = array("f")  # a label's row, a film's column, the weight, and whether it counts in likeness
         for film in films:
             labels = dict(reversed(list(_weighted_labels(film))))  # a label that comes twice keeps its first weight
+            telling = {Label(LabelKind.KEYWORD, keyword) for keyword in film.keywords if is_telling_of(keyword)}
             for label, weight in labels.items():
-                is_telling = (
-                    label.text in film.keywords and label.kind == LabelKind.KEYWORD and is_telling_of(label.text)
-                )
-                cells.append((rows.setdefault(label, len(rows)), len(film_ids), weight, is_telling))
+                cells.extend((rows.setdefault(label, len(rows)), len(film_ids), weight, label in telling))
             if labels:
                 film_ids.append(film.id)
 
@@ -127,6 +126,7 @@ class KeywordIndex:
         return gather(cosines, self.columns(others), 0)
 
 
+@lru_cache(16_384)
 def is_telling_of(keyword: str) -> bool:
     """Say whether sharing a keyword makes two films alike."""
     return not _INCIDENTAL.fullmatch(keyword.lower())

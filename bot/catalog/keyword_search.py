@@ -28,7 +28,8 @@ _IDIOMS = """cat and mouse;cat burglar;fish out of water;new mexico;new england;
     ;race against time;coming of age;road trip;brat pack;fly on the wall;snow white;spider man;black sheep;lone wolf
     ;loan shark;card shark;guinea pig;ugly duckling;rat race;toilet humor;directed by a woman;battle of the sexes
     ;cold case;love triangle;hand drawn;long take;found family;found footage;bear market;stop motion;slow romance
-    ;war on drugs;turf war;gang war;class war;prank war;drug war;glass ceiling;witch hunt;ghost writer;ghost town"""
+    ;war on drugs;turf war;gang war;class war;prank war;drug war;glass ceiling;witch hunt;ghost writer;ghost town
+    ;end of the world;last stand;first contact;single location"""
 _ONLY_WHOLE = {idiom.strip() for idiom in _IDIOMS.split(";")}
 
 
@@ -79,12 +80,21 @@ class KeywordSearch:
         rows = np.argsort(-film_counts, kind="stable")[: np.count_nonzero(film_counts >= LEAST_FILMS_TO_SUGGEST)]
         return {" ".join(titles.plain_words(index.texts[row])): index.texts[row] for row in rows}
 
+    def is_a_keyword(self, phrase: str) -> bool:
+        """Say whether the guide describes several films by a phrase, which is more than a tag's word for it."""
+        return phrase in self._keywords
+
+    def is_a_common_noun(self, phrase: str) -> bool:
+        """Say whether a phrase is a common keyword and no name, so that it means itself though a series has it."""
+        text, film_count = self._keywords.get(phrase.removesuffix("s"), ("", 0))
+        return text.islower() and film_count >= LEAST_FILMS_TO_SUGGEST
+
     @cached_property
-    def common_nouns(self) -> set[str]:
-        """The common keywords that are no names, and so mean themselves even where a series is called that."""
-        index = self._index
-        is_common = np.diff(index.keyword_vectors.tocsc().indptr) >= LEAST_FILMS_TO_SUGGEST
-        return {text for row in np.flatnonzero(is_common).tolist() if (text := index.texts[row]).islower()}
+    def _keywords(self) -> dict[str, tuple[str, int]]:
+        """The guide's keywords that several films have, each with its spelling and its count, by its lower case."""
+        film_counts = np.bincount(self._index.keyword_vectors.indices)
+        counted = [(self._index.texts[row], int(film_counts[row])) for row in np.flatnonzero(film_counts).tolist()]
+        return {text.lower(): (text, film_count) for text, film_count in counted}
 
 
 def has_synonyms(phrase: str) -> bool:

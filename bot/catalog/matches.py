@@ -26,7 +26,10 @@ class TitleMatch(NamedTuple):
 
 
 def ranked(matches: Iterable[TitleMatch], year: int | None) -> list[TitleMatch]:
-    """Keep each film's best match, and put the best first."""
+    """Keep each film's best match, the best first. A translated title names a film only if no own title does."""
+    matches = list(matches)
+    if not any(match.fit >= TitleFit.LOOSE and in_year(match.film, year) for match in matches):
+        matches = [m._replace(fit=TitleFit.LOOSE) if m.fit == TitleFit.TRANSLATION else m for m in matches]
     best: dict[int, TitleMatch] = {}
     for match in sorted(matches, key=lambda match: -_score(match, year)):
         best.setdefault(match.film.id, match)
@@ -103,11 +106,13 @@ def likely(matches: Sequence[TitleMatch], text: SearchText, year: int | None) ->
 
 def _is_rival(match: TitleMatch, namesakes_fame: float, text: SearchText) -> bool:
     """Say whether the text could be short for this film. The more obscure its exact matches, the less it takes."""
-    names = [SearchText(_POSSESSIVE.sub("", name)) for name in match.film.typed_names]
+    names = [SearchText(_POSSESSIVE.sub("", name)) for name in match.film.names]
     if any(name.loose_key == text.loose_key + ending for name in names for ending in _CALLED_A_MOVIE):
         return True  # `super mario bros`
     if match.film.fame < namesakes_fame + FAR_BETTER_KNOWN:
         return False
+    if match.fit == TitleFit.TRANSLATION:
+        return namesakes_fame < OBSCURE_FAME
     if match.fit >= TitleFit.TITLE_PART:
         return True  # `lord of the rings`, `endgame`, or `the alien` for Alien
     if namesakes_fame > WELL_KNOWN_FAME:
@@ -130,6 +135,7 @@ def _score(match: TitleMatch, year: int | None) -> float:
         TitleFit.LOOSE: 4.0,
         TitleFit.SERIES_NAME: 3.0,
         TitleFit.TITLE_PART: 1.7,
+        TitleFit.TRANSLATION: 1.7,
         TitleFit.PREFIX: 1.2 + match.closeness / 2,
         TitleFit.ALL_WORDS: 1.0 + match.closeness / 2,
         TitleFit.FUZZY: 5 * match.closeness - 3.5,

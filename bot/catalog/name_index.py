@@ -12,6 +12,8 @@ from bot.core.film import Film
 
 MOST_PEOPLE = 15_000
 KNOWN_BY_SURNAME = 1500  # the best-known people, who may be named by a surname alone
+KNOWN_BY_FIRST_NAME = 200  # or by a first name that none of those shares: Keanu
+SHORTEST_FIRST_NAME = 5  # letters
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class NameIndex:
 
     @cached_property
     def person_by_key(self) -> dict[str, str]:
-        """People by their name without spaces, and the best known also by their surname."""
+        """People by their name without spaces, and the best known also by one of their names."""
         found: dict[str, str] = {}
         named = list(zip(self.people_keys.listed, self.people.listed, strict=True))
         for key, name in named:
@@ -45,6 +47,11 @@ class NameIndex:
             words = key.split()
             for start in range(1, len(words)):
                 found.setdefault("".join(words[start:]), name)
+        first_names = Counter(key.split()[0] for key, _ in named[:KNOWN_BY_SURNAME])
+        for key, name in named[:KNOWN_BY_FIRST_NAME]:
+            first_name = key.split()[0]
+            if first_names[first_name] == 1 and len(first_name) >= SHORTEST_FIRST_NAME:
+                found.setdefault(first_name, name)
         return found
 
     @cached_property

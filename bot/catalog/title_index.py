@@ -30,10 +30,11 @@ class TitleFit(IntEnum):
     FUZZY = 0  # only with typos
     ALL_WORDS = 1  # has every word
     PREFIX = 2  # starts with the text
-    TITLE_PART = 3  # the text is its title or subtitle
-    SERIES_NAME = 4  # the text names it by its series: `harry potter 3`
-    LOOSE = 5  # the same but for an article or how numbers are written, or its title in another country
-    EXACT = 6
+    TRANSLATION = 3  # the text is its title in another country, and another film's own
+    TITLE_PART = 4  # the text is its title or subtitle
+    SERIES_NAME = 5  # the text names it by its series: `harry potter 3`
+    LOOSE = 6  # the same but for an article or how numbers are written
+    EXACT = 7
 
 
 class IndexHit(NamedTuple):
@@ -190,7 +191,7 @@ def _searchable_names(film: Film) -> Iterator[tuple[str, TitleFit]]:
     for name in film.names:
         yield name, TitleFit.EXACT
     for name in film.translations:
-        yield name, TitleFit.LOOSE  # so that a better-known film with that very title is still certain
+        yield name, TitleFit.TRANSLATION
     if film.series:
         for name in titles.names_in_series(film.title, film.series, film.part):
             yield name, TitleFit.SERIES_NAME

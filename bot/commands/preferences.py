@@ -31,10 +31,10 @@ class PreferenceCommands(RoutedCog):
         person = await ctx.person()
         await limits.choose(self.services, person, among, ctx.values)
         await ctx.answer(views.preferences(await limits.of_person(self.services, person), changed=True))
-        await recommender_steps.refresh_open_ballots(self.services, ctx.guild_id)
         for night in await planning.open_nights(self.services, ctx.guild_id):
-            if person.id in night.attendees and (
-                breaches := await limit_warnings.for_guest(self.services, night, person)
-            ):
-                await limit_warnings.note_warned(self.services, night, [person.id])
-                await ctx.send(views.warning(breaches))
+            if person.id in night.attendees:
+                night = await recommender_steps.refresh_for_guests(self.services, night)
+                breaches = await limit_warnings.on_ballot(self.services, night, person)
+                breaches |= await limit_warnings.take_for_guest(self.services, night, person)
+                if breaches:
+                    await ctx.send(views.warning(breaches))

@@ -19,6 +19,7 @@ from bot.views import settings as views
 from bot.views.actions import SettingsAction
 from bot.views.controls import MOST_OPTIONS
 from bot.views.nights import setup
+from bot.views.reply import Reply
 from bot.views.settings import Setting
 
 ChannelOrRole = TypeVar("ChannelOrRole", discord.TextChannel, discord.Role)
@@ -137,8 +138,8 @@ class SettingsCommands(RoutedCog):
         chosen = await preferences.change(self.services, ctx.guild_id, changes)
         is_all_saved = bool(changes) and not mistakes
         await ctx.answer(views.panel(chosen, is_all_saved, [*mistakes, *_what_wont_work(ctx, chosen)]))
-        if changes.get(Setting.AUDIENCE):
-            await recommender_steps.refresh_open_ballots(self.services, ctx.guild_id)
+        if changes.get(Setting.AUDIENCE) and await recommender_steps.apply_ceiling(self.services, ctx.guild_id):
+            await ctx.send(Reply(views.ALREADY_ABOVE_CEILING))
 
 
 def _chosen(ctx: Context, offered: Sequence[ChannelOrRole]) -> ChannelOrRole:

@@ -27,6 +27,7 @@ class Aspect(StrEnum):
     AUDIENCE = auto()
     LENGTH = auto()
     WORDS = auto()  # searched for in keywords, premises and names
+    PERIOD = auto()  # the decade that it is set in, as both a name and a span
     CONTENT = auto()
     QUALITY = auto()
     LIKE = auto()  # a film, by its title and year
@@ -97,6 +98,10 @@ class FilmFilter:
     @property
     def terms(self) -> list[Term]:
         return [term for clause in self.clauses for term in clause]
+
+    @property
+    def watchlist_names(self) -> list[str]:
+        return [term.name for term in self.terms if term.aspect == Aspect.WATCHLIST]
 
     def asks_for(self, aspect: Aspect) -> bool:
         return any(term.aspect == aspect and not term.negated for term in self.terms)

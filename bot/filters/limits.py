@@ -21,6 +21,7 @@ class Breach(NamedTuple):
     contains: tuple[Content, ...]
     may_contain: tuple[Content, ...]
     genres: tuple[str, ...]
+    has_unknown_genre: bool
 
 
 class Limits(NamedTuple):
@@ -54,7 +55,8 @@ class Limits(NamedTuple):
         """Say how a film fails these limits, apart from the ceiling."""
         contains = tuple(flag for flag in self.content if flag in film.contains)
         may_contain = tuple(flag for flag in self.content if flag not in (*film.contains, *film.free_of))
-        breach = Breach(contains, may_contain, tuple(genre for genre in self.genres if genre in film.genres))
+        genres = tuple(genre for genre in self.genres if genre in film.genres)
+        breach = Breach(contains, may_contain, genres, has_unknown_genre=bool(self.genres and not film.genres))
         return breach if any(breach) else None
 
     def breaches_by(self, films: Iterable[Film]) -> dict[Film, Breach]:

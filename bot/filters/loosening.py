@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from bot.catalog import themes
 from bot.catalog.catalog import Catalog
-from bot.filters.film_filter import Aspect, Clause, FilmFilter
+from bot.filters.film_filter import Aspect, Clause, FilmFilter, Term
 from bot.filters.masks import FilterMask
 
 ENOUGH_FILMS = 3
@@ -14,6 +15,7 @@ def loosened(film_filter: FilmFilter, catalog: Catalog) -> FilmFilter:
     """Give up the vaguest words first. One subject always binds, since a genre alone is not what was asked for.
 
     So `wedding chaos` goes on to other weddings, while `lighthouse horror` stays at the few films that it has.
+    A word that only turns up in passing, and is no keyword, binds only if nothing else was asked for.
     """
     required = [clause for clause in film_filter.clauses if _can_be_counted(clause)]
     words = [clause for clause in required if all(term.aspect == Aspect.WORDS and not term.negated for term in clause)]
@@ -23,20 +25,25 @@ def loosened(film_filter: FilmFilter, catalog: Catalog) -> FilmFilter:
     films = catalog.offered()
     passing = {clause: mask.passes_clause(clause, films) for clause in required}
 
-    def vagueness(clause: Clause) -> tuple[bool, int]:
-        is_only_in_passing = clause in words and not catalog.shared.search.words(clause[0].name).is_established
-        return is_only_in_passing, int(passing[clause].sum())
+    def is_in_passing(clause: Clause) -> bool:
+        return not catalog.shared.search.words(clause[0].name).is_established
 
-    subjects = [clause for clause in required if clause[0].aspect in _SUBJECTS and not clause[0].negated]
-    has_a_seed = film_filter.asks_for(Aspect.LIKE)
+    asked = [clause for clause in required if not clause[0].negated]
+    subjects = [clause for clause in asked if _is_a_subject(clause[0])]
     optional: set[Clause] = set()
-    for clause in sorted(words, key=vagueness, reverse=True):
+    for clause in sorted(words, key=lambda clause: (is_in_passing(clause), passing[clause].sum()), reverse=True):
         is_enough = np.logical_and.reduce(list(passing.values())).sum() >= ENOUGH_FILMS
         is_last_subject = len(subjects) - len(optional) == 1
-        if has_a_seed or not (is_enough or is_last_subject):
+        is_an_aside = is_in_passing(clause) and len(asked) - len(optional) > 1
+        if is_an_aside or film_filter.asks_for(Aspect.LIKE) or not (is_enough or is_last_subject):
             optional.add(clause)
             passing[clause] = np.ones(len(films), bool)
     return FilmFilter(tuple(_optional(clause) if clause in optional else clause for clause in film_filter.clauses))
+
+
+def _is_a_subject(term: Term) -> bool:
+    theme = themes.vocabulary().get(term.name) if term.aspect == Aspect.THEME else None
+    return term.aspect in _SUBJECTS and not (theme and theme.kind == "mood")
 
 
 def _can_be_counted(clause: Clause) -> bool:

@@ -147,6 +147,9 @@ class FilterMask:
                 return shelf.traits[:, CINEMA.start] != NO_TRAIT
             case Aspect.YEARS:
                 return (shelf.years >= first) & (shelf.years <= last)
+            case Aspect.PERIOD:  # the search adds the films made later
+                is_of_its_day = ~(shelf.has(THEMES, "period drama") | shelf.has(THEMES, "history"))
+                return (shelf.years >= first) & (shelf.years <= last) & is_of_its_day
             case Aspect.LENGTH:
                 return (shelf.minutes >= first) & (shelf.minutes <= last)
             case Aspect.AUDIENCE:
@@ -174,7 +177,7 @@ def content_ruled_out(term: Term) -> tuple[Content, ...]:
 def _may_be_a_label(term: Term) -> bool:
     """Say whether a keyword or a credit of the same spelling would mean the same. A cult makes no cult film."""
     theme = themes.vocabulary().get(term.name) if term.aspect == Aspect.THEME else None
-    return term.aspect == Aspect.PERSON or bool(theme and theme.kind != "mood")
+    return term.aspect in (Aspect.PERSON, Aspect.PERIOD) or bool(theme and theme.kind != "mood")
 
 
 def _named_seed(film_filter: FilmFilter, catalog: Catalog) -> Film | None:

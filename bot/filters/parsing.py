@@ -21,6 +21,7 @@ _KINDS_OF_FILM = {Aspect.GENRE, Aspect.THEME, Aspect.WORDS, Aspect.CONTENT}
 _ORIGINS = {Aspect.LANGUAGE, Aspect.CINEMA}
 # Themes that nobody asks for straight after ruling something out, so `no horror, gore` means neither.
 _USUALLY_UNWANTED = ("gory", "disturbing", "erotic")
+_ADJECTIVES = ("gory", "bloody", "violent", "disturbing", "unsettling", "extreme", "erotic", "sexy", "steamy")
 _HORROR = Term(Aspect.GENRE, "Horror")
 
 
@@ -89,13 +90,37 @@ def _with_scary_settled(film_filter: FilmFilter) -> FilmFilter:
 
 
 def _without_doubtful_terms(found: Sequence[Token]) -> list[Token]:
-    """Mark as unknown the terms whose sense hangs on an unknown word, and the negations that have no term."""
+    """Mark as unknown the terms whose sense hangs on an unknown word, and the negations that have no term.
+
+    Content that is in doubt is ruled out instead, since offering it does more harm: `gore makes me sick`.
+    """
     checked: list[Token] = []
     for run in _runs(found):
         start = _first_doubt(run)
-        checked += run[:start]
-        checked += [token if token.role in _SEPARATORS else Token(Role.UNKNOWN, token.text) for token in run[start:]]
+        for place, token in enumerate(run):
+            is_negative = any(earlier.role in _NEGATIONS or _is_hard_to_bear(earlier) for earlier in run[:place])
+            if _is_hard_to_bear(token) and (place >= start or _trails_off(run[place + 1 :])):
+                checked += [Token(Role.TURN, ";"), Token(Role.NO, "no"), token, Token(Role.TURN, ";")]
+            elif token.role not in _SEPARATORS and (place >= start or (token.is_searchable and is_negative)):
+                checked.append(Token(Role.UNKNOWN, token.text))
+            else:
+                checked.append(token)
     return checked
+
+
+def _is_usually_unwanted(term: Term | None) -> bool:
+    return bool(term and (term.aspect == Aspect.CONTENT or term.name in _USUALLY_UNWANTED))
+
+
+def _is_hard_to_bear(token: Token) -> bool:
+    """Say whether a token is a noun for such content. An adjective asks for it: `scary space thing`."""
+    return _is_usually_unwanted(token.term) and token.term != SCARY and token.text not in _ADJECTIVES
+
+
+def _trails_off(rest: list[Token]) -> bool:
+    """Say whether a term is followed only by words that aren't understood, or by a negation of nothing."""
+    roles = {token.role for token in rest}
+    return Role.TERM not in roles and not roles.isdisjoint((Role.UNKNOWN, *_NEGATIONS))
 
 
 def _runs(found: Sequence[Token]) -> Iterator[list[Token]]:
@@ -173,7 +198,7 @@ def _carried_negation(negation: Role | None, items: Sequence[_Item], place: int)
         return negation
     if Role.FILLER in item.roles or Role.SPEAKER in item.roles:  # no horror and something funny
         return None
-    if item.term.aspect == Aspect.CONTENT or item.term.name in _USUALLY_UNWANTED:
+    if _is_usually_unwanted(item.term):
         return negation
     return negation if _goes_on_with_a_list(negation, items, place) else None
 

@@ -28,17 +28,18 @@ _AT_LEAST = r"over|more than|longer than|at least|above|>=?"
 _AGE = re.compile(r"(?P<years>1[0-7]|\d)[ -]?(?:years?|yrs?|y)[ -]?o(?:lds?)?|(?:under|aged?) (?P<under>1[0-7]|\d)s?")
 _SPELLED_LENGTHS = {"an hour and a half": "90 min", "an hour": "1 h", "two hours": "2 h", "three hours": "3 h"}
 _FRANCHISE = re.compile(r"(.+) (?:franchise|series|saga|trilogy)")  # tells the Alien films from aliens
+_SETTING = re.compile(r"(?:set|takes place|taking place) (?:in|during) (?:the )?(\S+s)")
 _NEW = ("new", "recent", "latest")
 
 CLASSIC = Term(Aspect.YEARS, span=(YEARS[0], 1979))
 SCARY = Term(Aspect.CONTENT, Content.FRIGHTENING)
 _OTHER_SPELLINGS = {
     Term(Aspect.GENRE, "Horror"): "spooky;creepy;scarier;creepier;scare me",
-    SCARY: "scary;frightening;terrifying;scares;jump scares;jumpscares;nightmares",
+    SCARY: "scary;frightening;terrifying;scares;nightmares",
     Term(Aspect.THEME, "gory"): "blood;guts;gorey;blood and guts;gorier;bloodier",
     Term(Aspect.CONTENT, Content.VIOLENCE): "strong violence;violence;violent;graphic violence;torture",
     Term(Aspect.CONTENT, Content.SEXUAL_VIOLENCE): "sexual violence;rape;rape scenes;sexual assault;sexual abuse;sa",
-    Term(Aspect.CONTENT, Content.SEX): "sex scenes;sex;sexual content;nudity;nude scenes;sexual;awkward scenes",
+    Term(Aspect.CONTENT, Content.SEX): "sex scenes;sex;sexual content;sexual;awkward scenes",
     Term(Aspect.CONTENT, Content.SUICIDE): "suicide;suicidal;self harm",
     Term(Aspect.CONTENT, Content.ANIMAL_DEATH): "animal death;animal cruelty;animal abuse;animal harm",
     Term(Aspect.QUALITY, Quality.HIDDEN_GEM): "gem;underrated;overlooked;obscure;underseen;lesser known;little known"
@@ -57,7 +58,7 @@ _OTHER_SPELLINGS = {
     Term(Aspect.THEME, "surreal"): "weirder;stranger;strange;bizarre",
     Term(Aspect.THEME, "cosy"): "rainy day;rainy sunday;rainy afternoon;lazy sunday;sunday afternoon;hangover;hungover"
     ";chill;calm;calming;soothing;low stakes;sick day;comforting",
-    Term(Aspect.THEME, "so-bad-it's-good"): "bad movie;bad film;terrible;awful;trashy;worst",
+    Term(Aspect.THEME, "so-bad-it's-good"): "bad movie;bad film;terrible movie;awful movie;trashy;worst film",
     Term(Aspect.THEME, "tense"): "intense;gripping;thrilling;stressful",
     Term(Aspect.THEME, "inspiring"): "inspire;motivational;motivating",
     Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs;laugh;funnier;hilarious;humour;humor",
@@ -102,6 +103,9 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
         return Term(Aspect.AUDIENCE, TargetAudience.KIDS if is_child else TargetAudience.TEENS)
     if span := _length(phrase):
         return Term(Aspect.LENGTH, span=span)
+    setting = _SETTING.fullmatch(phrase)
+    if setting and (span := years.span_of(setting[1])):
+        return Term(Aspect.PERIOD, f"{span[0]}s", span)
     is_one_decade = re.fullmatch(r"from (the )?(early |mid |late )?\S+s", phrase)  # `from` is then only a filler
     if (span := years.span_of(phrase)) and not is_one_decade:
         return Term(Aspect.YEARS, span=span)
@@ -115,9 +119,17 @@ def term_for(phrase: str, names: NameIndex, this_year: int) -> Term | None:
     series = None if key.isdecimal() else names.series_by_key.get(titles.loose_key(phrase))
     if series and (series.startswith("A ") or not phrase.startswith("a ")):  # `a murder mystery` is no title
         return Term(Aspect.SERIES, series)
-    if person := names.person_by_key.get(titles.plain_key(phrase.removesuffix("'s"))):
-        return Term(Aspect.PERSON, person)
-    return None
+    return _person(phrase.removesuffix("'s"), names)
+
+
+def _person(phrase: str, names: NameIndex) -> Term | None:
+    """Find a person, whose names may be run together unless that makes a short word: `deniro`, but not `huge`."""
+    key = titles.plain_key(phrase)
+    person = names.person_by_key.get(key)
+    is_by_chance = (
+        person and len(key) < SHORTEST_MISSPELT_WORD and " " not in phrase and key not in titles.plain_words(person)
+    )
+    return Term(Aspect.PERSON, person) if person and not is_by_chance else None
 
 
 def term_for_keyword(phrase: str, search: KeywordSearch) -> Term | None:

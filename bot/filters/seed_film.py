@@ -13,11 +13,9 @@ _LEAD_IN = re.compile(
     r"\b(?:like|similar to|in the (?:vein|style|spirit) of|reminiscent of|[aà] la|liked|loved|enjoyed) (?=\S)",
     re.IGNORECASE,
 )
-# Before `like`, these make it a verb or a refusal.
-_NO_COMPARISON = re.compile(
-    r"(?:\b(?:i|we|they|would|feel|really|all|both|not|nothing|never)|['’]d|n['’]?t) $", re.IGNORECASE
-)
-_REFUSAL = re.compile(r"(?:\b(?:not|nothing|never|no)|n['’]?t) (?:\w+ )?$", re.IGNORECASE)
+_DONT = r"n['’]t|\b(?:do|did|does|is|ca|wo)nt"
+_REFUSAL = re.compile(rf"(?:\b(?:not|nothing|never|no)|{_DONT}) (?:\w+ )?$", re.IGNORECASE)
+_BEFORE_THE_VERB = re.compile(r"(?:\b(?:i|we|they|kids|would|feel|really|all|both)|['’]d) $", re.IGNORECASE)
 _END_OF_TITLE = re.compile(r" but | without | with no |[,;]", re.IGNORECASE)
 
 
@@ -29,7 +27,7 @@ class Seeded(NamedTuple):
 def split(typed: str, catalog: Catalog) -> Seeded:
     for lead_in in _LEAD_IN.finditer(typed):
         before = typed[: lead_in.start()]
-        if _REFUSAL.search(before) or (lead_in[0].lower() == "like " and _NO_COMPARISON.search(before)):
+        if _REFUSAL.search(before) or (lead_in[0].lower() == "like " and _BEFORE_THE_VERB.search(before)):
             continue
         film, rest = _opening_title(typed[lead_in.end() :], catalog)
         if film:

@@ -43,7 +43,7 @@ class Token(NamedTuple):
 _WORDS = {
     Role.NO: """no neither without except excluding exclude avoid skip minus sans zero nothing none ban besides anti
         enough nope nah ugh screw hate hates dislike dislikes detest loathe despise dont wont cant cannot""",
-    Role.NOT: "not non never less doesnt didnt isnt arent wasnt shouldnt aint",
+    Role.NOT: "not non never less doesnt didnt isnt arent wasnt shouldnt aint havent hasnt",
     Role.OR: "or nor",
     Role.AND: "and",
     Role.TURN: "but just only instead",
@@ -61,7 +61,8 @@ _WORDS = {
         tale tales type sort theme themed setting score scored composed written winner winners won winning
         produced studio released recommend suggest find pick watching so bit little quite super kinda slightly
         nice decent amazing awesome cool interesting one ones other another most will should might you your lot
-        character characters main plot scene scenes novel novels afternoon evening weekend today""",
+        character characters main plot scene scenes novel novels afternoon evening weekend today
+        huge end ending endings suitable appropriate""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _SIGNS = {",": Role.COMMA, ";": Role.TURN, "/": Role.SLASH, "&": Role.AND, "+": Role.AND}
@@ -118,8 +119,8 @@ def _term_for(phrase: str, catalog: Catalog, this_year: int) -> Term | None:
     """Read a phrase by the grammar, or else as a keyword. A keyword beats a surname: `london`, `hunter`."""
     search = catalog.shared.search
     term = phrases.term_for(phrase, catalog.shared.films.names, this_year)
-    if term and term.aspect == Aspect.SERIES and phrase.removesuffix("s") in search.common_nouns:
-        term = None  # `airport`
+    if term and term.aspect == Aspect.SERIES and (has_synonyms(phrase) or search.is_a_common_noun(phrase)):
+        term = None  # `wall street`, `airport`
     if term and not _is_surname(Token(Role.TERM, phrase, term)):
         return term
     if not _may_be_a_keyword(phrase, catalog, this_year):
@@ -136,8 +137,11 @@ def _may_be_a_keyword(phrase: str, catalog: Catalog, this_year: int) -> bool:
         return True
     if len(words) > LONGEST_KEYWORD or _ROLES.get(titles.plain_key(words[0])) in (Role.NO, Role.NOT):
         return False
-    names = catalog.shared.films.names
-    return not all(word in _ROLES or has_synonyms(word) or phrases.term_for(word, names, this_year) for word in words)
+    terms = [phrases.term_for(word, catalog.shared.films.names, this_year) for word in words]
+    aspects = [term.aspect if term else None for term in terms]
+    if aspects[0] == Aspect.LANGUAGE and Aspect.GENRE not in aspects and catalog.shared.search.is_a_keyword(phrase):
+        return True  # `greek mythology` isn't in Greek
+    return not all(word in _ROLES or has_synonyms(word) or term for word, term in zip(words, terms, strict=True))
 
 
 def _opening_phrases(words: Sequence[str]) -> list[str]:

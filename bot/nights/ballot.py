@@ -1,7 +1,7 @@
 """Which films are on the ballot: filling it, vetoes, and the host's changes."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from bot.core.errors import UserError
 from bot.nights import gathering
@@ -36,6 +36,31 @@ def refresh(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
     night.revision += 1
     if night.phase == Phase.VOTING and entries and not night.anyone_has_voted:
         set_reserves(night, entries)
+        refill(night, now)
+
+
+def standing_by(night: Night) -> list[BallotEntry]:
+    """List the films that only the bot may yet bring forward, which nobody sees and nobody has voted for."""
+    unseen = (EntryState.RESERVE,) if night.phase == Phase.VOTING else (EntryState.RESERVE, EntryState.ON)
+    own = [entry for entry in night.entries if entry.state in unseen and not entry.added and not entry.votes]
+    return [entry for entry in own if entry.film_id != night.film_id]
+
+
+def replace_standing_by(night: Night, unfit: Collection[int], entries: Sequence[BallotEntry]) -> None:
+    """Take these films off standby, and put `entries` in reserve in their place."""
+    leaving = [entry for entry in standing_by(night) if entry.film_id in unfit]
+    for entry in leaving:
+        entry.state = EntryState.REMOVED
+    night.entries = [entry for entry in night.entries if entry not in leaving or entry.votes is not None]
+    night.entries += [entry for entry in entries if night.entry_of(entry.film_id) is None][: len(leaving)]
+
+
+def strike(night: Night, film_ids: Collection[int], now: int) -> None:
+    """Take off films that the server no longer allows, whoever added them or voted for them. A chosen one stays."""
+    for entry in night.entries:
+        if entry.film_id in film_ids and entry.film_id != night.film_id and entry.state == EntryState.ON:
+            entry.state = EntryState.REMOVED
+    if night.phase == Phase.VOTING and not (night.ballot and night.anyone_has_voted):
         refill(night, now)
 
 

@@ -65,7 +65,7 @@ def pick_film(night: Night, film_id: int, outcome: Outcome, now: int, chooser_id
     for seat in night.seats.values():
         seat.predicted = None
         seat.answered = False
-        seat.warned = False
+        seat.warning = None
     night.enter(Phase.PICKED, lapses_at(night, now))
 
 
@@ -78,13 +78,6 @@ def answer(night: Night, person_id: int, going: bool) -> None:
     """Record whether someone is coming."""
     require_phase(night, *UPCOMING, Phase.WATCHING)
     night.seat(person_id).going = going
-
-
-def note_warned(night: Night, film_id: int | None, person_ids: Collection[int]) -> None:
-    """Record who has been told that a film is past their limits, if it is still the night's."""
-    if film_id and night.film_id == film_id:
-        for person_id in night.seats.keys() & person_ids:
-            night.seats[person_id].warned = True
 
 
 def set_in_voice(night: Night, in_voice: Collection[int]) -> None:

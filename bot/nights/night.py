@@ -58,6 +58,13 @@ class EntryState(StrEnum):
     UNAVAILABLE = auto()
 
 
+class Delivery(StrEnum):
+    """What became of a private warning."""
+
+    GIVEN = auto()
+    UNDELIVERED = auto()  # they take no direct messages
+
+
 class SealedRating(NamedTuple):
     stars: float
     review: str | None = None
@@ -79,7 +86,7 @@ class Seat:
     passed: bool = False  # their turn to choose, or let it run out
     knows_the_news: bool = False  # since it was they who last moved the night or called it off
     replaced: str | None = None  # as JSON, their earlier rating of the film, in case it turns out to be the wrong one
-    warned: bool = False  # privately, that the film is past their limits
+    warning: str | None = None  # a `Delivery`, once the film has turned out to be past their limits
 
     @property
     def is_in(self) -> bool:

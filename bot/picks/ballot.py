@@ -126,6 +126,8 @@ def _from_the_queue(method: TasteMethod, group: Group, criteria: BallotCriteria,
     fitting = (
         queued.offered & criteria.is_short_enough(queued) & _fit_with_tags(snapshot, group, mask, queued, criteria)
     )
+    if group.rewatches:
+        fitting &= is_in(queued.films, group.rewatchable)
     return _interleave_suggesters(method, group, queued.films[fitting], criteria)
 
 

@@ -9,6 +9,7 @@ from bot.core.film import Film
 from bot.core.rating import Mark
 from bot.filters.film_filter import Aspect, FilmFilter, TargetAudience, Term
 from bot.filters.limits import Limits
+from bot.filters.masks import FilterMask
 from bot.filters.phrases import CLASSIC
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
@@ -70,3 +71,7 @@ def next_question(snapshot: Snapshot, member: Member, limits: Limits) -> Film | 
     taste = TasteMethod(snapshot).taste(member)
     film_id = quiz.next_question(taste, snapshot.catalog.offered(limits.passes), member.seen, unseen)
     return None if film_id is None else snapshot.catalog[film_id]
+
+
+def has_films(snapshot: Snapshot, kind: FilmFilter) -> bool:
+    return len(snapshot.catalog.offered(FilterMask(kind, snapshot.catalog).passes)) > 0

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.core.rating import Mark
-from bot.filters.film_filter import SHARED_WATCHLIST, Aspect
+from bot.filters.film_filter import SHARED_WATCHLIST
 from bot.filters.limits import Limits
 from bot.filters.masks import FilterMask
 from bot.picks.query import Query
@@ -12,8 +12,8 @@ from bot.picks.snapshot import Member, Snapshot
 
 
 def request_mask(snapshot: Snapshot, members: Sequence[Member], query: Query, limits: Limits) -> FilterMask:
-    whose = next((term.name for term in query.film_filter.terms if term.aspect == Aspect.WATCHLIST), None)
-    watchlist = () if whose is None else _watchlist(snapshot, members, whose)
+    names = query.film_filter.watchlist_names
+    watchlist = _watchlist(snapshot, members, names[0]) if names else ()
     return FilterMask(query.film_filter, snapshot.catalog, limits, watchlist, query.like)
 
 
@@ -26,6 +26,7 @@ def wanted_by_several(members: Sequence[Member]) -> list[int]:
 def _watchlist(snapshot: Snapshot, members: Sequence[Member], whose: str) -> Sequence[int]:
     """List the films of a watchlist term. Others never see a member's whole list unless it is they who asked."""
     if whose == SHARED_WATCHLIST:
-        return wanted_by_several(members if len(members) > 1 else list(snapshot.members.values()))
+        others = members if len(members) > 1 else snapshot.members.values()
+        return wanted_by_several([member for member in others if not member.person.hidden])
     owner = snapshot.members.get(int(whose)) if whose else members[0]
     return owner.marks.get(Mark.WATCHLIST, ()) if owner else ()

@@ -11,7 +11,7 @@ from bot.picks.snapshot_cache import SnapshotCache
 from bot.runtime.background_tasks import BackgroundTasks
 from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
-from bot.services.catalog import shared_films
+from bot.services.catalog import catalog_process
 from bot.services.catalog.lookup_cache import LookupCache
 from bot.services.context import Services
 from bot.services.nights import changes
@@ -38,7 +38,7 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         aclosing(Batcher(partial(changes.apply_batch, db, clock))) as night_changes,
     ):
         await privacy.apply_privacy_log(db, settings.data, clock())
-        await shared_films.prepare(db, settings.data)
+        await catalog_process.prepare(db, settings)
         catalogs = CatalogProvider(db, settings.data, clock)
         await stored_filters.finish_migration(db, catalogs, clock())
         cache = LookupCache(db, clock)

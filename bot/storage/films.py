@@ -103,6 +103,10 @@ async def shared_revision(sql: Sql) -> int:
     return await sql.value("SELECT revision FROM catalog_revisions WHERE scope = ?", _SHARED_SCOPE) or 0
 
 
+async def shared_count(sql: Sql) -> int:
+    return await sql.value("SELECT count(*) FROM films WHERE guild_id IS NULL")
+
+
 async def guilds_with_own_films(sql: Sql) -> list[int]:
     return await sql.column("SELECT DISTINCT guild_id FROM films WHERE guild_id IS NOT NULL")
 

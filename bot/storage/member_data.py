@@ -17,7 +17,7 @@ MEMBER_DATA = {
     (
         "seats",
         "person_id",
-    ): "night_id, going, in_voice, voted, vetoed, answered, predicted, stars, invited, passed, replaced, warned",
+    ): "night_id, going, in_voice, voted, vetoed, answered, predicted, stars, invited, passed, replaced, warning",
     ("votes", "person_id"): "night_id, film_id",
     ("sealed_ratings", "person_id"): "night_id, stars, review, is_imported",
     ("held_texts", "person_id"): "held_at, text",

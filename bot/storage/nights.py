@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, fields, replace
 from typing import Any, NamedTuple, TypeVar
 
-from bot.nights.night import OPEN, BallotEntry, EntryState, Night, Outcome, Phase, SealedRating, Seat
+from bot.nights.night import OPEN, BallotEntry, Delivery, EntryState, Night, Outcome, Phase, SealedRating, Seat
 from bot.nights.watching import is_sealing
 from bot.storage.database import Sql
 from bot.storage.diary import LAST_TURNS
@@ -266,6 +266,21 @@ async def shown_event(sql: Sql, night_id: int) -> ShownEvent:
 
 async def save_event(sql: Sql, night_id: int, event: ShownEvent) -> None:
     await sql.run("UPDATE nights SET event_id = ?, shown_event = ? WHERE id = ?", *event, night_id)
+
+
+async def note_warning(sql: Sql, night: Night, person_id: int, delivery: Delivery) -> None:
+    """Record a warning about a night's film, if that still is its film.
+
+    The revision stays, since an edit of the public message would tell that someone was warned.
+    """
+    await sql.run(
+        """UPDATE seats SET warning = ?
+        WHERE person_id = ? AND night_id = (SELECT id FROM nights WHERE id = ? AND film_id = ?)""",
+        delivery,
+        person_id,
+        night.id,
+        night.film_id,
+    )
 
 
 async def in_phases(sql: Sql, phases: Sequence[Phase]) -> list[int]:

@@ -82,6 +82,8 @@ def _term(term: Term) -> str:
             return f"no {words}" if term.negated else words
         case Aspect.WORDS if term.negated:  # a keyword's absence promises no more than that
             words = f"about {term.name}"
+        case Aspect.PERIOD:
+            words = f"set in the {term.name}"
         case Aspect.LIKE:
             words = f"like {term.name}"
         case Aspect.WATCHLIST:

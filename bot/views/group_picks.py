@@ -132,7 +132,7 @@ def _each_entry(member: Member, top: Picks, query: Query) -> Block:
     if member.person.hidden:
         return f"{text.name(member.name)}: keeps their picks private"
     if not top.picks:
-        return f"{text.name(member.name)}: no unseen film fits"
+        return f"{text.name(member.name)}: I can offer no film that fits"
     pick = top.picks[0]
     dagger = "" if top.method.name == query.method else " †"
     figures = [text.decimal_stars(pick.stars) + dagger, film_list.length(pick.film), *unknowns(pick.unknown)]

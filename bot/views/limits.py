@@ -39,7 +39,7 @@ def preferences(limits: Limits, changed: bool = False) -> Reply:
     state = f"I never offer you {ruled_out}." if ruled_out else "Tick whatever I should never offer you."
     small_print = [
         f"It holds for your picks, and for groups of up to {MOST_BOUND} that you're in. I never say whose limit it is.",
-        "If a night's film breaks one anyway, I message you.",
+        "If a night's film breaks one anyway, I send you a direct message, if you allow those.",
         "Films whose content I don't know are left out too." if limits.content else None,
     ]
     flags = [option(name.capitalize(), flag, chosen=flag in limits.content) for flag, name in CONTENT_NAMES.items()]
@@ -56,6 +56,7 @@ def breach_in_words(breach: Breach) -> str:
     """Say what a film has that someone rules out, to follow its name or "it"."""
     parts = [
         f"is {text.listed(breach.genres)}" if breach.genres else None,
+        "is of a genre that I don't know" if breach.has_unknown_genre else None,
         f"has {text.listed(_names(breach.contains))}" if breach.contains else None,
         f"may have {text.listed(_names(breach.may_contain))}" if breach.may_contain else None,
     ]
@@ -67,8 +68,8 @@ def warning(breaches: Mapping[Film, Breach]) -> Reply:
     return Reply(text.lines([*lines, text.small("That is past your `/preferences`. Only you are told.")]))
 
 
-def direct_warning(film: Film, breach: Breach, channel_id: int) -> Reply:
-    return Reply(text.lines([f"About the movie night in <#{channel_id}>:", warning({film: breach}).text]))
+def direct_warning(breaches: Mapping[Film, Breach], channel_id: int) -> Reply:
+    return Reply(text.lines([f"About the movie night in <#{channel_id}>:", warning(breaches).text]))
 
 
 def _names(flags: Iterable[str]) -> list[str]:

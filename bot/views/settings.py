@@ -36,6 +36,7 @@ _LABELS = {
     Setting.COUNTRY: "Country",
     Setting.AUDIENCE: "Films",
 }
+ALREADY_ABOVE_CEILING = "An open night has already chosen a film for an older audience. **Host tools** can change it."
 CEILINGS = {AgeGroup.FAMILY.value: "for all ages only", AgeGroup.TEEN.value: "for teens at most"}
 
 

@@ -12,7 +12,7 @@ from bot.views.reply import Block, Card, FilmBlock, Reply
 def similar_list(result: SimilarFilms, has_svd: bool, is_private: bool) -> Reply:
     blocks: list[Block] = [_entry(film, score, result) for film, score in result.films]
     if not blocks and result.film.genres:
-        blocks = ["I know no film that is really like it. Try `/recommend` with a `theme`."]
+        blocks = ["I can offer no film that is really like it. Try `/recommend` with a `theme`."]
     elif not blocks:
         blocks = ["I know too little about it. An admin can add its genres from `/movie`."]
     action = FilmAction.SIMILAR_IN_PRIVATE if is_private else FilmAction.SIMILAR

@@ -11,7 +11,7 @@ from bot.nights import gathering, turns
 from bot.nights.night import Night, Phase
 from bot.services.nights import ballots, changes, limit_warnings, recommender_steps, votes
 from bot.services.picks import stored_filters
-from bot.views import limits, text
+from bot.views import text
 from bot.views.actions import NightAction
 from bot.views.controls import FilmIds, PendingAction
 from bot.views.nights import host_tools, private, vote_form
@@ -25,19 +25,12 @@ class ChoosingCommands(NightCog):
         night = await self.night(ctx, night_id)
         person = await ctx.person()
         was_in = person.id in night.attendees
-        breaches = await limit_warnings.for_guest(self.services, night, person) if going else {}
-        film_id = night.film_id if breaches else None
-
-        def answer(night: Night) -> None:
-            gathering.answer(night, person.id, going)
-            gathering.note_warned(night, film_id, [person.id])
-
-        night = await changes.change(self.services, night, answer)
-        if going and not was_in:
+        night = await changes.change(self.services, night, lambda night: gathering.answer(night, person.id, going))
+        if going != was_in:
             night = await recommender_steps.refresh_for_guests(self.services, night)
         await self.show_change(ctx, night)
-        if breaches and (breaches := await limit_warnings.for_guest(self.services, night, person)):
-            await ctx.send(limits.warning(breaches))
+        if going:
+            await self.warn(ctx, await limit_warnings.on_ballot(self.services, night, person))
 
     @on(NightAction.VOTE_FORM)
     async def ask_vote(self, ctx: Context, night_id: int) -> None:
@@ -48,7 +41,7 @@ class ChoosingCommands(NightCog):
         if not films:
             raise UserError("The ballot's films have been removed. Ask the host to deal others.")
         seen_ids = await votes.seen_on_ballot(self.services, night, person)
-        breaches = await limit_warnings.for_guest(self.services, night, person)
+        breaches = await limit_warnings.on_ballot(self.services, night, person)
         await ctx.show_form(vote_form.form(night, person.id, films, seen_ids, breaches))
 
     @on(NightAction.VOTE)

@@ -112,7 +112,7 @@ class HostingCommands(NightCog):
         theme = await self._theme(night)
         left_out: tuple[str, ...] = ()
         if ctx.field("theme").strip() != host_tools.theme_field(theme).value:
-            theme, left_out = await theme_option.read_for_night(ctx, ctx.field("theme"))
+            theme, left_out = await theme_option.read_for_night(ctx, ctx.field("theme"), earlier=theme)
         name = tidy(ctx.field("name"))[:LONGEST_NAME]
         limits = NightOptions(name or None, theme.id, _longest_runtime(ctx.field("runtime")))
         night = await recommender_steps.set_options(self.services, night, limits)

@@ -9,9 +9,10 @@ from discord import app_commands
 from bot.catalog.catalog import Catalog
 from bot.commands.shared.film_option import Completions
 from bot.core.clock import date_of
+from bot.core.errors import UserError
 from bot.filters import options
 from bot.filters.completions import completions
-from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter
+from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.filters.parsing import Parsed
 from bot.interactions.context import Context
 from bot.interactions.router import router_of
@@ -42,16 +43,23 @@ async def read(ctx: Context, theme: str | None, genre: str | None = None, years:
     return await asyncio.to_thread(options.from_options, catalog, this_year, theme or "", genre, years or "")
 
 
-async def made_public(ctx: Context, film_filter: FilmFilter) -> FilmFilter:
-    """Tie `my watchlist` to whoever typed it, since others will press the buttons."""
-    has_a_watchlist = any(term.aspect == Aspect.WATCHLIST for term in film_filter.terms)
-    return film_filter.with_watchlist_of((await ctx.person()).id) if has_a_watchlist else film_filter
+async def made_public(ctx: Context, film_filter: FilmFilter, earlier: FilmFilter = NO_FILTER) -> FilmFilter:
+    """Tie `my watchlist` to whoever typed it, since others will press the buttons. An edit keeps its owner."""
+    if "" not in film_filter.watchlist_names:
+        return film_filter
+    owners = [name for name in earlier.watchlist_names if name.isdecimal()]
+    person = await ctx.person()
+    if person.hidden and not owners:
+        raise UserError("You hide your ratings, so I don't show others your watchlist. Leave that part out.")
+    return film_filter.with_watchlist_of(int(owners[0]) if owners else person.id)
 
 
-async def read_for_night(ctx: Context, theme: str | None, genre: str | None = None) -> Parsed:
+async def read_for_night(
+    ctx: Context, theme: str | None, genre: str | None = None, earlier: FilmFilter = NO_FILTER
+) -> Parsed:
     """Read and store a night's theme."""
     film_filter, left_out = await read(ctx, theme, genre)
-    film_filter = await made_public(ctx, film_filter)
+    film_filter = await made_public(ctx, film_filter, earlier)
     await stored_filters.store(ctx.services.db, film_filter)
     return Parsed(film_filter, left_out)
 

@@ -14,6 +14,7 @@ from bot.runtime.child_process import ChildProcess, Crashed, Limits, OnProgress
 from bot.runtime.progress import Progress
 from bot.services.catalog import editions, shared_films
 from bot.services.catalog.editions import EditionReport
+from bot.storage import films
 from bot.storage.database import Database, StorageError, open_database
 
 log = logging.getLogger(__name__)
@@ -21,9 +22,23 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 LIMITS = Limits(niceness=19, blas_threads=max((os.cpu_count() or 1) - 1, 1))
+LARGE_CATALOG = 20_000  # films
 _NO_MEMORY_TO_MERGE = "The machine ran out of memory while updating the catalog. Add swap, or set WIKIDATA=off."
 _NO_DISK_TO_MERGE = "The disk filled up while updating the catalog. Make room."
 _CRASHED = "The import stopped midway; the bot's log may say why. The catalog is as it was."
+
+
+async def prepare(db: Database, settings: Settings) -> None:
+    """Do `shared_films.prepare`. For a large catalog it takes more memory than serving should be left holding."""
+    if await shared_films.is_prepared(db, settings.data):
+        return
+    if await films.shared_count(db.read) < LARGE_CATALOG:
+        await shared_films.prepare(db, settings.data)
+        return
+    try:
+        await _run(_prepare, settings, None, _NO_MEMORY_TO_MERGE, _NO_DISK_TO_MERGE)
+    except UserError as error:
+        log.warning("Carrying on with the catalog as it was. %s", error)
 
 
 async def import_edition(settings: Settings, source: str, progress: OnProgress) -> EditionReport:
@@ -73,6 +88,10 @@ async def _in_child(
     except (OSError, StorageError) as error:
         cause = getattr(error, "strerror", None) or error
         raise UserError(f"The import wasn't saved ({cause}). The catalog is as it was.") from None
+
+
+async def _prepare(db: Database, settings: Settings, progress: None) -> None:
+    await shared_films.prepare(db, settings.data)
 
 
 async def _merge(db: Database, settings: Settings, progress: None) -> None:

@@ -46,6 +46,10 @@ async def prepare(db: Database, data: Path) -> None:
         log.warning("Carrying on with the catalog as it was. %s", error)
 
 
+async def is_prepared(db: Database, data: Path) -> bool:
+    return await meta.get(db.read, "guide") == guide.version() and await _is_published(db.read, data)
+
+
 async def _bring_up_to_date(db: Database, data: Path) -> None:
     version = guide.version()
     if await meta.get(db.read, "guide") != version:
@@ -71,19 +75,25 @@ async def add(
             await films.add(sql, changes.new, origin)
             if edition:
                 await meta.put(sql, "edition", edition)
-        if changes.to_merge or not await _is_published(db.read, data):
-            await _publish(db, data, changes.to_merge)
-    return MergeResult(added=len(changes.new), changed=any(changes))
+        result = MergeResult(added=len(changes.new), changed=any(changes))
+        to_merge = changes.to_merge
+        del changes
+        if to_merge or not await _is_published(db.read, data):
+            await _publish(db, data, to_merge)
+    return result
 
 
 async def add_refreshed(db: Database, data: Path) -> None:
     """Take in the films that the refresh from Wikidata has gathered."""
-    gathered = {item: film for item, film in (await refresh.fetched_films(db.read)).items() if film.imdb_id}
-    fetched, wanted = await refresh.progress(db.read)
-    state = await refresh.state(db.read)
+    await add_from_wikidata(db, data, await _gathered(db.read))
+
+
+async def _gathered(sql: Sql) -> Refresh:
+    gathered = {item: film for item, film in (await refresh.fetched_films(sql)).items() if film.imdb_id}
+    fetched, wanted = await refresh.progress(sql)
+    state = await refresh.state(sql)
     is_whole = bool(gathered) and fetched == wanted
-    latest = Refresh(gathered, state.started_at or 0, is_whole, state.skipped_items, state.skipped_years)
-    await add_from_wikidata(db, data, latest)
+    return Refresh(gathered, state.started_at or 0, is_whole, state.skipped_items, state.skipped_years)
 
 
 async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
@@ -91,7 +101,7 @@ async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
     async with _catalog_lock(db, data):
         known = await films.load(db.read, None)
         changes = await asyncio.to_thread(wikidata_changes.changes_from, known, latest)
-        del known
+        del known, latest
         await _put_statements(db, Origin.WIKIDATA, changes.statements)
         for batch in chunks(len(changes.new), _ROWS_A_TRANSACTION):
             new_films, claims = zip(*changes.new[batch], strict=True)
@@ -101,6 +111,7 @@ async def add_from_wikidata(db: Database, data: Path, latest: Refresh) -> None:
                 await statements.put(
                     sql, [StatementRow(film_id, None, Origin.WIKIDATA, claim) for film_id, claim in said]
                 )
+        del changes
         await _publish(db, data)
 
 

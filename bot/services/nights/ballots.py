@@ -8,6 +8,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.stars import clamped
 from bot.filters.film_filter import Aspect
+from bot.filters.limits import NO_LIMITS
 from bot.nights import suggestions
 from bot.nights.night import BallotEntry, EntryState, Night
 from bot.picks import ballot
@@ -72,16 +73,29 @@ async def seen_form_films(services: Services, night: Night, person: Person) -> l
     return await services.compute_pool.run(ballot.seen_form_films, snapshot, group, criteria, member, listed)
 
 
-async def has_unwanted_film(services: Services, night: Night) -> bool:
-    """Say whether a ballot holds a film past its guests' limits, or one of the bot's own that a guest has seen."""
+async def has_seen_film(services: Services, night: Night) -> bool:
+    """Say whether someone who is going has seen one of the bot's own films on the ballot, unless that was the idea."""
     snapshot = await services.snapshots.get(night.guild_id)
     choosers = await services.snapshots.for_group_choice(night.guild_id, await _group(services, snapshot, night))
-    offered = [entry.film_id for entry in (*night.ballot, *night.reserves) if not entry.added]
-    if not choosers.limits.passes(snapshot.catalog.shelf.only(offered)).all():
-        return True
     guests = [member for member in (*choosers.members, *choosers.others) if member.id in night.attendees]
     own = [entry.film_id for entry in night.ballot if entry.suggested_at is None and not entry.added]
     return not choosers.rewatches and any(film_id in guest.seen for guest in guests for film_id in own)
+
+
+async def past_limits(services: Services, night: Night, entries: Sequence[BallotEntry]) -> set[int]:
+    """Find which of a night's films are past the limits that bind it now."""
+    binding = await limits.of_room(services, night.guild_id, night.attendees)
+    if binding == NO_LIMITS:
+        return set()
+    films = (await services.catalogs.catalog(night.guild_id)).shelf.only([entry.film_id for entry in entries])
+    return set(films.films[~binding.passes(films)].tolist())
+
+
+async def above_ceiling(services: Services, night: Night) -> set[int]:
+    ceiling = await limits.of_people(services, night.guild_id, [])
+    catalog = await services.catalogs.catalog(night.guild_id)
+    films = filter(None, (catalog.get(entry.film_id) for entry in night.entries))
+    return {film.id for film in films if ceiling.is_above_ceiling(film)}
 
 
 async def predictions(services: Services, night: Night) -> dict[int, float]:
@@ -154,8 +168,7 @@ async def _group(services: Services, snapshot: Snapshot, night: Night) -> Group:
     everyone = _members_to_pick_for(snapshot, night, now)
     members = everyone[:MAX_GROUP]
     offered = await offers.share_offered(services.db.read, [member.id for member in members], now)
-    companies = [member.id for member in everyone], night.attendees + night.awaited, night.attendees
-    binding = await limits.of_room(services, night.guild_id, *companies)
+    binding = await limits.of_room(services, night.guild_id, night.attendees)
     group = Group(members, offered, others=everyone[MAX_GROUP:], limits=binding)
     is_a_rewatch = (await stored_filters.load(services.db.read, night.filter_id)).asks_for(Aspect.REWATCH)
     return await asyncio.to_thread(group.for_a_rewatch) if is_a_rewatch else group

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.core.errors import UserError
 from bot.core.person import Person
@@ -67,26 +68,44 @@ async def refresh_for_seen(services: Services, night: Night, after_undo: bool = 
     back. After that it only says who has seen what.
     """
     may_change = night.phase == Phase.VOTING and not night.anyone_has_voted
-    needs_remaking = may_change and (after_undo or await ballots.has_unwanted_film(services, night))
+    needs_remaking = may_change and (after_undo or await _has_unwanted_film(services, night))
     entries = await ballots.make(services, night) if needs_remaking else []
     return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
 
 
 async def refresh_for_guests(services: Services, night: Night) -> Night:
-    """Make a ballot again, until someone votes, if a guest who has just come can't use one of its films.
+    """Bring a night's films within the limits of those who are in now, as far as that upsets no vote.
 
-    Having seen one does it too, so the change doesn't tell that they have limits.
+    A ballot is made again for a film that a guest has seen too, so a change doesn't say that someone has limits.
     """
-    may_change = night.phase == Phase.VOTING and not night.anyone_has_voted and len(night.attendees) <= MOST_BOUND
-    if may_change and await ballots.has_unwanted_film(services, night):
-        return await refresh_for_seen(services, night)
-    return night
+    return await _refresh(services, night) if len(night.attendees) <= MOST_BOUND else night
 
 
-async def refresh_open_ballots(services: Services, guild_id: int) -> None:
-    """Bring a server's ballots within limits that have just changed."""
+async def apply_ceiling(services: Services, guild_id: int) -> list[Night]:
+    """Take the films above a server's new ceiling off its open nights. Returns those that have already chosen one."""
+    too_late = []
     for night in await nights.open_in(services.db.read, guild_id):
-        await refresh_for_guests(services, night)
+        night = await _refresh(services, night)
+        if above := await ballots.above_ceiling(services, night):
+            await changes.change(services, night, partial(ballot.strike, film_ids=above, now=services.clock()))
+        if night.film_id in above:
+            too_late.append(night)
+    return too_late
+
+
+async def _refresh(services: Services, night: Night) -> Night:
+    if night.phase == Phase.VOTING and not night.anyone_has_voted and await _has_unwanted_film(services, night):
+        night = await refresh_for_seen(services, night)
+    unfit = await ballots.past_limits(services, night, ballot.standing_by(night))
+    if not unfit or night.phase == Phase.RATING:
+        return night
+    entries = await ballots.make(services, night)
+    return await changes.change(services, night, lambda night: ballot.replace_standing_by(night, unfit, entries))
+
+
+async def _has_unwanted_film(services: Services, night: Night) -> bool:
+    own = [entry for entry in night.ballot if not entry.added]
+    return bool(await ballots.past_limits(services, night, own)) or await ballots.has_seen_film(services, night)
 
 
 async def advance(services: Services, night: Night, now: int) -> Night:

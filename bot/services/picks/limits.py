@@ -22,10 +22,9 @@ async def of_person(services: Services, person: Person) -> Limits:
     return await of_people(services, person.guild_id, [person.id])
 
 
-async def of_room(services: Services, guild_id: int, *companies: Sequence[int]) -> Limits:
-    """Return the limits of the first of these companies that is small enough to be bound by them."""
-    bound = next((person_ids for person_ids in companies if len(person_ids) <= MOST_BOUND), [])
-    return await of_people(services, guild_id, bound)
+async def of_room(services: Services, guild_id: int, person_ids: Sequence[int]) -> Limits:
+    """Return the limits that bind a group: its people's if it is small enough, and its server's ceiling."""
+    return await of_people(services, guild_id, person_ids if len(person_ids) <= MOST_BOUND else [])
 
 
 async def choose(services: Services, person: Person, among: Collection[str], chosen: Collection[str]) -> None:

@@ -45,7 +45,9 @@ async def choose_kinds(services: Services, person: Person, numbers: Iterable[int
 
 
 async def add_typed_kind(services: Services, person: Person, kind: FilmFilter) -> None:
-    _, member = await services.snapshots.with_private_member(person)
+    snapshot, member = await services.snapshots.with_private_member(person)
+    if not await asyncio.to_thread(quiz.has_films, snapshot, kind):
+        raise UserError("I know no film that is all of that. Add one kind at a time.")
     if len({kind, *member.kinds} - quiz.KINDS.keys()) > quiz.MOST_TYPED_KINDS:
         raise UserError(f"You can type {quiz.MOST_TYPED_KINDS} kinds at most. Drop one first.")
     await _change_kinds(services, person, added=[kind], removed=[])

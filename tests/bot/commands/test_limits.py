@@ -29,6 +29,11 @@ def direct_messages(member):
     return [Shown(message).text for message in member.member.user.dm_channel.history()]
 
 
+async def watching(club):
+    catalog = await club.services.catalogs.catalog(club.guild.id)
+    return catalog.resolve(club.latest.heading.removeprefix("We're watching ").replace("\\", "")).likely
+
+
 def crowd(club, size):
     return [club.join(f"guest{number}") for number in range(size)]
 
@@ -184,3 +189,77 @@ async def test_a_ceiling_binds_the_whole_server(club):
     assert "older audience" in await club.first.run("recommend", theme="for adults")
     await club.admin.choose(panel, "default", "Films")
     assert (await club.first.run("recommend", theme="for adults")).films
+
+
+async def test_a_warning_leaves_no_trace_on_the_public_message(club):
+    await rule_out(club.second, "Gore")
+    result = await named(club, "Saw")
+    await rule_out(club.first, "Gore")
+    assert len(direct_messages(club.second)) == 1 and club.again(result).message.edited_at is None
+
+
+async def test_a_guest_who_takes_no_direct_messages_is_warned_at_their_next_press(club):
+    await rule_out(club.second, "Gore")
+    club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007)
+    result = await named(club, "Saw")
+    assert direct_messages(club.second) == []
+    assert "has gore" in await club.second.press(result, "Start film")
+
+
+async def test_a_named_film_of_unknown_genre_brings_a_warning(club):
+    await rule_out(club.second, genres=["Horror"])
+    await club.first.fill(await club.first.run("movie", movie="Zq Sample Reel"), "Add")
+    await named(club, "Zq Sample Reel")
+    assert "genre that I don't know" in direct_messages(club.second)[0]
+
+
+async def test_the_bots_next_choices_allow_for_a_latecomer(club):
+    await rule_out(club.third, "Gore")
+    await club.first.run("night start", **HORROR)
+    await club.first.press_host_tool(club.latest, "Just pick")
+    await club.third.press(club.latest, "Going")
+    for _ in range(3):
+        await club.first.press_host_tool(club.latest, "Can't get it")
+        assert "gore" in (await watching(club)).free_of
+
+
+async def test_the_bots_choice_when_all_pass_allows_for_a_latecomer(club):
+    await rule_out(club.third, "Gore")
+    await club.admin.run("settings", choosing="turns")
+    await club.first.run("night start", **HORROR)
+    await club.first.press(club.latest, "Start the turn")
+    await club.third.press(club.latest, "Going")
+    for member in (club.first, club.third):
+        await member.press(club.latest, "Pass")
+    assert "gore" in (await watching(club)).free_of
+
+
+async def test_limits_bind_again_when_a_room_shrinks_to_twelve(club):
+    await rule_out(club.second, "Gore")
+    guests = crowd(club, 11)
+    await ballot(club, club.second, *guests, **HORROR)
+    await guests[0].press(club.latest, "Not going")
+    assert await is_free_of_gore(club, club.latest)
+
+
+@pytest.mark.parametrize(("guests", "has_a_vote"), [(1, False), (1, True), (13, False)])
+async def test_a_new_ceiling_reaches_an_open_ballot(club, guests, has_a_vote):
+    await ballot(club, *crowd(club, guests), theme="adventure or horror")
+    await club.first.fill(await tools(club), "Add a film", title="Saw")
+    if has_a_vote:
+        await club.first.vote(club.latest, "Saw")
+    await club.admin.run("settings", audience="family")
+    assert {film.audience for film in await films_in(club, club.latest)} == {"family"}
+
+
+async def test_a_new_ceiling_that_nothing_passes_empties_the_ballot(club):
+    await ballot(club, theme="slasher")
+    await club.admin.run("settings", audience="family")
+    assert "No film is left" in club.latest
+
+
+async def test_a_film_already_chosen_stays_under_a_new_ceiling_but_its_successor_obeys(club):
+    await club.first.press_host_tool(await ballot(club, theme="crime"), "Just pick")
+    assert "already chosen" in await club.admin.run("settings", audience="family")
+    await club.first.press_host_tool(club.latest, "Can't get it")
+    assert (await watching(club)).audience == "family"

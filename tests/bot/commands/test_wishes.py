@@ -104,6 +104,7 @@ async def test_a_rewatch_is_a_film_that_they_saw_and_liked(club):
     pick = await club.first.run("recommend", theme="rewatch", who="group")
     assert set(pick.films) == liked
     assert liked.isdisjoint((await club.first.press(pick, "New films")).films)
+    await club.second.run("suggest", movie="Casablanca")
     assert set((await ballot(club, theme="rewatch")).films) == liked
 
 
@@ -138,6 +139,7 @@ async def test_a_typed_kind_shapes_picks_and_outlives_the_menu(club):
     assert "You also like: A24" in opening
     assert sum("A24" in film.studios for film in await top_ten(club, club.first)) >= 3
     assert "isn't a kind of film" in await club.first.fill(opening, "Another kind", kind="my watchlist")
+    assert "one kind at a time" in await club.first.fill(opening, "Another kind", kind="zombies, baseball, westerns")
     assert "You also like" not in await club.first.press(await club.first.run("quiz"), "✕ A24")
 
 
@@ -169,5 +171,35 @@ async def test_search_syntax_is_only_text(club, theme):
 )
 async def test_a_film_is_found_by_its_title_in_another_language(club, typed, label):
     assert label in (await club.first.suggestions("rate", typed))[0]["name"]
-    await bring(club.first, ("list.csv", f"Title,Rating\n{typed},4.5\nGattaca,3\n".encode()))
+    await bring(club.first, ("list.csv", f"Title,Rating\n{typed},4.5/5\nGattaca,3/5\n".encode()))
     assert label in await club.first.run("ratings")
+
+
+async def test_a_hidden_members_watchlist_never_shows_in_public(club):
+    for member in (club.first, club.second):
+        await member.run("watchlist", add="Whiplash")
+    await club.third.rate({"Up": 4})
+    await club.second.press(await club.second.run("privacy"), "Hide")
+    assert not (await club.first.run("recommend", theme="our watchlists", who="group")).films
+    refusal = await club.second.run("recommend", theme="my watchlist", who="group")
+    assert refusal.private and "You hide your ratings" in refusal
+    assert (await club.second.run("recommend", theme="my watchlist")).films == ["Whiplash (2014)"]
+
+
+async def test_editing_a_nights_theme_keeps_whose_watchlist_it_is(club):
+    await club.first.run("watchlist", add="Jaws")
+    await club.admin.run("watchlist", add="Showgirls")
+    posted = await ballot(club, theme="my watchlist")
+    await club.admin.fill(await club.admin.press(posted, "Host tools"), "Theme", theme="on my watchlist, under 3 hours")
+    assert club.latest.films == ["Jaws (1975)"]
+
+
+@pytest.mark.parametrize(("typed", "label"), [("The Ring 2002", "The Ring"), ("El Topo", "El Topo"), ("Vivo", "Vivo")])
+async def test_a_films_own_title_beats_anothers_translation(club, typed, label):
+    assert f"You rated **{label} (" in await club.first.run("rate", movie=typed, stars=4)
+
+
+async def test_a_servers_own_film_beats_a_famous_films_translation(club):
+    await club.first.fill(await club.first.run("movie", movie="Zq Reel"), "Add", title="Megalodon", year="2018")
+    await bring(club.first, ("list.csv", b"Title,Year,Rating\nMegalodon,2018,2/5\nGattaca,1997,3/5\n"))
+    assert "Megalodon (2018)" in await club.first.run("ratings")

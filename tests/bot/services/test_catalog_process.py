@@ -21,3 +21,13 @@ async def test_only_the_systems_kill_is_put_down_to_memory(settings, monkeypatch
     with pytest.raises(UserError, match=said):
         await catalog_process.refit(settings, ignore)
     assert ("exit code" in caplog.text) == logged
+
+
+async def test_a_large_catalog_takes_in_a_new_guide_in_a_child_process(services, monkeypatch):
+    monkeypatch.setattr(catalog_process, "LARGE_CATALOG", 1)
+    monkeypatch.delattr(shared_films, "prepare")  # which only this process lacks
+    async with services.db.write() as sql:
+        await meta.put(sql, "guide", "an older one")
+    assert not await shared_films.is_prepared(services.db, services.settings.data)
+    await catalog_process.prepare(services.db, services.settings)
+    assert await shared_films.is_prepared(services.db, services.settings.data)
