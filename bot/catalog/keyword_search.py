@@ -84,10 +84,10 @@ class KeywordSearch:
         """Say whether the guide describes several films by a phrase, which is more than a tag's word for it."""
         return phrase in self._keywords
 
-    def is_a_common_noun(self, phrase: str) -> bool:
-        """Say whether a phrase is a common keyword and no name, so that it means itself though a series has it."""
-        text, film_count = self._keywords.get(phrase.removesuffix("s"), ("", 0))
-        return text.islower() and film_count >= LEAST_FILMS_TO_SUGGEST
+    def common_keyword(self, phrase: str) -> str | None:
+        """Return the guide's spelling of a phrase, if it describes many films by it."""
+        text, film_count = self._keywords.get(phrase) or self._keywords.get(phrase.removesuffix("s"), ("", 0))
+        return text if film_count >= LEAST_FILMS_TO_SUGGEST else None
 
     @cached_property
     def _keywords(self) -> dict[str, tuple[str, int]]:
@@ -111,9 +111,9 @@ def _search_words(index: KeywordIndex, phrase: str) -> Found:
     names = [hit.row for hit, _ in hits if hit.kind in _NAMES]
     hits += [(hit, ONLY_RELATED * fit) for other in wanted.related for hit, fit in _hits(index, other, only_whole=True)]
 
-    name = wanted.name
-    if names and not known:
-        name = index.texts[max(names, key=index.film_count)]
+    spelt_so = [row for row in whole if titles.plain_key(index.texts[row]) == titles.plain_key(wanted.name)]
+    namers = spelt_so if known else names or spelt_so
+    name = index.texts[max(namers, key=index.film_count)] if namers else wanted.name
     return _found(index, name, hits, sum(map(index.film_count, whole)), is_a_name=bool(known or names))
 
 

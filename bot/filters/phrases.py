@@ -59,6 +59,7 @@ _OTHER_SPELLINGS = {
     Term(Aspect.THEME, "cosy"): "rainy day;rainy sunday;rainy afternoon;lazy sunday;sunday afternoon;hangover;hungover"
     ";chill;calm;calming;soothing;low stakes;sick day;comforting",
     Term(Aspect.THEME, "so-bad-it's-good"): "bad movie;bad film;terrible movie;awful movie;trashy;worst film",
+    Term(Aspect.THEME, "silly"): "dumb;stupid;daft",
     Term(Aspect.THEME, "tense"): "intense;gripping;thrilling;stressful",
     Term(Aspect.THEME, "inspiring"): "inspire;motivational;motivating",
     Term(Aspect.GENRE, "Comedy"): "funny;comedies;laughs;laugh;funnier;hilarious;humour;humor",

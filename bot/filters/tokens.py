@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from bot.catalog import titles
 from bot.catalog.catalog import Catalog
-from bot.catalog.keyword_search import has_synonyms
+from bot.catalog.keyword_search import KeywordSearch, has_synonyms
 from bot.catalog.name_index import NameIndex
 from bot.filters import phrases, rewriting
 from bot.filters.film_filter import Aspect, Term
@@ -62,7 +62,7 @@ _WORDS = {
         produced studio released recommend suggest find pick watching so bit little quite super kinda slightly
         nice decent amazing awesome cool interesting one ones other another most will should might you your lot
         character characters main plot scene scenes novel novels afternoon evening weekend today
-        huge end ending endings suitable appropriate""",
+        w got huge end ending endings suitable appropriate""",
 }
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _SIGNS = {",": Role.COMMA, ";": Role.TURN, "/": Role.SLASH, "&": Role.AND, "+": Role.AND}
@@ -116,18 +116,21 @@ def _first_token(words: Sequence[str], catalog: Catalog, this_year: int) -> Toke
 
 
 def _term_for(phrase: str, catalog: Catalog, this_year: int) -> Term | None:
-    """Read a phrase by the grammar, or else as a keyword. A keyword beats a surname: `london`, `hunter`."""
+    """Read a phrase by the grammar, or else as a keyword."""
     search = catalog.shared.search
     term = phrases.term_for(phrase, catalog.shared.films.names, this_year)
-    if term and term.aspect == Aspect.SERIES and (has_synonyms(phrase) or search.is_a_common_noun(phrase)):
-        term = None  # `wall street`, `airport`
-    if term and not _is_surname(Token(Role.TERM, phrase, term)):
+    if term and not _is_rather_a_keyword(Token(Role.TERM, phrase, term), search):
         return term
-    if not _may_be_a_keyword(phrase, catalog, this_year):
-        return term
-    keyword = phrases.term_for_keyword(phrase, search)
-    is_their_name = term and keyword and keyword.name != phrase and not has_synonyms(phrase)  # `hitchcock`, `nolan`
-    return term if is_their_name else keyword or term
+    return phrases.term_for_keyword(phrase, search) if term or _may_be_a_keyword(phrase, catalog, this_year) else None
+
+
+def _is_rather_a_keyword(token: Token, search: KeywordSearch) -> bool:
+    """Say whether a surname or a series is also a common thing to ask for: `london`, `airport`, `wall street`."""
+    is_a_series = token.term and token.term.aspect == Aspect.SERIES
+    if not (is_a_series or _is_surname(token)):
+        return False
+    keyword = search.common_keyword(token.text)
+    return has_synonyms(token.text) or bool(keyword and (keyword.islower() or not is_a_series))
 
 
 def _may_be_a_keyword(phrase: str, catalog: Catalog, this_year: int) -> bool:

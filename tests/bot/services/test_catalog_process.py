@@ -5,7 +5,8 @@ from functools import partial
 import pytest
 
 from bot.core.errors import UserError
-from bot.services.catalog import catalog_process, editions
+from bot.services.catalog import catalog_process, editions, shared_films
+from bot.storage import meta
 from tests.support import jobs
 
 
