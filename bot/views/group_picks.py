@@ -23,6 +23,7 @@ from bot.views.reply import Block, Card, FilmBlock, Reply
 
 MOST_ESTIMATES = 8  # which leaves room for the runners-up
 _LONGEST_PREMISE = 130
+_RUNNER_UP_LINE = 30  # characters: one line beside a poster
 _MOST_NAMED = 3
 _MOST_NAMED_AS_NEW = 2
 
@@ -121,7 +122,9 @@ def _runner_up(pick: GroupPick, members: Sequence[Member], mask: FilterMask) -> 
         parts.append(f"seen by {_names(known.seen_by)}")
     elif known.new_to and len(members) > 1:
         parts.append(f"new to {'all' if known.is_new_to_all else len(known.new_to)} of you")
-    return film_list.entry(pick.film, parts, reasons.matched_or_described(mask.matched_labels(pick.film), pick.film))
+    return film_list.entry(
+        pick.film, parts, reasons.matched_or_described(mask.matched_labels(pick.film), pick.film, _RUNNER_UP_LINE)
+    )
 
 
 def _names(members: Sequence[Member]) -> str:

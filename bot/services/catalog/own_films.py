@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.catalog import merging, precedence
 from bot.catalog.catalog import Catalog
-from bot.catalog.duplicates import differ_in_length, title_and_year_agree
+from bot.catalog.duplicates import differ_in_length, share_a_name, title_and_year_agree
 from bot.catalog.wikidata_changes import statement_with_ids
 from bot.core.errors import UserError
 from bot.core.facts import Origin
@@ -111,13 +111,13 @@ def _duplicate_by_id(catalog: Catalog, film: Film) -> Film | None:
 
 
 def _duplicate_by_name(catalog: Catalog, film: Film) -> Film | None:
-    """Find the one other film with this title and year. The server's own come first."""
+    """Find the one other film with this title and year. The server's own come first, and no translation counts."""
     namesakes = [
         other
         for other in catalog.namesakes(film.title, film.year)
         if other.id != film.id and other.year == film.year and not (film.imdb_id and other.imdb_id)
     ]
-    namesakes = [other for other in namesakes if not differ_in_length(film, other)]
+    namesakes = [other for other in namesakes if share_a_name(film, other) and not differ_in_length(film, other)]
     own = [other for other in namesakes if other.guild_id]
     candidates = own or namesakes
     return candidates[0] if len(candidates) == 1 else None

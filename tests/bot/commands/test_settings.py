@@ -30,7 +30,7 @@ async def test_every_setting_is_changed_in_place_and_put_back(club):
 
     for setting in panel.menu("default")["options"]:
         panel = await club.admin.choose(panel, "default", setting["label"])
-    assert await stored(club) == Preferences() and len(panel.controls) == 5
+    assert await stored(club) == Preferences() and len(panel.controls) == 6
 
 
 async def test_the_options_end_on_the_same_panel(club):
