@@ -201,6 +201,6 @@ async def test_a_films_own_title_beats_anothers_translation(club, typed, label):
 
 async def test_a_servers_own_film_beats_a_famous_films_translation(club):
     asked = await club.first.fill(await club.first.run("movie", movie="Zq Reel"), "Add", title="Megalodon", year="2018")
-    await club.first.press(asked, "Add")
+    await club.first.press(asked, "No, add")
     await bring(club.first, ("list.csv", b"Title,Year,Rating\nMegalodon,2018,2/5\nGattaca,1997,3/5\n"))
     assert "Megalodon (2018)" in await club.first.run("ratings")
