@@ -91,7 +91,7 @@ class KeywordIndex:
             weights=sp.csr_array((weights, places), shape),
             keyword_vectors=_unit_rows(sp.csr_array((weights * are_telling, places), shape)),
             surnames=PackedStrings.of(_known_by_surname(films)),
-            built_text=np.frombuffer(full_text.build(_words(label.text) for label in rows), np.uint8),
+            built_text=np.frombuffer(full_text.build(titles.plain_phrase(label.text) for label in rows), np.uint8),
         )
 
     def label(self, row: int) -> Label:
@@ -174,7 +174,3 @@ def _known_by_surname(films: Sequence[Film]) -> list[str]:
         if first_names and count >= LEAST_FILMS_FOR_SURNAME and surname not in everyday:
             found.setdefault(surname, name)
     return [f"{surname} {name}" for surname, name in found.items()]
-
-
-def _words(text: str) -> str:
-    return " ".join(titles.plain_words(text))

@@ -1,14 +1,12 @@
 """Finds the films that a word or a phrase describes, by the keyword index and a list of synonyms."""
 
-import csv
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache, partial
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 
-from bot.catalog import themes, titles
+from bot.catalog import pipe_tables, themes, titles
 from bot.catalog.keyword_index import KeywordIndex, Label, LabelHit, LabelKind
 from recommender.arrays import F32, Floats, IdIndex, Ids, Ints, gather
 
@@ -78,7 +76,7 @@ class KeywordSearch:
         index = self._index
         film_counts = np.diff(index.weights.indptr)
         rows = np.argsort(-film_counts, kind="stable")[: np.count_nonzero(film_counts >= LEAST_FILMS_TO_SUGGEST)]
-        return {" ".join(titles.plain_words(index.texts[row])): index.texts[row] for row in rows}
+        return {titles.plain_phrase(index.texts[row]): index.texts[row] for row in rows}
 
     def is_a_keyword(self, phrase: str) -> bool:
         """Say whether the guide describes several films by a phrase, which is more than a tag's word for it."""
@@ -132,9 +130,9 @@ def _hits(index: KeywordIndex, entry: str, only_whole: bool = False) -> Iterator
     if kind.upper() not in LabelKind.__members__:
         kind, phrase = "", entry
     words = titles.plain_words(phrase)
-    found = [hit for hit in index.with_phrase(words) if not kind or hit.kind.name == kind.upper()]
+    found = index.with_phrase(words)
     if kind:
-        found = [hit for hit in found if hit.words.split() == words]
+        found = [hit for hit in found if hit.kind.name == kind.upper() and hit.words.split() == words]
     spelling = _singular(words)
     is_a_label = any(_singular(hit.words.split()) == spelling for hit in found)
     for hit in found:
@@ -177,9 +175,8 @@ def _key(phrase: str) -> str:
 
 @cache
 def _synonyms() -> dict[str, Synonyms]:
-    lines = files("bot.catalog").joinpath("synonyms.csv").read_text("utf-8").splitlines()
     by_key: dict[str, Synonyms] = {}
-    for row in csv.DictReader(lines, delimiter="|"):
-        typed, meanings, related = (tuple(filter(None, cell.split(";"))) for cell in row.values())
+    for row in pipe_tables.read("synonyms.csv"):
+        typed, meanings, related = map(pipe_tables.listed, row.values())
         by_key |= dict.fromkeys(map(_key, typed), Synonyms(typed[0], meanings or typed, related))
     return by_key

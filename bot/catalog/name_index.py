@@ -31,7 +31,7 @@ class NameIndex:
         people = _best_known(films, lambda film: (*film.directors, *film.directors, *film.leads))[:MOST_PEOPLE]
         return cls(
             people=PackedStrings.of(people),
-            people_keys=PackedStrings.of(" ".join(titles.plain_words(name)) for name in people),
+            people_keys=PackedStrings.of(map(titles.plain_phrase, people)),
             series=PackedStrings.of(_best_known(films, lambda film: [film.series])),
             languages=PackedStrings.of(_best_known(films, lambda film: [film.language])),
         )

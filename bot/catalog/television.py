@@ -1,10 +1,9 @@
 """Tells television from films. MovieLens lists series, episodes and specials among its films, and marks none."""
 
-import csv
 import re
 from functools import cache
-from importlib.resources import files
 
+from bot.catalog import pipe_tables
 from bot.core.film import Film
 
 # From about this MovieLens id on (2013), television is common among its best-rated listings.
@@ -41,8 +40,7 @@ def is_unconfirmed(film: Film) -> bool:
 @cache
 def _years_by_title() -> dict[str, set[int]]:
     """Read the model-written list of well-known series."""
-    lines = files("bot.catalog").joinpath("television.csv").read_text("utf-8").splitlines()
     years: dict[str, set[int]] = {}
-    for row in csv.DictReader(lines, delimiter="|"):
+    for row in pipe_tables.read("television.csv"):
         years.setdefault(row["title"].casefold(), set()).add(int(row["year"]))
     return years

@@ -1,12 +1,11 @@
 """The vocabulary of themes, onto which the guide, MovieLens's tags and Wikidata's genres and subjects are mapped."""
 
-import csv
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
-from bot.catalog import titles
+from bot.catalog import pipe_tables, titles
+from bot.catalog.pipe_tables import listed
 
 
 class Theme(NamedTuple):
@@ -18,11 +17,15 @@ class Theme(NamedTuple):
 
 @cache
 def vocabulary() -> dict[str, Theme]:
-    lines = files("bot.catalog").joinpath("themes.csv").read_text("utf-8").splitlines()
     return {
-        row["theme"]: Theme(row["theme"], row["kind"], _listed(row["synonyms"]), _listed(row["narrower"]))
-        for row in csv.DictReader(lines, delimiter="|")
+        row["theme"]: Theme(row["theme"], row["kind"], listed(row["synonyms"]), listed(row["narrower"]))
+        for row in pipe_tables.read("themes.csv")
     }
+
+
+def is_concrete(name: str) -> bool:
+    """Say whether a theme is a form or a subject, and not a mood."""
+    return name in vocabulary() and vocabulary()[name].kind != "mood"
 
 
 @lru_cache(20_000)
@@ -46,7 +49,3 @@ def _by_key() -> dict[str, str]:
         for theme in vocabulary().values()
         for spelling in (theme.name, *theme.synonyms, *theme.narrower)
     }
-
-
-def _listed(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, cell.split(";")))

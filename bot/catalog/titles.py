@@ -117,6 +117,10 @@ def article_of(words: list[str]) -> str | None:
     return words[0] if len(words) > 1 and words[0] in ARTICLES else None
 
 
+def plain_phrase(text: str) -> str:
+    return " ".join(plain_words(text))
+
+
 def plain_key(text: str) -> str:
     return "".join(plain_words(text))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from bot.commands.shared.limit_warning import warn
 from bot.core.content import Content
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
@@ -36,5 +37,4 @@ class PreferenceCommands(RoutedCog):
                 night = await recommender_steps.refresh_for_guests(self.services, night)
                 breaches = await limit_warnings.on_ballot(self.services, night, person)
                 breaches |= await limit_warnings.take_for_guest(self.services, night, person)
-                if breaches:
-                    await ctx.send(views.warning(breaches))
+                await warn(ctx, breaches)

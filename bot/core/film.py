@@ -98,6 +98,10 @@ class Film(NamedTuple):
     def imdb_tag(self) -> str | None:
         return imdb_tag(self.imdb_id) if self.imdb_id else None
 
+    def may_contain(self, flag: str) -> bool:
+        """Say whether a content flag is unknown either way."""
+        return flag not in (*self.contains, *self.free_of)
+
     def may_be_offered(self, today: date) -> bool:
         """Say whether it is out, and is not pornography."""
         if self.pornographic:

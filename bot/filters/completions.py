@@ -31,7 +31,7 @@ def completions(typed: str, catalog: Catalog, this_year: int) -> Iterator[str]:
     for start in range(max(len(words) - _LONGEST_ENDING, 0), len(words)):
         before = " ".join(words[:start])
         if not parse(f"{before} {EXAMPLES[0]}", catalog, this_year).left_out:  # with an ending, since `no` needs one
-            for ending in _starting_with(" ".join(titles.plain_words(" ".join(words[start:]))), catalog):
+            for ending in _starting_with(titles.plain_phrase(" ".join(words[start:])), catalog):
                 yield f"{before} {ending}".strip()
 
 
@@ -46,7 +46,7 @@ def _starting_with(start: str, catalog: Catalog) -> Iterator[str]:
         *_OTHERS,
     ]
     for phrase in phrases:
-        if " ".join(titles.plain_words(phrase)).startswith(start):
+        if titles.plain_phrase(phrase).startswith(start):
             yield phrase
     if len(start) >= 3:
         yield from (label for words, label in catalog.shared.search.common_labels.items() if words.startswith(start))

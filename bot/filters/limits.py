@@ -37,10 +37,6 @@ class Limits(NamedTuple):
         content = tuple(flag for flag in Content if flag in names)
         return cls(content, tuple(genre for genre in GENRES if genre in names), ceiling)
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return *self.content, *self.genres
-
     def passes(self, shelf: Shelf) -> Mask:
         passing = np.ones(len(shelf), bool)
         if self.content:
@@ -54,7 +50,7 @@ class Limits(NamedTuple):
     def breach_by(self, film: Film) -> Breach | None:
         """Say how a film fails these limits, apart from the ceiling."""
         contains = tuple(flag for flag in self.content if flag in film.contains)
-        may_contain = tuple(flag for flag in self.content if flag not in (*film.contains, *film.free_of))
+        may_contain = tuple(filter(film.may_contain, self.content))
         genres = tuple(genre for genre in self.genres if genre in film.genres)
         breach = Breach(contains, may_contain, genres, has_unknown_genre=bool(self.genres and not film.genres))
         return breach if any(breach) else None

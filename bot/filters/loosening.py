@@ -8,7 +8,6 @@ from bot.filters.film_filter import Aspect, Clause, FilmFilter, Term
 from bot.filters.masks import FilterMask
 
 ENOUGH_FILMS = 3
-_SUBJECTS = (Aspect.WORDS, Aspect.THEME, Aspect.PERSON, Aspect.SERIES)
 
 
 def loosened(film_filter: FilmFilter, catalog: Catalog) -> FilmFilter:
@@ -42,8 +41,9 @@ def loosened(film_filter: FilmFilter, catalog: Catalog) -> FilmFilter:
 
 
 def _is_a_subject(term: Term) -> bool:
-    theme = themes.vocabulary().get(term.name) if term.aspect == Aspect.THEME else None
-    return term.aspect in _SUBJECTS and not (theme and theme.kind == "mood")
+    if term.aspect == Aspect.THEME:
+        return themes.is_concrete(term.name)
+    return term.aspect in (Aspect.WORDS, Aspect.PERSON, Aspect.SERIES)
 
 
 def _can_be_counted(clause: Clause) -> bool:

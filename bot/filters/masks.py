@@ -176,8 +176,9 @@ def content_ruled_out(term: Term) -> tuple[Content, ...]:
 
 def _may_be_a_label(term: Term) -> bool:
     """Say whether a keyword or a credit of the same spelling would mean the same. A cult makes no cult film."""
-    theme = themes.vocabulary().get(term.name) if term.aspect == Aspect.THEME else None
-    return term.aspect in (Aspect.PERSON, Aspect.PERIOD) or bool(theme and theme.kind != "mood")
+    if term.aspect == Aspect.THEME:
+        return themes.is_concrete(term.name)
+    return term.aspect in (Aspect.PERSON, Aspect.PERIOD)
 
 
 def _named_seed(film_filter: FilmFilter, catalog: Catalog) -> Film | None:

@@ -6,9 +6,9 @@ from bot.filters import parsing, years
 from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, TargetAudience, Term
 from bot.filters.loosening import loosened
 from bot.filters.parsing import Parsed
+from bot.filters.phrases import HORROR
 
 _HALLOWEEN = Term(Aspect.THEME, "halloween")
-_HORROR = Term(Aspect.GENRE, "Horror")
 _ONLY_IN_A_REQUEST = (Aspect.LIKE, Aspect.WATCHLIST, Aspect.REWATCH)
 
 
@@ -46,8 +46,8 @@ def from_description(catalog: Catalog, this_year: int, typed: str) -> Parsed:
 
 def _with_horror_for_halloween(film_filter: FilmFilter) -> FilmFilter:
     """Widen `halloween`, since few films are set on the day and people mostly mean something frightening."""
-    if {_HORROR, _HORROR.opposite()}.isdisjoint(film_filter.terms):
-        widened = [(*clause, _HORROR) if _HALLOWEEN in clause else clause for clause in film_filter.clauses]
+    if {HORROR, HORROR.opposite()}.isdisjoint(film_filter.terms):
+        widened = [(*clause, HORROR) if _HALLOWEEN in clause else clause for clause in film_filter.clauses]
         return FilmFilter(tuple(widened))
     return film_filter
 

@@ -12,7 +12,7 @@ from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.filters import seed_film, tokens
 from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Term
-from bot.filters.phrases import SCARY
+from bot.filters.phrases import HORROR, SCARY
 from bot.filters.tokens import Role, Token
 
 _NEGATIONS = (Role.NO, Role.NOT)
@@ -22,7 +22,6 @@ _ORIGINS = {Aspect.LANGUAGE, Aspect.CINEMA}
 # Themes that nobody asks for straight after ruling something out, so `no horror, gore` means neither.
 _USUALLY_UNWANTED = ("gory", "disturbing", "erotic")
 _ADJECTIVES = ("gory", "bloody", "violent", "disturbing", "unsettling", "extreme", "erotic", "sexy", "steamy")
-_HORROR = Term(Aspect.GENRE, "Horror")
 
 
 class Parsed(NamedTuple):
@@ -79,13 +78,13 @@ def _filter_of(items: Sequence[_Item]) -> FilmFilter:
 
 def _with_scary_settled(film_filter: FilmFilter) -> FilmFilter:
     """Read `scary` as horror. `not scary` rules out horror too, unless they ask for something that may be horror."""
-    clauses = [tuple(_HORROR if term == SCARY else term for term in clause) for clause in film_filter.clauses]
+    clauses = [tuple(HORROR if term == SCARY else term for term in clause) for clause in film_filter.clauses]
     settled = NO_FILTER & FilmFilter(tuple(tuple(dict.fromkeys(clause)) for clause in clauses))
-    may_want_horror = _HORROR in settled.terms or any(
+    may_want_horror = HORROR in settled.terms or any(
         map(settled.asks_for, (Aspect.THEME, Aspect.WORDS, Aspect.LIKE, Aspect.SERIES))
     )
     if SCARY.opposite() in settled.terms and not may_want_horror:
-        return settled & FilmFilter.of(_HORROR.opposite())
+        return settled & FilmFilter.of(HORROR.opposite())
     return settled
 
 

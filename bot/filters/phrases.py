@@ -32,9 +32,10 @@ _SETTING = re.compile(r"(?:set|takes place|taking place) (?:in|during) (?:the )?
 _NEW = ("new", "recent", "latest")
 
 CLASSIC = Term(Aspect.YEARS, span=(YEARS[0], 1979))
+HORROR = Term(Aspect.GENRE, "Horror")
 SCARY = Term(Aspect.CONTENT, Content.FRIGHTENING)
 _OTHER_SPELLINGS = {
-    Term(Aspect.GENRE, "Horror"): "spooky;creepy;scarier;creepier;scare me",
+    HORROR: "spooky;creepy;scarier;creepier;scare me",
     SCARY: "scary;frightening;terrifying;scares;nightmares",
     Term(Aspect.THEME, "gory"): "blood;guts;gorey;blood and guts;gorier;bloodier",
     Term(Aspect.CONTENT, Content.VIOLENCE): "strong violence;violence;violent;graphic violence;torture",

@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from bot.catalog.film_features import LEAST_AGES
 from bot.core.content import Content, content_bits
+from bot.core.film import AgeGroup
 from bot.filters.film_filter import Quality
 from recommender import Shelf
 from recommender.arrays import Ints, Mask
@@ -31,8 +33,6 @@ _THEME_DARKNESS = {
 }  # fmt: skip
 _GENRE_DARKNESS = {"Horror": 1, "Thriller": 1, "Film-Noir": 1, "Comedy": -2, "Children": -1}
 _GRIM_CONTENT = content_bits([Content.VIOLENCE, Content.SEXUAL_VIOLENCE])
-_ADULT_AGE = 17
-_TEEN_AGE = 13
 
 
 def have(quality: Quality, shelf: Shelf, seed: Shelf | None) -> Mask:
@@ -74,6 +74,6 @@ def darkness(shelf: Shelf) -> Ints:
     for genre, points in _GENRE_DARKNESS.items():
         scores += points * shelf.has_genre(genre)
     scores += np.bitwise_count(shelf.contains & _GRIM_CONTENT)
-    scores += shelf.least_ages >= _ADULT_AGE
-    scores -= (shelf.least_ages > 0) & (shelf.least_ages < _TEEN_AGE)
+    scores += shelf.least_ages >= LEAST_AGES[AgeGroup.ADULT]
+    scores -= (shelf.least_ages > 0) & (shelf.least_ages < LEAST_AGES[AgeGroup.TEEN])
     return scores.astype(np.int8)

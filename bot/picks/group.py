@@ -220,14 +220,17 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
         note = f"`{method.name}` has nothing new for this group in {method.source}, so this is by `taste`."
         method = TasteMethod(snapshot)
         picks = picks_by(method)
-    unlimited = request_mask(snapshot, group.members, query, NO_LIMITS)  # so that no note tells of anyone's limits
-    if not picks and not len(method.offered(unlimited.passes, unlimited.watchlist)):
-        note = "No film fits those filters. Try wider ones."
-    elif not picks and group.rewatches:
-        note = "I know of nothing more to rewatch. `/rate` the films that you'd see again."
-    elif not picks:
-        note = "That's all I have for this group. Try wider filters."
-    return GroupPicks(group.members, picks, method, note)
+    return GroupPicks(group.members, picks, method, note if picks else _why_empty(method, group, query))
+
+
+def _why_empty(method: Method, group: Group, query: Query) -> str:
+    """Say why a group has no picks, without telling of anyone's limits."""
+    unlimited = request_mask(method.snapshot, group.members, query, NO_LIMITS)
+    if not len(method.offered(unlimited.passes, unlimited.watchlist)):
+        return "No film fits those filters. Try wider ones."
+    if group.rewatches:
+        return "I know of nothing more to rewatch. `/rate` the films that you'd see again."
+    return "That's all I have for this group. Try wider filters."
 
 
 def candidates_for(group: Group, method: Method, test: FilmPredicate, mask: FilterMask) -> Shelf:

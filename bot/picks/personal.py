@@ -169,15 +169,17 @@ class PersonalSearch:
             picks.append(Pick(film, stars, film_id in wanted, unknown, self._mask.matched_labels(film)))
         if not (explained and isinstance(method, TasteMethod)):
             return picks
-        why = reasons.reasons_for(self._snapshot, self.member, method.taste(self.member), estimates)
-        if self._mask.asks_for_rewatches:
-            why = [reasons.Rewatch(self.member.history.get(film_id)) for film_id in estimates]
-        elif self._mask.seed_film:
-            why = [reasons.LikeSeedFilm(self._mask.seed_film)] * len(picks)
         return [
             replace(pick, reason=reason, is_a_guess=reasons.is_a_guess(self._snapshot, pick.film))
-            for pick, reason in zip(picks, why, strict=True)
+            for pick, reason in zip(picks, self._reasons(method, estimates), strict=True)
         ]
+
+    def _reasons(self, method: TasteMethod, estimates: dict[int, float]) -> Sequence[Reason]:
+        if self._mask.asks_for_rewatches:
+            return [reasons.Rewatch(self.member.history.get(film_id)) for film_id in estimates]
+        if self._mask.seed_film:
+            return [reasons.LikeSeedFilm(self._mask.seed_film)] * len(estimates)
+        return reasons.reasons_for(self._snapshot, self.member, method.taste(self.member), estimates)
 
     def _why_not(self, method: Method) -> str:
         """Say why a classic method found nothing."""

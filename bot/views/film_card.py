@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 
-from bot.catalog.keyword_index import Label, LabelKind
 from bot.core.film import AgeGroup, Film
 from bot.core.rating import Mark, Rater
 from bot.services.catalog.artwork import Artwork
@@ -75,7 +74,7 @@ class FilmCard:
             *film.countries[:1],
             *film.studios[:1],
             f"adapts {film.based_on[0]}" if film.based_on else None,
-            *(reasons.match([Label(LabelKind.AWARD, award)]) for award in film.awards[:1]),
+            reasons.award(film.awards[0]) if film.awards else None,
         ]
         return text.lines([text.lines(people, " · "), text.plain(text.lines(origins, " · ")), themes])
 
@@ -132,7 +131,7 @@ def short_facts(film: Film) -> str:
 
 def _own_lines(film: Film, own: OwnState) -> str:
     """Say where the member stands: their rating, or else their estimate and its reason, and their marks."""
-    lines = [f"⚠ Past your limits: it {limits.breach_in_words(own.breach)}"] if own.breach else []
+    lines = [limits.warning_line(own.breach)] if own.breach else []
     if own.rating:
         sealed = ", sealed until the reveal" if own.rating.is_sealed else ""
         lines.append(f"Your rating: **{text.stars(own.rating.stars)}**{sealed}")

@@ -27,7 +27,7 @@ def caveat(film: Film | None = None) -> str:
 
 
 def content_flags(film: Film) -> Reply:
-    unknown = [flag for flag in Content if flag not in (*film.contains, *film.free_of)]
+    unknown = list(filter(film.may_contain, Content))
     groups = {"Has": film.contains, "Doesn't have": film.free_of, "I don't know about": unknown}
     lines = [f"{heading}: {', '.join(_names(flags))}" for heading, flags in groups.items() if flags]
     return Reply(card=Card(f"Content of {text.plain_label(film)}", [text.lines(lines)], caveat(film)))
@@ -61,6 +61,11 @@ def breach_in_words(breach: Breach) -> str:
         f"may have {text.listed(_names(breach.may_contain))}" if breach.may_contain else None,
     ]
     return text.lines(parts, ", and ")
+
+
+def warning_line(breach: Breach) -> str:
+    """Warn of a film that is named just above."""
+    return f"⚠ Past your limits: it {breach_in_words(breach)}"
 
 
 def warning(breaches: Mapping[Film, Breach]) -> Reply:

@@ -57,7 +57,8 @@ def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
         leads_with_form = seen.needs_seen_form(page.member)
         blocks.append(text.small(_SEEN_FORM_HINT) if leads_with_form and not dropping else "")
         opener = film_list.open_menu(films, FilmAction.OPEN, control_id(OwnListAction.PAGE, page.cursor))
-        last_rows = [notice.buttons] if notice.buttons else dropping or [_quiz_offer(page, notice)]
+        usual_rows = dropping or [_quiz_offer(page, notice)]
+        last_rows = [notice.buttons] if notice.buttons else usual_rows
         rows = [opener, _buttons(page, leads_with_form), *last_rows]
     else:
         blocks.append(_NOT_KEPT)

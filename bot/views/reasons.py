@@ -40,7 +40,6 @@ _LABEL_WORDINGS = {
     LabelKind.STUDIO: "from {}",
     LabelKind.COMPOSER: "music by {}",
     LabelKind.SOURCE: "adapts {}",
-    LabelKind.AWARD: "won {}",
 }
 _AWARDS = {
     "Oscar": "won an Oscar",
@@ -160,9 +159,13 @@ def theme_name(theme: str) -> str:
     return _PROPER.get(theme, theme)
 
 
+def award(name: str) -> str:
+    return _AWARDS.get(name, f"won {name}")
+
+
 def _label(label: Label) -> str:
-    if label.kind == LabelKind.AWARD and label.text in _AWARDS:
-        return _AWARDS[label.text]
+    if label.kind == LabelKind.AWARD:
+        return award(label.text)
     return _LABEL_WORDINGS.get(label.kind, "{}").format(label.text)
 
 
@@ -177,7 +180,7 @@ def _phrases(kind: FilmKind) -> list[str]:
 
 
 def _without_moods(names: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(name for name in names if name in themes.vocabulary() and themes.vocabulary()[name].kind != "mood")
+    return tuple(filter(themes.is_concrete, names))
 
 
 def _phrase(kind: FilmKind) -> str:

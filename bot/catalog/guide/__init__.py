@@ -4,10 +4,10 @@ Each file beside this one has a row a film, with `|` between fields and `;` insi
 explains the columns.
 """
 
-import csv
 import hashlib
 from importlib.resources import files
 
+from bot.catalog.pipe_tables import listed, rows_in
 from bot.core.content import Content
 from bot.core.film import Film
 
@@ -24,8 +24,7 @@ def films() -> list[Film]:
 
 
 def rows() -> list[dict[str, str]]:
-    readers = (csv.DictReader(text.splitlines(), delimiter="|", quoting=csv.QUOTE_NONE) for text in texts().values())
-    return [row for reader in readers for row in reader]
+    return [row for text in texts().values() for row in rows_in(text)]
 
 
 def texts() -> dict[str, str]:
@@ -39,31 +38,27 @@ def _film(row: dict[str, str]) -> Film:
     return Film(
         title=row["title"],
         year=int(row["year"]),
-        aliases=_listed(row["also"], row["original"], row["romanised"]),
-        genres=tuple(sorted(_listed(row["genres"]))),
+        aliases=listed(row["also"], row["original"], row["romanised"]),
+        genres=tuple(sorted(listed(row["genres"]))),
         runtime_minutes=int(row["runtime"]) if row["runtime"] else None,
         language=row["language"] or None,
-        directors=_listed(row["directors"]),
-        leads=_listed(row["leads"]),
+        directors=listed(row["directors"]),
+        leads=listed(row["leads"]),
         series=row["series"] or None,
         part=int(row["part"]) if row["part"] else None,
-        themes=_listed(row["themes"]),
+        themes=listed(row["themes"]),
         audience=row["audience"] or None,
         fame=float(row["fame"]),
         acclaim=float(row["acclaim"]) if row["acclaim"] else None,
         premise=row["premise"],
-        keywords=_listed(row["keywords"]),
-        countries=_listed(row["countries"]),
-        studios=_listed(row["studios"]),
-        composers=_listed(row["composers"]),
-        based_on=_listed(row["based_on"]),
-        awards=_listed(row["awards"]),
+        keywords=listed(row["keywords"]),
+        countries=listed(row["countries"]),
+        studios=listed(row["studios"]),
+        composers=listed(row["composers"]),
+        based_on=listed(row["based_on"]),
+        awards=listed(row["awards"]),
         directed_by_a_woman=row["woman"] == "yes",
-        translations=_listed(*(row[language] for language in _TRANSLATIONS)),
+        translations=listed(*(row[language] for language in _TRANSLATIONS)),
         contains=tuple(flag.value for flag, answers in opinions.items() if "y" in answers),
         free_of=tuple(flag.value for flag, answers in opinions.items() if answers == ("n", "n")),
     )
-
-
-def _listed(*cells: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(item for cell in cells if cell for item in cell.split(";")))

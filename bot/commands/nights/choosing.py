@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.commands.shared import film_option
+from bot.commands.shared.limit_warning import warn
 from bot.commands.shared.night_cog import NightCog
 from bot.core.errors import UserError
 from bot.interactions.cog import on
@@ -30,7 +31,7 @@ class ChoosingCommands(NightCog):
             night = await recommender_steps.refresh_for_guests(self.services, night)
         await self.show_change(ctx, night)
         if going:
-            await self.warn(ctx, await limit_warnings.on_ballot(self.services, night, person))
+            await warn(ctx, await limit_warnings.on_ballot(self.services, night, person))
 
     @on(NightAction.VOTE_FORM)
     async def ask_vote(self, ctx: Context, night_id: int) -> None:

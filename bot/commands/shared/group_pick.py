@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import discord
 
+from bot.commands.shared.limit_warning import warn
 from bot.core.errors import OutOfDate
 from bot.core.film import Film
 from bot.filters.limits import MOST_BOUND
@@ -23,7 +24,6 @@ from bot.views.actions import GroupAction
 from bot.views.controls import MOST_OPTIONS
 from bot.views.film_list import listed_in
 from bot.views.layout import controls_of
-from bot.views.limits import warning
 from bot.views.reply import Reply
 
 Deliver = Callable[[Reply], Awaitable[object]]
@@ -70,5 +70,4 @@ async def show_result(
 async def _warn_of_limits(ctx: Context, films: list[Film]) -> None:
     """Tell whoever asked which films are past their own limits, which don't bind so large a group."""
     theirs = await limits.of_person(ctx.services, await ctx.person_for_reading())
-    if breaches := theirs.breaches_by(films):
-        await ctx.send(warning(breaches))
+    await warn(ctx, theirs.breaches_by(films))

@@ -1,13 +1,10 @@
 """The base class of a night's cogs: loading a night, checking who may run it, and showing a change."""
 
-from collections.abc import Mapping
-
 import discord
 
 from bot.background.scheduler import Scheduler
+from bot.commands.shared.limit_warning import warn
 from bot.core.errors import UserError
-from bot.core.film import Film
-from bot.filters.limits import Breach
 from bot.interactions.cog import RoutedCog
 from bot.interactions.context import Context
 from bot.interactions.router import Router
@@ -15,7 +12,6 @@ from bot.nights import hosting
 from bot.nights.night import Night
 from bot.services.nights import changes, limit_warnings
 from bot.services.servers import members, preferences
-from bot.views import limits
 from bot.views.reply import Reply
 
 
@@ -62,12 +58,8 @@ class NightCog(RoutedCog):
         else:
             await ctx.answer(Reply(said or "Done."))
         if night.phase in limit_warnings.WITH_A_FILM:
-            await self.warn(ctx, await limit_warnings.take_for_guest(self.services, night, await ctx.person()))
+            await warn(ctx, await limit_warnings.take_for_guest(self.services, night, await ctx.person()))
         await self.scheduler.show(night, ctx)
-
-    async def warn(self, ctx: Context, breaches: Mapping[Film, Breach]) -> None:
-        if breaches:
-            await ctx.send(limits.warning(breaches))
 
     async def _host_has_left(self, ctx: Context, night: Night) -> bool:
         """Say whether the host has left the server. Without the members intent, that takes a request to Discord."""

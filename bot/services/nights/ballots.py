@@ -84,6 +84,8 @@ async def has_seen_film(services: Services, night: Night) -> bool:
 
 async def past_limits(services: Services, night: Night, entries: Sequence[BallotEntry]) -> set[int]:
     """Find which of a night's films are past the limits that bind it now."""
+    if not entries:
+        return set()
     binding = await limits.of_room(services, night.guild_id, night.attendees)
     if binding == NO_LIMITS:
         return set()
@@ -92,7 +94,7 @@ async def past_limits(services: Services, night: Night, entries: Sequence[Ballot
 
 
 async def above_ceiling(services: Services, night: Night) -> set[int]:
-    ceiling = await limits.of_people(services, night.guild_id, [])
+    ceiling = await limits.of_server(services, night.guild_id)
     catalog = await services.catalogs.catalog(night.guild_id)
     films = filter(None, (catalog.get(entry.film_id) for entry in night.entries))
     return {film.id for film in films if ceiling.is_above_ceiling(film)}

@@ -67,10 +67,9 @@ async def refresh_for_seen(services: Services, night: Night, after_undo: bool = 
     Until someone votes a ballot is made again if a guest has seen one of the bot's own films, or has taken answers
     back. After that it only says who has seen what.
     """
-    may_change = night.phase == Phase.VOTING and not night.anyone_has_voted
-    needs_remaking = may_change and (after_undo or await _has_unwanted_film(services, night))
+    needs_remaking = _may_remake(night) and (after_undo or await _has_unwanted_film(services, night))
     entries = await ballots.make(services, night) if needs_remaking else []
-    return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
+    return await _refresh_ballot(services, night, entries)
 
 
 async def refresh_for_guests(services: Services, night: Night) -> Night:
@@ -94,13 +93,23 @@ async def apply_ceiling(services: Services, guild_id: int) -> list[Night]:
 
 
 async def _refresh(services: Services, night: Night) -> Night:
-    if night.phase == Phase.VOTING and not night.anyone_has_voted and await _has_unwanted_film(services, night):
-        night = await refresh_for_seen(services, night)
+    if _may_remake(night) and await _has_unwanted_film(services, night):
+        night = await _refresh_ballot(services, night, await ballots.make(services, night))
+    if night.phase == Phase.RATING:
+        return night
     unfit = await ballots.past_limits(services, night, ballot.standing_by(night))
-    if not unfit or night.phase == Phase.RATING:
+    if not unfit:
         return night
     entries = await ballots.make(services, night)
     return await changes.change(services, night, lambda night: ballot.replace_standing_by(night, unfit, entries))
+
+
+async def _refresh_ballot(services: Services, night: Night, entries: Sequence[BallotEntry]) -> Night:
+    return await changes.change(services, night, lambda night: ballot.refresh(night, entries, services.clock()))
+
+
+def _may_remake(night: Night) -> bool:
+    return night.phase == Phase.VOTING and not night.anyone_has_voted
 
 
 async def _has_unwanted_film(services: Services, night: Night) -> bool:

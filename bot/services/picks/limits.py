@@ -22,6 +22,11 @@ async def of_person(services: Services, person: Person) -> Limits:
     return await of_people(services, person.guild_id, [person.id])
 
 
+async def of_server(services: Services, guild_id: int) -> Limits:
+    """Return a server's ceiling alone."""
+    return await of_people(services, guild_id, [])
+
+
 async def of_room(services: Services, guild_id: int, person_ids: Sequence[int]) -> Limits:
     """Return the limits that bind a group: its people's if it is small enough, and its server's ceiling."""
     return await of_people(services, guild_id, person_ids if len(person_ids) <= MOST_BOUND else [])
@@ -34,5 +39,5 @@ async def choose(services: Services, person: Person, among: Collection[str], cho
 
 
 async def require_within_ceiling(services: Services, guild_id: int, film: Film) -> None:
-    if (await of_people(services, guild_id, [])).is_above_ceiling(film):
+    if (await of_server(services, guild_id)).is_above_ceiling(film):
         raise UserError("That film is for an older audience than this server allows in `/settings`. Choose another.")

@@ -107,7 +107,9 @@ async def load_group(
     else:
         binding = await limits.of_room(services, asker.guild_id, [member.id for member in everyone])
     group = Group(everyone[:MAX_GROUP], offered, excluded, others=everyone[MAX_GROUP:], limits=binding)
-    return snapshot, await asyncio.to_thread(group.for_a_rewatch) if request.rewatches else group
+    if request.rewatches:
+        group = await asyncio.to_thread(group.for_a_rewatch)
+    return snapshot, group
 
 
 def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:

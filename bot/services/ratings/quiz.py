@@ -95,7 +95,7 @@ async def rate_favourites(services: Services, person: Person, films: Iterable[Fi
 
 async def next_question(services: Services, person: Person) -> Film | None:
     snapshot, member = await services.snapshots.with_private_member(person)
-    ceiling = await limits.of_people(services, person.guild_id, [])  # a question offers nothing, so theirs don't bind
+    ceiling = await limits.of_server(services, person.guild_id)  # a question offers nothing, so theirs don't bind
     return await asyncio.to_thread(quiz.next_question, snapshot, member, ceiling)
 
 

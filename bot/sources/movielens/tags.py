@@ -91,7 +91,7 @@ def _rows(file: IO[str]) -> Iterator[tuple[str, int, str]]:
 @lru_cache(20_000)
 def _keyword(tag: str) -> str | None:
     """Normalise a tag, unless it says nothing, or no more than a theme or a genre does."""
-    words = " ".join(titles.plain_words(tag))
+    words = titles.plain_phrase(tag)
     theme = themes.from_label(tag)
     is_a_theme = theme and words not in themes.vocabulary()[theme].narrower
     is_a_genre = not without_genres(words).strip()

@@ -31,7 +31,7 @@ def form(
     listed = FilmIds(entry.film_id for entry in night.ballot)
     modal = ui.Modal(title="Your vote", custom_id=control_id(NightAction.VOTE, night.id, listed))
     notes = {film: film_list.premise(film) for film in films}
-    notes |= {film: f"⚠ Past your limits: it {limits.breach_in_words(breach)}" for film, breach in breaches.items()}
+    notes |= {film: limits.warning_line(breach) for film, breach in breaches.items()}
     would_watch = _checkboxes(_WATCH, films, night.votes.get(person_id, ()), notes)
     hint = "Tick as many as you like. No ticks means none of these."
     modal.add_item(ui.Label(text="Which would you watch?", description=hint, component=would_watch))
