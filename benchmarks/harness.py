@@ -212,9 +212,9 @@ async def _empty_history(*_, **__):
 
 
 @asynccontextmanager
-async def running_bot(data):
+async def running_bot(data, **settings):
     tune_process()
-    bot = create_bot(Settings(data=data, movielens="none", wikidata=False))
+    bot = create_bot(Settings(data=data, movielens="none", wikidata=False, **{"letterboxd": False, **settings}))
     bot.http.logs_from = _empty_history
     try:
         await bot._async_setup_hook()

@@ -53,6 +53,15 @@ ROWS = [
     UPDATE liked_kinds SET filter_id = 1;
     DELETE FROM worded_filters;""",
     "INSERT INTO limits VALUES (1, 'gore');",
+    """INSERT INTO library_films VALUES (10, 'list', 1, 1, NULL, NULL);
+    INSERT INTO subscriptions VALUES (1, 'GB', '["netflix"]');
+    INSERT INTO streaming_checks VALUES ('GB', 1, 4000000000, 4000000000);
+    INSERT INTO streaming_offers VALUES ('GB', 'netflix', 'subscription', 1, 'Netflix', NULL, 4000000000);
+    INSERT INTO streaming_charts VALUES ('GB', 'netflix', '', 4000000000, 1, NULL);
+    INSERT INTO streaming_requests VALUES (4000000000, 'night', 1);
+    INSERT INTO feeds VALUES (1, 'sample', 1, 4000000000, 0);
+    INSERT INTO feed_entries VALUES (1, 'letterboxd-watch-1', 4, NULL);
+    INSERT INTO removed_ratings VALUES (1, 1, 5);""",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "worded_filters", "active_at", "name"}

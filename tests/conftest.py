@@ -11,15 +11,18 @@ from bot.app import create_bot
 from bot.background import edit_limits
 from bot.core.settings import Settings
 from bot.services.startup import open_services
-from testkit import editions
+from testkit import editions, stand_ins
 from testkit.club import Club
 from testkit.offline.sitecustomize import child_environment
-from tests.support import discord_rules
+from tests.support import discord_rules, specs
 from tests.support.outside import serving
 
 os.environ.update(child_environment())
 for proxy in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[proxy]  # one on loopback would carry requests past the guard
+
+PLACES = ("JELLYFIN_URL", "PLEX_URL", "LIBRARY_SERVERS", "STREAMING_KEY", "STREAMING_REQUESTS")
+ADDRESSES = ("WIKIDATA_URL", "WIKIDATA_SPARQL_URL", "WIKIPEDIA_URL", "LETTERBOXD_URL", "STREAMING_URL")
 
 hypothesis.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis.load_profile("quick")
@@ -37,12 +40,13 @@ def nowhere():
 def offline(monkeypatch, tmp_path, nowhere):
     """No test reads the developer's .env or reaches a real service."""
     monkeypatch.chdir(tmp_path)
-    for name in ("DISCORD_TOKEN", "MOVIELENS_URL", "TMDB_TOKEN", "WIKIDATA_CONTACT"):
+    for name in ("DISCORD_TOKEN", "MOVIELENS_URL", "TMDB_TOKEN", "WIKIDATA_CONTACT", *PLACES):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("MOVIENIGHT_DATA", str(tmp_path / "data"))
     monkeypatch.setenv("MOVIELENS", "none")
     monkeypatch.setenv("WIKIDATA", "off")
-    for name in ("WIKIDATA_URL", "WIKIDATA_SPARQL_URL", "WIKIPEDIA_URL"):  # for tests that switch it on
+    monkeypatch.setenv("LETTERBOXD", "off")
+    for name in ADDRESSES:  # for tests that switch a service on
         monkeypatch.setenv(name, nowhere.url)
 
 
@@ -99,7 +103,39 @@ async def club(settings, caplog, monkeypatch):
         env.raise_errors()
         assert all(interaction.responded for interaction in env.backend.interactions.values()), "left unanswered"
         discord_rules.check(env.http_requests)
+        assert [request for request in env.http_requests if stand_ins.SECRET in str(request.json)] == []
         assert [record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR] == []
     finally:
         await env.shutdown()
         await env.bot.release()
+
+
+def standing_in(stand_in, monkeypatch, caplog):
+    """Point the bot at a stand-in, and afterwards check all that passed between them. Ask for it before `club`."""
+    with stand_in.running():
+        for name, value in stand_in.settings().items():
+            monkeypatch.setenv(name, value)
+        yield stand_in
+    specs.check(stand_in)
+    logged = [record.getMessage() for record in caplog.get_records("call")]
+    assert [line for line in logged if stand_ins.SECRET in line] == []
+
+
+@pytest.fixture
+def streaming(monkeypatch, caplog):
+    yield from standing_in(stand_ins.StreamingApi(), monkeypatch, caplog)
+
+
+@pytest.fixture
+def jellyfin(monkeypatch, caplog):
+    yield from standing_in(stand_ins.Jellyfin(), monkeypatch, caplog)
+
+
+@pytest.fixture
+def plex(monkeypatch, caplog):
+    yield from standing_in(stand_ins.Plex(), monkeypatch, caplog)
+
+
+@pytest.fixture
+def letterboxd(monkeypatch, caplog):
+    yield from standing_in(stand_ins.Letterboxd(), monkeypatch, caplog)

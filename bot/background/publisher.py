@@ -11,13 +11,15 @@ import discord
 
 from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
+from bot.core.availability import Wheres
 from bot.interactions import posters
 from bot.interactions.context import Context
 from bot.nights.night import OPEN, Night, Outcome, Phase
 from bot.nights.watching import review_window
 from bot.runtime.locks import KeyedLocks
+from bot.services.availability.viewers import Viewers
 from bot.services.context import Services
-from bot.services.nights import changes
+from bot.services.nights import ballots, changes
 from bot.services.picks import stored_filters
 from bot.storage import guilds, nights, ratings, replaced_messages
 from bot.storage.nights import Shown
@@ -47,7 +49,7 @@ class Publisher:
         self._turns = KeyedLocks()
         self._edit_limits = EditLimits(services.clock)
         self._edits: dict[int, _Edit] = {}  # by night
-        self._latest_renders: WeakValueDictionary[int, Reply] = WeakValueDictionary()  # by night, while posters load
+        self._latest_renders: WeakValueDictionary[int, Reply] = WeakValueDictionary()  # by night, while more loads
 
     async def show(self, night: Night, ctx: Context | None = None, as_answer: bool = False) -> None:
         """Show a night's latest revision, unless Discord has it already.
@@ -97,8 +99,8 @@ class Publisher:
         latest = await nights.get(self._services.db.read, night.id)
         return latest is not None and latest.post == night.post
 
-    async def _show_posters(self, night: Night, bare: Reply) -> None:
-        """Show a night again now that posters have arrived, unless it has been rendered since `bare` was."""
+    async def _show_additions(self, night: Night, bare: Reply) -> None:
+        """Show a night again with the posters or places that have arrived, unless it was rendered after `bare`."""
         async with self._turns(night.id):
             if self._latest_renders.get(night.id) is not bare or not await self._is_on_same_post(night):
                 return
@@ -161,12 +163,21 @@ class Publisher:
                 services.db.read, night.guild_id, night.film_id, review_window(night)
             )
         film_filter = await stored_filters.load(services.db.read, night.filter_id)
-        presenter = NightPresenter(night, snapshot, services.clock(), film_filter, reviews)
+        watching = await ballots.viewers_of(services, night) if night.films_on_offer else None
+        wheres = await watching.where(night.films_on_offer) if watching else {}
+        presenter = NightPresenter(night, snapshot, services.clock(), film_filter, reviews, wheres)
         reply = await asyncio.to_thread(stages.stage, presenter, preferences.ping_role_id)
         reply = await posters.with_cached(services, reply)
         self._latest_renders[night.id] = reply
-        posters.fetch_missing(services, reply, lambda _: self._show_posters(night, reply))
+        posters.fetch_missing(services, reply, lambda _: self._show_additions(night, reply))
+        if watching and watching.streams:
+            services.background_tasks.start(self._look_up_places(night, reply, watching, wheres))
         return reply
+
+    async def _look_up_places(self, night: Night, bare: Reply, watching: Viewers, shown: Wheres) -> None:
+        await watching.look_up(list(shown), is_awaited=False)
+        if await watching.where(list(shown)) != shown:
+            await self._show_additions(night, bare)
 
     async def _post(
         self, night: Night, shown: Shown, reply: Reply, ctx: Context | None, as_answer: bool

@@ -1,5 +1,6 @@
-"""Work that nobody asks for: backups, expiry, servers that have gone, and facts from Wikidata."""
+"""Work that nobody asks for: backups, expiry, servers that have gone, and keeping up with outside sources."""
 
+import asyncio
 import logging
 
 import discord
@@ -9,9 +10,12 @@ from bot.background.edition_loader import EditionLoader
 from bot.background.recurring import LONGEST_SLEEP, RecurringTasks
 from bot.core.clock import DAY, MINUTE
 from bot.core.errors import UserError
+from bot.nights.night import UNDECIDED, Night
+from bot.services.availability.libraries import LibraryReader
 from bot.services.catalog import fact_lookups
 from bot.services.catalog.refreshing import Refresher
 from bot.services.context import Services
+from bot.services.imports.feed_reader import FeedReader
 from bot.services.upkeep import housekeeping
 from bot.storage.database import StorageError
 
@@ -33,6 +37,10 @@ class Upkeep(commands.Cog):
         self._refreshing = recurring.create(self._refresh)
         self._refresher = Refresher(services)
         self._loader = loader
+        library_reader = LibraryReader(services)
+        self._reading_libraries = recurring.create(lambda: library_reader.step(self._guild_ids()))
+        self._reading_feeds = recurring.create(FeedReader(services).step)
+        self._listing_countries = recurring.create(self._list_countries)
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -50,6 +58,16 @@ class Upkeep(commands.Cog):
         self._tidying.wake()
         self._filling.wake()
         self._refreshing.wake()
+        self._reading_libraries.wake()
+        if self._services.settings.letterboxd:
+            self._reading_feeds.wake()
+        if self._services.settings.streaming_key:
+            self._listing_countries.wake()
+
+    @commands.Cog.listener()
+    async def on_night_shown(self, night: Night) -> None:
+        if night.phase in UNDECIDED and self._services.settings.letterboxd:
+            self._reading_feeds.wake()  # someone may have said that they are going
 
     @commands.Cog.listener()
     async def on_imported(self) -> None:
@@ -62,6 +80,8 @@ class Upkeep(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await housekeeping.set_present(self._services, guild.id, True)
+        if guild.id in self._services.settings.library_servers:
+            self._reading_libraries.wake()
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
@@ -82,6 +102,10 @@ class Upkeep(commands.Cog):
         if self._loader.activity:
             return MINUTE  # a small machine has room for only one of them at a time
         return await self._refresher.step()
+
+    async def _list_countries(self) -> float:
+        await asyncio.gather(*self._services.streaming.fetch_countries())
+        return LONGEST_SLEEP if self._services.streaming.countries else MINUTE
 
     def _guild_ids(self) -> set[int]:
         return {guild.id for guild in self._client.guilds}

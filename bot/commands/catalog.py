@@ -12,11 +12,13 @@ from discord import app_commands
 
 from bot.background.edition_loader import EditionLoader
 from bot.commands.shared import uploads
+from bot.core.availability import IMPORTED_LIST
 from bot.core.errors import UserError
 from bot.files.archives import MB
 from bot.interactions.cog import RoutedCog, slash
 from bot.interactions.context import Context
 from bot.interactions.router import Router
+from bot.services.availability import budget, libraries
 from bot.services.catalog import catalog_process, editions, own_duplicates, refreshing
 from bot.services.catalog.editions import EditionReport
 from bot.services.upkeep import outages
@@ -84,7 +86,19 @@ class CatalogCommands(RoutedCog):
         failing = await outages.lasting(self.services.db.read, self.services.settings)
         questions = len(await own_duplicates.unanswered(self.services, ctx.guild_id))
         activity = self._loader.activity
-        await ctx.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions))
+        places = await self._places(ctx.guild_id)
+        await ctx.send(views.status(snapshot.catalog, ratings, activity, fresh, refreshes, failing, questions, places))
+
+    async def _places(self, guild_id: int) -> views.Places:
+        services = self.services
+        requests = None
+        if services.settings.streaming_key:
+            requests = (
+                await budget.spent_this_month(services.db, services.clock()),
+                services.settings.streaming_requests,
+            )
+        from_lists = await libraries.size(services, guild_id, [IMPORTED_LIST])
+        return views.Places(await libraries.size(services, guild_id), from_lists, requests)
 
     async def _import_file(self, ctx: Context, file: discord.Attachment, for_all: bool) -> None:
         data = await uploads.read(ctx, self.router.rate_limiter, file, MAX_UPLOAD)

@@ -5,11 +5,13 @@ from discord import app_commands
 from bot.commands.shared import film_option, suggestions_message, theme_option
 from bot.commands.shared.film_option import TypedTitle
 from bot.commands.shared.theme_option import TypedTheme
+from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
+from bot.sources import letterboxd
 from bot.views import queue as views
 from bot.views import suggestions, text
 from bot.views.actions import FilmAction, QueueAction
@@ -24,6 +26,8 @@ class QueueCommands(RoutedCog):
     @app_commands.autocomplete(movie=film_option.autocomplete, theme=theme_option.autocomplete)
     async def suggest(self, ctx: Context, movie: TypedTitle, theme: TypedTheme | None = None) -> None:
         """Add a film to this server's queue"""
+        if letterboxd.is_list_link(movie):
+            raise UserError(letterboxd.HOW_TO_BRING_A_LIST)
         tags, left_out = await theme_option.read_description(ctx, theme)
         if found := await film_option.resolve_or_ask(ctx, movie, _suggesting(tags.id), ask_on_typo=True):
             await self.suggest_pressed(

@@ -16,11 +16,13 @@ from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
 from bot.picks.group_query import GroupQuery
 from bot.picks.query import DEFAULT_METHOD, MethodName, Query, QueryId
+from bot.services.imports import feeds
 from bot.services.picks import recommending, stored_filters
 from bot.services.picks.recommending import GroupPickState
 from bot.views import filters, group_picks
 from bot.views.actions import PickAction
 from bot.views.controls import PendingAction
+from bot.views.imports import feed
 from bot.views.paging import Page
 from bot.views.reply import Notice, Reply
 
@@ -90,8 +92,11 @@ class RecommendCommands(RoutedCog):
             request = GroupQuery.of(query)
             await stored_filters.store_if_writable(self.services.db, request.query.film_filter)
             await show_pick(ctx, partial(ctx.send, public=True), request, state, news)
-        else:
+        elif news:
             await show_new_list(ctx, query, Notice(news))
+        else:
+            linked = await feeds.status(self.services, await ctx.person_for_reading())
+            await show_new_list(ctx, query, feed.waiting_notice(linked))
 
     async def _each(self, ctx: Context, query: Query, number: int) -> Reply:
         asker = await ctx.person_for_reading()

@@ -1,6 +1,7 @@
 """What the operator sets in the environment or in `.env`."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -13,6 +14,8 @@ NEXT_QUERY_SERVICE = "https://query-next.wikidata.org/sparql"
 # In the data folder.
 BOT_LOCK = "bot.lock"
 IMPORT_LOCK = "import.lock"
+
+_OFF = ("off", "none", "no", "false", "0")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,16 @@ class Settings:
     tmdb_token: str = field(default="", repr=False)
     tmdb_logo_url: str = ""
     tmdb_url: str = "https://api.themoviedb.org/3"
+    letterboxd: bool = True
+    letterboxd_url: str = "https://letterboxd.com"
+    jellyfin_url: str = field(default="", repr=False)  # a pasted address may hold a token
+    jellyfin_token: str = field(default="", repr=False)
+    plex_url: str = field(default="", repr=False)
+    plex_token: str = field(default="", repr=False)
+    library_servers: frozenset[int] = frozenset()  # the Discord servers that may see those two
+    streaming_key: str = field(default="", repr=False)
+    streaming_url: str = "https://api.movieofthenight.com/v4"
+    streaming_requests: int = 1000  # a month
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -41,7 +54,7 @@ class Settings:
             token=env.get("DISCORD_TOKEN", cls.token),
             movielens=env.get("MOVIELENS", cls.movielens),
             movielens_url=env.get("MOVIELENS_URL", cls.movielens_url).rstrip("/"),
-            wikidata=env.get("WIKIDATA", "on").lower() not in ("off", "none", "no", "false", "0"),
+            wikidata=env.get("WIKIDATA", "on").lower() not in _OFF,
             wikidata_contact=env.get("WIKIDATA_CONTACT", cls.wikidata_contact),
             wikidata_url=env.get("WIKIDATA_URL", cls.wikidata_url),
             wikidata_sparql_url=env.get("WIKIDATA_SPARQL_URL", cls.wikidata_sparql_url),
@@ -49,6 +62,16 @@ class Settings:
             tmdb_token=env.get("TMDB_TOKEN", cls.tmdb_token),
             tmdb_logo_url=env.get("TMDB_LOGO_URL", cls.tmdb_logo_url),
             tmdb_url=env.get("TMDB_URL", cls.tmdb_url).rstrip("/"),
+            letterboxd=env.get("LETTERBOXD", "on").lower() not in _OFF,
+            letterboxd_url=env.get("LETTERBOXD_URL", cls.letterboxd_url).rstrip("/"),
+            jellyfin_url=env.get("JELLYFIN_URL", cls.jellyfin_url),
+            jellyfin_token=env.get("JELLYFIN_TOKEN", cls.jellyfin_token),
+            plex_url=env.get("PLEX_URL", cls.plex_url),
+            plex_token=env.get("PLEX_TOKEN", cls.plex_token),
+            library_servers=frozenset(_whole_numbers(env.get("LIBRARY_SERVERS", ""))),
+            streaming_key=env.get("STREAMING_KEY", cls.streaming_key),
+            streaming_url=env.get("STREAMING_URL", cls.streaming_url).rstrip("/"),
+            streaming_requests=_count(env.get("STREAMING_REQUESTS", ""), cls.streaming_requests),
         )
 
     @property
@@ -73,3 +96,12 @@ class Settings:
     @property
     def wants_movielens(self) -> bool:
         return self.movielens.lower() != "none"
+
+
+def _whole_numbers(text: str) -> list[int]:
+    return [int(digits) for digits in re.findall(r"[0-9]+", text)]
+
+
+def _count(text: str, default: int) -> int:
+    digits = re.sub("[,_ ]", "", text)
+    return int(digits) if digits.isdecimal() else default

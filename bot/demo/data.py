@@ -36,7 +36,8 @@ async def prepare(real: Settings) -> Settings:
         except (UserError, TimeoutError) as error:
             cause = str(error) or "The download was too slow."
             note(f"Going on without MovieLens, on the film guide alone. {cause}")
-    return replace(settings, movielens="none", wikidata_refresh=False, tmdb_token="")
+    without_keys = replace(settings, tmdb_token="", streaming_key="", jellyfin_url="", plex_url="")
+    return replace(without_keys, movielens="none", wikidata_refresh=False)
 
 
 async def _get_edition(db: Database, settings: Settings, real: Settings) -> None:

@@ -6,6 +6,7 @@ from bot.core.clock import DAY
 from bot.core.person import Person
 from bot.picks.group_query import GroupQuery
 from bot.picks.query import Query
+from bot.services.availability import libraries
 from bot.services.context import Services
 from bot.services.nights import changes, logbook
 from bot.services.picks import recommending
@@ -13,6 +14,7 @@ from bot.services.picks.recommending import GroupPickState
 from bot.services.ratings import rating, reviewing, seen_forms
 from bot.services.servers import members
 from bot.storage.nights import Shown
+from recommender.arrays import best_first
 
 SAMPLE_RATINGS = {
     "Sample sci-fi fan": {
@@ -43,6 +45,7 @@ SAMPLE_NIGHTS = {
 }
 SAMPLE_REVIEW = "Cried at a rock with googly eyes"  # the second member's, of the latest night
 SEEN_ONE_IN = 5  # of the films that each is asked about
+LIBRARY_FROM = 1200  # the best-known films, of which the sample library has every other one
 
 
 async def seed(services: Services, guild_id: int, user_id: int, name: str) -> Person:
@@ -66,6 +69,12 @@ async def seed_nights(services: Services, channel_id: int, people: Sequence[Pers
             await rating.give_on_card(services, person, night.id, stars)
         if number == 0:
             await reviewing.write(services, people[1], film.id, SAMPLE_REVIEW)
+
+
+async def seed_library(services: Services, guild_id: int) -> None:
+    """Give the sample club a library, so that picks can say where a film is."""
+    shelf = (await services.catalogs.catalog(guild_id)).offered()
+    await libraries.add_list(services, guild_id, shelf.films[best_first(shelf.fame)[:LIBRARY_FROM:2]].tolist())
 
 
 async def seed_answers(services: Services, people: Sequence[Person]) -> None:

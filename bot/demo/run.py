@@ -92,6 +92,7 @@ async def _create_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
     with env.time_context():
         people = [await members.seed(bot.services, guild.id, sample.id, sample.name) for sample in samples]
         await members.seed_nights(bot.services, channel.id, people)
+        await members.seed_library(bot.services, guild.id)
         await members.seed_answers(bot.services, people)
         await bot.get_partial_messageable(channel.id).send(**layout.for_sending(welcome()))
     bot.add_listener(SampleGuests(bot, [person.id for person in people]).on_night_shown)
@@ -116,7 +117,8 @@ async def _serve(club: SampleClub, port: int) -> None:
     typed = TypedCommands(club.env, club.bot, club.channel, viewers)
     async with preview, aclosing(PosterDownloads(club.bot.services, page)) as posters:
         click.echo(
-            f"\nOpen {preview.url}\nTry /quiz, Seen any? on your picks, then /night start. Ctrl-C here stops the demo."
+            f"\nOpen {preview.url}\nTry /quiz, Seen any? on your picks, then /night start. "
+            "The club has a sample library. Ctrl-C here stops the demo."
         )
         closed = asyncio.create_task(preview.wait_closed())
         requests_seen = 0

@@ -15,6 +15,7 @@ EXAMPLES = (
 )  # fmt: skip
 _AUDIENCES_AND_LENGTHS = ("for kids", "for all ages", "for teens", "under 90 minutes", "under 2 hours")
 _OTHERS = ("hidden gem", "my watchlist", "rewatch", "no gore", "not scary", "no sex scenes", "no animal death")
+_PLACES = ("in our library", "on our services", "on netflix", "on prime video", "on disney+", "what we can play")
 _LANGUAGES_OFFERED = 30
 _LONGEST_ENDING = 3  # words
 
@@ -44,6 +45,7 @@ def _starting_with(start: str, catalog: Catalog) -> Iterator[str]:
         *CINEMAS,
         *_AUDIENCES_AND_LENGTHS,
         *_OTHERS,
+        *_PLACES,
     ]
     for phrase in phrases:
         if titles.plain_phrase(phrase).startswith(start):

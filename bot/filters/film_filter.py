@@ -33,6 +33,16 @@ class Aspect(StrEnum):
     LIKE = auto()  # a film, by its title and year
     WATCHLIST = auto()  # named by its owner's id, or `SHARED_WATCHLIST`; with no name, that of whoever a list is for
     REWATCH = auto()
+    AVAILABLE = auto()  # named by a `Place`, or by a streaming service's id
+
+
+class Place(StrEnum):
+    """The names of `Aspect.AVAILABLE` that are no single service. Each has a space, which no service's id does."""
+
+    LIBRARY = "in our library"
+    OUR_SERVICES = "on our services"
+    MY_SERVICES = "on my services"
+    ANYWHERE = "what we can play"
 
 
 class TargetAudience(StrEnum):
@@ -103,6 +113,16 @@ class FilmFilter:
     def watchlist_names(self) -> list[str]:
         return [term.name for term in self.terms if term.aspect == Aspect.WATCHLIST]
 
+    @property
+    def places(self) -> list[str]:
+        """The places and services that it names."""
+        return [term.name for term in self.terms if term.aspect == Aspect.AVAILABLE]
+
+    @property
+    def services(self) -> list[str]:
+        """The ids of the streaming services that it names."""
+        return [name for name in self.places if name not in list(Place)]
+
     def asks_for(self, aspect: Aspect) -> bool:
         return any(term.aspect == aspect and not term.negated for term in self.terms)
 
@@ -138,6 +158,7 @@ class FilmFilter:
 
 
 NO_FILTER = FilmFilter()
+PLAYABLE = Term(Aspect.AVAILABLE, Place.ANYWHERE)
 
 
 def _given_fields(term: Term) -> dict[str, object]:

@@ -48,7 +48,7 @@ def _is_a_subject(term: Term) -> bool:
 
 def _can_be_counted(clause: Clause) -> bool:
     """Say whether a clause binds, and passes the same films for everyone."""
-    return not any(term.optional or term.aspect == Aspect.WATCHLIST for term in clause)
+    return not any(term.optional or term.aspect in (Aspect.WATCHLIST, Aspect.AVAILABLE) for term in clause)
 
 
 def _optional(clause: Clause) -> Clause:

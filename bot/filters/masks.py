@@ -10,7 +10,8 @@ from bot.catalog.keyword_search import Found
 from bot.core.content import Content, content_bits
 from bot.core.film import AgeGroup, Film
 from bot.filters import qualities
-from bot.filters.film_filter import Aspect, Clause, FilmFilter, Quality, TargetAudience, Term
+from bot.filters.availability import NOTHING_SET_UP, Availability
+from bot.filters.film_filter import Aspect, Clause, FilmFilter, Place, Quality, TargetAudience, Term
 from bot.filters.limits import NO_LIMITS, Limits, is_free_of
 from recommender import Shelf
 from recommender.arrays import F32, Floats, Ids, Mask, is_in
@@ -40,13 +41,20 @@ class FilterMask:
     """
 
     def __init__(
-        self, film_filter: FilmFilter, catalog: Catalog, limits: Limits = NO_LIMITS, watchlist: Ids = (), like: int = 0
+        self,
+        film_filter: FilmFilter,
+        catalog: Catalog,
+        limits: Limits = NO_LIMITS,
+        watchlist: Ids = (),
+        like: int = 0,
+        availability: Availability = NOTHING_SET_UP,
     ) -> None:
         self._filter = film_filter
         self._required = [clause for clause in film_filter.clauses if not clause[0].optional]
         self._catalog = catalog
         self._limits = limits
         self.watchlist = watchlist
+        self.availability = availability
         self.asks_for_rewatches = film_filter.asks_for(Aspect.REWATCH)
         self.asks_for_a_twist = any(term.aspect in _TWISTS for term in film_filter.terms)
         self.seed_film = catalog.get(like) or _named_seed(film_filter, catalog)
@@ -85,6 +93,16 @@ class FilterMask:
                 scores -= FIT_WEIGHT * (1 - np.maximum.reduce([self._fit(term, shelf) for term in clause]))
         return scores
 
+    def bonus(self, shelf: Shelf) -> Floats:
+        """Give what to add to each film's score, for its relevance and for being playable."""
+        return self.relevance(shelf) + self.availability.bonus(shelf)
+
+    @property
+    def listed_films(self) -> list[int]:
+        """The films of the lists that the request names. None of them is too obscure to offer."""
+        library = self.availability.library if Place.LIBRARY in self._filter.places else ()
+        return [*self.watchlist, *library]
+
     def matched_labels(self, film: Film) -> list[Label]:
         """List what the search found of a film, apart from the themes and people that its card shows."""
         shown = (*film.themes, *film.directors, *film.leads)
@@ -120,6 +138,8 @@ class FilterMask:
         return np.where(self._matches(term, shelf), by_place, ONLY_A_KEYWORD * self._search_fit(term, shelf))
 
     def _passes(self, term: Term, shelf: Shelf) -> Mask:
+        if term.aspect == Aspect.AVAILABLE:
+            return self.availability.passes(term, shelf)
         matches = self._matches(term, shelf)
         if term in self._found:
             matches = matches | (self._search_fit(term, shelf) > 0)
@@ -161,7 +181,7 @@ class FilterMask:
                 return qualities.have(Quality(term.name), shelf, seed)
             case Aspect.WATCHLIST:
                 return is_in(shelf.films, self.watchlist)
-            case Aspect.WORDS:  # only the search finds any
+            case Aspect.WORDS | Aspect.AVAILABLE:  # the shelf can't tell
                 return np.zeros(len(shelf), bool)
             case Aspect.LIKE | Aspect.REWATCH:
                 return np.ones(len(shelf), bool)

@@ -7,14 +7,22 @@ from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, TargetAudienc
 from bot.filters.loosening import loosened
 from bot.filters.parsing import Parsed
 from bot.filters.phrases import HORROR
+from bot.filters.places import NO_STREAMING, PlaceReader
 
 _HALLOWEEN = Term(Aspect.THEME, "halloween")
-_ONLY_IN_A_REQUEST = (Aspect.LIKE, Aspect.WATCHLIST, Aspect.REWATCH)
+_ONLY_IN_A_REQUEST = (Aspect.LIKE, Aspect.WATCHLIST, Aspect.REWATCH, Aspect.AVAILABLE)
 
 
-def from_options(catalog: Catalog, this_year: int, theme: str, genre: str | None = None, span: str = "") -> Parsed:
+def from_options(
+    catalog: Catalog,
+    this_year: int,
+    theme: str,
+    genre: str | None = None,
+    span: str = "",
+    places: PlaceReader = NO_STREAMING,
+) -> Parsed:
     """Make the filter of a request for films, or say what can't be read."""
-    film_filter, left_out = from_theme(catalog, this_year, theme)
+    film_filter, left_out = from_theme(catalog, this_year, theme, places)
     film_filter = _with_horror_for_halloween(film_filter)
     if genre:
         film_filter &= _of_genre(genre)
@@ -23,11 +31,11 @@ def from_options(catalog: Catalog, this_year: int, theme: str, genre: str | None
     return Parsed(loosened(film_filter, catalog), left_out)
 
 
-def from_theme(catalog: Catalog, this_year: int, theme: str) -> Parsed:
+def from_theme(catalog: Catalog, this_year: int, theme: str, places: PlaceReader = NO_STREAMING) -> Parsed:
     """Read a theme word for word, and refuse one of which nothing is understood."""
     if not theme.strip():
         return Parsed(NO_FILTER)
-    parsed = parsing.parse(theme, catalog, this_year)
+    parsed = parsing.parse(theme, catalog, this_year, places)
     if not parsed.film_filter:
         problem = "That names no theme."
         if parsed.left_out:

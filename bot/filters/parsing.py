@@ -11,8 +11,9 @@ from typing import NamedTuple
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.filters import seed_film, tokens
-from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Term
+from bot.filters.film_filter import NO_FILTER, PLAYABLE, Aspect, FilmFilter, Term
 from bot.filters.phrases import HORROR, SCARY
+from bot.filters.places import NO_STREAMING, PlaceReader
 from bot.filters.tokens import Role, Token
 
 _NEGATIONS = (Role.NO, Role.NOT)
@@ -43,10 +44,10 @@ class _Item(NamedTuple):
         return from_the_joint or roles
 
 
-def parse(typed: str, catalog: Catalog, this_year: int) -> Parsed:
+def parse(typed: str, catalog: Catalog, this_year: int, places: PlaceReader = NO_STREAMING) -> Parsed:
     """Read a request. A film's title by itself, with words in it that mean nothing else, asks for films like it."""
     seed, rest = seed_film.split(typed, catalog)
-    found = tokens.split(rest, catalog, this_year)
+    found = tokens.split(rest, catalog, this_year, places)
     has_unknown_words = any(token.role == Role.UNKNOWN for token in found)
     if not seed and has_unknown_words and (seed := seed_film.well_known_called(typed, catalog)):
         found = []
@@ -262,9 +263,11 @@ def _add(clauses: list[list[Term]], term: Term, is_alternative: bool) -> None:
 
 
 def _exclude_each_other(first: Term, second: Term) -> bool:
-    """Say whether no film could pass both, so that naming both must mean either: `french italian`, `80s 90s`."""
+    """Say whether naming both must mean either: `french italian`, `80s 90s`, `on netflix and hulu`."""
     if first.negated or second.negated or first.optional or second.optional:
         return False
     if first.aspect == second.aspect == Aspect.YEARS:
         return max(first.span[0], second.span[0]) > min(first.span[1], second.span[1])
+    if first.aspect == second.aspect == Aspect.AVAILABLE:
+        return PLAYABLE not in (first, second)
     return {first.aspect, second.aspect} <= _ORIGINS

@@ -13,6 +13,7 @@ from bot.catalog.keyword_search import KeywordSearch, has_synonyms
 from bot.catalog.name_index import NameIndex
 from bot.filters import phrases, rewriting
 from bot.filters.film_filter import Aspect, Term
+from bot.filters.places import PlaceReader
 
 LONGEST_PHRASE = 8  # words
 LONGEST_KEYWORD = 5
@@ -77,14 +78,32 @@ _EVERYDAY_WORDS = """it after before friday brother boy nobody don red x smile s
 _BEFORE_A_SURNAME = ("early", "late", "later", "young", "vintage", "peak")
 
 
-def split(typed: str, catalog: Catalog, this_year: int) -> list[Token]:
+def split(typed: str, catalog: Catalog, this_year: int, places: PlaceReader) -> list[Token]:
     words = re.findall(r"[<>]=?|[,;]|[^\s<>,;]+", rewriting.rewrite(typed))
-    tokens = []
+    tokens: list[Token] = []
     while words:
-        token = _first_token(words, catalog, this_year)
+        token = _first_place(words, tokens, places) or _first_token(_up_to_a_place(words, places), catalog, this_year)
         tokens.append(token)
         words = words[len(token.text.split()) :]
     return _without_half_names(tokens, catalog.shared.films.names)
+
+
+def _first_place(words: Sequence[str], earlier: Sequence[Token], places: PlaceReader) -> Token | None:
+    follows_a_place = False
+    if len(earlier) >= 2 and earlier[-1].role in (Role.OR, Role.AND, Role.SLASH, Role.COMMA):
+        follows_a_place = bool(earlier[-2].term and earlier[-2].term.aspect == Aspect.AVAILABLE)
+    for phrase in _opening_phrases(words):
+        if not _has_a_comma(phrase) and (term := places.term_for(phrase, follows_a_place)):
+            return Token(Role.TERM, phrase, term)
+    return None
+
+
+def _up_to_a_place(words: Sequence[str], places: PlaceReader) -> Sequence[str]:
+    """Cut the words before the `on` of a place, so that `90s on netflix` isn't read as from the 90s on."""
+    for position, word in enumerate(words[:LONGEST_PHRASE]):
+        if word == "on" and position and _first_place(words[position:], (), places):
+            return words[:position]
+    return words
 
 
 def _first_token(words: Sequence[str], catalog: Catalog, this_year: int) -> Token:

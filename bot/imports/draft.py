@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple, Self
 
+from bot.core.feed import Feed, FeedEntry
 from bot.core.rating import RatingSource
 
 # Answers to `Topic.FILM` other than a film's id.
@@ -38,6 +39,19 @@ class Topic(StrEnum):
     ASK_GUESSES = "ask_guesses"
     CLUB_LOG = "club_log"  # whether a list of dates and films is the club's nights
     SAME_PERSON = "same_person"  # whether a name is another spelling of one like it
+    DESTINATION = "destination"
+
+
+class Destination(IntEnum):
+    """What a file's films are for. The values are in drafts and buttons."""
+
+    MEMBER = 0  # their own ratings and marks, or a club's
+    QUEUE = 1
+    LIBRARY = 2
+
+
+# Stored as such an import's source.
+LIST_SOURCES = {Destination.QUEUE: "a list for the queue", Destination.LIBRARY: "a list for the library"}
 
 
 class ButtonAnswer(NamedTuple):
@@ -67,6 +81,10 @@ class ImportChoices(list[ImportChoice]):
         """Return the latest answer on a topic that concerns the whole file, if there is one."""
         return self.about(topic).get("")
 
+    @property
+    def destination(self) -> Destination:
+        return Destination(self.value(Topic.DESTINATION) or Destination.MEMBER)
+
 
 @dataclass
 class Draft:
@@ -76,6 +94,8 @@ class Draft:
     source: RatingSource | None = None  # None if it must be inferred from the headings
     choices: ImportChoices = field(default_factory=ImportChoices)
     has_unread_reviews: bool = False  # in a Letterboxd zip
+    feed: Feed | None = None  # in place of tabs
+    links_feed: bool = False  # whether importing it also links that feed
 
     def to_json(self) -> str:
         return json.dumps(vars(self), ensure_ascii=False)
@@ -83,11 +103,17 @@ class Draft:
     @classmethod
     def from_json(cls, text: str) -> Self:
         packed = json.loads(text)
+        feed = None
+        if packed.get("feed"):
+            username, entries = packed["feed"]
+            feed = Feed(username, [FeedEntry(*entry) for entry in entries])
         return cls(
             tabs=[Tab(*tab) for tab in packed["tabs"]],
             source=RatingSource(packed["source"]) if packed["source"] else None,
             choices=ImportChoices(ImportChoice(*choice) for choice in packed["choices"]),
             has_unread_reviews=packed.get("has_unread_reviews", False),
+            feed=feed,
+            links_feed=packed.get("links_feed", False),
         )
 
 

@@ -217,6 +217,16 @@ class Matcher:
         return RowMatch(self._new[identity])
 
 
+def identify(catalog: Catalog, listed: Sequence[Film]) -> list[int]:
+    """Give the catalog's id for each film that a service lists, or 0 where it has none or would have to ask."""
+    refs = [
+        FilmRef(film.title, film.year, next(iter(film.aliases), None), film.imdb_id, film.tmdb_id) for film in listed
+    ]
+    matched = Matcher(catalog, is_hand_typed=False).match_all({ref.key: ref for ref in refs}, answers={})
+    films = [matched[ref.key].film for ref in refs]
+    return [film.id if film else 0 for film in films]
+
+
 def _without_later_releases(match: RowMatch, ref: FilmRef) -> RowMatch:
     """Rule out the films that came out after a row's date. If that leaves none or several, the member is asked."""
     if not ref.watched_year:

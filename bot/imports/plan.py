@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.core.imported import ImportedRating, ImportOutcome
-from bot.core.rating import LONGEST_REVIEW, Mark, Rating, RatingSource
+from bot.core.rating import LONGEST_REVIEW, Mark, Rating
 from bot.imports.draft import ASK_AGAIN, ImportChoices, Topic
 from bot.imports.matcher import Matcher, RowMatch
 from bot.imports.upload import FilmRef, Item, Upload
@@ -27,6 +27,8 @@ class Effect(Enum):
     WATCHLIST = "put on the watchlist"
     DISMISSED = "marked as not interested"
     UNSEEN = "marked as not seen"
+    QUEUED = "added to the queue"
+    IN_LIBRARY = "added to the library"
     SAME = "already here"
     REPEATED = "repeated"
     KEPT = "not changed"
@@ -36,6 +38,8 @@ class Effect(Enum):
 
 RATING_EFFECTS = (Effect.RATED, Effect.CHANGED, Effect.REVIEWED)
 MARK_EFFECTS = (Effect.SEEN, Effect.WATCHLIST, Effect.DISMISSED, Effect.UNSEEN)
+LIST_EFFECTS = (Effect.QUEUED, Effect.IN_LIBRARY)
+_CHANGES = {*RATING_EFFECTS, *MARK_EFFECTS, *LIST_EFFECTS}
 NOT_SHOWN_NEWER = "the file doesn't show that its score is newer"
 _WHY_KEPT = {
     ImportOutcome.THEIR_OWN: "they have rated it themselves",
@@ -62,6 +66,16 @@ class ExistingRatings(NamedTuple):
     ratings: Mapping[int, Rating] = {}
     marks: Mapping[Mark, Sequence[int]] = {}
     is_hidden: bool = False  # from whoever is importing, so that nothing else is known
+    removed_at: Mapping[int, int] = {}  # by film: when they removed a rating, which no earlier entry brings back
+
+
+class ExistingList(NamedTuple):
+    """The queue or the library, before a file's films are added to it."""
+
+    effect: Effect
+    film_ids: Collection[int]
+    room: float = math.inf  # for more films
+    why_refused: Callable[[Film], str | None] = lambda _: None
 
 
 @dataclass
@@ -72,7 +86,7 @@ class ImportPlan:
 
     @property
     def changes(self) -> list[Step]:
-        return [step for step in self.steps if step.effect in RATING_EFFECTS or step.effect in MARK_EFFECTS]
+        return [step for step in self.steps if step.effect in _CHANGES]
 
     @property
     def new_films(self) -> list[Film]:
@@ -86,8 +100,12 @@ def make_plan(
     existing: Mapping[str | None, ExistingRatings],
     choices: ImportChoices,
     remembered: Mapping[str, int],
+    target: ExistingList | None = None,
 ) -> ImportPlan:
-    """Work out what each item would do. `existing` is by name in a club's table, or under None for the member."""
+    """Work out what each item would do. `existing` is by name in a club's table, or under None for the member.
+
+    With a `target`, the films only go on that list.
+    """
     keys = [item.film.key for item in upload.items]
     films = {key: item.film for key, item in zip(keys, upload.items, strict=True)}
     answers = {**remembered, **upload.identified, **choices.about(Topic.FILM)}
@@ -100,8 +118,11 @@ def make_plan(
 
     plan = ImportPlan(upload, matches)
     plan.steps += [Step(Item(where, FilmRef(what)), Effect.SKIPPED, why=why) for where, what, why in upload.skipped]
-    planner = _Planner(existing, upload.source, replaces=bool(choices.value(Topic.REPLACE)))
-    plan.steps += planner.steps([(item, matches[key]) for item, key in zip(upload.items, keys, strict=True)])
+    matched = [(item, matches[key]) for item, key in zip(upload.items, keys, strict=True)]
+    if target:
+        plan.steps += _list_steps(matched, target)
+    else:
+        plan.steps += _Planner(existing, upload, replaces=bool(choices.value(Topic.REPLACE))).steps(matched)
     return plan
 
 
@@ -142,10 +163,35 @@ def _unsafe_guesses(
     return unsafe
 
 
+def _list_steps(matched: Sequence[tuple[Item, RowMatch]], target: ExistingList) -> list[Step]:
+    steps = []
+    in_file = set()
+    room = target.room
+    for item, match in matched:
+        film = match.film
+        if film is None:
+            steps.append(_unmatched(item, match))
+            continue
+        if _identity(film) in in_file:
+            steps.append(Step(item, Effect.REPEATED, film, why="another row has this film"))
+        elif film.id in target.film_ids:
+            steps.append(Step(item, Effect.SAME, film))
+        elif why := target.why_refused(film):
+            steps.append(Step(item, Effect.SKIPPED, film, why=why))
+        elif room < 1:
+            steps.append(Step(item, Effect.SKIPPED, film, why="there is no room for more"))
+        else:
+            steps.append(Step(item, target.effect, film))
+            room -= 1
+        in_file.add(_identity(film))
+    return steps
+
+
 class _Planner:
-    def __init__(self, existing: Mapping[str | None, ExistingRatings], source: RatingSource, replaces: bool) -> None:
+    def __init__(self, existing: Mapping[str | None, ExistingRatings], upload: Upload, replaces: bool) -> None:
         self._existing = existing
-        self._source = source
+        self._source = upload.source
+        self._is_a_feed = upload.feed is not None
         self._replaces = replaces
         own = existing.get(None, ExistingRatings())
         self._marked = {(film_id, mark) for mark, film_ids in own.marks.items() for film_id in film_ids}
@@ -193,7 +239,10 @@ class _Planner:
             adjustment = f"without its review, which is over {LONGEST_REVIEW} characters"
         old = theirs.ratings.get(film.id)
         offered = Rating(film.id, stars, item.dated, self._source, f"{item.value:g}/{item.out_of}", item.review)
-        scored = ImportedRating(offered, old, self._replaces)
+        if self._is_a_feed and not old and theirs.removed_at.get(film.id, -1) >= (item.dated or 0):
+            return Step(item, Effect.SKIPPED, film, why="you removed that rating here")
+        is_edited_entry = self._is_a_feed and old and (old.source, old.rated_at) == (self._source, item.dated)
+        scored = ImportedRating(offered, old, self._replaces or bool(is_edited_entry))
         if old is None:
             return Step(item, Effect.RATED, film, stars, adjustment=adjustment, scored=scored)
         match scored.outcome:

@@ -9,7 +9,7 @@ from bot.core.film import Film
 from bot.core.rating import RatingSource
 from bot.files import sheets
 from bot.imports import hints
-from bot.imports.draft import ImportChoices, Topic
+from bot.imports.draft import Destination, ImportChoices, Topic
 from bot.imports.hints import Hint
 from bot.imports.plan import NOT_SHOWN_NEWER, Effect, ImportPlan, Step, films_to_ask_again
 from bot.imports.roles import ColumnRole
@@ -64,10 +64,17 @@ class Interpretation:
     ambiguous_date: str | None
     question: ImportQuestion | None
     can_go_back: bool
+    destination: Destination
+    feed_of: str | None  # a Letterboxd username
+    links_feed: bool
 
     @property
     def is_club_table(self) -> bool:
         return self.source == RatingSource.CLUB_TABLE
+
+    @property
+    def needs_an_admin(self) -> bool:
+        return self.is_club_table or self.destination == Destination.LIBRARY
 
 
 @dataclass(frozen=True)
@@ -114,6 +121,9 @@ def interpretation_of(upload: Upload, choices: ImportChoices) -> Interpretation:
         ambiguous_date=upload.ambiguous_date,
         question=upload.question,
         can_go_back=bool(choices),
+        destination=choices.destination,
+        feed_of=upload.feed.username if upload.feed else None,
+        links_feed=upload.links_feed,
     )
 
 

@@ -5,23 +5,31 @@ from collections.abc import Iterator
 
 from bot.catalog.catalog import Catalog
 from bot.core.errors import UserError
+from bot.core.feed import FeedEntry
 from bot.core.rating import Mark, RatingSource
 from bot.imports import cells, export_reader, hints, layout, limits, numbered_table, person_names, score_columns, sites
 from bot.imports.columns import columns_of
-from bot.imports.draft import Draft, ImportChoices, Topic
+from bot.imports.draft import Destination, Draft, ImportChoices, Topic
 from bot.imports.recogniser import Recogniser
 from bot.imports.roles import ColumnRole
 from bot.imports.rows import A_TOTAL, TableReader
-from bot.imports.upload import ColumnSummary, ImportQuestion, Item, Skipped, Upload
+from bot.imports.upload import ColumnSummary, FilmRef, ImportQuestion, Item, Skipped, Upload
 
 EXAMPLES = 3
 _REVIEWS = "The zip's reviews aren't read. To add the short ones, import its reviews.csv by itself afterwards."
 _NO_FILMS = "I found no films in that. Give each film its own row or line, such as `Alien (1979) - 4`."
+_ABOUT_THE_FILM = (
+    ColumnRole.FILM, ColumnRole.YEAR, ColumnRole.TYPE, ColumnRole.IMDB_ID, ColumnRole.TMDB_ID, ColumnRole.OTHER_TITLE,
+    ColumnRole.DIRECTOR, ColumnRole.GENRES, ColumnRole.RUNTIME,
+)  # fmt: skip
 
 
 def read(draft: Draft, catalog: Catalog, known_names: person_names.KnownNames = person_names.NO_NAMES) -> Upload:
     if draft.source == RatingSource.OWN_EXPORT:
         return export_reader.read(draft, catalog)
+    if draft.feed:
+        items = list(map(_feed_item, draft.feed.entries))
+        return Upload(RatingSource.LETTERBOXD, items, feed=draft.feed, links_feed=draft.links_feed)
     upload = Upload(RatingSource.OWN_SHEET)
     choices = draft.choices
     readers = list(_table_readers(draft, Recogniser(catalog), upload))
@@ -53,9 +61,14 @@ def read(draft: Draft, catalog: Catalog, known_names: person_names.KnownNames = 
     if is_club_table and (me := choices.about(Topic.ONLY_MY_NAME)):
         _keep_only_person(upload, list(me)[-1])
     unexplained = [item.film.label for item in upload.items if not (item.value or item.mark or item.why_unscored)]
-    if unexplained and not upload.is_club_table:
+    if unexplained and not upload.is_club_table and choices.destination == Destination.MEMBER:
         _ask(upload, ImportQuestion(Topic.UNRATED_ARE_WATCHLIST, unexplained[:EXAMPLES]))
     return upload
+
+
+def _feed_item(entry: FeedEntry) -> Item:
+    film = FilmRef(entry.title, entry.year, tmdb_id=entry.tmdb_id)
+    return Item("your diary", film, entry.stars, dated=entry.dated, mark=None if entry.stars else Mark.SEEN)
 
 
 def _table_readers(draft: Draft, recogniser: Recogniser, upload: Upload) -> Iterator[TableReader]:
@@ -77,6 +90,8 @@ def _table_readers(draft: Draft, recogniser: Recogniser, upload: Upload) -> Iter
                 films = [cell for cell in table.column(table.film_column)[:EXAMPLES] if cell]
                 _ask(upload, ImportQuestion(Topic.FILMS_ACROSS, films, list(found.films_if_transposed[:EXAMPLES])))
             columns = columns_of(table, recogniser, corrections, is_hand_typed=not site)
+            if draft.choices.destination != Destination.MEMBER:
+                columns = [column for column in columns if column.role in _ABOUT_THE_FILM]
             yield TableReader(
                 table, columns, site, recogniser, is_confirmed_log=bool(draft.choices.value(Topic.CLUB_LOG))
             )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bot.core.feed import Feed
 from bot.core.film import Film
 from bot.core.rating import Mark, RatingSource
 from bot.imports.draft import Topic
@@ -95,6 +96,8 @@ class Upload:
     could_be_log: bool = False  # whether it has dates and no scores, so may be a club's nights
     ambiguous_date: str | None = None  # one that could be day first or month first
     question: ImportQuestion | None = None
+    feed: Feed | None = None  # that it is from; its entries are the items, in order
+    links_feed: bool = False
 
     @property
     def is_hand_typed(self) -> bool:

@@ -227,6 +227,13 @@ class Night:
         return [entry for entry in self.entries if entry.state == EntryState.RESERVE]
 
     @property
+    def films_on_offer(self) -> list[int]:
+        """The films that its message is about until one starts: the ballot's, and then the chosen one."""
+        if self.phase == Phase.PICKED and self.film_id:
+            return [self.film_id]
+        return [entry.film_id for entry in self.ballot] if self.phase == Phase.VOTING else []
+
+    @property
     def winner(self) -> BallotEntry | None:
         return self.entry_of(self.film_id)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 LOSSES = 2  # in a row, after which a film rests
 REST = 3  # ballots
+MOST_QUEUED = 1000  # films
 REMEMBERED = 30  # ballots
 
 

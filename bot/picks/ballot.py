@@ -32,6 +32,7 @@ from bot.storage.queue import Queued
 from recommender import Shelf
 from recommender.arrays import Ints, Mask, best_first, is_in
 from recommender.taste.circle import LIKED
+from recommender.taste.ranking import PER_STAR
 
 ENTRY_COUNT = 15  # five on the ballot, and reserves for vetoes
 ENTRIES_WITH_FANS = 7  # how many of the first entries may name a fan
@@ -160,6 +161,7 @@ def _interleave_suggesters(method: TasteMethod, group: Group, films: Ints, crite
         method, replace(group, offered={}), films, backers={item.film_id: item.people for item in items}
     )
     boosts = np.array([_boost(item, criteria.now) for item in items])
+    boosts = boosts + group.availability.bonus(method.snapshot.catalog.shelf.only(films)) / PER_STAR
     by_suggester: dict[int, list[int]] = {}
     for column in best_first(table.scores + boosts):
         by_suggester.setdefault(items[column].people[0], []).append(items[column].film_id)

@@ -6,8 +6,10 @@ from itertools import islice
 
 import numpy as np
 
+from bot.core.availability import Wheres
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.availability import NOTHING_SET_UP, Availability
 from bot.filters.limits import NO_LIMITS, Limits
 from bot.filters.masks import FilterMask
 from bot.picks import variety
@@ -53,6 +55,7 @@ class Group:
     rewatches: bool = False  # whether they want a film that some of them have seen
     rewatchable: Sequence[int] = ()  # the films that it may then be, from `worth_rewatching`
     limits: Limits = NO_LIMITS  # which choose films, and of which nothing may be said
+    availability: Availability = NOTHING_SET_UP
 
     @property
     def has_hidden_members(self) -> bool:
@@ -69,7 +72,7 @@ class Group:
         return replace(self, rewatches=True, rewatchable=worth_rewatching(self.members))
 
     def mask(self, snapshot: Snapshot, query: Query) -> FilterMask:
-        return request_mask(snapshot, self.members, query, self.limits)
+        return request_mask(snapshot, self.members, query, self.limits, self.availability)
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,11 @@ class GroupPicks:
     picks: list[GroupPick]
     method: Method
     note: str | None = None
+    wheres: Wheres = field(default_factory=dict)
+
+    @property
+    def film_ids(self) -> list[int]:
+        return [pick.film.id for pick in self.picks]
 
 
 class GroupScores:
@@ -225,9 +233,9 @@ def group_picks(snapshot: Snapshot, group: Group, query: Query, count: int) -> G
 
 def _why_empty(method: Method, group: Group, query: Query) -> str:
     """Say why a group has no picks, without telling of anyone's limits."""
-    unlimited = request_mask(method.snapshot, group.members, query, NO_LIMITS)
-    if not len(method.offered(unlimited.passes, unlimited.watchlist)):
-        return "No film fits those filters. Try wider ones."
+    unlimited = request_mask(method.snapshot, group.members, query, NO_LIMITS, group.availability)
+    if not len(method.offered(unlimited.passes, unlimited.listed_films)):
+        return group.availability.why_none(query.film_filter)
     if group.rewatches:
         return "I know of nothing more to rewatch. `/rate` the films that you'd see again."
     return "That's all I have for this group. Try wider filters."
@@ -236,7 +244,7 @@ def _why_empty(method: Method, group: Group, query: Query) -> str:
 def candidates_for(group: Group, method: Method, test: FilmPredicate, mask: FilterMask) -> Shelf:
     """Return the films that pass a test and that the group hasn't ruled out."""
     ruled_out = group.ruled_out()
-    wanted = [*group.wanted_by_several(), *mask.watchlist]
+    wanted = [*group.wanted_by_several(), *mask.listed_films]
     allowed = method.offered(lambda shelf: test(shelf) & ~is_in(shelf.films, ruled_out), wanted)
     if group.rewatches:
         allowed = allowed.rows(is_in(allowed.films, np.array(group.rewatchable, np.int64)))
@@ -271,7 +279,7 @@ def _best_by_taste(method: TasteMethod, group: Group, allowed: Shelf, count: int
     fresh = allowed.rows(~is_in(allowed.films, stale) | is_in(allowed.films, much_wanted))
     scorer = ranking.Scorer(habits, seen_weight=0 if group.rewatches else ranking.SEEN_WEIGHT)
     pool = fresh if len(fresh) >= SHORTLIST else allowed
-    films, scores = scorer.shortlist(pool, SHORTLIST, much_wanted, mask.relevance)
+    films, scores = scorer.shortlist(pool, SHORTLIST, much_wanted, mask.bonus)
 
     table = GroupScores(method, group, films.films)
     scores = scores + ranking.PER_STAR * table.scores

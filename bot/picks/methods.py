@@ -157,7 +157,7 @@ class TasteMethod(Method):
         if not len(allowed):
             return []
         taste = self.taste(member)
-        films, scores = ranking.ranked(taste, allowed, mask.relevance, seen_weight)
+        films, scores = ranking.ranked(taste, allowed, mask.bonus, seen_weight)
         return variety.diversified(self.snapshot.catalog, taste.habits, films, scores, member.seen)
 
     def _hints(self, member: Member) -> ImplicitFeedback:

@@ -1,14 +1,16 @@
 """A member's top unseen films."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 
 import numpy as np
 
 from bot.catalog.keyword_index import Label
+from bot.core.availability import Wheres
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.availability import NOTHING_SET_UP, Availability
 from bot.filters.film_filter import Aspect
 from bot.filters.limits import NO_LIMITS, Limits
 from bot.picks import reasons
@@ -48,6 +50,11 @@ class Picks:
     picks: list[Pick]
     method: Method
     note: str | None = None
+    wheres: Wheres = field(default_factory=dict)
+
+    @property
+    def film_ids(self) -> list[int]:
+        return [pick.film.id for pick in self.picks]
 
 
 class PersonalSearch:
@@ -61,12 +68,13 @@ class PersonalSearch:
         tuning: Tuning = DEFAULT_TUNING,
         only: Ids | None = None,
         limits: Limits = NO_LIMITS,
+        availability: Availability = NOTHING_SET_UP,
     ) -> None:
         self._snapshot = snapshot
         self.member = member
         self._query = query
         self._limits = limits
-        self._mask = request_mask(snapshot, [member], query, limits)
+        self._mask = request_mask(snapshot, [member], query, limits, availability)
         self._method = METHODS_BY_NAME[query.method](snapshot, tuning)
         self._taste = TasteMethod(snapshot)
         self._only = only
@@ -150,7 +158,7 @@ class PersonalSearch:
         return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
     def _offered(self, method: Method, test: FilmPredicate) -> Shelf:
-        wanted = [*self.member.marks.get(Mark.WATCHLIST, ()), *self._mask.watchlist]
+        wanted = [*self.member.marks.get(Mark.WATCHLIST, ()), *self._mask.listed_films]
         if self._only is None:
             return method.offered(test, wanted)
 
@@ -198,14 +206,14 @@ class PersonalSearch:
             return "I don't know what you have seen yet. `/rate` the films that you'd see again."
         if self._query.film_filter.asks_for(Aspect.WATCHLIST) and not len(self._mask.watchlist):
             return "That watchlist is empty. Tap **Want** on a film's card, or use `/watchlist add`."
-        unlimited = request_mask(self._snapshot, [self.member], self._query, NO_LIMITS)
+        unlimited = request_mask(self._snapshot, [self.member], self._query, NO_LIMITS, self._mask.availability)
         fitting = self._offered(self._taste, unlimited.passes)
         if self._mask.seed_film:
             fitting, _ = like_seed_film(self._snapshot, self._mask, fitting, len(fitting))
             if not len(fitting):
                 return "I know no film that is really like that one here. Try wider filters, or a `theme`."
         if not len(fitting):
-            return "No film fits those filters. Try wider ones."
+            return self._mask.availability.why_none(self._query.film_filter)
         if not self._limits._replace(ceiling=None).passes(fitting).any():
             return "All that fit are ruled out by your `/preferences`. Try something else."
         fitting = fitting.where(self._limits.passes)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bot.core.rating import Mark
+from bot.filters.availability import Availability
 from bot.filters.film_filter import SHARED_WATCHLIST
 from bot.filters.limits import Limits
 from bot.filters.masks import FilterMask
@@ -11,10 +12,12 @@ from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
 
 
-def request_mask(snapshot: Snapshot, members: Sequence[Member], query: Query, limits: Limits) -> FilterMask:
+def request_mask(
+    snapshot: Snapshot, members: Sequence[Member], query: Query, limits: Limits, availability: Availability
+) -> FilterMask:
     names = query.film_filter.watchlist_names
     watchlist = _watchlist(snapshot, members, names[0]) if names else ()
-    return FilterMask(query.film_filter, snapshot.catalog, limits, watchlist, query.like)
+    return FilterMask(query.film_filter, snapshot.catalog, limits, watchlist, query.like, availability)
 
 
 def wanted_by_several(members: Sequence[Member]) -> list[int]:

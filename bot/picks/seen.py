@@ -8,6 +8,7 @@ import numpy as np
 
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.filters.availability import Availability
 from bot.filters.limits import Limits
 from bot.picks import group as groups
 from bot.picks.group import Group
@@ -70,11 +71,16 @@ def needs_seen_form(member: Member) -> bool:
 
 
 def form_films_for_list(
-    snapshot: Snapshot, member: Member, query: Query, limits: Limits, on_screen: Sequence[int]
+    snapshot: Snapshot,
+    member: Member,
+    query: Query,
+    limits: Limits,
+    availability: Availability,
+    on_screen: Sequence[int],
 ) -> list[Film]:
     """Choose the form's films for a member's own list."""
     method = TasteMethod(snapshot)
-    mask = request_mask(snapshot, [member], query, limits)
+    mask = request_mask(snapshot, [member], query, limits, availability)
     ruled_out = np.append(member.seen, member.marked(Mark.DISMISSED))
 
     def candidates() -> Iterator[int]:

@@ -13,7 +13,9 @@ from bot.picks.snapshot_cache import SnapshotCache
 from bot.runtime.background_tasks import BackgroundTasks
 from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
+from bot.services.availability.streaming_cache import StreamingCache
 from bot.services.worker import Worker
+from bot.sources.letterboxd import Letterboxd
 from bot.sources.tmdb import Tmdb
 from bot.sources.wikidata.lookup import Wikidata
 from bot.sources.wikipedia import Wikipedia
@@ -31,6 +33,8 @@ class Services:
     wikidata: Wikidata
     wikipedia: Wikipedia
     tmdb: Tmdb
+    letterboxd: Letterboxd
+    streaming: StreamingCache
     worker: Worker
     background_tasks: BackgroundTasks
     compute_pool: ComputePool

@@ -11,6 +11,7 @@ from bot.picks.snapshot_cache import SnapshotCache
 from bot.runtime.background_tasks import BackgroundTasks
 from bot.runtime.batches import Batcher
 from bot.runtime.compute_pool import ComputePool
+from bot.services.availability.streaming_cache import StreamingCache
 from bot.services.catalog import catalog_process
 from bot.services.catalog.lookup_cache import LookupCache
 from bot.services.context import Services
@@ -21,6 +22,8 @@ from bot.services.upkeep import outages
 from bot.services.upkeep.outages import Source
 from bot.services.worker import Worker
 from bot.sources.http import Monitor, open_session, wikimedia_allowance
+from bot.sources.letterboxd import Letterboxd
+from bot.sources.streaming import StreamingApi
 from bot.sources.tmdb import Tmdb
 from bot.sources.wikidata.lookup import Wikidata
 from bot.sources.wikipedia import Wikipedia
@@ -47,18 +50,25 @@ async def open_services(settings: Settings, clock: Clock) -> AsyncIterator[Servi
         def monitor(source: Source) -> Monitor:
             return lambda error: outages.note(db, settings, source, error, clock())
 
-        yield Services(
-            settings=settings,
-            clock=clock,
-            db=db,
-            catalogs=catalogs,
-            snapshots=SnapshotCache(db, catalogs),
-            http_session=http_session,
-            wikidata=Wikidata(settings, http_session, cache, wikimedia, monitor(Source.LOOKUPS)),
-            wikipedia=Wikipedia(settings, http_session, cache, wikimedia, monitor(Source.WIKIPEDIA)),
-            tmdb=Tmdb(settings, http_session, monitor(Source.TMDB)),
-            worker=worker,
-            background_tasks=background_tasks,
-            compute_pool=compute_pool,
-            night_changes=night_changes,
-        )
+        api = StreamingApi(settings, http_session)
+        streaming = StreamingCache(db, clock, catalogs, api, settings.streaming_requests, monitor(Source.STREAMING))
+        if settings.streaming_key:
+            await streaming.load()
+        async with aclosing(streaming):
+            yield Services(
+                settings=settings,
+                clock=clock,
+                db=db,
+                catalogs=catalogs,
+                snapshots=SnapshotCache(db, catalogs),
+                http_session=http_session,
+                wikidata=Wikidata(settings, http_session, cache, wikimedia, monitor(Source.LOOKUPS)),
+                wikipedia=Wikipedia(settings, http_session, cache, wikimedia, monitor(Source.WIKIPEDIA)),
+                tmdb=Tmdb(settings, http_session, monitor(Source.TMDB)),
+                letterboxd=Letterboxd(settings, http_session, monitor(Source.LETTERBOXD)),
+                streaming=streaming,
+                worker=worker,
+                background_tasks=background_tasks,
+                compute_pool=compute_pool,
+                night_changes=night_changes,
+            )

@@ -1,4 +1,4 @@
-"""JSON from an outside service, within its rate limit and ours for patience."""
+"""Requests to an outside service, within its rate limit and ours for patience."""
 
 import asyncio
 import json
@@ -7,8 +7,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mappin
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any, Protocol
+from urllib.parse import quote
 
 import aiohttp
+from yarl import URL
 
 from bot.files.archives import MB
 from bot.runtime.token_bucket import TokenBucket
@@ -18,6 +20,7 @@ DEFAULT_PAUSE = 60.0
 LONGEST_PAUSE = 3600.0
 LARGEST_REPLY = 30 * MB
 LONGEST_REASON = 160  # characters
+LONGEST_LINK = 250  # so that a ballot's links fit its message
 
 
 class Unavailable(Exception):
@@ -85,8 +88,8 @@ def user_agent(contact: str) -> str:
 class Allowance:
     """How much may be asked of one provider. Its services share it."""
 
-    def __init__(self, rate: TokenBucket) -> None:
-        self.at_once = asyncio.Semaphore(3)
+    def __init__(self, rate: TokenBucket, at_once: int = 3) -> None:
+        self.at_once = asyncio.Semaphore(at_once)
         self._rate = rate
         self._paused_until = 0.0
 
@@ -122,6 +125,12 @@ async def read_body(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
 
 
 class Service:
+    """One outside service.
+
+    One that `is_guarded` is asked at its own address alone, and its errors aren't quoted. A redirect would take our
+    key elsewhere, and an error may repeat it.
+    """
+
     def __init__(
         self,
         session: aiohttp.ClientSession,
@@ -129,45 +138,57 @@ class Service:
         headers: Mapping[str, str],
         allowance: Allowance,
         timeout: float | None = None,
+        is_guarded: bool = False,
+        most_bytes: int = LARGEST_REPLY,
     ) -> None:
         self._session = session
         self._base_url = base_url
         self._headers = headers
         self._allowance = allowance
         self._timeout = timeout
+        self._is_guarded = is_guarded
+        self._most_bytes = most_bytes
 
     async def get(self, path: str, **query: str | int) -> dict[str, Any]:
         """Fetch a JSON object. It never queues or retries, since someone may be waiting."""
+        return await asyncio.to_thread(_parsed, dict, await self.get_bytes(path, **query))
+
+    async def get_list(self, path: str, **query: str | int) -> list[Any]:
+        return await asyncio.to_thread(_parsed, list, await self.get_bytes(path, **query))
+
+    async def get_bytes(self, path: str, **query: str | int) -> bytes:
         return await self._request("GET", path, params=query)
 
     async def post(self, path: str, **form: str) -> dict[str, Any]:
         """Do as `get` does, for a question that is too long for an address."""
-        return await self._request("POST", path, data=form)
+        return await asyncio.to_thread(_parsed, dict, await self._request("POST", path, data=form))
 
-    async def _request(self, method: str, path: str, **options: Any) -> dict[str, Any]:
+    async def _request(self, method: str, path: str, **options: Any) -> bytes:
         self._allowance.take()
         try:
             async with asyncio.timeout(self._timeout or TIMEOUT), self._allowance.at_once:
-                body = await self._fetch(method, path, options)
+                return await self._fetch(method, path, options)
         except TimeoutError:
             raise TooSlow(f"no answer in {self._timeout or TIMEOUT:g} s") from None
         except aiohttp.ClientPayloadError:
             raise TooSlow("the reply was cut off") from None
         except aiohttp.ClientConnectorError as error:
             raise Unavailable(str(error)) from None
-        except aiohttp.ClientError as error:
+        except (aiohttp.ClientError, ValueError) as error:  # the second is for a key that no header can hold
             raise Unavailable(type(error).__name__) from None  # its text may hold the request's headers
-        return await asyncio.to_thread(_json_object, body)
 
     async def _fetch(self, method: str, path: str, options: Mapping[str, Any]) -> bytes:
-        async with self._session.request(method, self._base_url + path, headers=self._headers, **options) as response:
+        async with self._session.request(
+            method, self._base_url + path, headers=self._headers, allow_redirects=not self._is_guarded, **options
+        ) as response:
             if response.status != 200:
                 raise await self._failure(response)
-            return await read_body(response, LARGEST_REPLY)
+            return await read_body(response, self._most_bytes)
 
     async def _failure(self, response: aiohttp.ClientResponse) -> Unavailable:
         start = await response.content.read(1000)
         status = f"HTTP {response.status}"
+        reason = "" if self._is_guarded else _quoted_reason(start)
         match response.status:
             case 429 if b"timed out" in start:  # as QLever reports it
                 return TooSlow(f"{status}, timed out")
@@ -180,9 +201,9 @@ class Service:
             case 404:
                 return NotFound(status)
             case 401 | 403:
-                return Refused(status + _quoted_reason(start))
+                return Refused(status + reason)
             case _:
-                return Unavailable(status + _quoted_reason(start))
+                return Unavailable(status + reason)
 
 
 def _quoted_reason(body: bytes) -> str:
@@ -211,7 +232,31 @@ def dig_text(value: Any, *keys: str) -> str:
     return " ".join(found.encode(errors="ignore").decode().split()) if isinstance(found, str) else ""
 
 
-def _json_object(body: bytes) -> dict[str, Any]:
+def dig_number(value: Any, *keys: str) -> int | None:
+    """Return a nested whole number that the database can hold, or None."""
+    found = dig(value, *keys)
+    return found if type(found) is int and 0 <= found < 2**53 else None
+
+
+def number_after(prefix: str, text: str) -> int | None:
+    """Read an id such as `tt0078748` or `movie/348`."""
+    digits = text.removeprefix(prefix)
+    is_an_id = text.startswith(prefix) and digits.isascii() and digits.isdecimal() and len(digits) <= 10
+    return int(digits) if is_an_id and int(digits) else None
+
+
+def checked_link(address: str) -> str | None:
+    """Return an outside address in a form that can't break out of a markdown link, if it is a web page's."""
+    try:
+        url = URL(address)
+    except ValueError:
+        return None
+    link = quote(address, safe="/:?#&=%!+,;~")
+    is_a_page = url.scheme in ("http", "https") and url.raw_host and not url.user
+    return link if is_a_page and len(link) <= LONGEST_LINK else None
+
+
+def _parsed(shape: type, body: bytes) -> Any:
     try:
         # The hook gives other threads a turn between objects, so that a long reply can't hold up the event loop.
         found = json.loads(body, object_hook=lambda value: value)
@@ -219,6 +264,6 @@ def _json_object(body: bytes) -> dict[str, Any]:
         if body.lstrip().startswith(b"{"):
             raise TooSlow("the reply was cut off") from None
         raise Unavailable("the reply isn't JSON") from None
-    if not isinstance(found, dict):
+    if not isinstance(found, shape):
         raise Unavailable("the reply has the wrong shape")
     return found

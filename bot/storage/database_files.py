@@ -54,6 +54,12 @@ def hidden_members(path: Path) -> list[tuple[int, int]]:
     return _rows(path, "SELECT guild_id, user_id FROM people WHERE hidden")
 
 
+def a_linked_feed(path: Path) -> str | None:
+    """Return one Letterboxd username that a member has linked, if there is any."""
+    rows = _rows(path, "SELECT username FROM feeds ORDER BY is_missing, checked_at LIMIT 1")
+    return rows[0][0] if rows else None
+
+
 def continue_ids(path: Path, others: Iterable[Path], margin: int) -> None:
     """Make a database's next ids follow all that these others have used, and `margin` more."""
     with closing(sqlite3.connect(path)) as connection, connection:

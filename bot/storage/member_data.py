@@ -12,6 +12,10 @@ MEMBER_DATA = {
     ("marks", "person_id"): "film_id, kind, answered_at",
     ("liked_kinds", "person_id"): "filter_id",
     ("limits", "person_id"): "name",
+    ("subscriptions", "person_id"): "country, services",
+    ("feeds", "person_id"): "username, checked_at, is_missing",
+    ("feed_entries", "person_id"): "guid, stars, waiting",
+    ("removed_ratings", "person_id"): "film_id, removed_at",
     ("offers", "person_id"): "film_id, offered_at",
     ("suggestions", "person_id"): "film_id, suggested_at, filter_id, night_id",
     (

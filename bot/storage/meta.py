@@ -17,6 +17,7 @@ Key = Literal[
     "guide",
     "publication",
     "refresh",
+    "streaming_countries",
 ]
 
 

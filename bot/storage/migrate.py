@@ -13,7 +13,7 @@ from bot.nights.night import OPEN
 from bot.storage import backups
 from bot.storage.schema import scripts
 
-OLDEST_SQLITE = (3, 35)
+OLDEST_SQLITE = (3, 37)
 
 # An earlier release's buttons may not work, so each open night gets a new message, which pings nobody.
 _REPOST_OPEN_NIGHTS = f"""UPDATE nights SET post = post + 1, quiet_post = post + 1, revision = revision + 1
@@ -23,7 +23,7 @@ _REPOST_OPEN_NIGHTS = f"""UPDATE nights SET post = post + 1, quiet_post = post +
 def require_recent_sqlite() -> None:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         raise UserError(
-            f"This Python has SQLite {sqlite3.sqlite_version}, and Movie Night needs 3.35 or later. "
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Movie Night needs 3.37 or later. "
             "Use a newer Python or system, or Docker."
         )
 

@@ -304,6 +304,13 @@ async def show_lobbies_again(sql: Sql, guild_id: int) -> None:
     await sql.run("UPDATE nights SET revision = revision + 1 WHERE guild_id = ? AND phase = 'gathering'", guild_id)
 
 
+async def show_upcoming_again(sql: Sql, guild_id: int) -> None:
+    """Have the nights that say where their films can be watched shown again."""
+    await sql.run(
+        "UPDATE nights SET revision = revision + 1 WHERE guild_id = ? AND phase IN ('voting', 'picked')", guild_id
+    )
+
+
 async def clear_estimates_of(sql: Sql, person_id: int) -> None:
     """Clear and redraw the open nights' estimates that used someone's ratings, now hidden or deleted."""
     # A scheduled night's ballot may have been made for everyone whose taste is known.
@@ -312,6 +319,7 @@ async def clear_estimates_of(sql: Sql, person_id: int) -> None:
         AND (id IN (SELECT night_id FROM seats WHERE person_id = ?1)
             OR scheduled AND (EXISTS (SELECT 1 FROM ratings WHERE person_id = ?1)
                 OR EXISTS (SELECT 1 FROM marks WHERE person_id = ?1)
+                OR EXISTS (SELECT 1 FROM subscriptions WHERE person_id = ?1)
                 OR EXISTS (SELECT 1 FROM liked_kinds WHERE person_id = ?1)))"""
     await sql.run(f"UPDATE ballot_entries SET shown_stars = NULL WHERE night_id IN ({open_nights})", person_id)
     await sql.run(f"UPDATE nights SET revision = revision + 1 WHERE id IN ({open_nights})", person_id)

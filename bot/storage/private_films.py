@@ -6,6 +6,7 @@ from bot.storage.database import Sql
 
 NOT_IN_PUBLIC_USE = """NOT EXISTS (SELECT 1 FROM suggestions WHERE film_id = films.id)
     AND NOT EXISTS (SELECT 1 FROM ballot_entries WHERE film_id = films.id)
+    AND NOT EXISTS (SELECT 1 FROM library_films WHERE film_id = films.id)
     AND NOT EXISTS (SELECT 1 FROM nights WHERE film_id = films.id)"""
 _HOLDERS = """SELECT id, user_id, hidden FROM people WHERE id IN (
     SELECT person_id FROM ratings WHERE film_id = films.id

@@ -1,5 +1,6 @@
 """The films that members have suggested."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.storage.database import Sql
@@ -52,6 +53,23 @@ async def add(sql: Sql, person_id: int, film_id: int, now: int, filter_id: int =
         film_id,
         now,
         filter_id,
+    )
+
+
+async def add_list(sql: Sql, person_id: int, film_ids: Iterable[int], now: int, import_id: int) -> None:
+    """Store someone's suggestions from a list. One that they have given already stays their own."""
+    rows = [(person_id, film_id) for film_id in film_ids]
+    await sql.run_many("DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id NOT NULL", rows)
+    await sql.insert(
+        "INSERT OR IGNORE INTO suggestions (person_id, film_id, suggested_at, import_id)",
+        [(*row, now, import_id) for row in rows],
+    )
+
+
+async def take_back_list(sql: Sql, import_id: int) -> int:
+    """Remove the suggestions from a list that are still queued, and count them."""
+    return len(
+        await sql.rows("DELETE FROM suggestions WHERE import_id = ? AND night_id IS NULL RETURNING 1", import_id)
     )
 
 

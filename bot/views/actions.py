@@ -193,6 +193,7 @@ class NightAction(Action):
     LIMITS_FORM = "night_limits_form"
     LIMITS = "night_limits"
     DROP_THEME_PART = "night_theme_drop"
+    REQUIRE_PLAYABLE = "night_playable"
     APPLY_TO_SERIES = "night_standing"
     ADD_FORM = "night_add_form"
     ADD_TYPED = "night_add_typed"
@@ -237,6 +238,8 @@ class ImportAction(Action):
 
     PASTE_FORM = "import_form"
     PASTE = "import_paste"
+    LINK_FORM = "import_link_form"
+    LINK = "import_link"
     SCALE = "import_scale"
     MEANING = "import_meaning"
     WHICH = "import_which"
@@ -250,6 +253,9 @@ class ImportAction(Action):
     CHOOSE_COLUMN = "import_column"
     ASK_DATES = "import_dates"
     CONFIRM = "import_confirm"
+    CONFIRM_LIST = "import_confirm_list"
+    CHECK_FEED = "import_check_feed"
+    EMPTY_LIBRARY = "import_empty_library"
     CANCEL = "import_cancel"
     UNDO = "import_undo"
     UNDO_CHOSEN = "import_undo_chosen"
@@ -275,6 +281,12 @@ class PreferenceAction(Action):
 
     CONTENT = "prefer_content"
     GENRES = "prefer_genres"
+    SHOW = "prefer_show"
+    COUNTRIES = "prefer_countries"
+    COUNTRY = "prefer_country"
+    SERVICES = "prefer_services"
+    NO_STREAMING = "prefer_no_streaming"
+    UNLINK = "prefer_unlink"
 
 
 class HelpAction(Action):

@@ -1,12 +1,15 @@
 """Replies about the catalog as a whole."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
 from bot.services.catalog.editions import EditionReport
 from bot.services.catalog.refreshing import Freshness
 from bot.services.upkeep.outages import Outage, Source
 from bot.views import text
+from bot.views.actions import ImportAction
+from bot.views.controls import button
 from bot.views.duplicates import check_button
 from bot.views.reply import Reply, card
 
@@ -32,6 +35,14 @@ def imported(report: EditionReport, for_all: bool) -> Reply:
     return Reply(card=card(f"Imported {text.plain(report.name)}", text.lines(body), fields=[("Rows to check", notes)]))
 
 
+class Places(NamedTuple):
+    """What the bot knows of where films can be watched."""
+
+    in_library: int
+    from_lists: int
+    streaming_requests: tuple[int, int] | None  # those made in the last month, and those allowed
+
+
 def status(
     catalog: Catalog,
     ratings: int,
@@ -40,6 +51,7 @@ def status(
     refreshes: bool,
     failing: Mapping[Source, Outage],
     questions: int,
+    places: Places,
 ) -> Reply:
     fields = [
         (
@@ -49,10 +61,14 @@ def status(
         ("MovieLens", _movielens(catalog, activity, fresh)),
         ("Wikidata", _wikidata(fresh) if refreshes else "Switched off, so no new films arrive by themselves."),
         ("This server", text.count(ratings, "rating")),
+        ("Library", text.count(places.in_library, "film") if places.in_library else ""),
     ]
+    if places.streaming_requests:
+        fields.append(("Streaming", "{:,} of {:,} requests used in the last month.".format(*places.streaming_requests)))
+    emptying = [button("Empty the library", ImportAction.EMPTY_LIBRARY, False)] if places.from_lists else []
     if failing:
         fields.insert(0, ("⚠️ Not working", _failing(failing)))
-    return Reply(card=card("Catalog", footer=_CREDITS, fields=fields), rows=[check_button(questions)])
+    return Reply(card=card("Catalog", footer=_CREDITS, fields=fields), rows=[[*check_button(questions), *emptying]])
 
 
 def _failing(failing: Mapping[Source, Outage]) -> str:

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 
+from bot.core.availability import Wheres
 from bot.core.film import AgeGroup, Film
 from bot.core.rating import Mark, Rater
 from bot.services.catalog.artwork import Artwork
 from bot.services.ratings.own_state import OwnState
 from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
-from bot.views import film_links, limits, reasons, text
+from bot.views import film_links, limits, reasons, text, where
 from bot.views.actions import CardAction
 from bot.views.controls import page_buttons
 from bot.views.paging import Page
@@ -44,7 +45,7 @@ class FilmCard:
     tmdb_logo_url: str
     own: OwnState | None
 
-    def content(self, artwork: Artwork) -> Card:
+    def content(self, artwork: Artwork, wheres: Wheres) -> Card:
         film = self.film
         synopsis = artwork.details.synopsis if artwork.details else None
         premise = text.plain(synopsis or film.premise or "", LONGEST_PREMISE)
@@ -53,7 +54,8 @@ class FilmCard:
         blocks: list[Block | None] = [FilmBlock(film, lead, artwork.poster_url), text.small(details)]
         if artwork.article and not (premise and (self.own or artwork.details)):  # whose lines take its room
             blocks.append(text.small(_summary(artwork.article)))
-        blocks.append(text.small(text.lines([self._streaming(artwork.details), self._links()])))
+        from_tmdb = None if where.credit(wheres) else self._streaming(artwork.details)
+        blocks.append(text.lines([where.all_ways(film, wheres), text.small(text.lines([from_tmdb, self._links()]))]))
         blocks += [Divider(), self._ratings(), _own_lines(film, self.own) if self.own else None]
         if artwork.details:
             blocks.append(Credit("TMDB", NOTICE, self.tmdb_logo_url) if self.tmdb_logo_url else text.small(NOTICE))

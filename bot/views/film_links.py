@@ -5,6 +5,7 @@ from urllib.parse import quote
 from bot.core.film import Film
 from bot.sources.wikipedia import article_url
 from bot.views import text
+from bot.views.controls import Button, link
 
 _LONGEST_QUERY = 60  # bytes, which keeps five films' links well within a message
 _LONGEST_ARTICLE = 200  # characters of its address
@@ -30,6 +31,10 @@ def linked_title(film: Film) -> str:
     if text.plain(label) == label:
         return f"**[{label}]({page_url(film)})**"
     return f"{text.title(film)} [About]({page_url(film)})"
+
+
+def letterboxd_button(film: Film) -> Button:
+    return link("Letterboxd", letterboxd_url(film))
 
 
 def page_url(film: Film) -> str:

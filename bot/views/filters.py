@@ -5,7 +5,17 @@ from itertools import pairwise
 
 from bot.core.content import Content
 from bot.core.film import YEARS
-from bot.filters.film_filter import ANY_LENGTH, SHARED_WATCHLIST, Aspect, Clause, FilmFilter, TargetAudience, Term
+from bot.filters.film_filter import (
+    ANY_LENGTH,
+    SHARED_WATCHLIST,
+    Aspect,
+    Clause,
+    FilmFilter,
+    Place,
+    TargetAudience,
+    Term,
+)
+from bot.filters.places import service_name
 from bot.views import text
 from bot.views.controls import Action, Button, button
 from bot.views.limits import CONTENT_NAMES
@@ -90,6 +100,8 @@ def _term(term: Term) -> str:
             words = "on our watchlists" if term.name == SHARED_WATCHLIST else "on my watchlist"
         case Aspect.REWATCH:
             words = "a rewatch"
+        case Aspect.AVAILABLE:
+            words = term.name if term.name in list(Place) else f"on {service_name(term.name)}"
         case _:
             words = term.name
     return f"not {words}" if term.negated else words

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.catalog.keyword_index import LabelKind
+from bot.core.availability import Wheres
 from bot.filters.masks import FilterMask
 from bot.picks import seen
 from bot.picks.group import MIN_GROUP_FOR_HIDDEN, GroupPick, GroupPicks
@@ -13,7 +14,7 @@ from bot.picks.query import Query
 from bot.picks.seen import SeenStatus
 from bot.picks.snapshot import Member
 from bot.services.ratings.seen_forms import Answered
-from bot.views import film_list, reasons, seen_form, text
+from bot.views import film_list, reasons, seen_form, text, where
 from bot.views.actions import GroupAction, PickAction
 from bot.views.controls import SUCCESS, FilmIds, button, member_menu, page_buttons
 from bot.views.filters import unknowns
@@ -34,6 +35,7 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
     shown = [top for member, top in zip(page.items, tops, strict=True) if top.picks and not member.person.hidden]
     if any(top.method.name != query.method for top in shown):
         notes.append(f"† {query.method} had nothing new for them, so this is by taste")
+    notes.append(next(filter(None, (where.credit(top.wheres) for top in shown)), ""))
     looking_for = text.small(filter_summary(tops[0].method, query) or "")
     content = Card("A film for each of you", [looking_for, *blocks], text.lines(notes), framed=False)
     films = {top.picks[0].film.id: top.picks[0].film for top in shown}
@@ -65,11 +67,12 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
         about.append("Hidden ratings count only in groups of three or more.")
     matched = [label for label in mask.matched_labels(best.film) if label.kind != LabelKind.PREMISE]
     figures = [film_list.length(best.film), *unknowns(mask.unknown_aspects(best.film.id)), reasons.match(matched)]
+    figures.append(where.label(best.film, result.wheres))
     blocks = [
         text.small(text.lines(about)),
         film_list.entry(best.film, figures, text.plain(film_list.premise(best.film), _LONGEST_PREMISE)),
         text.lines([_novelty_line(known), text.small(_estimates(best))]),
-        *(_runner_up(pick, result.members, mask) for pick in runners_up),
+        *(_runner_up(pick, result.members, mask, result.wheres) for pick in runners_up),
         text.small(_seen_form_hint(result.members)) if asks and not dropping else None,
     ]
     deciding = [button("Watch this", GroupAction.WATCH, best.film.id, style=SUCCESS)]
@@ -82,7 +85,7 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
         chooser,
         *dropping,
     ]
-    small_print = text.lines([footer(result.method), content_caveat(request.query)], " · ")
+    small_print = text.lines([footer(result.method), content_caveat(request.query), where.credit(result.wheres)], " · ")
     return Reply(card=Card("What to watch", blocks, small_print, framed=False), rows=rows)
 
 
@@ -115,13 +118,14 @@ def _novelty_line(known: SeenStatus) -> str | None:
     return text.lines(sentences, " ")
 
 
-def _runner_up(pick: GroupPick, members: Sequence[Member], mask: FilterMask) -> FilmBlock:
+def _runner_up(pick: GroupPick, members: Sequence[Member], mask: FilterMask, wheres: Wheres) -> FilmBlock:
     parts = ["Runner-up", film_list.length(pick.film), *unknowns(mask.unknown_aspects(pick.film.id))]
     known = seen.seen_status(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
     elif known.new_to and len(members) > 1:
         parts.append(f"new to {'all' if known.is_new_to_all else len(known.new_to)} of you")
+    parts.append(where.label(pick.film, wheres))
     return film_list.entry(
         pick.film, parts, reasons.matched_or_described(mask.matched_labels(pick.film), pick.film, _RUNNER_UP_LINE)
     )
@@ -139,6 +143,7 @@ def _each_entry(member: Member, top: Picks, query: Query) -> Block:
     pick = top.picks[0]
     dagger = "" if top.method.name == query.method else " †"
     figures = [text.decimal_stars(pick.stars) + dagger, film_list.length(pick.film), *unknowns(pick.unknown)]
+    figures.append(where.label(pick.film, top.wheres))
     entry = film_list.entry(pick.film, figures, reasons.matched_or_described(pick.matched, pick.film))
     return replace(entry, text=f"{text.name(member.name)}: {entry.text}")
 

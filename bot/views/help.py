@@ -39,7 +39,7 @@ _PAGES = {
         "/recommend theme:90s comedy": "Ask for anything that you fancy",
         "/recommend who:group": "One film for everyone here",
         "/watchlist": "The films that you want to see",
-        "/preferences": "What I should never offer you",
+        "/preferences": "Your streaming services, and what I should never offer",
     },
     HelpTopic.WATCH: {
         "/night start": "Run a movie night now",
@@ -63,7 +63,7 @@ _PAGES = {
     },
     HelpTopic.ADMINS: {
         "/settings": "Time zone, channel, roles, votes or turns",
-        "/import": "Bring the club's spreadsheet",
+        "/import": "Bring the club's spreadsheet, or its library",
         "/catalog import": "Add films from a file",
         "/catalog status": "Count the films, and check for duplicates",
     },

@@ -1,15 +1,12 @@
-"""A film's content flags, a member's limits, and the warning that a film is past them."""
+"""A film's content flags, and the warning that a film is past a member's limits."""
 
 from collections.abc import Iterable, Mapping
 
 from bot.core.content import Content
 from bot.core.film import Film
-from bot.filters.limits import MOST_BOUND, Breach, Limits
+from bot.filters.limits import Breach
 from bot.views import film_links, text
-from bot.views.actions import PreferenceAction
-from bot.views.controls import menu, option
 from bot.views.reply import Card, Reply
-from recommender import GENRES
 
 CONTENT_NAMES = {
     Content.GORE: "gore",
@@ -29,27 +26,8 @@ def caveat(film: Film | None = None) -> str:
 def content_flags(film: Film) -> Reply:
     unknown = list(filter(film.may_contain, Content))
     groups = {"Has": film.contains, "Doesn't have": film.free_of, "I don't know about": unknown}
-    lines = [f"{heading}: {', '.join(_names(flags))}" for heading, flags in groups.items() if flags]
+    lines = [f"{heading}: {', '.join(content_names(flags))}" for heading, flags in groups.items() if flags]
     return Reply(card=Card(f"Content of {text.plain_label(film)}", [text.lines(lines)], caveat(film)))
-
-
-def preferences(limits: Limits, changed: bool = False) -> Reply:
-    """Show a member their limits, with a menu for each kind."""
-    ruled_out = text.listed([*_names(limits.content), *limits.genres])
-    state = f"I never offer you {ruled_out}." if ruled_out else "Tick whatever I should never offer you."
-    small_print = [
-        f"It holds for your picks, and for groups of up to {MOST_BOUND} that you're in. I never say whose limit it is.",
-        "If a night's film breaks one anyway, I send you a direct message, if you allow those.",
-        "Films whose content I don't know are left out too." if limits.content else None,
-    ]
-    flags = [option(name.capitalize(), flag, chosen=flag in limits.content) for flag, name in CONTENT_NAMES.items()]
-    genres = [option(genre, genre, chosen=genre in limits.genres) for genre in GENRES]
-    rows = [
-        [menu("Never offer me this content…", flags, PreferenceAction.CONTENT, many=True)],
-        [menu("Never offer me these genres…", genres, PreferenceAction.GENRES, many=True)],
-    ]
-    blocks = [f"Saved. {state}" if changed else state, text.small(text.lines(small_print, " "))]
-    return Reply(card=Card("Your preferences", blocks, caveat()), rows=rows)
 
 
 def breach_in_words(breach: Breach) -> str:
@@ -57,8 +35,8 @@ def breach_in_words(breach: Breach) -> str:
     parts = [
         f"is {text.listed(breach.genres)}" if breach.genres else None,
         "is of a genre that I don't know" if breach.has_unknown_genre else None,
-        f"has {text.listed(_names(breach.contains))}" if breach.contains else None,
-        f"may have {text.listed(_names(breach.may_contain))}" if breach.may_contain else None,
+        f"has {text.listed(content_names(breach.contains))}" if breach.contains else None,
+        f"may have {text.listed(content_names(breach.may_contain))}" if breach.may_contain else None,
     ]
     return text.lines(parts, ", and ")
 
@@ -77,5 +55,5 @@ def direct_warning(breaches: Mapping[Film, Breach], channel_id: int) -> Reply:
     return Reply(text.lines([f"About the movie night in <#{channel_id}>:", warning(breaches).text]))
 
 
-def _names(flags: Iterable[str]) -> list[str]:
+def content_names(flags: Iterable[str]) -> list[str]:
     return [CONTENT_NAMES[Content(flag)] for flag in flags]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
+from bot.core.availability import Wheres
 from bot.core.film import Film
 from bot.picks import seen
 from bot.picks.packed_numbers import whole_numbers
@@ -12,7 +13,7 @@ from bot.picks.saved_list import Cursor
 from bot.services.picks.own_list import ListPage
 from bot.services.ratings.rating import RatingChange
 from bot.services.ratings.seen_forms import MOST_TO_RATE, Answered
-from bot.views import film_list, reasons, seen_form, text
+from bot.views import film_list, reasons, seen_form, text, where
 from bot.views.actions import FilmAction, OwnListAction
 from bot.views.card_controls import undo_stars
 from bot.views.controls import SUCCESS, button, control_id, whole_stars
@@ -51,7 +52,10 @@ def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
         ending = picks.note or "That's the end of the list. Use `/recommend` to start again."
         return Reply(text.lines([notice.text, looking_for, ending]), rows=[notice.buttons, *dropping])
 
-    blocks: list[Block] = [text.small(text.lines([looking_for, picks.note])), *map(_entry, picks.picks)]
+    blocks: list[Block] = [
+        text.small(text.lines([looking_for, picks.note])),
+        *(_entry(pick, picks.wheres) for pick in picks.picks),
+    ]
     films = [pick.film for pick in picks.picks]
     if page.cursor.list_id:
         leads_with_form = seen.needs_seen_form(page.member)
@@ -75,7 +79,7 @@ def shared(page: ListPage) -> Reply:
     if member.person.hidden:
         entries = [film_list.entry(film, [film_list.length(film)], reasons.described(film)) for film in films]
     else:
-        entries = [_entry(pick, member.name) for pick in picks.picks]
+        entries = [_entry(pick, picks.wheres, member.name) for pick in picks.picks]
         looking_for = filter_summary(picks.method, page.query)
     about = text.small(looking_for or "") if films else "Nothing is left on this list."
     content = Card(f"Top picks for {text.name(member.name)}", [about, *entries], _footer(page), framed=False)
@@ -142,10 +146,10 @@ def _footer(page: ListPage) -> str:
     first = page.cursor.number
     places = f"Picks {first}–{first + len(page.picks.picks) - 1}" if first > 1 and page.picks.picks else None
     caveat = content_caveat(page.query) if first == 1 else None
-    return text.lines([places, footer(page.picks.method), caveat], " · ")
+    return text.lines([places, footer(page.picks.method), caveat, where.credit(page.picks.wheres)], " · ")
 
 
-def _entry(pick: Pick, owner: str | None = None) -> FilmBlock:
+def _entry(pick: Pick, wheres: Wheres, owner: str | None = None) -> FilmBlock:
     is_rated = isinstance(pick.reason, Rewatch) and pick.reason.stars  # so the reason has their own stars
     figures = [
         None if is_rated else text.decimal_stars(pick.stars),
@@ -156,6 +160,7 @@ def _entry(pick: Pick, owner: str | None = None) -> FilmBlock:
         figures.append("a guess")
     if pick.on_watchlist:
         figures.append("on the watchlist")
+    figures.append(where.label(pick.film, wheres))
 
     def reason_in(room: int) -> str:
         if pick.reason:

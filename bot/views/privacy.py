@@ -5,7 +5,10 @@ from bot.views.actions import PrivacyAction
 from bot.views.controls import DANGER, PRIMARY, button
 from bot.views.reply import Attachment, Reply, card
 
-_STORED = "Your Discord id and name, ratings, reviews, marks and limits, and what you did on nights. No messages."
+_STORED = (
+    "Your Discord id and name, ratings, reviews, marks, `/preferences` and any Letterboxd link, and what you did on "
+    "nights. No messages."
+)
 _ALWAYS_SEEN = "Your suggestions, your nights, and whether you've voted. Never which films you ticked or vetoed."
 
 
@@ -15,7 +18,7 @@ def privacy(hidden: bool) -> Reply:
         audience = "**Only you.** They still shape your own picks, and the choice of film for three or more."
         switch_label = "Show my ratings"
     else:
-        audience = "**This server**, and no other. Friends also see the films that you both want to watch."
+        audience = "**This server**, and no other. Friends also see what you both want to watch, and can stream."
         switch_label = "Hide my ratings"
     fields = [
         ("What I store", _STORED),

@@ -10,7 +10,7 @@ from bot.core.rating import LONGEST_REVIEW, Mark, Rating
 from bot.core.stars import SCALE
 from bot.picks.snapshot import Snapshot
 from bot.services.ratings.rating import RatingChange
-from bot.views import text
+from bot.views import film_links, text
 from bot.views.actions import FilmAction, ListAction, RatingAction
 from bot.views.controls import Action, Button, Field, PendingAction, button, form, menu, option, star_rows
 from bot.views.films import MAX_CHOICES, Choice, choice_rows, not_this_one
@@ -99,7 +99,7 @@ def rated(
         )
     has_review = given.review or (change.old and change.old.review)
     buttons.append(review_button(film.id, "Change my review" if has_review else "Add a review"))
-    return Reply(text.lines(lines), rows=[buttons])
+    return Reply(text.lines(lines), rows=[[*buttons, film_links.letterboxd_button(film)]])
 
 
 def confirmation(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> str:

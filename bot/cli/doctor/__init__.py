@@ -4,7 +4,7 @@ import asyncio
 
 import click
 
-from bot.cli.doctor import local_checks, source_checks
+from bot.cli.doctor import local_checks, source_checks, watching_checks
 from bot.cli.doctor.finding import Check
 from bot.core.settings import Settings
 from bot.sources.http import open_session
@@ -28,6 +28,7 @@ async def _report(settings: Settings, offline: bool) -> bool:
             checks.append(discord_checks.check_offline)
         else:
             checks += [discord_checks.check, *source_checks.switched_on(settings, session)]
+            checks += watching_checks.switched_on(settings, session)
         all_well = True
         for check in checks:
             for finding in await check(settings):

@@ -24,8 +24,8 @@ from bot.sources.wikidata.queries import KNOWN_FILM, QueryService
 from bot.sources.wikipedia import Wikipedia
 from bot.views.text import count
 
-_ALIEN = Film(title="Alien", year=1979, imdb_id=78748, article="Alien (film)")
-_CHANGED = "Check {} if you set it. Otherwise the service has changed: upgrade Movie Night, or report this as a bug."
+ALIEN = Film(title="Alien", year=1979, imdb_id=78748, article="Alien (film)")
+CHANGED = "Check {} if you set it. Otherwise the service has changed: upgrade Movie Night, or report this as a bug."
 
 
 class _MemoryCache:
@@ -41,7 +41,7 @@ class _MemoryCache:
         self._answers.update(answers)
 
 
-class _LastFailure:
+class LastFailure:
     """A monitor that keeps the error, which some clients swallow."""
 
     error: Unavailable | None = None
@@ -97,41 +97,41 @@ async def _query_service(session: ClientSession, settings: Settings, url: str) -
         listed = await queries.released_between(date(1979, 1, 1), date(1980, 1, 1), refreshing.LEAST_ARTICLES_IF_OLD)
         films = await queries.films(list(dict.fromkeys([KNOWN_FILM, *listed]))[: refreshing.BATCH])
     except Unavailable as error:
-        return _failed(subject, Source.REFRESH, error, settings)
+        return failed(subject, Source.REFRESH, error, settings)
     state = f"listed {count(len(listed), 'film')} of 1979, and gave the facts of {len(films)}"
     alien = _alien_among(films.values())
     if not listed or not alien:
-        return Finding(subject, f"{state}, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_SPARQL_URL"))
+        return Finding(subject, f"{state}, but not {ALIEN.label}", CHANGED.format("WIKIDATA_SPARQL_URL"))
     return Finding(subject, f"{state}, such as {_described(alien)}")
 
 
 async def _lookup(session: ClientSession, settings: Settings) -> list[Finding]:
     subject = "Wikidata look-up"
-    wikidata = Wikidata(settings, session, _MemoryCache(), wikimedia_allowance(settings.has_contact), _LastFailure())
+    wikidata = Wikidata(settings, session, _MemoryCache(), wikimedia_allowance(settings.has_contact), LastFailure())
     try:
-        films = await wikidata.search(_ALIEN.label)
+        films = await wikidata.search(ALIEN.label)
     except Unavailable as error:
-        return [_failed(subject, Source.LOOKUPS, error, settings)]
+        return [failed(subject, Source.LOOKUPS, error, settings)]
     if alien := _alien_among(films.values()):
         return [Finding(subject, f"found {_described(alien)}")]
     state = f"found {count(len(films), 'film')}"
-    return [Finding(subject, f"{state}, but not {_ALIEN.label}", _CHANGED.format("WIKIDATA_URL"))]
+    return [Finding(subject, f"{state}, but not {ALIEN.label}", CHANGED.format("WIKIDATA_URL"))]
 
 
 async def _wikipedia(session: ClientSession, settings: Settings) -> list[Finding]:
     subject = "Wikipedia"
-    failure = _LastFailure()
+    failure = LastFailure()
     wikipedia = Wikipedia(settings, session, _MemoryCache(), wikimedia_allowance(settings.has_contact), failure)
-    await wikipedia.fetch([_ALIEN])
+    await wikipedia.fetch([ALIEN])
     if failure.error:
-        return [_failed(subject, Source.WIKIPEDIA, failure.error, settings)]
-    article = (await wikipedia.cached([_ALIEN])).get(_ALIEN.id)
-    changed = _CHANGED.format("WIKIPEDIA_URL")
+        return [failed(subject, Source.WIKIPEDIA, failure.error, settings)]
+    article = (await wikipedia.cached([ALIEN])).get(ALIEN.id)
+    changed = CHANGED.format("WIKIPEDIA_URL")
     if not article:
-        return [Finding(subject, f"it has no article on {_ALIEN.label}", changed)]
+        return [Finding(subject, f"it has no article on {ALIEN.label}", changed)]
     if not article.poster_url:
-        return [Finding(subject, f"gave a summary of {_ALIEN.label}, but no poster", changed)]
-    state = f"gave a summary of {_ALIEN.label}, and its poster <{article.poster_url}>"
+        return [Finding(subject, f"gave a summary of {ALIEN.label}, but no poster", changed)]
+    state = f"gave a summary of {ALIEN.label}, and its poster <{article.poster_url}>"
     if "/thumb/" not in article.poster_url:
         advice = "That is the original file, which Wikimedia throttles, so posters may not show."
         return [Finding(subject, state, advice, is_warning=True)]
@@ -139,23 +139,23 @@ async def _wikipedia(session: ClientSession, settings: Settings) -> list[Finding
 
 
 async def _tmdb(session: ClientSession, settings: Settings) -> list[Finding]:
-    failure = _LastFailure()
+    failure = LastFailure()
     tmdb = Tmdb(settings, session, failure)
-    await tmdb.fetch(_ALIEN, "US")
+    await tmdb.fetch(ALIEN, "US")
     if failure.error:
-        return [_failed("TMDB", Source.TMDB, failure.error, settings)]
-    details = tmdb.cached(_ALIEN, "US")
+        return [failed("TMDB", Source.TMDB, failure.error, settings)]
+    details = tmdb.cached(ALIEN, "US")
     if not details or not details.poster_url:
-        return [Finding("TMDB", f"it has no poster for {_ALIEN.label}", _CHANGED.format("TMDB_URL"))]
-    return [Finding("TMDB", f"found {_ALIEN.label}, and its poster <{details.poster_url}>")]
+        return [Finding("TMDB", f"it has no poster for {ALIEN.label}", CHANGED.format("TMDB_URL"))]
+    return [Finding("TMDB", f"found {ALIEN.label}, and its poster <{details.poster_url}>")]
 
 
-def _failed(subject: str, source: Source, error: Unavailable, settings: Settings) -> Finding:
+def failed(subject: str, source: Source, error: Unavailable, settings: Settings) -> Finding:
     return Finding(subject, str(error), outages.advice(source, error, settings))
 
 
 def _alien_among(films: Iterable[Film]) -> Film | None:
-    return next((film for film in films if film.imdb_id == _ALIEN.imdb_id), None)
+    return next((film for film in films if film.imdb_id == ALIEN.imdb_id), None)
 
 
 def _described(film: Film) -> str:

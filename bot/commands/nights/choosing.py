@@ -65,7 +65,8 @@ class ChoosingCommands(NightCog):
         night = await self._their_turn(ctx, night_id)
         entries = await ballots.shortlist(self.services, night, (await ctx.person()).id)
         film_filter = await stored_filters.load(self.services.db.read, night.filter_id)
-        presenter = NightPresenter(night, await ctx.snapshot(), self.services.clock(), film_filter)
+        wheres = await (await ballots.viewers_of(self.services, night)).where([entry.film_id for entry in entries])
+        presenter = NightPresenter(night, await ctx.snapshot(), self.services.clock(), film_filter, wheres=wheres)
         await ctx.send(await asyncio.to_thread(private.shortlist, presenter, entries))
 
     @on(NightAction.PASS)

@@ -5,18 +5,19 @@ from bot.catalog.typed_film import minutes_in
 from bot.commands.shared import film_option, theme_option
 from bot.commands.shared.night_cog import NightCog
 from bot.core.errors import UserError
-from bot.filters.film_filter import FilmFilter
+from bot.filters.film_filter import PLAYABLE, FilmFilter
 from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import ballot, gathering, series, voting
 from bot.nights.hosting import LONGEST_NAME, RUNTIME_LIMITS, NightOptions
 from bot.nights.night import OPEN, Night, Phase
-from bot.services.nights import recommender_steps
+from bot.services.nights import ballots, recommender_steps
 from bot.services.picks import stored_filters
 from bot.views import text
 from bot.views.actions import NightAction
 from bot.views.controls import PendingAction
 from bot.views.nights import host_tools, private, questions
+from bot.views.reply import Reply
 
 
 class HostingCommands(NightCog):
@@ -24,9 +25,7 @@ class HostingCommands(NightCog):
     async def tools(self, ctx: Context, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
         gathering.require_phase(night, *OPEN)
-        await ctx.send(
-            host_tools.tools(night, await self._theme(night), private.ballot_films(night, await ctx.catalog()))
-        )
+        await ctx.send(await self._tools(ctx, night, "What would you like to do?"))
 
     @on(NightAction.OPEN_VOTE)
     async def begin(self, ctx: Context, night_id: int) -> None:
@@ -52,9 +51,7 @@ class HostingCommands(NightCog):
     @on(NightAction.DEAL)
     async def deal(self, ctx: Context, night_id: int) -> None:
         night = await recommender_steps.deal(self.services, await self.host_or_take_over(ctx, night_id))
-        on_ballot = private.ballot_films(night, await ctx.catalog())
-        tools = host_tools.tools(night, await self._theme(night), on_ballot, "The ballot has other films now.")
-        await self.show_change(ctx, night, tools)
+        await self.show_change(ctx, night, await self._tools(ctx, night, "The ballot has other films now."))
 
     @on(NightAction.NAME_FORM)
     async def ask_title(self, ctx: Context, night_id: int) -> None:
@@ -123,11 +120,13 @@ class HostingCommands(NightCog):
         night = await self.host_or_take_over(ctx, night_id)
         if night.filter_id != filter_id:
             raise UserError("The theme has changed since. Open **Host tools** again.")
-        theme = (await self._theme(night)).without_clause(position)
-        await stored_filters.store(self.services.db, theme)
-        options = NightOptions(night.name, theme.id, night.max_runtime)
-        night = await recommender_steps.set_options(self.services, night, options)
-        await self.show_change(ctx, night, host_tools.limits_set(night, theme, left_out=()))
+        await self._set_theme(ctx, night, (await self._theme(night)).without_clause(position))
+
+    @on(NightAction.REQUIRE_PLAYABLE)
+    async def require_playable(self, ctx: Context, night_id: int, is_required: bool) -> None:
+        night = await self.host_or_take_over(ctx, night_id)
+        theme = (await self._theme(night)).without_clauses_met_by([PLAYABLE])
+        await self._set_theme(ctx, night, theme & FilmFilter.of(PLAYABLE) if is_required else theme)
 
     @on(NightAction.APPLY_TO_SERIES)
     async def make_standing(self, ctx: Context, night_id: int) -> None:
@@ -135,6 +134,17 @@ class HostingCommands(NightCog):
         if not night.repeat_weeks:
             raise UserError("The series has moved on. Set the theme under the next night's **Host tools**.")
         await self.apply(ctx, night, series.apply_to_series, "The series' next nights will have it too.")
+
+    async def _tools(self, ctx: Context, night: Night, news: str) -> Reply:
+        on_ballot = private.ballot_films(night, await ctx.catalog())
+        can_play = (await ballots.viewers_of(self.services, night)).is_set_up
+        return host_tools.tools(night, await self._theme(night), on_ballot, can_play, news)
+
+    async def _set_theme(self, ctx: Context, night: Night, theme: FilmFilter) -> None:
+        await stored_filters.store(self.services.db, theme)
+        options = NightOptions(night.name, theme.id, night.max_runtime)
+        night = await recommender_steps.set_options(self.services, night, options)
+        await self.show_change(ctx, night, host_tools.limits_set(night, theme, left_out=()))
 
     async def _theme(self, night: Night) -> FilmFilter:
         return await stored_filters.load(self.services.db.read, night.filter_id)

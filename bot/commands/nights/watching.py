@@ -50,10 +50,11 @@ class WatchingCommands(NightCog):
             return
         old = await rated_films.rating_of(self.services, person, night.film_id or 0)
         rated = await rating.give_on_card(self.services, person, night.id, stars)
+        film = (await ctx.catalog()).get(night.film_id or 0)
         if night.phase == rated.phase == Phase.REVEALED:
-            reply = after_film.rated_late(night, stars, night.seat(person.id).stars, old)
+            reply = after_film.rated_late(night, film, stars, night.seat(person.id).stars, old)
         else:
-            reply = after_film.rated(rated, stars)
+            reply = after_film.rated(rated, film, stars)
         await self.show_change(ctx, rated, reply)
 
     @on(NightAction.UNDO_RATE)

@@ -1,5 +1,6 @@
 """Showing a film's card: to everyone, or to one member with their own state."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
@@ -8,8 +9,8 @@ import discord
 from bot.core.film import Film
 from bot.core.rating import Rater
 from bot.interactions.context import Context
+from bot.services.availability import viewers
 from bot.services.catalog import artwork
-from bot.services.catalog.artwork import Artwork
 from bot.services.ratings import own_state, rated_films
 from bot.services.ratings.own_state import OwnState
 from bot.services.servers import preferences
@@ -64,17 +65,21 @@ def _extras(ctx: Context, film: Film, raters: Sequence[Rater]) -> list[Button]:
 
 
 async def _deliver(ctx: Context, deliver: Deliver, card: FilmCard, news: str | None, rows: Sequence[Row]) -> None:
-    """Deliver the card at once, and add the poster and summary when they arrive."""
+    """Deliver the card at once, and add the poster, the summary and where it streams when they arrive."""
     services = ctx.services
+    film = card.film
+    watching = await viewers.of_card(services, ctx.guild_id, await ctx.person_for_reading() if card.own else None)
 
-    def reply_with(found: Artwork) -> Reply:
-        return Reply(news, card.content(found), rows)
+    async def as_known() -> Reply:
+        content = card.content(await artwork.cached(services, film, card.country), await watching.where([film.id]))
+        return Reply(news, content, rows)
 
-    reply = reply_with(await artwork.cached(services, card.film, card.country))
+    reply = await as_known()
     message = await deliver(reply)
 
-    async def add_artwork() -> None:
-        if await artwork.fetch(services, card.film, card.country):
-            await ctx.amend(message, reply, reply_with(await artwork.cached(services, card.film, card.country)))
+    async def add_the_rest() -> None:
+        fetches = artwork.fetch(services, film, card.country), watching.look_up([film.id], is_awaited=False)
+        if any(await asyncio.gather(*fetches)):
+            await ctx.amend(message, reply, await as_known())
 
-    services.background_tasks.start(add_artwork())
+    services.background_tasks.start(add_the_rest())

@@ -16,6 +16,7 @@ from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.filters.parsing import Parsed
 from bot.interactions.context import Context
 from bot.interactions.router import router_of
+from bot.services.availability import subscribing, viewers
 from bot.services.context import Services
 from bot.services.picks import stored_filters
 from bot.views import filters
@@ -40,7 +41,11 @@ async def read(ctx: Context, theme: str | None, genre: str | None = None, years:
     if not (theme or genre or years):
         return Parsed(NO_FILTER)
     catalog, this_year = await _vocabulary(ctx.services)
-    return await asyncio.to_thread(options.from_options, catalog, this_year, theme or "", genre, years or "")
+    places = subscribing.place_reader(ctx.services)
+    parsed = await asyncio.to_thread(options.from_options, catalog, this_year, theme or "", genre, years or "", places)
+    if parsed.film_filter.places:
+        await viewers.require_set_up(ctx.services, await ctx.person_for_reading(), parsed.film_filter)
+    return parsed
 
 
 async def made_public(ctx: Context, film_filter: FilmFilter, earlier: FilmFilter = NO_FILTER) -> FilmFilter:

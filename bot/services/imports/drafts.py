@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.person import Person
-from bot.imports.draft import ButtonAnswer
+from bot.imports.draft import ButtonAnswer, Draft
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.imports.jobs import DraftStatus
@@ -20,6 +20,13 @@ async def start(services: Services, person: Person, name: str, data: bytes) -> S
     """Read a file, and keep it in place of the person's earlier draft, whose buttons then stop working."""
     prepared = await services.worker.run(person.guild_id, jobs.start, person, name, data, services.clock())
     return await _store(services, person, *prepared)
+
+
+async def start_from(services: Services, person: Person, draft: Draft) -> StoredDraft:
+    """Keep a draft that needs no opening, as `start` does a file."""
+    contents = draft.to_json()
+    found = await services.worker.run(person.guild_id, jobs.status_of, person, contents, services.clock())
+    return await _store(services, person, contents, found)
 
 
 async def answer(services: Services, person: Person, draft_id: int, given: ButtonAnswer | None) -> StoredDraft:

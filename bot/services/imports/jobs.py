@@ -4,21 +4,40 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.catalog import merging
+from bot.core.availability import IMPORTED_LIST
 from bot.core.errors import OutOfDate
+from bot.core.film import Film
 from bot.core.person import Person
+from bot.filters.limits import Limits
 from bot.imports import club_log, reading
 from bot.imports.attachments import open_file
 from bot.imports.club_log import LoggedNight
-from bot.imports.draft import SKIP, ButtonAnswer, Draft, ImportChoice, ImportChoices, Topic
+from bot.imports.draft import SKIP, ButtonAnswer, Destination, Draft, ImportChoice, ImportChoices, Topic
 from bot.imports.night_scores import KnownNights, rescore
 from bot.imports.person_names import KnownNames
-from bot.imports.plan import ExistingRatings, ImportPlan, make_plan
+from bot.imports.plan import Effect, ExistingList, ExistingRatings, ImportPlan, make_plan
 from bot.imports.preview import Interpretation, Preview, interpretation_of, preview_of
 from bot.imports.roles import ColumnRole
 from bot.imports.upload import SCALES, Upload
+from bot.nights.suggestions import MOST_QUEUED
 from bot.services.imports.writes import Writes, writes_of
 from bot.services.worker import JobContext
-from bot.storage import diary, films, guilds, imported_nights, imports, marks, people, ratings, table_names
+from bot.storage import (
+    diary,
+    feeds,
+    films,
+    guilds,
+    imported_nights,
+    imports,
+    library,
+    limits,
+    marks,
+    nights,
+    people,
+    queue,
+    ratings,
+    table_names,
+)
 from bot.storage.database import Sql
 
 
@@ -123,6 +142,8 @@ def _subject(upload: Upload, answer: ButtonAnswer) -> str:
             subjects = [item.film.key for item in upload.items]
         case Topic.SCALE | Topic.DEFAULT_SCALE:
             is_valid = answer.value in SCALES
+        case Topic.DESTINATION:
+            is_valid = answer.value in list(Destination) and bool(upload.columns)
     if not is_valid or not 0 <= answer.position < len(subjects):
         raise OutOfDate
     return subjects[answer.position]
@@ -152,7 +173,8 @@ async def _plan(context: JobContext, person: Person, draft: Draft, upload: Uploa
     owners = {name: known[name.casefold()] for name in upload.people if name.casefold() in known}
     existing = await _existing_ratings(sql, owners.items() if upload.is_club_table else [(None, person)], person)
     remembered = {key: film_id or SKIP for key, film_id in (await imports.title_answers(sql, person.id)).items()}
-    plan = make_plan(catalog, upload, existing, draft.choices, remembered)
+    target = await _existing_list(sql, person, draft.choices.destination)
+    plan = make_plan(catalog, upload, existing, draft.choices, remembered, target)
 
     logged_nights = []
     known_nights = KnownNights([], [])
@@ -176,5 +198,23 @@ async def _existing_ratings(
             continue
         given = {rating.film_id: rating for rating in await ratings.own(sql, owner.id)}
         marked = await marks.of_person(sql, owner.id) if name is None else {}
-        existing[name] = ExistingRatings(given, marked)
+        existing[name] = ExistingRatings(given, marked, removed_at=await feeds.removed_ratings(sql, owner.id))
     return existing
+
+
+async def _existing_list(sql: Sql, person: Person, destination: Destination) -> ExistingList | None:
+    if destination == Destination.MEMBER:
+        return None
+    if destination == Destination.LIBRARY:
+        return ExistingList(Effect.IN_LIBRARY, set(await library.film_ids(sql, person.guild_id, [IMPORTED_LIST])))
+    queued = await queue.of_guild(sql, person.guild_id)
+    watched = await nights.watched(sql, person.guild_id)
+    ceiling = Limits.of(*await limits.combined(sql, person.guild_id, []))
+
+    def why_refused(film: Film) -> str | None:
+        if ceiling.is_above_ceiling(film):
+            return "it is for an older audience than this server allows"
+        return "this server has watched it" if film.id in watched and film.id not in queued else None
+
+    backed = {film_id for film_id, item in queued.items() if person.id in item.people}
+    return ExistingList(Effect.QUEUED, backed, MOST_QUEUED - len(queued), why_refused)

@@ -1,16 +1,20 @@
 """Stores a confirmed import in one transaction, with what is needed to undo it."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.facts import Origin
+from bot.core.feed import Feed
 from bot.core.imported import ImportedRating
 from bot.core.person import Person
-from bot.core.rating import Rating
+from bot.core.rating import Rating, RatingSource
+from bot.imports.draft import LIST_SOURCES, Destination, Draft, ImportChoice, ImportChoices, Topic
 from bot.nights import corrections
 from bot.nights.night import BallotEntry
+from bot.nights.suggestions import MOST_QUEUED
 from bot.services.context import Services
 from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
@@ -18,7 +22,20 @@ from bot.services.imports.jobs import DraftStatus
 from bot.services.imports.writes import Writes
 from bot.services.ratings import rating
 from bot.services.servers import privacy
-from bot.storage import drafts, films, imported_nights, imports, lookups, nights, people, private_films, table_names
+from bot.storage import (
+    drafts,
+    feeds,
+    films,
+    imported_nights,
+    imports,
+    library,
+    lookups,
+    nights,
+    people,
+    private_films,
+    queue,
+    table_names,
+)
 from bot.storage.database import Sql
 
 
@@ -30,32 +47,68 @@ class Confirmation(NamedTuple):
     is_admin: bool
     hide: bool = False
     with_nights: bool = False
+    replaces_library: bool = False
 
 
 async def store_draft(services: Services, person: Person, confirmation: Confirmation) -> tuple[DraftStatus, int | None]:
-    """Store a draft. Returns what it did and the import's id, which is None if a question is still open.
-
-    The plan is made outside the transaction, and again if anything that it read has changed by then.
-    """
+    """Store a draft. Returns what it did and the import's id, which is None if a question is still open."""
     contents = await contents_of(services, person, confirmation.draft_id)
+    async with _planned(services, person, contents, confirmation.with_nights) as (sql, status, writes):
+        understood = status.interpretation
+        if writes is None or (understood.needs_an_admin and not confirmation.is_admin):
+            return status, None
+        if not await drafts.remove(sql, person.id, confirmation.draft_id):
+            raise UserError("That import is already finished. See `/ratings`.")
+        now = services.clock()
+        source = LIST_SOURCES.get(understood.destination, understood.source)
+        import_id = await imports.add(sql, person, source, writes.size, now)
+        writer = _ImportWriter(sql, person, import_id, now)
+        await writer.write(writes, confirmation)
+        await writer.add_to_list(understood.destination, writes.list_films, confirmation.replaces_library)
+        if writes.feed and understood.links_feed:
+            await feeds.link(sql, person.id, writes.feed.username, import_id, now)
+        if writes.feed and await _is_linked(sql, person, writes.feed):
+            await feeds.note_seen(sql, person.id, writes.feed.entries, writes.in_doubt)
+        if confirmation.hide:
+            await privacy.log_hiding(services, sql, person.id)
+    return status, import_id
+
+
+async def store_new_entries(services: Services, person: Person, feed: Feed) -> bool:
+    """Import a linked feed's new entries unasked, leaving any guess for the member. Says if anything changed."""
+    no_guessing = ImportChoices([ImportChoice(Topic.ASK_GUESSES, "", True)])
+    contents = Draft([], RatingSource.LETTERBOXD, no_guessing, feed=feed).to_json()
+    async with _planned(services, person, contents, with_nights=False) as (sql, _, writes):
+        person = await people.get(sql, person.id) or person
+        if writes is None or not await _is_linked(sql, person, feed):
+            return False
+        await feeds.note_seen(sql, person.id, feed.entries, writes.in_doubt)
+        if writes.size:
+            now = services.clock()
+            import_id = await imports.add(sql, person, RatingSource.LETTERBOXD, writes.size, now)
+            await _ImportWriter(sql, person, import_id, now).write(writes, Confirmation(0, 0, is_admin=False))
+    return bool(writes.size)
+
+
+@asynccontextmanager
+async def _planned(
+    services: Services, person: Person, contents: str, with_nights: bool
+) -> AsyncIterator[tuple[Sql, DraftStatus, Writes | None]]:
+    """Plan a draft, and open the transaction to write it in. It is planned again if what it read has changed."""
     while True:
         before = await jobs.plan_revisions(services.db.read, person)
-        now = services.clock()
         status, writes = await services.worker.run(
-            person.guild_id, jobs.plan_writes, person, contents, confirmation.with_nights, now
+            person.guild_id, jobs.plan_writes, person, contents, with_nights, services.clock()
         )
-        if writes is None or (status.interpretation.is_club_table and not confirmation.is_admin):
-            return status, None
         async with services.db.write() as sql:
-            if await jobs.plan_revisions(sql, person) != before:
-                continue
-            if not await drafts.remove(sql, person.id, confirmation.draft_id):
-                raise UserError("That import is already finished. See `/ratings`.")
-            import_id = await imports.add(sql, person, status.interpretation.source, writes.size, now)
-            await _ImportWriter(sql, person, import_id, now).write(writes, confirmation)
-            if confirmation.hide:
-                await privacy.log_hiding(services, sql, person.id)
-        return status, import_id
+            if await jobs.plan_revisions(sql, person) == before:
+                yield sql, status, writes
+                return
+
+
+async def _is_linked(sql: Sql, person: Person, feed: Feed) -> bool:
+    link = await feeds.of_person(sql, person.id)
+    return link is not None and link.username == feed.username
 
 
 class _ImportWriter:
@@ -94,6 +147,18 @@ class _ImportWriter:
                 await table_names.add_other_name(sql, owner.id, other_name, self._import_id)
         if writes.shares_private_films:
             await private_films.invalidate_catalog(sql, member.guild_id)
+
+    async def add_to_list(self, destination: Destination, listed: Sequence[int], replaces: bool) -> None:
+        sql = self._sql
+        guild_id = self._member.guild_id
+        film_ids = list(map(self._stored_id, listed))
+        if destination == Destination.LIBRARY:
+            await library.add_list(sql, guild_id, self._import_id, film_ids, replaces)
+            await nights.show_upcoming_again(sql, guild_id)
+        elif destination == Destination.QUEUE:
+            await queue.add_list(sql, self._member.id, film_ids, self._now, self._import_id)
+            if len(await queue.of_guild(sql, guild_id)) > MOST_QUEUED:
+                raise UserError("The queue has filled up since that preview. Import the list again.")
 
     async def _rate(self, owner: Person, scores: list[ImportedRating]) -> None:
         rows, changed = await asyncio.to_thread(self._applied, scores)

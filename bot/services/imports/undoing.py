@@ -10,16 +10,19 @@ from bot.core.errors import UserError
 from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Rating, RatingSource
+from bot.imports.draft import LIST_SOURCES, Destination
 from bot.imports.replay import replay
 from bot.services.context import Services
 from bot.services.imports import sealed
 from bot.services.ratings import rating
-from bot.storage import imported_nights, imports, merges, people, ratings, table_names
+from bot.storage import feeds, imported_nights, imports, library, merges, people, queue, ratings, table_names
 from bot.storage.database import Sql
 from bot.storage.imports import Import
+from bot.storage.nights import show_upcoming_again
 from bot.storage.table_names import Claim
 
 KEPT_FOR = 7 * DAY
+_THE_CLUBS = (RatingSource.CLUB_TABLE, LIST_SOURCES[Destination.LIBRARY])
 
 
 class UndoCounts(NamedTuple):
@@ -29,6 +32,8 @@ class UndoCounts(NamedTuple):
     scores: int  # on nights that stay
     changed_since: int  # ratings that stay because the member has changed them
     in_other_imports: int  # ratings that stay because another import has them
+    listed: int  # films that left the queue or the library
+    has_unlinked: bool  # whether it had linked a feed
 
 
 @dataclass
@@ -66,10 +71,11 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
                 written += len(rewound.written)
                 changed_since += len(rewound.changed_since)
                 in_other_imports += len(rewound.in_other_imports)
+        listed = await queue.take_back_list(sql, import_id) + await _take_back_library(sql, import_id, person.guild_id)
+        has_unlinked = await feeds.unlink_by_import(sql, import_id)
         await imports.remove(sql, done, person.guild_id)
-    return UndoCounts(
-        written - changed_since - in_other_imports, marks, nights, scores, changed_since, in_other_imports
-    )
+    taken_back = written - changed_since - in_other_imports
+    return UndoCounts(taken_back, marks, nights, scores, changed_since, in_other_imports, listed, has_unlinked)
 
 
 async def release_name(sql: Sql, undone: Claim, now: int) -> None:
@@ -92,12 +98,17 @@ async def release_name(sql: Sql, undone: Claim, now: int) -> None:
     await ratings.put(sql, member.id, [new for film_id, new in own.items() if new != current.get(film_id)])
 
 
+async def _take_back_library(sql: Sql, import_id: int, guild_id: int) -> int:
+    removed = await library.take_back_list(sql, guild_id, import_id)
+    if removed:
+        await show_upcoming_again(sql, guild_id)
+    return removed
+
+
 async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[Import]:
-    """List a member's own imports of the last week, and for an admin every club table."""
+    """List a member's own imports of the last week, and for an admin every club table and library."""
     recent = await imports.since(sql, person.guild_id, now - KEPT_FOR)
-    return [
-        each for each in recent if (is_admin if each.source == RatingSource.CLUB_TABLE else each.person_id == person.id)
-    ]
+    return [each for each in recent if (is_admin if each.source in _THE_CLUBS else each.person_id == person.id)]
 
 
 async def _undo_ratings(sql: Sql, done: Import, owner: Person, now: int) -> _Rewound:

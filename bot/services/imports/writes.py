@@ -4,13 +4,14 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
+from bot.core.feed import Feed
 from bot.core.film import Film
 from bot.core.imported import ImportedRating
 from bot.core.rating import Mark
 from bot.imports.club_log import LoggedNight
-from bot.imports.draft import ASK_AGAIN, ImportChoices, Topic
+from bot.imports.draft import ASK_AGAIN, Destination, ImportChoices, Topic
 from bot.imports.night_scores import KnownNights
-from bot.imports.plan import MARK_EFFECTS, Effect, ImportPlan
+from bot.imports.plan import LIST_EFFECTS, MARK_EFFECTS, Effect, ImportPlan
 
 
 class Writes(NamedTuple):
@@ -24,6 +25,9 @@ class Writes(NamedTuple):
     answers: dict[str, int | None]  # about titles, to remember
     other_names: dict[str, str]  # other spellings of people's names, to remember
     shares_private_films: bool
+    list_films: list[int]  # for the queue or the library, with those that it has already
+    feed: Feed | None
+    in_doubt: set[str]  # the guids of the feed's entries that wait for the member
 
 
 def writes_of(
@@ -41,9 +45,13 @@ def writes_of(
     scores = defaultdict(list)
     listed = defaultdict(list)
     new_marks = []
+    list_films = []
     for step in plan.steps:
         item, effect, film, scored = step.item, step.effect, step.film, step.scored
-        if film and scored:
+        if choices.destination != Destination.MEMBER:
+            if film and effect in (*LIST_EFFECTS, Effect.SAME):
+                list_films.append(film.id or film_ids[film])
+        elif film and scored:
             offered = scored.offered._replace(film_id=film.id or film_ids[film])
             scores[item.person].append(scored._replace(offered=offered))
         elif film and item.mark and (effect in MARK_EFFECTS or effect == Effect.SAME):
@@ -72,4 +80,14 @@ def writes_of(
         answers,
         plan.upload.other_names,
         shares_private_films=bool(duplicates),
+        list_films=list_films,
+        feed=plan.upload.feed,
+        in_doubt=_entries_in_doubt(plan),
     )
+
+
+def _entries_in_doubt(plan: ImportPlan) -> set[str]:
+    if plan.upload.feed is None:
+        return set()
+    steps = zip(plan.upload.feed.entries, plan.steps, strict=True)
+    return {entry.guid for entry, step in steps if step.effect == Effect.UNCLEAR}

@@ -3,19 +3,24 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.stars import clamped
+from bot.filters.availability import PREFERENCE_IN_A_GROUP, Availability
 from bot.filters.film_filter import Aspect
 from bot.filters.limits import NO_LIMITS
 from bot.nights import suggestions
-from bot.nights.night import BallotEntry, EntryState, Night
+from bot.nights.night import UNDECIDED, BallotEntry, EntryState, Night
 from bot.picks import ballot
 from bot.picks.ballot import BallotCriteria, ballot_entries, describe_for_group, entry_for
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
+from bot.services.availability import viewers
+from bot.services.availability.budget import Purpose
+from bot.services.availability.viewers import Viewers
 from bot.services.catalog import fact_lookups
 from bot.services.context import Services
 from bot.services.nights import suggesting
@@ -67,7 +72,8 @@ async def seen_form_films(services: Services, night: Night, person: Person) -> l
     """Choose the films for someone's "Seen any?" form, from those that the night's ballot holds or may hold."""
     criteria = await _criteria(services, night)
     snapshot = await services.snapshots.get(night.guild_id)
-    group = await _group(services, snapshot, night)
+    availability = await (await viewers_of(services, night)).availability()
+    group = replace(await _group(services, snapshot, night), availability=availability)
     listed = [entry.film_id for entry in night.ballot]
     _, member = await services.snapshots.with_private_member(person)
     return await services.compute_pool.run(ballot.seen_form_films, snapshot, group, criteria, member, listed)
@@ -125,6 +131,17 @@ async def shown_estimates(services: Services, night: Night) -> dict[int, float]:
     return {pick.film.id: pick.shown_stars for pick in picks if pick.shown_stars}
 
 
+async def viewers_of(services: Services, night: Night) -> Viewers:
+    """Gather whose library and services count: those whom the ballot is for, and then those who are in."""
+    snapshot = await services.snapshots.get(night.guild_id)
+    members = _members(snapshot, night.attendees)
+    if night.phase in UNDECIDED:
+        members = _members_to_pick_for(snapshot, night, services.clock())
+    film_filter = await stored_filters.load(services.db.read, night.filter_id)
+    watching = await viewers.of_group(services, night.guild_id, [member.person for member in members], film_filter)
+    return replace(watching, purpose=Purpose.NIGHT, moment=night.starts_at, preference=PREFERENCE_IN_A_GROUP)
+
+
 async def _criteria(services: Services, night: Night) -> BallotCriteria:
     sql = services.db.read
     now = services.clock()
@@ -152,16 +169,20 @@ async def _criteria(services: Services, night: Night) -> BallotCriteria:
 async def _entries(services: Services, night: Night, criteria: BallotCriteria) -> list[BallotEntry]:
     snapshot = await services.snapshots.get(night.guild_id)
     group = await _group(services, snapshot, night)
-    choosers = await services.snapshots.for_group_choice(night.guild_id, group)
-    entries = await asyncio.to_thread(ballot_entries, snapshot, group, choosers, criteria)
+    watching = await viewers_of(services, night)
+
+    async def choose(criteria: BallotCriteria, availability: Availability) -> list[BallotEntry]:
+        equipped = replace(group, availability=availability)
+        choosers = await services.snapshots.for_group_choice(night.guild_id, equipped)
+        return await asyncio.to_thread(ballot_entries, snapshot, equipped, choosers, criteria)
+
+    entries = await watching.choose(partial(choose, criteria), lambda found: [entry.film_id for entry in found])
     of_unknown_length = [snapshot.catalog[entry.film_id] for entry in entries if not entry.runtime_minutes]
     found = await fact_lookups.find_runtimes(services, of_unknown_length)
     if not found:
         return entries
     # Choose again, since a film may have turned out too long.
-    return await asyncio.to_thread(
-        ballot_entries, snapshot, group, choosers, replace(criteria, runtimes={**criteria.runtimes, **found})
-    )
+    return await choose(replace(criteria, runtimes={**criteria.runtimes, **found}), await watching.availability())
 
 
 async def _group(services: Services, snapshot: Snapshot, night: Night) -> Group:

@@ -10,6 +10,7 @@ from bot.core.film import Film
 from bot.core.person import Person
 from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.nights import suggestions
+from bot.nights.suggestions import MOST_QUEUED
 from bot.picks.ballot import describe_for_group
 from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
@@ -19,7 +20,6 @@ from bot.storage import diary, films, nights, queue
 from bot.storage.database import Sql
 from bot.storage.queue import Backing, Queued
 
-MOST_QUEUED = 1000
 MOST_TAGS = 30  # of one member for one film; the latest are kept
 
 

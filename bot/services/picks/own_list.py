@@ -7,11 +7,13 @@ from typing import NamedTuple
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.filters.availability import NOTHING_SET_UP, Availability
 from bot.picks import seen
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.saved_list import Cursor, SavedList
 from bot.picks.snapshot import Member
+from bot.services.availability import viewers
 from bot.services.context import Services
 from bot.services.picks import limits
 from bot.services.servers import button_state
@@ -37,15 +39,21 @@ class ListPage(NamedTuple):
 
 async def start(services: Services, person: Person, query: Query, count: int = PAGE_LENGTH) -> ListPage:
     """Work out a new list, and return its first page."""
-    search = await _search(services, person, query)
+    watching = await viewers.of_member(services, person, query.film_filter)
 
-    def first_page() -> tuple[SavedList, Picks]:
-        saved = search.find(AT_A_TIME)
-        return saved, search.describe(saved, list(saved.stars)[:count])
+    async def find(availability: Availability) -> tuple[PersonalSearch, SavedList, Picks]:
+        search = await _search(services, person, query, availability)
 
-    saved, picks = await services.compute_pool.run(first_page)
+        def first_page() -> tuple[PersonalSearch, SavedList, Picks]:
+            saved = search.find(AT_A_TIME)
+            return search, saved, search.describe(saved, list(saved.stars)[:count])
+
+        return await services.compute_pool.run(first_page)
+
+    looked_up = 2 * count if query.film_filter.places else count
+    search, saved, picks = await watching.choose(find, leaders=lambda found: list(found[1].stars)[:looked_up])
     list_id = await _keep(services, person, saved) if saved.stars and person.id else 0
-    return _page(search, saved, picks, Cursor(list_id))
+    return _page(search, saved, await watching.labelled(picks), Cursor(list_id))
 
 
 async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
@@ -57,24 +65,28 @@ async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
 async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPage:
     """Return a page of a kept list, without what they have since seen or ruled out. More films are found as needed."""
     saved = await load(services, person, cursor)
-    search = await _search(services, person, saved.query)
+    watching = await viewers.of_member(services, person, saved.query.film_filter)
+    search = await _search(services, person, saved.query, await watching.availability())
     if not saved.is_complete and len(search.remaining(saved, cursor.start)) <= PAGE_LENGTH:
         saved = await services.compute_pool.run(search.continued, saved, AT_A_TIME)
         cursor = cursor._replace(list_id=await _keep(services, person, saved))
     film_ids = search.remaining(saved, cursor.start)[:PAGE_LENGTH]
     if not film_ids and cursor.number == 1:  # a new search says why there is nothing
         return await start(services, person, saved.query)
-    return _page(search, saved, await services.compute_pool.run(search.describe, saved, film_ids), cursor)
+    await watching.look_up(film_ids)
+    picks = await services.compute_pool.run(search.describe, saved, film_ids)
+    return _page(search, saved, await watching.labelled(picks), cursor)
 
 
 async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
-    """Return the page that a message shows, whatever has been said of its films since."""
+    """Return the page that a message shows, for all to see, whatever has been said of its films since."""
     saved = await load(services, person, cursor)
-    search = await _search(services, person, saved.query)
+    search = await _search(services, person, saved.query, NOTHING_SET_UP)
     film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in saved.stars)
-    return ListPage(
-        search.member, saved.query, await services.compute_pool.run(search.describe, saved, film_ids), cursor
-    )
+    picks = await services.compute_pool.run(search.describe, saved, film_ids)
+    if not person.hidden:
+        picks = await (await viewers.of_member(services, person, saved.query.film_filter)).labelled(picks)
+    return ListPage(search.member, saved.query, picks, cursor)
 
 
 async def seen_form_films(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
@@ -82,7 +94,10 @@ async def seen_form_films(services: Services, person: Person, cursor: Cursor, on
     saved = await load(services, person, cursor)
     snapshot, member = await services.snapshots.with_private_member(person)
     theirs = await limits.of_person(services, person)
-    return await services.compute_pool.run(seen.form_films_for_list, snapshot, member, saved.query, theirs, on_screen)
+    availability = await (await viewers.of_member(services, person, saved.query.film_filter)).availability()
+    return await services.compute_pool.run(
+        seen.form_films_for_list, snapshot, member, saved.query, theirs, availability, on_screen
+    )
 
 
 async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
@@ -93,10 +108,10 @@ async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
         raise ListExpired from None
 
 
-async def _search(services: Services, person: Person, query: Query) -> PersonalSearch:
+async def _search(services: Services, person: Person, query: Query, availability: Availability) -> PersonalSearch:
     snapshot, member = await services.snapshots.with_private_member(person)
     theirs = await limits.of_person(services, person)
-    return await asyncio.to_thread(PersonalSearch, snapshot, member, query, limits=theirs)
+    return await asyncio.to_thread(PersonalSearch, snapshot, member, query, limits=theirs, availability=availability)
 
 
 async def _keep(services: Services, person: Person, saved: SavedList) -> int:

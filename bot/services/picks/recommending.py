@@ -2,12 +2,15 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.filters.availability import Availability
 from bot.filters.limits import Limits
 from bot.picks import seen
 from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks
@@ -15,6 +18,8 @@ from bot.picks.group_query import GroupQuery, keep_earlier_picks
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
+from bot.services.availability import viewers
+from bot.services.availability.viewers import Viewers
 from bot.services.context import Services
 from bot.services.picks import limits
 from bot.services.servers import members
@@ -38,12 +43,19 @@ async def for_each(
     services: Services, snapshot: Snapshot, listed: Sequence[Member], everyone: Sequence[Member], query: Query
 ) -> list[Picks]:
     """Find the one best film of each member who is listed, of `everyone`. It is for all to see."""
-    binding = [await _limits_in_a_crowd(services, member, everyone) for member in listed]
 
-    def top(member: Member, their_limits: Limits) -> Picks:
-        return PersonalSearch(snapshot, member, query, limits=their_limits).page(count=1, explained=False)
+    async def top(member: Member) -> Picks:
+        binding = await _limits_in_a_crowd(services, member, everyone)
+        watching = await viewers.of_group(services, member.person.guild_id, [member.person], query.film_filter)
 
-    return await services.compute_pool.run(lambda: list(map(top, listed, binding)))
+        async def best(availability: Availability) -> Picks:
+            search = partial(PersonalSearch, snapshot, member, query, limits=binding, availability=availability)
+            return await services.compute_pool.run(lambda: search().page(count=1, explained=False))
+
+        picks = await watching.choose(best, leaders=lambda found: found.film_ids)
+        return await watching.labelled(picks)
+
+    return await asyncio.gather(*map(top, listed))
 
 
 async def for_group(
@@ -54,24 +66,31 @@ async def for_group(
     Those of the films in `keeping` that are still good stay.
     """
     snapshot, group = await load_group(services, asker, state, request)
-    choosers = await services.snapshots.for_group_choice(asker.guild_id, group)
+    watching = await _viewers(services, asker, group, request)
+    candidates = 2 * GROUP_PICKS if watching.streams else GROUP_PICKS
 
-    def pick() -> GroupPicks:
-        chosen = group_picks(snapshot, choosers, request.query, GROUP_PICKS)
+    async def rank(availability: Availability) -> tuple[Group, GroupPicks]:
+        choosers = await services.snapshots.for_group_choice(asker.guild_id, replace(group, availability=availability))
+        return choosers, await services.compute_pool.run(group_picks, snapshot, choosers, request.query, candidates)
+
+    choosers, ranked = await watching.choose(rank, leaders=lambda found: found[1].film_ids)
+
+    def settle() -> GroupPicks:
+        chosen = replace(ranked, picks=ranked.picks[:GROUP_PICKS])
         if keeping:
             chosen = keep_earlier_picks(chosen, choosers, keeping, GROUP_PICKS)
-        if choosers is group:
+        if choosers.members is group.members:
             return chosen
         method = type(chosen.method)(snapshot)  # a new one, since a method keeps the tastes that it has worked out
-        picks = describe_films(method, group, [pick.film.id for pick in chosen.picks])
-        return GroupPicks(group.members, picks, method, chosen.note)
+        return GroupPicks(group.members, describe_films(method, group, chosen.film_ids), method, chosen.note)
 
-    result = await services.compute_pool.run(pick)
+    result = await services.compute_pool.run(settle)
+    result = replace(result, wheres=await watching.where(result.film_ids))
     person_ids = [member.id for member in group.members if member.id]
     with if_writable():
         async with services.db.write() as sql:
             await offers.withdraw(sql, person_ids, state.on_screen)
-            await offers.record(sql, person_ids, [pick.film.id for pick in result.picks], services.clock())
+            await offers.record(sql, person_ids, result.film_ids, services.clock())
     return result
 
 
@@ -81,6 +100,7 @@ async def seen_form_films(services: Services, person: Person, state: GroupPickSt
     if all(member.id != person.id for member in (*group.members, *group.others)):
         raise UserError("This pick isn't for you yet. If you're watching too, add yourself in its menu of people.")
     _, member = await services.snapshots.with_private_member(person)
+    group = replace(group, availability=await (await _viewers(services, person, group, request)).availability())
     return await services.compute_pool.run(
         seen.form_films_for_group, snapshot, group, member, request.query, state.on_screen
     )
@@ -118,6 +138,11 @@ def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:
     if any(member.id == asker.id for member in everyone):
         return everyone
     return [snapshot.member(asker), *everyone]
+
+
+async def _viewers(services: Services, asker: Person, group: Group, request: GroupQuery) -> Viewers:
+    persons = [member.person for member in (*group.members, *group.others)]
+    return await viewers.of_group(services, asker.guild_id, persons, request.query.film_filter)
 
 
 async def _limits_in_a_crowd(services: Services, member: Member, everyone: Sequence[Member]) -> Limits:

@@ -11,7 +11,7 @@ from bot.nights import gathering, watching
 from bot.nights.night import Night, Phase, SealedRating
 from bot.services.context import Services
 from bot.services.nights import changes
-from bot.storage import diary, marks, merged_ratings, nights, ratings
+from bot.storage import diary, feeds, marks, merged_ratings, nights, ratings
 from bot.storage.database import Sql
 
 _CHANGED_SINCE = "That rating has changed since, so I left it. Use `/rate` or `/unrate`."
@@ -144,6 +144,7 @@ async def unseal(services: Services, person: Person, film_id: int) -> SealedRati
         if night is None:
             return None
         await take_out_of_night(sql, person, film_id, services.clock())
+        await feeds.note_removed_rating(sql, person.id, film_id, services.clock())
     return night.sealed[person.id]
 
 
@@ -160,6 +161,7 @@ async def remove(services: Services, person: Person, film_id: int) -> RatingChan
     async with services.db.write() as sql:
         old = await ratings.get(sql, person.id, film_id)
         if old:
+            await feeds.note_removed_rating(sql, person.id, film_id, services.clock())
             return RatingChange(old, await _restore(sql, person, film_id, None, services.clock()))
         unmarked = [kind for kind in (Mark.SEEN, Mark.DISMISSED) if await marks.remove(sql, person.id, film_id, kind)]
         if not unmarked:

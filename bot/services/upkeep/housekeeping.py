@@ -6,12 +6,26 @@ from collections.abc import Collection, Iterable
 
 from bot.core.clock import DAY, ClockGap, jump_between
 from bot.core.errors import UserError
+from bot.services.availability.streaming_cache import BELIEVED_FOR
 from bot.services.catalog import editions, lookup_cache
 from bot.services.context import Services
 from bot.services.imports import undoing
 from bot.services.nights import changes
 from bot.services.servers import button_state
-from bot.storage import backups, button_texts, drafts, guilds, imports, lookups, meta, offers, table_names
+from bot.sources import media_servers
+from bot.storage import (
+    backups,
+    button_texts,
+    drafts,
+    guilds,
+    imports,
+    library,
+    lookups,
+    meta,
+    offers,
+    streaming,
+    table_names,
+)
 from bot.storage.database import Database, Sql
 
 log = logging.getLogger(__name__)
@@ -77,6 +91,8 @@ async def tidy(services: Services, present: Collection[int]) -> None:
         await button_texts.remove_before(sql, at_least - button_state.KEPT_FOR)
         await offers.remove_expired(sql, at_least)
         await lookups.remove_before(sql, at_least - lookup_cache.KEPT_FOR)
+        await streaming.remove_before(sql, at_least - BELIEVED_FOR)
+        await library.keep_media_servers(sql, services.settings.library_servers, media_servers.names(services.settings))
     long_gone = set(await guilds.left_before(services.db.read, at_least - KEPT_AFTER_LEAVING)).difference(present)
     await delete_servers(services.db, long_gone)
     services.snapshots.drop(long_gone)

@@ -20,6 +20,10 @@ class Source(StrEnum):
     LOOKUPS = "Wikidata's look-ups"
     WIKIPEDIA = "Wikipedia"
     TMDB = "TMDB"
+    LETTERBOXD = "Letterboxd"
+    STREAMING = "The Streaming Availability API"
+    JELLYFIN = "Jellyfin"
+    PLEX = "Plex"
 
 
 _ADDRESS_SETTINGS = {
@@ -28,6 +32,17 @@ _ADDRESS_SETTINGS = {
     Source.LOOKUPS: "WIKIDATA_URL",
     Source.WIKIPEDIA: "WIKIPEDIA_URL",
     Source.TMDB: "TMDB_URL",
+    Source.LETTERBOXD: "LETTERBOXD_URL",
+    Source.STREAMING: "STREAMING_URL",
+    Source.JELLYFIN: "JELLYFIN_URL",
+    Source.PLEX: "PLEX_URL",
+}
+_IF_REFUSED = {
+    Source.TMDB: "Set TMDB_TOKEN to the API Read Access Token from themoviedb.org/settings/api, or leave it empty.",
+    Source.LETTERBOXD: "Letterboxd is blocking this machine. I try again now and then; LETTERBOXD=off stops that.",
+    Source.STREAMING: "Set STREAMING_KEY to a key from developers.movieofthenight.com, or leave it empty.",
+    Source.JELLYFIN: "Set JELLYFIN_TOKEN to a key from Jellyfin's Dashboard, under API Keys.",
+    Source.PLEX: "Set PLEX_TOKEN to the X-Plex-Token of an account that can see the server.",
 }
 
 
@@ -50,7 +65,14 @@ async def current(sql: Sql) -> dict[Source, Outage]:
 
 async def lasting(sql: Sql, settings: Settings) -> dict[Source, Outage]:
     """Return the outages of a day or more, of the sources that are switched on."""
-    switched_on = {Source.MOVIELENS: settings.wants_movielens, Source.TMDB: bool(settings.tmdb_token)}
+    switched_on = {
+        Source.MOVIELENS: settings.wants_movielens,
+        Source.TMDB: bool(settings.tmdb_token),
+        Source.LETTERBOXD: settings.letterboxd,
+        Source.STREAMING: bool(settings.streaming_key),
+        Source.JELLYFIN: bool(settings.jellyfin_url),
+        Source.PLEX: bool(settings.plex_url),
+    }
     return {
         source: outage
         for source, outage in (await current(sql)).items()
@@ -88,8 +110,8 @@ def advice(source: Source, error: Unavailable, settings: Settings) -> str:
     address = _ADDRESS_SETTINGS[source]
     if not isinstance(error, Refused):
         return f"Check this machine's network, and {address} if you set it."
-    if source is Source.TMDB:
-        return "Set TMDB_TOKEN to the API Read Access Token from themoviedb.org/settings/api, or leave it empty."
+    if source in _IF_REFUSED:
+        return _IF_REFUSED[source]
     if not settings.has_contact:
         return (
             "Wikimedia refuses clients that give no contact. Set WIKIDATA_CONTACT to your email address or a URL "

@@ -6,7 +6,7 @@ from bot.imports.roles import ColumnRole
 from bot.views import text
 from bot.views.actions import ImportAction
 from bot.views.controls import MOST_OPTIONS, SECONDARY, Button, button, menu, option, page_buttons
-from bot.views.imports.questions import answer_button, own_column_menu, unrated_meaning_buttons
+from bot.views.imports.questions import answer_button, destination_buttons, own_column_menu, unrated_meaning_buttons
 from bot.views.paging import Page
 from bot.views.reply import Reply, Row, card
 
@@ -32,11 +32,14 @@ _ROLES = {
 }
 
 
-def overview(draft_id: int, understood: Interpretation, found: Preview | None, page_number: int) -> Reply:
-    if not understood.columns:  # our own export, which has only one reading
+def overview(
+    draft_id: int, understood: Interpretation, found: Preview | None, page_number: int, is_admin: bool
+) -> Reply:
+    if not understood.columns:  # our own export or a feed, which has only one reading
         films = _films_menu(draft_id, found) if found else []
         back = button("Back", ImportAction.SHOW, draft_id)
-        return Reply("This file is from `/export`, so I read it exactly as it was written.", rows=[films, [back]])
+        origin = "This is Letterboxd's own feed" if understood.feed_of else "This file is from `/export`"
+        return Reply(f"{origin}, so I read it exactly as it was written.", rows=[films, [back]])
     page = Page(list(enumerate(understood.columns)), page_number, MOST_OPTIONS)
     direction = "along the top" if understood.is_transposed else "down the side"
     lines = [f"**{text.name(column.name)}**: {_ROLES[column.role]}" for _, column in page.items]
@@ -46,6 +49,7 @@ def overview(draft_id: int, understood: Interpretation, found: Preview | None, p
         _films_menu(draft_id, found) if found else [],
         own_column_menu(draft_id, understood),
         _scales_and_direction(draft_id, understood),
+        destination_buttons(draft_id, understood, is_admin),
         [
             *(unrated_meaning_buttons(draft_id) if understood.has_unrated else []),
             *page_buttons(page.number, page.count, ImportAction.CORRECT, draft_id),

@@ -1,18 +1,20 @@
 """What an import would do, in words, with the buttons that confirm it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from bot.core.person import Person
 from bot.core.rating import RatingSource
-from bot.imports.draft import NEW_FILM, SKIP, Topic
-from bot.imports.plan import MARK_EFFECTS, Effect, Step
+from bot.imports.draft import LIST_SOURCES, NEW_FILM, SKIP, Destination, Topic
+from bot.imports.plan import LIST_EFFECTS, MARK_EFFECTS, Effect, Step
 from bot.imports.preview import AmbiguousTitle, Interpretation, LeftOut, Preview
 from bot.imports.roles import IGNORED_ROLES, ColumnRole
 from bot.imports.rows import NOT_SHOWN_SEEN
 from bot.views import text
 from bot.views.actions import ImportAction
 from bot.views.controls import MOST_OPTIONS, SECONDARY, SUCCESS, Button, button, film_options, menu, option
-from bot.views.imports.questions import answer_button, correction_buttons, unrated_meaning_buttons
+from bot.views.imports import feed
+from bot.views.imports.questions import answer_button, correction_buttons, destination_buttons, unrated_meaning_buttons
 from bot.views.reply import Attachment, Card, Reply, Row
 
 _MOST_GUESSES = 5
@@ -22,22 +24,37 @@ _LONGEST_NOTE = 200
 _HEADINGS = {RatingSource.CLUB_TABLE: "Preview of the club's table", RatingSource.OWN_SHEET: "Preview of your import"}
 
 
-def preview(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> Reply:
+class Importer(NamedTuple):
+    """Who is importing, and what they may do with a list."""
+
+    person: Person
+    is_admin: bool
+    listed_in_library: int  # films, from earlier lists
+
+
+def preview(draft_id: int, understood: Interpretation, found: Preview, importer: Importer) -> Reply:
     """Show what an import would do."""
-    ending, confirming = _confirmation(draft_id, understood, found, person)
+    is_a_list = understood.destination != Destination.MEMBER
+    if is_a_list:
+        ending, confirming = _list_confirmation(draft_id, understood, found, importer)
+    elif understood.feed_of:
+        ending, confirming = _feed_confirmation(draft_id, understood, found, importer.person)
+    else:
+        ending, confirming = _confirmation(draft_id, understood, found, importer.person)
     parts = [
         text.lines(f"- {line}" for line in _counts(understood, found)),
         text.small(text.lines(_example(step) for step in found.examples)),
         text.lines(_reading(understood, found)),
         _guesses(found),
+        text.small(feed.ONLY_THE_LATEST) if understood.links_feed else None,
         f"Nothing is imported yet. {ending}" if found.has_changes else ending,
     ]
-    heading = _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}")
-    content = Card(heading, parts, framed=False)
+    content = Card(_heading(understood), parts, framed=False)
     rows = [
         _doubt_menu(draft_id, found.ambiguous_title) if found.ambiguous_title else [],
         confirming,
         unrated_meaning_buttons(draft_id) if any(entry.why == NOT_SHOWN_SEEN for entry in found.left_out) else [],
+        [] if understood.scales or is_a_list else destination_buttons(draft_id, understood, importer.is_admin),
         _amendment_buttons(draft_id, found),
         [button("All rows", ImportAction.LIST_ROWS, draft_id), *correction_buttons(draft_id, understood)],
     ]
@@ -58,6 +75,14 @@ def left_out(entry: LeftOut) -> str:
         else ""
     )
     return f"{entry.number:,} {entry.effect.value}: {text.plain(entry.why)}{first}"
+
+
+def _heading(understood: Interpretation) -> str:
+    if understood.destination != Destination.MEMBER:
+        return f"Preview of {LIST_SOURCES[understood.destination]}"
+    if understood.feed_of:
+        return f"Preview of {text.name(understood.feed_of)}'s Letterboxd diary"
+    return _HEADINGS.get(understood.source, f"Preview of your import from {understood.source}")
 
 
 def _example(step: Step) -> str:
@@ -83,7 +108,7 @@ def _counts(understood: Interpretation, found: Preview) -> Iterator[str]:
         yield f"{text.count(counts[Effect.REVIEWED], 'review')} added"
     for adjustment, count in found.adjustments.items():
         yield f"{text.count(count, 'rating')} {adjustment}"
-    for effect in MARK_EFFECTS:
+    for effect in (*MARK_EFFECTS, *LIST_EFFECTS):
         if counts[effect]:
             yield f"{text.count(counts[effect], 'film')} {effect.value}"
     if found.new_films:
@@ -155,6 +180,33 @@ def _confirmation(draft_id: int, understood: Interpretation, found: Preview, per
         return "Your ratings stay hidden from this server.", [confirm, cancel]
     hide = button("Import and hide", ImportAction.CONFIRM, draft_id, True)
     return "This server will see these ratings, unless you hide them.", [confirm, hide, cancel]
+
+
+def _feed_confirmation(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> tuple[str, Row]:
+    """End a feed's preview. It can be confirmed with nothing new, which links it or settles what was skipped."""
+    ending, buttons = _confirmation(draft_id, understood, found, person)
+    if not found.has_changes:
+        label = "Link it" if understood.links_feed else "Done"
+        buttons = [button(label, ImportAction.CONFIRM, draft_id, False, style=SUCCESS), *buttons]
+    if understood.links_feed:
+        audience = "" if found.has_changes or person.hidden else ", and this server sees their ratings"
+        ending += f" Once it's linked, new entries arrive by themselves{audience}."
+    return ending, buttons
+
+
+def _list_confirmation(
+    draft_id: int, understood: Interpretation, found: Preview, importer: Importer
+) -> tuple[str, Row]:
+    is_library = understood.destination == Destination.LIBRARY
+    ending = "I'll prefer the library's films in this server's picks." if is_library else "They'll be your suggestions."
+    buttons = [button("Import", ImportAction.CONFIRM_LIST, draft_id, False, style=SUCCESS)]
+    if not found.has_changes:
+        ending = "There is nothing new to add."
+        buttons = []
+    if is_library and importer.listed_in_library and (found.has_changes or found.counts[Effect.SAME]):
+        ending += f" The library has {text.count(importer.listed_in_library, 'film')} from earlier lists."
+        buttons.append(button("Replace the library", ImportAction.CONFIRM_LIST, draft_id, True))
+    return ending, [*buttons, button("Cancel", ImportAction.CANCEL, draft_id)]
 
 
 def _nights_button(draft_id: int, understood: Interpretation, found: Preview) -> list[Button]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from discord import ButtonStyle
 
-from bot.imports.draft import Topic
+from bot.imports.draft import Destination, Topic
 from bot.imports.preview import Interpretation
 from bot.imports.roles import ColumnRole
 from bot.imports.upload import ImportQuestion
@@ -24,9 +24,12 @@ _ROLE_ANSWERS = {
 }
 
 
-def question(draft_id: int, understood: Interpretation, asked: ImportQuestion) -> Reply:
+def question(draft_id: int, understood: Interpretation, asked: ImportQuestion, is_admin: bool) -> Reply:
     prompt, answers = _ask(draft_id, understood, asked)
-    return Reply(prompt, rows=[answers, navigation_buttons(draft_id, understood)])
+    as_a_list = (
+        destination_buttons(draft_id, understood, is_admin) if asked.topic == Topic.UNRATED_ARE_WATCHLIST else []
+    )
+    return Reply(prompt, rows=[answers, as_a_list, navigation_buttons(draft_id, understood)])
 
 
 def needs_an_admin(draft_id: int, understood: Interpretation) -> Reply:
@@ -66,6 +69,17 @@ def unrated_meaning_buttons(draft_id: int) -> list[Button]:
     return [
         button("Unrated means seen", ImportAction.MEANING, draft_id, False),
         button("Unrated means wanted", ImportAction.MEANING, draft_id, True),
+    ]
+
+
+def destination_buttons(draft_id: int, understood: Interpretation, is_admin: bool) -> list[Button]:
+    """Offer to take only a file's films, for the queue or the library."""
+    labels = {Destination.QUEUE: "Add them to the queue", Destination.LIBRARY: "They're our library"}
+    offered = [Destination.QUEUE, Destination.LIBRARY] if is_admin else [Destination.QUEUE]
+    return [
+        answer_button(labels[destination], draft_id, Topic.DESTINATION, destination, style=SECONDARY)
+        for destination in offered
+        if understood.columns and destination != understood.destination
     ]
 
 

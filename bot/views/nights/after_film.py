@@ -1,10 +1,11 @@
 """A night from the film's start to its reveal: now showing, the rating card, and the answer to a rating."""
 
+from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.nights.night import Night, Phase
-from bot.views import film_list, text
+from bot.views import film_links, film_list, text
 from bot.views.actions import NightAction
-from bot.views.controls import PRIMARY, button, star_rows
+from bot.views.controls import PRIMARY, Button, button, star_rows
 from bot.views.nights.presenter import NightPresenter
 from bot.views.ratings import rating_to_arguments, review_button
 from bot.views.reply import Block, Card, FilmBlock, Reply
@@ -33,22 +34,25 @@ def rating_card(presenter: NightPresenter) -> Reply:
     return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), last_row])
 
 
-def rated(night: Night, stars: float) -> Reply:
+def rated(night: Night, film: Film | None, stars: float) -> Reply:
     """Confirm in private a rating that is sealed, or was the last that the reveal waited for."""
     state = "The verdict is in." if night.phase == Phase.REVEALED else "It's sealed until the reveal."
-    reviewing = [review_button(night.film_id)] if night.film_id else []
-    return Reply(f"You gave it {text.stars(stars)}. {state}", rows=[reviewing])
+    return Reply(f"You gave it {text.stars(stars)}. {state}", rows=[after_rating_buttons(film)])
 
 
-def rated_late(night: Night, stars: float, old_score: float | None, old: Rating | None) -> Reply:
+def rated_late(night: Night, film: Film | None, stars: float, old_score: float | None, old: Rating | None) -> Reply:
     """Confirm in private a rating given after the reveal. A verdict has only whole stars, so this offers them all."""
     assert night.film_id
     news = f"You gave it {text.stars(stars)}."
     if old and old.stars != stars:
         news += f" It was {text.stars(old.stars)}."
     arguments = (night.film_id, stars, old_score or 0, *rating_to_arguments(old))
-    last_row = [button("Undo", NightAction.UNDO_RATE, night.id, *arguments), review_button(night.film_id)]
+    last_row = [button("Undo", NightAction.UNDO_RATE, night.id, *arguments), *after_rating_buttons(film)]
     return Reply(f"{news} Tap another to change it.", rows=[*star_rows(NightAction.RATE, night.id), last_row])
+
+
+def after_rating_buttons(film: Film | None) -> list[Button]:
+    return [review_button(film.id), film_links.letterboxd_button(film)] if film else []
 
 
 def beside_poster(presenter: NightPresenter, lines: list[str]) -> Block:

@@ -7,7 +7,7 @@ from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.night import BallotEntry, EntryState
 from bot.picks.reasons import LikeSeedFilm
 from bot.picks.snapshot import Member
-from bot.views import film_list, reasons, seen_form, text
+from bot.views import film_list, reasons, seen_form, text, where
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY
 from bot.views.nights.presenter import NightPresenter
@@ -26,7 +26,9 @@ def ballot(presenter: NightPresenter) -> Reply:
     heading = f"{presenter.name}: vote for the film" if presenter.name else "Vote for the film"
     about = text.lines([presenter.when, presenter.theme], " · ")
     blocks = [text.small(about), *listed(presenter, night.ballot)]
-    footer = text.lines([_vote_status(presenter), _closing(presenter), presenter.footer()])
+    footer = text.lines(
+        [_vote_status(presenter), _closing(presenter), presenter.footer(), where.credit(presenter.wheres)]
+    )
     voter_row = [presenter.button("Vote", NightAction.VOTE_FORM, style=PRIMARY), *presenter.going_buttons(leads=False)]
     other_row = [presenter.tools_button()]
     if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
@@ -76,7 +78,7 @@ def _entry(presenter: NightPresenter, entry: BallotEntry) -> Block:
         return presenter.label(entry.film_id)
     guests = presenter.members(presenter.night.attendees)
     line = _credit(presenter, entry) or _reason(presenter, entry, film, guests)
-    return film_list.entry(film, [*figures(entry), _seen_by(entry, guests)], line)
+    return film_list.entry(film, [*figures(entry), _seen_by(entry, guests), where.label(film, presenter.wheres)], line)
 
 
 def _short_entry(presenter: NightPresenter, entry: BallotEntry, has_poster: bool) -> Block:
@@ -84,7 +86,8 @@ def _short_entry(presenter: NightPresenter, entry: BallotEntry, has_poster: bool
     if film is None:
         return presenter.label(entry.film_id)
     guests = presenter.members(presenter.night.attendees)
-    block = film_list.entry(film, [*figures(entry), _seen_by(entry, guests), _credit(presenter, entry)], None)
+    facts = [*figures(entry), _seen_by(entry, guests), _credit(presenter, entry), where.label(film, presenter.wheres)]
+    block = film_list.entry(film, facts, None)
     return block if has_poster else block.text
 
 

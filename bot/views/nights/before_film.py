@@ -2,7 +2,7 @@
 
 from bot.nights import turns, voting
 from bot.nights.night import Outcome
-from bot.views import film_links, film_list, seen_form, text
+from bot.views import film_links, film_list, seen_form, text, where
 from bot.views.actions import FilmAction, NightAction
 from bot.views.controls import PRIMARY, SECONDARY, button
 from bot.views.nights.ballot import figures
@@ -67,12 +67,14 @@ def turn(presenter: NightPresenter) -> Reply:
 def result(presenter: NightPresenter) -> Reply:
     """Announce the film, and how it was chosen."""
     night = presenter.night
+    film = presenter.film(night.film_id)
     blocks = [
         _winner(presenter),
+        where.who_can_play(film, presenter.wheres) if film else None,
         presenter.when,
         text.lines([presenter.outcome, text.small(_vote_counts(presenter))]),
     ]
-    footer = text.lines([_going(presenter), presenter.footer()])
+    footer = text.lines([_going(presenter), presenter.footer(), where.credit(presenter.wheres)])
     film_row = [
         presenter.button("Start film", NightAction.START_FILM, style=PRIMARY),
         button("About", FilmAction.CARD, night.film_id),

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from discord import ui
 
 from bot.core.film import Film
-from bot.filters.film_filter import Aspect, FilmFilter
+from bot.filters.film_filter import PLAYABLE, Aspect, FilmFilter
 from bot.nights import ballot, series
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import UNDECIDED, UPCOMING, Night, Phase
@@ -18,10 +18,11 @@ from bot.views.controls import DANGER, LONGEST_OPTION, PRIMARY, Action, Button, 
 from bot.views.reply import Reply, Row
 
 
-def tools(
-    night: Night, theme: FilmFilter, on_ballot: Sequence[Film], news: str = "What would you like to do?"
-) -> Reply:
-    """Offer what a host can do in the night's phase, the likeliest first."""
+def tools(night: Night, theme: FilmFilter, on_ballot: Sequence[Film], can_play: bool, news: str) -> Reply:
+    """Offer what a host can do in the night's phase, the likeliest first.
+
+    `can_play` is whether the group has a library or services.
+    """
     choosing = []
     if night.phase in UNDECIDED:
         choosing.append(button("Just pick", NightAction.JUST_PICK, night.id))
@@ -29,9 +30,8 @@ def tools(
     if night.phase in UPCOMING:
         choosing.append(button("Name the film", NightAction.NAME_FORM, night.id))
         planning.insert(0, button("Move", NightAction.MOVE_FORM, night.id))
-    return Reply(
-        news, rows=[_likeliest(night), choosing, *_ballot_rows(night, on_ballot), *theme_parts(night, theme), planning]
-    )
+    ballot_rows = [*_ballot_rows(night, on_ballot), _playable_switch(night, theme, can_play)]
+    return Reply(news, rows=[_likeliest(night), choosing, *ballot_rows, *theme_parts(night, theme), planning])
 
 
 def cancel_buttons(night: Night) -> list[Button]:
@@ -136,3 +136,11 @@ def _ballot_rows(night: Night, on_ballot: Sequence[Film]) -> list[Row]:
         return [buttons]
     options = film_options(on_ballot, with_genres=True)
     return [buttons, [menu("Remove a film from the ballot…", options, NightAction.REMOVE_FILM, night.id)]]
+
+
+def _playable_switch(night: Night, theme: FilmFilter, can_play: bool) -> Row:
+    is_required = PLAYABLE in theme.terms
+    if not (ballot.is_open_to_change(night) and (can_play or is_required)):
+        return []
+    label = "Allow films that we can't play" if is_required else "Only films that we can play"
+    return [button(label, NightAction.REQUIRE_PLAYABLE, night.id, not is_required)]

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from discord import ButtonStyle
 
+from bot.core.availability import Wheres
 from bot.core.film import Film
 from bot.filters.film_filter import FilmFilter
 from bot.filters.masks import FilterMask
@@ -50,6 +51,7 @@ class NightPresenter:
     now: int
     film_filter: FilmFilter  # the one that the night has the id of
     reviews: Mapping[int, str] = field(default_factory=dict)  # the visible ones of its film, by person
+    wheres: Wheres = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.night = self.night.without_scores_of(self.snapshot.hidden_ids)

@@ -3,7 +3,7 @@
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.nights.night import BallotEntry, Night
-from bot.views import film_list
+from bot.views import film_list, where
 from bot.views.actions import NightAction
 from bot.views.controls import menu
 from bot.views.nights import ballot
@@ -17,7 +17,8 @@ def shortlist(presenter: NightPresenter, entries: list[BallotEntry]) -> Reply:
     films = presenter.films(entries)
     if not films:
         return Reply("I have no film that fits this night. Name one, or pass.", rows=[others])
-    content = Card("Your shortlist", [presenter.theme, *ballot.listed(presenter, entries)], framed=False)
+    blocks = [presenter.theme, *ballot.listed(presenter, entries)]
+    content = Card("Your shortlist", blocks, where.credit(presenter.wheres) or "", framed=False)
     options = film_list.options_with_premises(films)
     choosing = menu("Choose the film…", options, NightAction.TURN_CHOSEN, presenter.night.id)
     return Reply(card=content, rows=[film_list.open_menu(films), [choosing], others])

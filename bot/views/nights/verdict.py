@@ -11,9 +11,8 @@ from bot.nights.night import Outcome
 from bot.views import text
 from bot.views.actions import NightAction
 from bot.views.controls import whole_stars
-from bot.views.nights.after_film import beside_poster
+from bot.views.nights.after_film import after_rating_buttons, beside_poster
 from bot.views.nights.presenter import NightPresenter
-from bot.views.ratings import review_button
 from bot.views.reply import Card, Reply
 
 _MOST_NAMED = 8  # more scores than this are drawn as bars
@@ -51,7 +50,7 @@ def verdict(presenter: NightPresenter) -> Reply:
     footer = "Rate it below"
     if presenter.snapshot.hidden_ids.intersection(night.attendees):
         footer = "Hidden ratings aren't shown"
-    rows = [whole_stars(NightAction.RATE, night.id), [review_button(night.film_id)] if night.film_id else []]
+    rows = [whole_stars(NightAction.RATE, night.id), after_rating_buttons(presenter.film(night.film_id))]
     return Reply(card=Card(f"The verdict on {presenter.title}", blocks, footer), rows=rows)
 
 

@@ -1,0 +1,1 @@
+"""Where films can be watched: a club's library, and streaming."""
