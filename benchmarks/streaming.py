@@ -11,9 +11,8 @@ import sys
 from collections import Counter
 
 import simcord
-from harness import ROOT, imported, percentile_ms, report, running_bot, stopwatch
+from harness import imported, percentile_ms, report, running_bot, stopwatch
 
-sys.path.append(str(ROOT))
 from bot.app import create_bot
 from bot.core.clock import DAY
 from bot.core.settings import Settings

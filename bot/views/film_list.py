@@ -20,8 +20,8 @@ def entry(film: Film, figures: Iterable[str | None], line: str | None) -> FilmBl
     return FilmBlock(film, text.lines([film_links.linked_title(film), text.small(details)]))
 
 
-def length(film: Film) -> str | None:
-    return text.runtime(film.runtime_minutes) if film.runtime_minutes else None
+def length(film: Film, is_brief: bool = False) -> str | None:
+    return text.runtime(film.runtime_minutes, is_brief) if film.runtime_minutes else None
 
 
 def open_menu(films: Sequence[Film], action: Action = FilmAction.OPEN, *arguments: object) -> Row:

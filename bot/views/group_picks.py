@@ -66,7 +66,11 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
     if len(result.members) < MIN_GROUP_FOR_HIDDEN and any(member.person.hidden for member in result.members):
         about.append("Hidden ratings count only in groups of three or more.")
     matched = [label for label in mask.matched_labels(best.film) if label.kind != LabelKind.PREMISE]
-    figures = [film_list.length(best.film), *unknowns(mask.unknown_aspects(best.film.id)), reasons.match(matched)]
+    figures = [
+        film_list.length(best.film, is_brief=bool(result.wheres)),
+        *unknowns(mask.unknown_aspects(best.film.id)),
+        reasons.match(matched),
+    ]
     figures.append(where.label(best.film, result.wheres))
     blocks = [
         text.small(text.lines(about)),
@@ -119,7 +123,11 @@ def _novelty_line(known: SeenStatus) -> str | None:
 
 
 def _runner_up(pick: GroupPick, members: Sequence[Member], mask: FilterMask, wheres: Wheres) -> FilmBlock:
-    parts = ["Runner-up", film_list.length(pick.film), *unknowns(mask.unknown_aspects(pick.film.id))]
+    parts = [
+        "Runner-up",
+        film_list.length(pick.film, is_brief=bool(wheres)),
+        *unknowns(mask.unknown_aspects(pick.film.id)),
+    ]
     known = seen.seen_status(members, pick.film.id)
     if known.seen_by:
         parts.append(f"seen by {_names(known.seen_by)}")
@@ -142,7 +150,11 @@ def _each_entry(member: Member, top: Picks, query: Query) -> Block:
         return f"{text.name(member.name)}: I can offer no film that fits"
     pick = top.picks[0]
     dagger = "" if top.method.name == query.method else " †"
-    figures = [text.decimal_stars(pick.stars) + dagger, film_list.length(pick.film), *unknowns(pick.unknown)]
+    figures = [
+        text.decimal_stars(pick.stars) + dagger,
+        film_list.length(pick.film, is_brief=bool(top.wheres)),
+        *unknowns(pick.unknown),
+    ]
     figures.append(where.label(pick.film, top.wheres))
     entry = film_list.entry(pick.film, figures, reasons.matched_or_described(pick.matched, pick.film))
     return replace(entry, text=f"{text.name(member.name)}: {entry.text}")

@@ -153,7 +153,7 @@ def _entry(pick: Pick, wheres: Wheres, owner: str | None = None) -> FilmBlock:
     is_rated = isinstance(pick.reason, Rewatch) and pick.reason.stars  # so the reason has their own stars
     figures = [
         None if is_rated else text.decimal_stars(pick.stars),
-        film_list.length(pick.film),
+        film_list.length(pick.film, is_brief=bool(wheres)),
         *unknowns(pick.unknown),
     ]
     if pick.is_a_guess:

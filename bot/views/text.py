@@ -93,8 +93,12 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {plural or noun + 's'}"
 
 
-def runtime(minutes: int) -> str:
-    return f"{minutes // 60} h {minutes % 60:02} min" if minutes >= 60 else f"{minutes} min"
+def runtime(minutes: int, is_brief: bool = False) -> str:
+    """Give a length. A brief one leaves room on a phone's line for where the film is."""
+    hours, rest = divmod(minutes, 60)
+    if not hours:
+        return f"{rest} min"
+    return f"{hours}h{rest:02}" if is_brief else f"{hours} h {rest:02} min"
 
 
 def moment(seconds: int, style: str = "F") -> str:

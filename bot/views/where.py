@@ -62,7 +62,7 @@ def credit(wheres: Wheres) -> str | None:
 def _way(way: Way, where: Where) -> str:
     offer = way.offer
     if offer.service == IMPORTED_LIST and offer.kind == OfferKind.LIBRARY:
-        return f"{_PLAY} In our library"
+        return f"{_PLAY} In library"
     name = _linked(offer.name, offer.link)
     if way.is_playable:
         return f"{_PLAY} {name}"
@@ -72,7 +72,7 @@ def _way(way: Way, where: Where) -> str:
 
 def _nowhere(film: Film, where: Where) -> str | None:
     if not where.countries:
-        return "Not in our library" if where.has_library else None
+        return "Not in library" if where.has_library else None
     if where.is_known:
         return "Not streaming"
     return f"[Streaming unknown]({film_links.justwatch_url(film, where.countries[0])})"

@@ -163,8 +163,8 @@ async def test_a_bot_that_sees_none_of_its_servers_refuses_and_marks_none(servic
 
 
 def test_an_old_sqlite_is_refused(settings, monkeypatch):
-    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
-    assert "3.35" in run("search", "alien", fails=True) and "FIX  Database" in run("doctor", fails=True)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    assert "3.37" in run("search", "alien", fails=True) and "FIX  Database" in run("doctor", fails=True)
 
 
 def test_a_bot_that_runs_once_a_week_still_removes_old_copies(settings):

@@ -45,9 +45,9 @@ def listed(presenter: NightPresenter, entries: list[BallotEntry]) -> list[Block]
     return [*blocks, Divider()]
 
 
-def figures(entry: BallotEntry) -> list[str]:
+def figures(entry: BallotEntry, is_brief: bool = False) -> list[str]:
     """Give the group's estimate, if there is one, and the length."""
-    length = text.runtime(entry.runtime_minutes) if entry.runtime_minutes else "length unknown"
+    length = text.runtime(entry.runtime_minutes, is_brief) if entry.runtime_minutes else "length unknown"
     return [text.decimal_stars(entry.shown_stars), length] if entry.shown_stars else [length]
 
 
@@ -78,7 +78,7 @@ def _entry(presenter: NightPresenter, entry: BallotEntry) -> Block:
         return presenter.label(entry.film_id)
     guests = presenter.members(presenter.night.attendees)
     line = _credit(presenter, entry) or _reason(presenter, entry, film, guests)
-    return film_list.entry(film, [*figures(entry), _seen_by(entry, guests), where.label(film, presenter.wheres)], line)
+    return film_list.entry(film, _facts(presenter, entry, film, guests), line)
 
 
 def _short_entry(presenter: NightPresenter, entry: BallotEntry, has_poster: bool) -> Block:
@@ -86,9 +86,13 @@ def _short_entry(presenter: NightPresenter, entry: BallotEntry, has_poster: bool
     if film is None:
         return presenter.label(entry.film_id)
     guests = presenter.members(presenter.night.attendees)
-    facts = [*figures(entry), _seen_by(entry, guests), _credit(presenter, entry), where.label(film, presenter.wheres)]
-    block = film_list.entry(film, facts, None)
+    block = film_list.entry(film, [*_facts(presenter, entry, film, guests), _credit(presenter, entry)], None)
     return block if has_poster else block.text
+
+
+def _facts(presenter: NightPresenter, entry: BallotEntry, film: Film, guests: list[Member]) -> list[str | None]:
+    place = where.label(film, presenter.wheres)
+    return [*figures(entry, is_brief=bool(place)), place, _seen_by(entry, guests)]
 
 
 def _seen_by(entry: BallotEntry, guests: list[Member]) -> str | None:

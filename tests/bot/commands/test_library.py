@@ -82,8 +82,8 @@ async def test_an_admins_list_becomes_the_library_and_nobodys_marks(club):
     assert "Added 4 films to the library" in await import_library(club, FEW)
     assert await in_library(club.first) == labels(FEW)
     assert await club.stored("SELECT * FROM marks") == []
-    assert "In our library" in await nights.named(club, "Jaws")
-    assert "Not in our library" in await club.first.run("movie", movie="Amélie")
+    assert "In library" in await nights.named(club, "Jaws")
+    assert "Not in library" in await club.first.run("movie", movie="Amélie")
     assert "no library here" in await (await club.another()).first.run("recommend", theme="in our library")
     question = await club.first.run("import", file=("shelf.txt", b"Alien (1979)\nJaws (1975)"))
     assert "They're our library" not in question.buttons
@@ -120,7 +120,7 @@ async def test_a_hidden_admins_unknown_film_is_the_clubs_and_outlasts_them(club)
     await hide(club.admin)
     await import_library(club, [*FEW, Film(title="Sample Reel", year=2001)])
     await club.admin.press(await club.admin.run("forget"), "Delete in this server")
-    assert "In our library" in await club.first.run("movie", movie="Sample Reel")
+    assert "In library" in await club.first.run("movie", movie="Sample Reel")
 
 
 async def test_a_letterboxd_list_goes_to_the_queue_and_undo_leaves_what_was_there(club):

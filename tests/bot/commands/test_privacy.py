@@ -7,6 +7,7 @@ from bot.picks.query import METHODS
 from bot.storage.member_data import MEMBER_DATA
 from testkit.club import SAMPLES
 from tests.support.importing import bring, match_name
+from tests.support.places import subscribe
 
 FILMS = ["Heat", "Up", "Jaws", "Fargo", "Psycho", "Alien"]
 
@@ -22,6 +23,9 @@ async def leave_traces(club):
     names = await bring(club.admin, ("a.csv", log + b"\n2020-03-05,Inception,2,2"))
     await club.admin.choose(await club.admin.choose(names, "name", "Member A"), "member", me)
     await club.admin.press(await match_name(club, "Member B", me), "The same person")
+    await me.press(await me.run("import", letterboxd="sample"), "Import")
+    await me.run("unrate", movie="Casablanca")
+    await subscribe(me, "Netflix")
     await me.run("import", file=("a.json", (SAMPLES / "trakt-ratings.json").read_bytes()))
     await me.fill(await me.run("rate", movie="Zq Slip", stars=4), "Add")
     asked = await club.admin.fill(await club.admin.film_tools("Zq Slip"), "Edit", title="Up", year="2009")
@@ -43,7 +47,8 @@ async def leave_traces(club):
             await club.second.press(club.latest, "5★")
 
 
-async def test_every_table_with_member_data_is_exported_and_deleted(club):
+async def test_every_table_with_member_data_is_exported_and_deleted(streaming, letterboxd, club):
+    letterboxd.log("sample", "Casablanca", 1942, 4)
     columns = "SELECT t.name, c.{} FROM sqlite_master AS t, {}(t.name) AS c WHERE t.type = 'table' AND "
     pointing = await club.stored(columns.format('"from"', "pragma_foreign_key_list") + """c."table" = 'people'""")
     named = await club.stored(columns.format("name", "pragma_table_info") + "c.name IN ('person_id', 'user_id')")
