@@ -59,7 +59,8 @@ def my_picks(page: ListPage, notice: Notice = NO_NOTICE) -> Reply:
     films = [pick.film for pick in picks.picks]
     if page.cursor.list_id:
         leads_with_form = seen.needs_seen_form(page.member)
-        blocks.append(text.small(_SEEN_FORM_HINT) if leads_with_form and not dropping else "")
+        is_crowded = bool(dropping or picks.wheres)
+        blocks.append(text.small(_SEEN_FORM_HINT) if leads_with_form and not is_crowded else "")
         opener = film_list.open_menu(films, FilmAction.OPEN, control_id(OwnListAction.PAGE, page.cursor))
         usual_rows = dropping or [_quiz_offer(page, notice)]
         last_rows = [notice.buttons] if notice.buttons else usual_rows

@@ -13,7 +13,7 @@ FILMS = ["Heat", "Up", "Jaws", "Fargo", "Psycho", "Alien"]
 
 
 async def leave_traces(club):
-    """`first` gets a row in every table that holds member data."""
+    """`first` gets a row in every table of member data that needs no outside service."""
     me = club.first
     await me.rate({"Heat": 5, "Fargo": 5, "Up": 1})
     await me.mark(await me.run("recommend"), "Seen it", "(")
@@ -23,9 +23,6 @@ async def leave_traces(club):
     names = await bring(club.admin, ("a.csv", log + b"\n2020-03-05,Inception,2,2"))
     await club.admin.choose(await club.admin.choose(names, "name", "Member A"), "member", me)
     await club.admin.press(await match_name(club, "Member B", me), "The same person")
-    await me.press(await me.run("import", letterboxd="sample"), "Import")
-    await me.run("unrate", movie="Casablanca")
-    await subscribe(me, "Netflix")
     await me.run("import", file=("a.json", (SAMPLES / "trakt-ratings.json").read_bytes()))
     await me.fill(await me.run("rate", movie="Zq Slip", stars=4), "Add")
     asked = await club.admin.fill(await club.admin.film_tools("Zq Slip"), "Edit", title="Up", year="2009")
@@ -54,6 +51,9 @@ async def test_every_table_with_member_data_is_exported_and_deleted(streaming, l
     named = await club.stored(columns.format("name", "pragma_table_info") + "c.name IN ('person_id', 'user_id')")
     assert {*pointing, *named} == {*MEMBER_DATA, ("people", "user_id")}
 
+    await club.first.press(await club.first.run("import", letterboxd="sample"), "Import")
+    await club.first.run("unrate", movie="Casablanca")
+    await subscribe(club.first, "Netflix")
     await leave_traces(club)
     ((person_id,),) = await club.stored("SELECT id FROM people WHERE user_id = ?", club.first.id)
     exported = json.loads(await (await club.first.run("export")).message.attachments[1].read())
