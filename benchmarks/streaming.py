@@ -71,7 +71,8 @@ async def hold_a_night(club, members, tally, rng):
     ballot = club.latest
     note(tally, "ballots", ballot)
     for member in going:
-        await member.vote(ballot, rng.choice(ballot.films))
+        form = await member.open_vote_form(ballot)
+        await form.submit(rng.choice(form.options["watch"])["label"])
     await host.press(club.latest, "Start film")
     await host.press(club.latest, "Film's over")
     card = club.latest

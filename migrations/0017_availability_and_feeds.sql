@@ -15,7 +15,12 @@ CREATE TRIGGER private_film_in_library AFTER INSERT ON library_films BEGIN
     UPDATE films SET added_by = NULL WHERE id = new.film_id AND (SELECT hidden FROM people WHERE id = added_by);
 END;
 
-ALTER TABLE suggestions ADD COLUMN import_id INTEGER;  -- of the list that it came in, if it did
+-- The suggestions that only lists have made, while those can be undone.
+CREATE TABLE imported_suggestions (
+    suggestion_id INTEGER NOT NULL REFERENCES suggestions (id) ON DELETE CASCADE,
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    PRIMARY KEY (suggestion_id, import_id)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE subscriptions (
     person_id INTEGER PRIMARY KEY REFERENCES people ON DELETE CASCADE,
@@ -79,9 +84,9 @@ CREATE TABLE feed_entries (
     PRIMARY KEY (person_id, guid)
 ) STRICT, WITHOUT ROWID;
 
--- Kept only while a feed is linked, so that it can't bring a removed rating back.
+-- Noted while a feed is linked, so that no feed brings a removed rating back.
 CREATE TABLE removed_ratings (
-    person_id INTEGER NOT NULL REFERENCES feeds (person_id) ON DELETE CASCADE,
+    person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
     film_id INTEGER NOT NULL REFERENCES films ON DELETE CASCADE,
     removed_at INTEGER NOT NULL,
     PRIMARY KEY (person_id, film_id)

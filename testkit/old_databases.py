@@ -54,6 +54,7 @@ ROWS = [
     DELETE FROM worded_filters;""",
     "INSERT INTO limits VALUES (1, 'gore');",
     """INSERT INTO library_films VALUES (10, 'list', 1, 1, NULL, NULL);
+    INSERT INTO imported_suggestions VALUES (1, 1);
     INSERT INTO subscriptions VALUES (1, 'GB', '["netflix"]');
     INSERT INTO streaming_checks VALUES ('GB', 1, 4000000000, 4000000000);
     INSERT INTO streaming_offers VALUES ('GB', 'netflix', 'subscription', 1, 'Netflix', NULL, 4000000000);

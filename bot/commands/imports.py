@@ -214,5 +214,6 @@ class ImportCommands(RoutedCog):
             await ctx.answer(questions.needs_an_admin(kept.id, understood))
         elif found:
             listed = await libraries.size(self.services, ctx.guild_id, [IMPORTED_LIST])
-            importer = preview.Importer(await ctx.person(), ctx.is_admin, listed)
+            person = await ctx.person()
+            importer = preview.Importer(person, ctx.is_admin, listed, await feeds.status(self.services, person))
             await ctx.answer(preview.preview(kept.id, understood, found, importer))

@@ -31,8 +31,8 @@ class PreferenceCommands(RoutedCog):
     @on(PreferenceAction.COUNTRIES)
     async def ask_country(self, ctx: Context) -> None:
         countries = await subscribing.countries(self.services)
-        subscription = await subscribing.of_person(self.services, await ctx.person_for_reading())
-        await ctx.answer(views.which_country(countries, has_chosen=bool(subscription and subscription.services)))
+        subscription = await subscribing.chosen_by(self.services, await ctx.person_for_reading())
+        await ctx.answer(views.which_country(countries, has_chosen=subscription is not None))
 
     @on(PreferenceAction.COUNTRY)
     async def choose_country(self, ctx: Context, _menu: int) -> None:
@@ -41,8 +41,12 @@ class PreferenceCommands(RoutedCog):
 
     @on(PreferenceAction.SERVICES)
     async def choose_services(self, ctx: Context, country: str) -> None:
-        await subscribing.choose_services(self.services, await ctx.person(), country, ctx.values)
+        person = await ctx.person()
+        await subscribing.choose_services(self.services, person, country, ctx.values)
         await self._show(ctx, _SAVED)
+        for night in await planning.open_nights(self.services, ctx.guild_id):
+            if person.id in night.attendees:
+                await recommender_steps.refresh_for_guests(self.services, night)
 
     @on(PreferenceAction.NO_STREAMING)
     async def clear_services(self, ctx: Context) -> None:

@@ -58,6 +58,7 @@ class Way(NamedTuple):
     """An offer, as it stands for some people."""
 
     offer: Offer
+    country: str = ""
     subscribers: tuple[str, ...] = ()  # the names of those who have its service
     was_asked_for: bool = False
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 FEED_LENGTH = 50  # entries
+ARRIVALS = "your Letterboxd diary"  # stored as the source of an import that came by itself
 
 
 class FeedEntry(NamedTuple):
@@ -14,6 +15,7 @@ class FeedEntry(NamedTuple):
     tmdb_id: int | None
     stars: float | None
     dated: int | None  # when it was watched, and never later than it was logged
+    old_stars: float | None = None  # if it has been edited since it was last read
 
 
 class Feed(NamedTuple):

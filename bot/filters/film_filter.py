@@ -123,6 +123,10 @@ class FilmFilter:
         """The ids of the streaming services that it names."""
         return [name for name in self.places if name not in list(Place)]
 
+    @property
+    def needs_streaming(self) -> bool:
+        return any(place != Place.LIBRARY for place in self.places)
+
     def asks_for(self, aspect: Aspect) -> bool:
         return any(term.aspect == aspect and not term.negated for term in self.terms)
 
@@ -133,6 +137,14 @@ class FilmFilter:
             return term._replace(name=str(person_id)) if term.aspect == Aspect.WATCHLIST and not term.name else term
 
         return FilmFilter(tuple(tuple(map(with_owner, clause)) for clause in self.clauses))
+
+    def with_our_services(self) -> "FilmFilter":
+        """Widen `my services` to the group's, for a request that is for several people."""
+
+        def widened(term: Term) -> Term:
+            return term._replace(name=Place.OUR_SERVICES) if term.name == Place.MY_SERVICES else term
+
+        return FilmFilter(tuple(tuple(map(widened, clause)) for clause in self.clauses))
 
     def without_clause(self, position: int) -> "FilmFilter":
         return FilmFilter(tuple(clause for place, clause in enumerate(self.clauses) if place != position))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from bot.catalog import titles
 from bot.filters.film_filter import Aspect, Place, Term
@@ -29,15 +30,25 @@ _SERVICES = {
 _MEAN_NOTHING_ELSE = {"netflix", "hulu", "primevideo", "amazonprime", "disneyplus", "hbomax", "appletv", "iplayer"}
 _PLACES = {
     Place.LIBRARY: r"(in|on|from) (our|my|the club'?s?) (library|collection|server)|our library"
-    r"|((in|on|from) )?(our |my )?(plex|jellyfin)( server| library)?|(that )?we (own|already have)",
+    r"|((in|on|from) )?(our |my )?(plex|jellyfin)( server| library)?",
     Place.MY_SERVICES: r"(on )?my (streaming )?(services|subscriptions|streaming)",
-    Place.OUR_SERVICES: r"(on )?our (streaming )?(services|subscriptions|streaming)|(that )?(we|i) can stream"
-    r"|(on )?streaming|streamable",
-    Place.ANYWHERE: r"(that |what )?(we|i) can (actually )?play|playable"
-    r"|(that |what )?we can (actually )?watch( tonight)?",
+    Place.OUR_SERVICES: r"(on )?our (streaming )?(services|subscriptions|streaming)|(that )?(we|i) can stream",
 }
-_ANY_PLACE = re.compile("|".join(f"(?P<{place.name}>{pattern})" for place, pattern in _PLACES.items()))
+# These mean something else with more words after them: `we own the night`.
+_PLACES_AT_AN_END = {
+    Place.LIBRARY: r"(that )?we (own|already have)",
+    Place.OUR_SERVICES: r"(on )?streaming|streamable",
+    Place.ANYWHERE: r"(that |what )?(we|i) can (actually )?play( tonight)?|playable",
+}
 _ON = re.compile(r"(?:(?:streaming|available|streams) )?on (.+)")
+
+
+class Context(NamedTuple):
+    """What is around a phrase."""
+
+    is_in_a_list: bool  # of places
+    is_at_an_end: bool  # of the request, or of one of its parts
+    may_go_on: bool  # whether the next word could be the rest of a longer name
 
 
 class PlaceReader:
@@ -49,16 +60,22 @@ class PlaceReader:
         spellings += [(name, service) for service, full_name in listed.items() for name in (service, full_name)]
         self._ids = {titles.plain_key(name): service for name, service in spellings}
 
-    def term_for(self, phrase: str, follows_a_place: bool) -> Term | None:
-        """Return what a phrase means. `disney` needs its `on`, unless it goes on with a list of places."""
-        if found := _ANY_PLACE.fullmatch(phrase.removeprefix("available ")):
-            return Term(Aspect.AVAILABLE, Place[found.lastgroup or ""])
+    def term_for(self, phrase: str, context: Context) -> Term | None:
+        """Return what a phrase means. `amazon` needs its `on` or a list of places, and is not `amazon rainforest`."""
+        patterns = [*_PLACES.items(), *(_PLACES_AT_AN_END.items() if context.is_at_an_end else ())]
+        for place, pattern in patterns:
+            if re.fullmatch(pattern, phrase.removeprefix("available ")):
+                return Term(Aspect.AVAILABLE, place)
         after_on = _ON.fullmatch(phrase)
         key = titles.plain_key(after_on[1] if after_on else phrase)
-        is_plainly_one = self._has_streaming and (key in _MEAN_NOTHING_ELSE or phrase.endswith("+"))
-        if key in self._ids and (after_on or follows_a_place or is_plainly_one):
-            return Term(Aspect.AVAILABLE, self._ids[key])
-        return None
+        is_plainly_one = key in _MEAN_NOTHING_ELSE or key.endswith("plus") or phrase.endswith("+")
+        if after_on:
+            is_meant = is_plainly_one or not context.may_go_on
+        elif is_plainly_one:
+            is_meant = self._has_streaming or context.is_in_a_list
+        else:
+            is_meant = context.is_in_a_list and not context.may_go_on
+        return Term(Aspect.AVAILABLE, self._ids[key]) if is_meant and key in self._ids else None
 
 
 NO_STREAMING = PlaceReader({})

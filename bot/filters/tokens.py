@@ -11,9 +11,10 @@ from bot.catalog import titles
 from bot.catalog.catalog import Catalog
 from bot.catalog.keyword_search import KeywordSearch, has_synonyms
 from bot.catalog.name_index import NameIndex
+from bot.core.film import genres_in
 from bot.filters import phrases, rewriting
 from bot.filters.film_filter import Aspect, Term
-from bot.filters.places import PlaceReader
+from bot.filters.places import Context, PlaceReader
 
 LONGEST_PHRASE = 8  # words
 LONGEST_KEYWORD = 5
@@ -68,6 +69,9 @@ _WORDS = {
 _ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _SIGNS = {",": Role.COMMA, ";": Role.TURN, "/": Role.SLASH, "&": Role.AND, "+": Role.AND}
 
+_JOINTS = (Role.OR, Role.AND, Role.SLASH, Role.COMMA)
+_DECADE = re.compile(r"\d+s")
+
 _LONG_NEGATIONS = ("without", "except", "excluding", "nothing", "neither", "dislike")  # which may be misspelt
 
 # Words with a meaning of their own that are also parts of names: New York, Martin Short, Courtney Love.
@@ -90,10 +94,17 @@ def split(typed: str, catalog: Catalog, this_year: int, places: PlaceReader) -> 
 
 def _first_place(words: Sequence[str], earlier: Sequence[Token], places: PlaceReader) -> Token | None:
     follows_a_place = False
-    if len(earlier) >= 2 and earlier[-1].role in (Role.OR, Role.AND, Role.SLASH, Role.COMMA):
+    if len(earlier) >= 2 and earlier[-1].role in _JOINTS:
         follows_a_place = bool(earlier[-2].term and earlier[-2].term.aspect == Aspect.AVAILABLE)
     for phrase in _opening_phrases(words):
-        if not _has_a_comma(phrase) and (term := places.term_for(phrase, follows_a_place)):
+        if _has_a_comma(phrase):
+            continue
+        following, *rest = words[len(phrase.split()) :] or [";"]
+        role = _SIGNS.get(following) or _ROLES.get(titles.plain_key(following))
+        leads_a_list = bool(role == Role.OR and rest and places.term_for(rest[0], Context(False, False, True)))
+        is_another_part = bool(role or genres_in(following) or _DECADE.fullmatch(following))
+        context = Context(follows_a_place or leads_a_list, role in (*_JOINTS, Role.TURN), not is_another_part)
+        if term := places.term_for(phrase, context):
             return Token(Role.TERM, phrase, term)
     return None
 

@@ -8,9 +8,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from bot.catalog.catalog import Catalog
+from bot.core.clock import date_of
 from bot.core.film import Film
 from bot.core.imported import ImportedRating, ImportOutcome
-from bot.core.rating import LONGEST_REVIEW, Mark, Rating
+from bot.core.rating import LONGEST_REVIEW, Mark, Rating, RatingSource
 from bot.imports.draft import ASK_AGAIN, ImportChoices, Topic
 from bot.imports.matcher import Matcher, RowMatch
 from bot.imports.upload import FilmRef, Item, Upload
@@ -67,6 +68,7 @@ class ExistingRatings(NamedTuple):
     marks: Mapping[Mark, Sequence[int]] = {}
     is_hidden: bool = False  # from whoever is importing, so that nothing else is known
     removed_at: Mapping[int, int] = {}  # by film: when they removed a rating, which no earlier entry brings back
+    undated_before: float = math.inf  # a moment after which none of their undated ratings was given
 
 
 class ExistingList(NamedTuple):
@@ -241,8 +243,7 @@ class _Planner:
         offered = Rating(film.id, stars, item.dated, self._source, f"{item.value:g}/{item.out_of}", item.review)
         if self._is_a_feed and not old and theirs.removed_at.get(film.id, -1) >= (item.dated or 0):
             return Step(item, Effect.SKIPPED, film, why="you removed that rating here")
-        is_edited_entry = self._is_a_feed and old and (old.source, old.rated_at) == (self._source, item.dated)
-        scored = ImportedRating(offered, old, self._replaces or bool(is_edited_entry))
+        scored = self._against(old, offered, item, theirs)
         if old is None:
             return Step(item, Effect.RATED, film, stars, adjustment=adjustment, scored=scored)
         match scored.outcome:
@@ -253,6 +254,22 @@ class _Planner:
             case ImportOutcome.SAME:
                 return Step(item, Effect.SAME, film, stars, scored=scored)
         return Step(item, Effect.KEPT, film, old.stars, _WHY_KEPT[scored.outcome], scored=scored)
+
+    def _against(self, old: Rating | None, offered: Rating, item: Item, theirs: ExistingRatings) -> ImportedRating:
+        """Set a score against the rating that is here. Letterboxd's dates are too rough to settle that alone."""
+        if old is None or offered.source != RatingSource.LETTERBOXD or not offered.rated_at:
+            return ImportedRating(offered, old, self._replaces)
+        if not old.rated_at:
+            is_later = self._is_a_feed and offered.rated_at > theirs.undated_before
+            return ImportedRating(offered, old, self._replaces or is_later)
+        if old.source != RatingSource.LETTERBOXD:
+            return ImportedRating(offered, old, self._replaces)
+        as_a_tie = offered._replace(rated_at=old.rated_at)
+        if item.old_value and old.stars == max(item.old_value, 1):  # the entry behind it was edited
+            return ImportedRating(as_a_tie, old, replaces=True)
+        if offered.rated_at != old.rated_at and date_of(offered.rated_at) == date_of(old.rated_at):
+            return ImportedRating(as_a_tie, old, self._replaces or not self._is_a_feed)  # an export has today's stars
+        return ImportedRating(offered, old, self._replaces)
 
 
 def _unmatched(item: Item, match: RowMatch) -> Step:

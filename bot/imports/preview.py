@@ -104,6 +104,7 @@ class Preview:
 
 
 def interpretation_of(upload: Upload, choices: ImportChoices) -> Interpretation:
+    is_the_members = not upload.is_club_table and choices.destination == Destination.MEMBER
     return Interpretation(
         source=upload.source,
         columns=upload.columns,
@@ -114,7 +115,7 @@ def interpretation_of(upload: Upload, choices: ImportChoices) -> Interpretation:
         could_be_log=upload.could_be_log,
         is_transposed=upload.is_transposed,
         scales=sorted({item.out_of for item in upload.items if item.value}),
-        has_unrated=not upload.is_club_table and any(item.value is None for item in upload.items),
+        has_unrated=is_the_members and any(item.value is None for item in upload.items),
         has_unread_dates=any(
             hints.of(name) == Hint.DATE and role == ColumnRole.OTHER for name, role, _ in upload.columns
         ),

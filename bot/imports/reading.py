@@ -68,7 +68,8 @@ def read(draft: Draft, catalog: Catalog, known_names: person_names.KnownNames = 
 
 def _feed_item(entry: FeedEntry) -> Item:
     film = FilmRef(entry.title, entry.year, tmdb_id=entry.tmdb_id)
-    return Item("your diary", film, entry.stars, dated=entry.dated, mark=None if entry.stars else Mark.SEEN)
+    mark = None if entry.stars else Mark.SEEN
+    return Item("your diary", film, entry.stars, dated=entry.dated, mark=mark, old_value=entry.old_stars)
 
 
 def _table_readers(draft: Draft, recogniser: Recogniser, upload: Upload) -> Iterator[TableReader]:

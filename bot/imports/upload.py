@@ -52,6 +52,7 @@ class Item(NamedTuple):
     shared_date: int | None = None  # of the row above, for the second film of a double bill
     why_unscored: str = ""  # why it is left out, if it has neither a score nor a mark
     answered_at: int | None = None  # if its mark was an answer to "Seen any?"
+    old_value: float | None = None  # of a feed's entry that has been edited
 
 
 class Skipped(NamedTuple):

@@ -228,8 +228,8 @@ class Night:
 
     @property
     def films_on_offer(self) -> list[int]:
-        """The films that its message is about until one starts: the ballot's, and then the chosen one."""
-        if self.phase == Phase.PICKED and self.film_id:
+        """The films that its message says where to watch: the ballot's, and then the chosen one."""
+        if self.phase in (Phase.PICKED, Phase.WATCHING) and self.film_id:
             return [self.film_id]
         return [entry.film_id for entry in self.ballot] if self.phase == Phase.VOTING else []
 

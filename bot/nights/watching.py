@@ -64,9 +64,10 @@ def seal(night: Night, person: Person, rating: Rating, is_for_another_night: boo
     """
     is_theirs_to_give = person.id in night.attendees or not is_for_another_night
     is_an_answer = is_theirs_to_give and is_score(night, person, rating)
-    if _has_answered(night, person.id) and (rating.is_imported or not is_an_answer):
-        return
     earlier = night.sealed.get(person.id)
+    corrects_an_import = is_an_answer and earlier and earlier.is_imported
+    if _has_answered(night, person.id) and (rating.is_imported or not is_an_answer) and not corrects_an_import:
+        return
     if earlier and rating.is_imported and not earlier.is_imported:
         return
     review = rating.review or (earlier.review if earlier else None)

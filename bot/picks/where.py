@@ -44,7 +44,9 @@ class Audience(NamedTuple):
 
     def _way(self, country: str, offer: Offer) -> Way:
         subscribers = tuple(name for name, subscription in self.named if _includes(subscription, country, offer))
-        return Way(offer, subscribers, was_asked_for=offer.service in self.asked_for and offer.kind in INCLUDED)
+        return Way(
+            offer, country, subscribers, was_asked_for=offer.service in self.asked_for and offer.kind in INCLUDED
+        )
 
 
 def _includes(subscription: Subscription, country: str, offer: Offer) -> bool:
@@ -52,10 +54,12 @@ def _includes(subscription: Subscription, country: str, offer: Offer) -> bool:
 
 
 def _one_a_service(ways: Sequence[Way]) -> list[Way]:
-    """Keep each service's first way, with its subscribers in every country."""
+    """Keep each service's first way, with its countries and its subscribers in all of them."""
     by_name: dict[str, Way] = {}
     for way in ways:
         first = by_name.setdefault(way.offer.name, way)
+        if way.country not in first.country and not first.is_playable and way.offer.kind == first.offer.kind:
+            first = first._replace(country=f"{first.country}, {way.country}")
         subscribers = dict.fromkeys(first.subscribers + way.subscribers)
         by_name[way.offer.name] = first._replace(subscribers=tuple(subscribers))
     return list(by_name.values())

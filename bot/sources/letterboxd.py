@@ -65,7 +65,8 @@ def username_in(typed: str) -> str:
         raise UserError(HOW_TO_BRING_A_LIST)
     found = _USERNAME.fullmatch(typed) or _LINK.fullmatch(typed)
     if not found or found[1].lower() in _SITE_PAGES:
-        raise UserError("Give your Letterboxd username. It ends your profile's address: `letterboxd.com/NAME`.")
+        problem = "Give your Letterboxd username. It ends your profile's address: `letterboxd.com/NAME`."
+        raise UserError(f"{problem} {HOW_TO_BRING_A_LIST}" if _SHORT_LINK.fullmatch(typed) else problem)
     return found[1].lower()
 
 
@@ -79,7 +80,7 @@ def is_member_link(typed: str) -> bool:
 
 def is_list_link(typed: str) -> bool:
     found = _LINK.fullmatch(typed.strip())
-    return bool(found and found[2].startswith("/list/"))
+    return bool(found and found[2].startswith(("/list/", "/watchlist")))
 
 
 def parse_feed(body: bytes) -> list[FeedEntry]:

@@ -69,15 +69,14 @@ async def note_checked(sql: Sql, username: str, now: int, is_missing: bool | Non
     )
 
 
-async def unseen(sql: Sql, person_id: int, entries: Collection[FeedEntry]) -> list[FeedEntry]:
-    """Return those of these entries that are new, or have other stars than when they were last seen."""
+async def seen_stars(sql: Sql, person_id: int, entries: Iterable[FeedEntry]) -> dict[str, float | None]:
+    """Return the stars that these entries had when they were last read, by guid. A new one is left out."""
     rows = await sql.rows(
         "SELECT guid, stars FROM feed_entries WHERE person_id = ? AND guid IN (SELECT value FROM json_each(?))",
         person_id,
         json.dumps([entry.guid for entry in entries]),
     )
-    seen = set(rows)
-    return [entry for entry in entries if (entry.guid, entry.stars) not in seen]
+    return dict(rows)
 
 
 async def note_seen(sql: Sql, person_id: int, entries: Iterable[FeedEntry], in_doubt: Collection[str]) -> None:

@@ -6,12 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from bot.core.clock import DAY
 from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Mark, Rating
 from bot.storage import private_films
 from bot.storage.database import Sql
 
+KEPT_FOR = 7 * DAY
 SOURCE_JSON_PATH = f"'$[{Rating._fields.index('source')}]'"  # its place in a `Rating` that is stored as JSON
 _RATING_COLUMNS = ", ".join(f"imported_ratings.{column}" for column in Rating._fields)
 _SELECT_HISTORY = f"""SELECT {_RATING_COLUMNS}, earlier, replaces, made_at, import_id
@@ -161,11 +163,16 @@ async def remove(sql: Sql, done: Import, guild_id: int) -> None:
 
 
 async def remove_before(sql: Sql, moment: int) -> None:
-    """Make older imports final. Their marks become the member's own, which no later import's Undo takes."""
+    """Make older imports final. Their marks and suggestions become the member's own, which no Undo takes."""
     await sql.run(
         """DELETE FROM imported_marks WHERE (person_id, kind, film_id) IN (
             SELECT imported_marks.person_id, kind, film_id FROM imported_marks JOIN imports ON id = import_id
             WHERE made_at < ?)""",
+        moment,
+    )
+    await sql.run(
+        """DELETE FROM imported_suggestions WHERE suggestion_id IN (
+            SELECT suggestion_id FROM imported_suggestions JOIN imports ON id = import_id WHERE made_at < ?)""",
         moment,
     )
     await sql.run("DELETE FROM imports WHERE made_at < ?", moment)

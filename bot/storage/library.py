@@ -57,8 +57,8 @@ async def add_list(sql: Sql, guild_id: int, import_id: int, listed: Iterable[int
     await sql.insert("INSERT OR IGNORE INTO library_films (guild_id, source, film_id, import_id)", rows)
 
 
-async def take_back_list(sql: Sql, guild_id: int, import_id: int) -> int:
-    """Remove one list's films, and count them. What it replaced comes back, unless a later list replaced both."""
+async def take_back_list(sql: Sql, guild_id: int, import_id: int) -> bool:
+    """Remove one list's films, if it has any. What it replaced comes back, unless a later list replaced both."""
     await sql.run(
         """UPDATE library_films SET replaced_by = (
             SELECT max(replaced_by) FROM library_films WHERE guild_id = ?1 AND import_id = ?2)
@@ -69,7 +69,7 @@ async def take_back_list(sql: Sql, guild_id: int, import_id: int) -> int:
     removed = await sql.rows(
         "DELETE FROM library_films WHERE guild_id = ? AND import_id = ? RETURNING 1", guild_id, import_id
     )
-    return len(removed)
+    return bool(removed)
 
 
 async def remove_lists(sql: Sql, guild_id: int) -> None:

@@ -307,7 +307,8 @@ async def show_lobbies_again(sql: Sql, guild_id: int) -> None:
 async def show_upcoming_again(sql: Sql, guild_id: int) -> None:
     """Have the nights that say where their films can be watched shown again."""
     await sql.run(
-        "UPDATE nights SET revision = revision + 1 WHERE guild_id = ? AND phase IN ('voting', 'picked')", guild_id
+        "UPDATE nights SET revision = revision + 1 WHERE guild_id = ? AND phase IN ('voting', 'picked', 'watching')",
+        guild_id,
     )
 
 

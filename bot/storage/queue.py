@@ -1,6 +1,7 @@
 """The films that members have suggested."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.storage.database import Sql
@@ -46,30 +47,41 @@ async def add(sql: Sql, person_id: int, film_id: int, now: int, filter_id: int =
     await sql.run(
         "DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id NOT NULL", person_id, film_id
     )
-    await sql.run(
+    suggestion_id = await sql.value(
         """INSERT INTO suggestions (person_id, film_id, suggested_at, filter_id) VALUES (?, ?, ?, ?)
-        ON CONFLICT (person_id, film_id) DO UPDATE SET filter_id = excluded.filter_id""",
+        ON CONFLICT (person_id, film_id) DO UPDATE SET filter_id = excluded.filter_id RETURNING id""",
         person_id,
         film_id,
         now,
         filter_id,
     )
+    await sql.run("DELETE FROM imported_suggestions WHERE suggestion_id = ?", suggestion_id)  # it is now their own
 
 
-async def add_list(sql: Sql, person_id: int, film_ids: Iterable[int], now: int, import_id: int) -> None:
-    """Store someone's suggestions from a list. One that they have given already stays their own."""
-    rows = [(person_id, film_id) for film_id in film_ids]
-    await sql.run_many("DELETE FROM suggestions WHERE person_id = ? AND film_id = ? AND night_id NOT NULL", rows)
-    await sql.insert(
-        "INSERT OR IGNORE INTO suggestions (person_id, film_id, suggested_at, import_id)",
-        [(*row, now, import_id) for row in rows],
+async def add_list(sql: Sql, person_id: int, film_ids: Sequence[int], now: int, import_id: int) -> None:
+    """Store someone's suggestions from a list. One that they have given by hand stays their own."""
+    theirs = "person_id = ?1 AND film_id IN (SELECT value FROM json_each(?2))"
+    listed = json.dumps(film_ids)
+    await sql.run(f"DELETE FROM suggestions WHERE {theirs} AND night_id NOT NULL", person_id, listed)
+    latest_id = await sql.value("SELECT coalesce(max(id), 0) FROM suggestions")
+    rows = [(person_id, film_id, now) for film_id in film_ids]
+    await sql.insert("INSERT OR IGNORE INTO suggestions (person_id, film_id, suggested_at)", rows)
+    await sql.run(
+        f"""INSERT INTO imported_suggestions SELECT id, ?3 FROM suggestions
+        WHERE {theirs} AND (id > ?4 OR id IN (SELECT suggestion_id FROM imported_suggestions))""",
+        person_id,
+        listed,
+        import_id,
+        latest_id,
     )
 
 
-async def take_back_list(sql: Sql, import_id: int) -> int:
-    """Remove the suggestions from a list that are still queued, and count them."""
-    return len(
-        await sql.rows("DELETE FROM suggestions WHERE import_id = ? AND night_id IS NULL RETURNING 1", import_id)
+async def take_back_list(sql: Sql, import_id: int) -> None:
+    """Remove the queued suggestions that only this list has made."""
+    await sql.run(
+        """DELETE FROM suggestions WHERE night_id IS NULL AND id IN (
+            SELECT suggestion_id FROM imported_suggestions GROUP BY 1 HAVING count(*) = 1 AND max(import_id) = ?)""",
+        import_id,
     )
 
 

@@ -6,11 +6,13 @@ from bot.core.availability import Subscription
 from bot.storage.database import Sql
 
 
-async def in_guild(sql: Sql, guild_id: int) -> dict[int, Subscription]:
-    """Return them by person, hidden members' too: not for showing."""
+async def in_guild(sql: Sql, guild_id: int, with_hidden: bool = False) -> dict[int, Subscription]:
+    """Return them by person."""
     rows = await sql.rows(
-        "SELECT person_id, country, services FROM people JOIN subscriptions ON person_id = id WHERE guild_id = ?",
+        """SELECT person_id, country, services FROM people JOIN subscriptions ON person_id = id
+        WHERE guild_id = ? AND (? OR NOT hidden)""",
         guild_id,
+        with_hidden,
     )
     return {person_id: Subscription(country, tuple(json.loads(services))) for person_id, country, services in rows}
 

@@ -39,7 +39,7 @@ def who_can_play(film: Film, wheres: Wheres) -> str | None:
     if lines:
         return text.lines(lines)
     search = f"[Find it]({film_links.justwatch_url(film, next(iter(where.countries), None))})"
-    needs_search = where.is_known and not where.ways and not where.hidden_member_has_it
+    needs_search = where.is_known and not where.hidden_member_has_it
     return text.lines([label(film, wheres), search if needs_search else None], " · ")
 
 
@@ -67,7 +67,8 @@ def _way(way: Way, where: Where) -> str:
     if way.is_playable:
         return f"{_PLAY} {name}"
     needs_it = offer.kind == OfferKind.ADDON or (where.has_services and not way.was_asked_for)
-    return f"{_VERBS.get(offer.kind, 'Needs' if needs_it else 'On')} {name}"
+    country = f" ({way.country})" if len(where.countries) > 1 else ""
+    return f"{_VERBS.get(offer.kind, 'Needs' if needs_it else 'On')} {name}{country}"
 
 
 def _nowhere(film: Film, where: Where) -> str | None:

@@ -9,7 +9,7 @@ import discord
 from bot.core.film import Film
 from bot.core.rating import Rater
 from bot.interactions.context import Context
-from bot.services.availability import viewers
+from bot.services.availability import audiences
 from bot.services.catalog import artwork
 from bot.services.ratings import own_state, rated_films
 from bot.services.ratings.own_state import OwnState
@@ -68,7 +68,7 @@ async def _deliver(ctx: Context, deliver: Deliver, card: FilmCard, news: str | N
     """Deliver the card at once, and add the poster, the summary and where it streams when they arrive."""
     services = ctx.services
     film = card.film
-    watching = await viewers.of_card(services, ctx.guild_id, await ctx.person_for_reading() if card.own else None)
+    watching = await audiences.of_card(services, ctx.guild_id, await ctx.person_for_reading() if card.own else None)
 
     async def as_known() -> Reply:
         content = card.content(await artwork.cached(services, film, card.country), await watching.where([film.id]))

@@ -16,7 +16,7 @@ from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.filters.parsing import Parsed
 from bot.interactions.context import Context
 from bot.interactions.router import router_of
-from bot.services.availability import subscribing, viewers
+from bot.services.availability import audiences, subscribing
 from bot.services.context import Services
 from bot.services.picks import stored_filters
 from bot.views import filters
@@ -44,12 +44,13 @@ async def read(ctx: Context, theme: str | None, genre: str | None = None, years:
     places = subscribing.place_reader(ctx.services)
     parsed = await asyncio.to_thread(options.from_options, catalog, this_year, theme or "", genre, years or "", places)
     if parsed.film_filter.places:
-        await viewers.require_set_up(ctx.services, await ctx.person_for_reading(), parsed.film_filter)
+        await audiences.require_set_up(ctx.services, await ctx.person_for_reading(), parsed.film_filter)
     return parsed
 
 
 async def made_public(ctx: Context, film_filter: FilmFilter, earlier: FilmFilter = NO_FILTER) -> FilmFilter:
-    """Tie `my watchlist` to whoever typed it, since others will press the buttons. An edit keeps its owner."""
+    """Settle what `my` means, since others will press the buttons. An edit keeps a watchlist's owner."""
+    film_filter = film_filter.with_our_services()
     if "" not in film_filter.watchlist_names:
         return film_filter
     owners = [name for name in earlier.watchlist_names if name.isdecimal()]

@@ -31,11 +31,14 @@ def place_reader(services: Services) -> PlaceReader:
     return PlaceReader(names) if names else NO_STREAMING
 
 
+async def chosen_by(services: Services, person: Person) -> Subscription | None:
+    return (await subscriptions.in_guild(services.db.read, person.guild_id, with_hidden=True)).get(person.id)
+
+
 async def of_person(services: Services, person: Person) -> Subscription | None:
     """Return a member's subscription. Until they have chosen, they are taken to live where their server does."""
-    sql = services.db.read
-    own = (await subscriptions.in_guild(sql, person.guild_id)).get(person.id)
-    found = own or Subscription(await subscriptions.usual_country(sql, person.guild_id) or "")
+    found = await chosen_by(services, person)
+    found = found or Subscription(await subscriptions.usual_country(services.db.read, person.guild_id) or "")
     return found if found.country in services.streaming.countries else None
 
 

@@ -9,21 +9,16 @@ from typing import TypeVar
 import numpy as np
 
 from bot.core.availability import Wheres
-from bot.core.errors import UserError
-from bot.core.person import Person
-from bot.filters.availability import NOTHING_SET_UP, PREFERENCE_ALONE, PREFERENCE_IN_A_GROUP, Availability
-from bot.filters.film_filter import NO_FILTER, Aspect, FilmFilter, Place
-from bot.filters.places import service_name
-from bot.picks.group import MIN_GROUP_FOR_HIDDEN
+from bot.filters.availability import NOTHING_SET_UP, Availability
+from bot.filters.film_filter import Aspect, FilmFilter
 from bot.picks.personal import Picks
 from bot.picks.where import Audience
 from bot.services.availability.budget import Purpose
 from bot.services.availability.libraries import sources_for
 from bot.services.availability.streaming_cache import FRESH_FOR, PATIENCE, Fetches
-from bot.services.availability.subscribing import countries
 from bot.services.context import Services
 from bot.sources.streaming import GENRE_IDS
-from bot.storage import library, people, streaming, subscriptions
+from bot.storage import library, streaming
 from bot.storage.streaming import Chart
 from recommender.arrays import Ints
 
@@ -63,7 +58,7 @@ class Viewers:
             return await run(await self.availability())
         await self._wait(await self.services.streaming.fetch_charts(self._charts()), PATIENCE / 2)
         first = await self.availability()
-        is_required = bool(set(self.film_filter.places) - {Place.LIBRARY})
+        is_required = self.film_filter.needs_streaming
         if is_required:
             checked = await streaming.checked(
                 self.services.db.read, self._countries, self._now, FRESH_FOR[self.purpose]
@@ -166,7 +161,7 @@ class Viewers:
         named = self._named_services()
         charts = [Chart(*each) for each in (*named, *theirs)]
         genres = [term.name for term in self.film_filter.terms if term.name in GENRE_IDS and not term.negated]
-        if genres and set(self.film_filter.places) - {Place.LIBRARY}:
+        if genres and self.film_filter.needs_streaming:
             charts += [Chart(*each, genres[0]) for each in named or theirs]
         return list(dict.fromkeys(charts))
 
@@ -176,77 +171,3 @@ class Viewers:
         if fetches and self._waited < PATIENCE:
             await asyncio.wait(fetches, timeout=min(most_seconds, PATIENCE - self._waited))
             self._waited += loop.time() - started
-
-
-async def of_group(
-    services: Services, guild_id: int, persons: Sequence[Person], film_filter: FilmFilter = NO_FILTER
-) -> Viewers:
-    """Gather the viewers of a reply that others see. A hidden member's services count only among three or more."""
-    named = [person for person in persons if not person.hidden]
-    hidden = [person for person in persons if person.hidden and len(persons) >= MIN_GROUP_FOR_HIDDEN]
-    preference = PREFERENCE_IN_A_GROUP if len(persons) > 1 else PREFERENCE_ALONE
-    return await _viewers(services, guild_id, named, hidden, film_filter, preference)
-
-
-async def of_member(services: Services, person: Person, film_filter: FilmFilter = NO_FILTER) -> Viewers:
-    """Gather the viewers of a reply that one member alone sees. If it says `our`, their friends' services count."""
-    named = [person]
-    if not {Place.OUR_SERVICES, Place.ANYWHERE}.isdisjoint(film_filter.places):
-        everyone = await people.in_guild(services.db.read, person.guild_id)
-        named += [other for other in everyone if not other.hidden and other.id != person.id]
-    return await _viewers(services, person.guild_id, named, [], film_filter, PREFERENCE_ALONE)
-
-
-async def of_card(services: Services, guild_id: int, owner: Person | None) -> Viewers:
-    """Gather the viewers of a film's card, which says where it streams even to those with no services."""
-    return await _viewers(services, guild_id, [owner] if owner else [], [], NO_FILTER, 0, wants_streaming=True)
-
-
-async def require_set_up(services: Services, person: Person, film_filter: FilmFilter) -> None:
-    """Refuse a request for a place that this server can't have any film in, and say how to set it up."""
-    sql = services.db.read
-    places = set(film_filter.places)
-    has_library = await library.exists(sql, person.guild_id, sources_for(services.settings, person.guild_id))
-    if has_library:
-        places -= {Place.LIBRARY, Place.ANYWHERE}
-    if Place.LIBRARY in places or (Place.ANYWHERE in places and not services.settings.streaming_key):
-        raise UserError("I know of no library here. An admin can give `/import` a list of the films that you have.")
-    if places and not services.settings.streaming_key:
-        raise UserError("I can't tell where films stream until whoever runs me adds a streaming key. Leave that out.")
-    if not film_filter.services:
-        return
-    covered = await countries(services)
-    own = await subscriptions.in_guild(sql, person.guild_id)
-    code = own[person.id].country if person.id in own else await subscriptions.usual_country(sql, person.guild_id)
-    if code not in covered:
-        raise UserError("What streams depends on where you live. Choose your country in `/preferences` first.")
-    if covered[code].services.keys().isdisjoint(film_filter.services):
-        name = service_name(film_filter.services[0])
-        raise UserError(f"I know of no {name} in your country. `/preferences` lists the services that I do.")
-
-
-async def _viewers(
-    services: Services,
-    guild_id: int,
-    named: Sequence[Person],
-    hidden: Sequence[Person],
-    film_filter: FilmFilter,
-    preference: float,
-    wants_streaming: bool = False,
-) -> Viewers:
-    sql = services.db.read
-    has_library = await library.exists(sql, guild_id, sources_for(services.settings, guild_id))
-    audience = Audience(has_library, [], [], [], film_filter.services)
-    if covered := services.streaming.countries:
-        stored = {
-            key: each for key, each in (await subscriptions.in_guild(sql, guild_id)).items() if each.country in covered
-        }
-        theirs = [(person.name, stored[person.id]) for person in named if person.id in stored]
-        unnamed = [stored[person.id] for person in hidden if person.id in stored and stored[person.id].services]
-        codes = {subscription.country for _, subscription in theirs}
-        if wants_streaming or film_filter.services:
-            codes = codes or {await subscriptions.usual_country(sql, guild_id) or ""} & covered.keys()
-        elif not any(subscription.services for _, subscription in theirs):
-            codes = set()
-        audience = audience._replace(named=theirs, hidden=unnamed, countries=sorted(codes))
-    return Viewers(services, guild_id, audience, film_filter, preference)

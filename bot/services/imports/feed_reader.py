@@ -1,10 +1,11 @@
 """Keeps up with the Letterboxd feeds that members have linked: one at a time, and less often while it is failing."""
 
 import logging
+from collections.abc import Mapping
 
 from bot.core.clock import DAY, HOUR, MINUTE
 from bot.core.errors import UserError
-from bot.core.feed import Feed
+from bot.core.feed import Feed, FeedEntry
 from bot.runtime.backoff import Backoff
 from bot.runtime.token_bucket import TokenBucket
 from bot.services.context import Services
@@ -83,7 +84,7 @@ class FeedReader:
     async def _import(self, person_id: int, feed: Feed) -> None:
         services = self._services
         person = await people.get(services.db.read, person_id)
-        entries = await feeds.unseen(services.db.read, person_id, feed.entries)
+        entries = _with_news(feed.entries, await feeds.seen_stars(services.db.read, person_id, feed.entries))
         if not (person and entries):
             return
         try:
@@ -93,3 +94,14 @@ class FeedReader:
                         await recommender_steps.refresh_for_seen(services, night)
         except UserError as problem:
             log.warning("A Letterboxd feed's new entries will be tried again: %s", problem)
+
+
+def _with_news(entries: list[FeedEntry], seen: Mapping[str, float | None]) -> list[FeedEntry]:
+    """Keep the new and edited entries and the others of their films, so that the latest viewing still counts."""
+    changed = [entry for entry in entries if entry.guid not in seen or seen[entry.guid] != entry.stars]
+    films = {(entry.title, entry.year) for entry in changed}
+    return [
+        entry._replace(old_stars=seen.get(entry.guid)) if entry in changed else entry
+        for entry in entries
+        if (entry.title, entry.year) in films
+    ]

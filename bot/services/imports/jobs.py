@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.catalog import merging
 from bot.core.availability import IMPORTED_LIST
 from bot.core.errors import OutOfDate
+from bot.core.feed import ARRIVALS
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.filters.limits import Limits
@@ -118,7 +119,7 @@ async def plan_revisions(sql: Sql, member: Person) -> tuple[object, ...]:
         await people.get(sql, member.id),
         *(await table_names.owners(sql, member.guild_id)).items(),
         await films.revisions(sql, member.guild_id),
-        await guilds.zone(sql, member.guild_id),
+        await guilds.preferences(sql, member.guild_id),
         *await diary.showings(sql, member.guild_id),
         await imported_nights.scores_revision(sql, member.guild_id),
         *(await imports.title_answers(sql, member.id)).items(),
@@ -172,6 +173,11 @@ async def _plan(context: JobContext, person: Person, draft: Draft, upload: Uploa
     known = await table_names.owners(sql, person.guild_id) if upload.is_club_table else {}
     owners = {name: known[name.casefold()] for name in upload.people if name.casefold() in known}
     existing = await _existing_ratings(sql, owners.items() if upload.is_club_table else [(None, person)], person)
+    if upload.feed:
+        removed_at = await feeds.removed_ratings(sql, person.id)
+        existing[None] = existing[None]._replace(
+            removed_at=removed_at, undated_before=await _last_file_at(sql, person, now)
+        )
     remembered = {key: film_id or SKIP for key, film_id in (await imports.title_answers(sql, person.id)).items()}
     target = await _existing_list(sql, person, draft.choices.destination)
     plan = make_plan(catalog, upload, existing, draft.choices, remembered, target)
@@ -198,7 +204,7 @@ async def _existing_ratings(
             continue
         given = {rating.film_id: rating for rating in await ratings.own(sql, owner.id)}
         marked = await marks.of_person(sql, owner.id) if name is None else {}
-        existing[name] = ExistingRatings(given, marked, removed_at=await feeds.removed_ratings(sql, owner.id))
+        existing[name] = ExistingRatings(given, marked)
     return existing
 
 
@@ -218,3 +224,11 @@ async def _existing_list(sql: Sql, person: Person, destination: Destination) -> 
 
     backed = {film_id for film_id, item in queued.items() if person.id in item.people}
     return ExistingList(Effect.QUEUED, backed, MOST_QUEUED - len(queued), why_refused)
+
+
+async def _last_file_at(sql: Sql, person: Person, now: int) -> int:
+    """Return when a member can last have got undated ratings: at their latest file, or before imports are on record."""
+    on_record_since = now - imports.KEPT_FOR
+    recent = await imports.since(sql, person.guild_id, on_record_since)
+    files = [each for each in recent if each.source != ARRIVALS and each.person_id == person.id]
+    return files[0].made_at if files else on_record_since

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.core.errors import UserError
 from bot.core.facts import Origin
-from bot.core.feed import Feed
+from bot.core.feed import ARRIVALS, Feed
 from bot.core.imported import ImportedRating
 from bot.core.person import Person
 from bot.core.rating import Rating, RatingSource
@@ -85,7 +85,7 @@ async def store_new_entries(services: Services, person: Person, feed: Feed) -> b
         await feeds.note_seen(sql, person.id, feed.entries, writes.in_doubt)
         if writes.size:
             now = services.clock()
-            import_id = await imports.add(sql, person, RatingSource.LETTERBOXD, writes.size, now)
+            import_id = await imports.add(sql, person, ARRIVALS, writes.size, now)
             await _ImportWriter(sql, person, import_id, now).write(writes, Confirmation(0, 0, is_admin=False))
     return bool(writes.size)
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.services.context import Services
-from bot.services.imports.undoing import KEPT_FOR, release_name
+from bot.services.imports.undoing import release_name
 from bot.services.servers import privacy
 from bot.storage import member_data, merges, people, privacy_log, table_names
 from bot.storage.database import Sql
+from bot.storage.imports import KEPT_FOR
 from bot.storage.table_names import Claim
 
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.core.clock import DAY
 from bot.core.errors import UserError
 from bot.core.imported import ImportedRating
 from bot.core.person import Person
@@ -17,11 +16,10 @@ from bot.services.imports import sealed
 from bot.services.ratings import rating
 from bot.storage import feeds, imported_nights, imports, library, merges, people, queue, ratings, table_names
 from bot.storage.database import Sql
-from bot.storage.imports import Import
+from bot.storage.imports import KEPT_FOR, Import
 from bot.storage.nights import show_upcoming_again
 from bot.storage.table_names import Claim
 
-KEPT_FOR = 7 * DAY
 _THE_CLUBS = (RatingSource.CLUB_TABLE, LIST_SOURCES[Destination.LIBRARY])
 
 
@@ -32,7 +30,7 @@ class UndoCounts(NamedTuple):
     scores: int  # on nights that stay
     changed_since: int  # ratings that stay because the member has changed them
     in_other_imports: int  # ratings that stay because another import has them
-    listed: int  # films that left the queue or the library
+    was_a_list: bool  # for the queue or the library
     has_unlinked: bool  # whether it had linked a feed
 
 
@@ -71,11 +69,14 @@ async def undo(services: Services, person: Person, import_id: int, is_admin: boo
                 written += len(rewound.written)
                 changed_since += len(rewound.changed_since)
                 in_other_imports += len(rewound.in_other_imports)
-        listed = await queue.take_back_list(sql, import_id) + await _take_back_library(sql, import_id, person.guild_id)
+        await queue.take_back_list(sql, import_id)
+        if await library.take_back_list(sql, person.guild_id, import_id):
+            await show_upcoming_again(sql, person.guild_id)
         has_unlinked = await feeds.unlink_by_import(sql, import_id)
         await imports.remove(sql, done, person.guild_id)
     taken_back = written - changed_since - in_other_imports
-    return UndoCounts(taken_back, marks, nights, scores, changed_since, in_other_imports, listed, has_unlinked)
+    was_a_list = done.source in LIST_SOURCES.values()
+    return UndoCounts(taken_back, marks, nights, scores, changed_since, in_other_imports, was_a_list, has_unlinked)
 
 
 async def release_name(sql: Sql, undone: Claim, now: int) -> None:
@@ -96,13 +97,6 @@ async def release_name(sql: Sql, undone: Claim, now: int) -> None:
     await imports.record_ratings(sql, member.id, replayed)
     own = {film_id: new for film_id, new in restored.items() if new and new.source != RatingSource.CLUB_TABLE}
     await ratings.put(sql, member.id, [new for film_id, new in own.items() if new != current.get(film_id)])
-
-
-async def _take_back_library(sql: Sql, import_id: int, guild_id: int) -> int:
-    removed = await library.take_back_list(sql, guild_id, import_id)
-    if removed:
-        await show_upcoming_again(sql, guild_id)
-    return removed
 
 
 async def _undoable(sql: Sql, person: Person, is_admin: bool, now: int) -> list[Import]:

@@ -8,8 +8,8 @@ from functools import partial
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.core.stars import clamped
-from bot.filters.availability import PREFERENCE_IN_A_GROUP, Availability
-from bot.filters.film_filter import Aspect
+from bot.filters.availability import Availability
+from bot.filters.film_filter import PLAYABLE, Aspect
 from bot.filters.limits import NO_LIMITS
 from bot.nights import suggestions
 from bot.nights.night import UNDECIDED, BallotEntry, EntryState, Night
@@ -18,8 +18,7 @@ from bot.picks.ballot import BallotCriteria, ballot_entries, describe_for_group,
 from bot.picks.group import MAX_GROUP, Group
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member, Snapshot
-from bot.services.availability import viewers
-from bot.services.availability.budget import Purpose
+from bot.services.availability import audiences
 from bot.services.availability.viewers import Viewers
 from bot.services.catalog import fact_lookups
 from bot.services.context import Services
@@ -138,8 +137,17 @@ async def viewers_of(services: Services, night: Night) -> Viewers:
     if night.phase in UNDECIDED:
         members = _members_to_pick_for(snapshot, night, services.clock())
     film_filter = await stored_filters.load(services.db.read, night.filter_id)
-    watching = await viewers.of_group(services, night.guild_id, [member.person for member in members], film_filter)
-    return replace(watching, purpose=Purpose.NIGHT, moment=night.starts_at, preference=PREFERENCE_IN_A_GROUP)
+    persons = [member.person for member in members]
+    return await audiences.of_night(services, night.guild_id, persons, film_filter, night.starts_at)
+
+
+async def unplayable(services: Services, night: Night, entries: Sequence[BallotEntry]) -> int:
+    """Count the films that a night's people aren't known to be able to play, if they have a way to play any."""
+    watching = await viewers_of(services, night)
+    if not watching.is_set_up:
+        return 0
+    films = (await services.catalogs.catalog(night.guild_id)).shelf.only([entry.film_id for entry in entries])
+    return int((~(await watching.availability()).passes(PLAYABLE, films)).sum())
 
 
 async def _criteria(services: Services, night: Night) -> BallotCriteria:

@@ -8,6 +8,7 @@ from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.filters.limits import MOST_BOUND
 from bot.nights import ballot, deciding, hosting, timers, turns, watching
+from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.hosting import NightOptions
 from bot.nights.night import BallotEntry, Night, Phase
 from bot.services.context import Services
@@ -75,7 +76,8 @@ async def refresh_for_seen(services: Services, night: Night, after_undo: bool = 
 async def refresh_for_guests(services: Services, night: Night) -> Night:
     """Bring a night's films within the limits of those who are in now, as far as that upsets no vote.
 
-    A ballot is made again for a film that a guest has seen too, so a change doesn't say that someone has limits.
+    A ballot is also made again for a film that a guest has seen, or for more that they can play, so a change doesn't
+    say that someone has limits.
     """
     return await _refresh(services, night) if len(night.attendees) <= MOST_BOUND else night
 
@@ -93,15 +95,21 @@ async def apply_ceiling(services: Services, guild_id: int) -> list[Night]:
 
 
 async def _refresh(services: Services, night: Night) -> Night:
-    if _may_remake(night) and await _has_unwanted_film(services, night):
-        night = await _refresh_ballot(services, night, await ballots.make(services, night))
+    entries = None
+    if _may_remake(night):
+        is_unwanted = await _has_unwanted_film(services, night)
+        unplayable = await ballots.unplayable(services, night, [entry for entry in night.ballot if not entry.added])
+        if is_unwanted or unplayable:
+            entries = await ballots.make(services, night)
+            if is_unwanted or await ballots.unplayable(services, night, entries[:BALLOT_SIZE]) < unplayable:
+                night = await _refresh_ballot(services, night, entries)
     if night.phase == Phase.RATING:
         return night
     unfit = await ballots.past_limits(services, night, ballot.standing_by(night))
     if not unfit:
         return night
-    entries = await ballots.make(services, night)
-    return await changes.change(services, night, lambda night: ballot.replace_standing_by(night, unfit, entries))
+    reserves = await ballots.make(services, night) if entries is None else entries
+    return await changes.change(services, night, lambda night: ballot.replace_standing_by(night, unfit, reserves))
 
 
 async def _refresh_ballot(services: Services, night: Night, entries: Sequence[BallotEntry]) -> Night:

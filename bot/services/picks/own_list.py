@@ -13,7 +13,7 @@ from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.saved_list import Cursor, SavedList
 from bot.picks.snapshot import Member
-from bot.services.availability import viewers
+from bot.services.availability import audiences
 from bot.services.context import Services
 from bot.services.picks import limits
 from bot.services.servers import button_state
@@ -39,7 +39,7 @@ class ListPage(NamedTuple):
 
 async def start(services: Services, person: Person, query: Query, count: int = PAGE_LENGTH) -> ListPage:
     """Work out a new list, and return its first page."""
-    watching = await viewers.of_member(services, person, query.film_filter)
+    watching = await audiences.of_member(services, person, query.film_filter)
 
     async def find(availability: Availability) -> tuple[PersonalSearch, SavedList, Picks]:
         search = await _search(services, person, query, availability)
@@ -65,7 +65,7 @@ async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
 async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPage:
     """Return a page of a kept list, without what they have since seen or ruled out. More films are found as needed."""
     saved = await load(services, person, cursor)
-    watching = await viewers.of_member(services, person, saved.query.film_filter)
+    watching = await audiences.of_member(services, person, saved.query.film_filter)
     search = await _search(services, person, saved.query, await watching.availability())
     if not saved.is_complete and len(search.remaining(saved, cursor.start)) <= PAGE_LENGTH:
         saved = await services.compute_pool.run(search.continued, saved, AT_A_TIME)
@@ -85,7 +85,7 @@ async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen
     film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in saved.stars)
     picks = await services.compute_pool.run(search.describe, saved, film_ids)
     if not person.hidden:
-        picks = await (await viewers.of_member(services, person, saved.query.film_filter)).labelled(picks)
+        picks = await (await audiences.of_member(services, person, saved.query.film_filter)).labelled(picks)
     return ListPage(search.member, saved.query, picks, cursor)
 
 
@@ -94,7 +94,7 @@ async def seen_form_films(services: Services, person: Person, cursor: Cursor, on
     saved = await load(services, person, cursor)
     snapshot, member = await services.snapshots.with_private_member(person)
     theirs = await limits.of_person(services, person)
-    availability = await (await viewers.of_member(services, person, saved.query.film_filter)).availability()
+    availability = await (await audiences.of_member(services, person, saved.query.film_filter)).availability()
     return await services.compute_pool.run(
         seen.form_films_for_list, snapshot, member, saved.query, theirs, availability, on_screen
     )

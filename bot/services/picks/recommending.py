@@ -18,7 +18,7 @@ from bot.picks.group_query import GroupQuery, keep_earlier_picks
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
-from bot.services.availability import viewers
+from bot.services.availability import audiences
 from bot.services.availability.viewers import Viewers
 from bot.services.context import Services
 from bot.services.picks import limits
@@ -46,7 +46,10 @@ async def for_each(
 
     async def top(member: Member) -> Picks:
         binding = await _limits_in_a_crowd(services, member, everyone)
-        watching = await viewers.of_group(services, member.person.guild_id, [member.person], query.film_filter)
+        if member.person.hidden:
+            watching = await audiences.of_group(services, member.person.guild_id, [member.person], query.film_filter)
+        else:
+            watching = await audiences.of_member(services, member.person, query.film_filter)
 
         async def best(availability: Availability) -> Picks:
             search = partial(PersonalSearch, snapshot, member, query, limits=binding, availability=availability)
@@ -142,7 +145,7 @@ def everyone_with(snapshot: Snapshot, asker: Person, now: int) -> list[Member]:
 
 async def _viewers(services: Services, asker: Person, group: Group, request: GroupQuery) -> Viewers:
     persons = [member.person for member in (*group.members, *group.others)]
-    return await viewers.of_group(services, asker.guild_id, persons, request.query.film_filter)
+    return await audiences.of_group(services, asker.guild_id, persons, request.query.film_filter)
 
 
 async def _limits_in_a_crowd(services: Services, member: Member, everyone: Sequence[Member]) -> Limits:

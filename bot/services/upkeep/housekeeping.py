@@ -9,7 +9,6 @@ from bot.core.errors import UserError
 from bot.services.availability.streaming_cache import BELIEVED_FOR
 from bot.services.catalog import editions, lookup_cache
 from bot.services.context import Services
-from bot.services.imports import undoing
 from bot.services.nights import changes
 from bot.services.servers import button_state
 from bot.sources import media_servers
@@ -86,8 +85,8 @@ async def tidy(services: Services, present: Collection[int]) -> None:
             return
         at_least = doubt.earliest(now)
         await drafts.remove_before(sql, at_least - DRAFTS_KEPT)
-        await imports.remove_before(sql, at_least - undoing.KEPT_FOR)
-        await table_names.remove_claims_before(sql, at_least - undoing.KEPT_FOR)
+        await imports.remove_before(sql, at_least - imports.KEPT_FOR)
+        await table_names.remove_claims_before(sql, at_least - imports.KEPT_FOR)
         await button_texts.remove_before(sql, at_least - button_state.KEPT_FOR)
         await offers.remove_expired(sql, at_least)
         await lookups.remove_before(sql, at_least - lookup_cache.KEPT_FOR)

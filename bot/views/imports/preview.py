@@ -10,6 +10,7 @@ from bot.imports.plan import LIST_EFFECTS, MARK_EFFECTS, Effect, Step
 from bot.imports.preview import AmbiguousTitle, Interpretation, LeftOut, Preview
 from bot.imports.roles import IGNORED_ROLES, ColumnRole
 from bot.imports.rows import NOT_SHOWN_SEEN
+from bot.services.imports.feeds import FeedStatus
 from bot.views import text
 from bot.views.actions import ImportAction
 from bot.views.controls import MOST_OPTIONS, SECONDARY, SUCCESS, Button, button, film_options, menu, option
@@ -30,6 +31,7 @@ class Importer(NamedTuple):
     person: Person
     is_admin: bool
     listed_in_library: int  # films, from earlier lists
+    linked: FeedStatus | None
 
 
 def preview(draft_id: int, understood: Interpretation, found: Preview, importer: Importer) -> Reply:
@@ -38,7 +40,7 @@ def preview(draft_id: int, understood: Interpretation, found: Preview, importer:
     if is_a_list:
         ending, confirming = _list_confirmation(draft_id, understood, found, importer)
     elif understood.feed_of:
-        ending, confirming = _feed_confirmation(draft_id, understood, found, importer.person)
+        ending, confirming = _feed_confirmation(draft_id, understood, found, importer)
     else:
         ending, confirming = _confirmation(draft_id, understood, found, importer.person)
     parts = [
@@ -182,8 +184,11 @@ def _confirmation(draft_id: int, understood: Interpretation, found: Preview, per
     return "This server will see these ratings, unless you hide them.", [confirm, hide, cancel]
 
 
-def _feed_confirmation(draft_id: int, understood: Interpretation, found: Preview, person: Person) -> tuple[str, Row]:
+def _feed_confirmation(
+    draft_id: int, understood: Interpretation, found: Preview, importer: Importer
+) -> tuple[str, Row]:
     """End a feed's preview. It can be confirmed with nothing new, which links it or settles what was skipped."""
+    person = importer.person
     ending, buttons = _confirmation(draft_id, understood, found, person)
     if not found.has_changes:
         label = "Link it" if understood.links_feed else "Done"
@@ -191,6 +196,8 @@ def _feed_confirmation(draft_id: int, understood: Interpretation, found: Preview
     if understood.links_feed:
         audience = "" if found.has_changes or person.hidden else ", and this server sees their ratings"
         ending += f" Once it's linked, new entries arrive by themselves{audience}."
+        if importer.linked and importer.linked.username != understood.feed_of:
+            ending += f" It takes the place of {text.name(importer.linked.username)}."
     return ending, buttons
 
 

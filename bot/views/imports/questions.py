@@ -26,9 +26,9 @@ _ROLE_ANSWERS = {
 
 def question(draft_id: int, understood: Interpretation, asked: ImportQuestion, is_admin: bool) -> Reply:
     prompt, answers = _ask(draft_id, understood, asked)
-    as_a_list = (
-        destination_buttons(draft_id, understood, is_admin) if asked.topic == Topic.UNRATED_ARE_WATCHLIST else []
-    )
+    as_a_list = []
+    if asked.topic == Topic.UNRATED_ARE_WATCHLIST or (asked.topic == Topic.DEFAULT_SCALE and is_admin):
+        as_a_list = destination_buttons(draft_id, understood, is_admin)  # a shelf's number can pass for a score
     return Reply(prompt, rows=[answers, as_a_list, navigation_buttons(draft_id, understood)])
 
 

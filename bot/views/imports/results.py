@@ -52,8 +52,10 @@ def undo_button(import_id: int) -> Button:
 
 
 def undone(result: UndoCounts) -> Reply:
+    if result.was_a_list:
+        return Reply("Undone. I took that list back, and left any film that was there anyway.")
     parts = [(result.ratings, "rating"), (result.marks, "mark"), (result.nights, "night")]
-    parts += [(result.scores, "night score"), (result.listed, "listed film")]
+    parts.append((result.scores, "night score"))
     news = f"Undone. I took back {text.listed([text.count(*part) for part in parts if part[0]]) or 'nothing'}."
     if result.changed_since:
         news += f" I left {text.count(result.changed_since, 'rating')} that changed since."

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import discord
 
 from bot.core.clock import date_of
+from bot.core.feed import ARRIVALS
 from bot.core.rating import RatingSource
 from bot.services.imports.feeds import FeedStatus
 from bot.storage.imports import Import
@@ -35,12 +36,13 @@ def how_to(
     body = "Type or paste a list of films, or run `/import` again and attach a file."
     buttons = [button("Paste a list", ImportAction.PASTE_FORM, style=PRIMARY)]
     buttons += feed.check_button(linked)
-    if can_link and not linked:
+    if can_link and (not linked or linked.is_missing):
         buttons.append(button("Link Letterboxd", ImportAction.LINK_FORM))
     if has_names:
         buttons.append(button("Match the table's names to members", ImportAction.NAMES_PAGE, 0))
     rows: list[Row] = [buttons]
     if imports:
+        imports = sorted(imports, key=lambda done: done.source == ARRIVALS)  # which could crowd the others out
         options = [option(_described(done), done.id, f"{date_of(done.made_at):%d %B}".lstrip("0")) for done in imports]
         rows.append([menu("Undo an import", options, ImportAction.UNDO_CHOSEN)])
     if claims:

@@ -3,7 +3,7 @@
 from bot.core.film import Film
 from bot.core.rating import Rating
 from bot.nights.night import Night, Phase
-from bot.views import film_links, film_list, text
+from bot.views import film_links, film_list, text, where
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY, Button, button, star_rows
 from bot.views.nights.presenter import NightPresenter
@@ -17,7 +17,10 @@ def now_showing(presenter: NightPresenter) -> Reply:
     film = presenter.film(presenter.night.film_id)
     facts = text.lines([film_list.length(film), text.names(film.directors, most=2)], " · ") if film else ""
     lines = [f"Enjoy! I'll ask for your ratings {text.moment(presenter.deadline, 'R')}.", text.small(facts)]
-    content = Card(f"Now showing: {presenter.title}", [beside_poster(presenter, lines)], presenter.footer())
+    blocks = [beside_poster(presenter, lines), where.who_can_play(film, presenter.wheres) if film else None]
+    content = Card(
+        f"Now showing: {presenter.title}", blocks, text.lines([presenter.footer(), where.credit(presenter.wheres)])
+    )
     buttons = [presenter.button("Film's over", NightAction.END_FILM, style=PRIMARY), presenter.tools_button()]
     return Reply(card=content, rows=[buttons])
 

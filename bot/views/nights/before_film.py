@@ -109,6 +109,8 @@ def _knows_any_taste(presenter: NightPresenter) -> bool:
 def _next_step(presenter: NightPresenter, is_new: bool) -> str:
     """Say what the lobby is waiting for."""
     night = presenter.night
+    if night.outcome and presenter.film_filter.needs_streaming:
+        return f"{presenter.outcome} For streaming I go by the `/preferences` of those who are going and aren't hidden."
     if night.outcome:
         return presenter.outcome
     if is_new:

@@ -138,6 +138,17 @@ async def test_a_letterboxd_list_goes_to_the_queue_and_undo_leaves_what_was_ther
 
 async def test_a_list_for_the_queue_keeps_to_the_queues_rules(club):
     await club.first.run("night log", movie="Up 2009")
-    await club.admin.run("settings", audience="family")
     preview = await list_preview(club.first, [film("Up"), film("Alien"), film("Toy Story")], "Add them to the queue")
-    assert "1 film added" in preview and "has watched it" in preview and "older audience" in preview
+    await club.admin.run("settings", audience="family")
+    done = await club.first.press(preview, "Import")
+    assert "Added 1 film" in done and "has watched it" in done and "older audience" in done
+
+
+async def test_undoing_one_list_leaves_what_another_or_the_member_queued(club):
+    first = await club.first.press(await list_preview(club.first, FEW[:3], "Add them to the queue"), "Import")
+    second = await club.first.press(await list_preview(club.first, FEW[2:], "Add them to the queue"), "Import")
+    await club.first.run("suggest", movie=FEW[1].label, theme="horror")
+    await club.first.press(first, "Undo import")
+    assert set((await club.second.run("queue")).films) == labels(FEW[1:])
+    await club.first.press(second, "Undo import")
+    assert (await club.second.run("queue")).films == [FEW[1].label]

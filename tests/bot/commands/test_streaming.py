@@ -180,3 +180,29 @@ async def test_export_has_a_members_services_and_none_of_the_sources_data(api, c
     assert b"netflix" in b"".join(files) and b"netflix.example" not in b"".join(files)
     await club.first.press(await club.first.run("forget"), "Delete in this server")
     assert await club.stored("SELECT * FROM subscriptions") == []
+
+
+async def test_an_unvoted_ballot_follows_its_guests_services(api, club):
+    await subscribe(club.third, "Netflix")
+    ballot = await nights.ballot(club)
+    assert "▶" not in ballot
+    await club.third.press(ballot, "Going")
+    assert set(club.latest.films) <= labels(NETFLIX)
+    await club.third.press(club.latest, "Not going")
+    assert "On Netflix" in club.latest and "▶" not in club.latest
+    await subscribe(club.second, "Prime")
+    assert set(club.latest.films) <= labels(PRIME)
+    await club.first.press_host_tool(club.latest, "Just pick")
+    await club.first.press(club.latest, "Start film")
+    assert "Prime Video: second can stream it" in club.latest
+
+
+async def test_two_countries_are_told_apart_and_our_is_everyones(api, club):
+    await subscribe(club.first, "Netflix")
+    await subscribe(club.second, "Prime", country="United States")
+    await club.third.rate({"Alien": 4})
+    assert "Needs Netflix (US)" in await nights.named(club, AMERICAN_NETFLIX[4].label)
+    await club.third.run("movie", movie=AMERICAN_NETFLIX[4].label)
+    assert "On Netflix (US)" in club.latest
+    each = await club.first.run("recommend", who="each", theme="on my services")
+    assert "on our services" in each and len(each.films) == 2 and set(each.films) <= labels(NETFLIX)

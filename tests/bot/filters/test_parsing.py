@@ -37,6 +37,9 @@ def parse(typed):
         ("a thriller we can stream", "Thriller, on our services"),
         ("heist, what we can play", "heist, what we can play"),
         ("ideally in our library", "ideally in our library"),
+        ("something we can watch with the kids", "for kids"),
+        ("on netflix, max 90 minutes", "on Netflix, under 90 min"),
+        ("on prime comedy", "on Prime Video, Comedy"),
         ("french or italian", "French or Italian"),
         ("60s or 90s", "1960s or 1990s"),
         ("60s 90s", "1960s or 1990s"),
@@ -289,3 +292,11 @@ def test_a_negation_is_completed():
 @pytest.mark.parametrize("typed", ["not like Alien", "nothing like Heat", "I didn't like Inception"])
 def test_a_film_that_they_rule_out_is_never_the_one_to_be_like(typed):
     assert not parse(typed).film_filter.asks_for(Aspect.LIKE)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["documentary on amazon rainforest", "documentary on prime ministers", "we own the night", "I can play in the car"],
+)
+def test_ordinary_words_are_no_place(typed):
+    assert parse(typed).film_filter.places == []

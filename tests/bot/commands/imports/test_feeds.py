@@ -7,7 +7,7 @@ import pytest
 from bot.core.clock import DAY, HOUR, MINUTE
 from testkit.stand_ins import TROUBLES
 from tests.support import nights
-from tests.support.importing import holdings
+from tests.support.importing import bring, holdings
 from tests.support.places import hide
 
 
@@ -128,7 +128,9 @@ async def test_a_doubtful_title_waits_for_them(diary, club):
 async def test_an_entry_for_tonights_film_is_sealed(diary, club):
     await link(club.second)
     card = await nights.rating_card(club, "Heat 1995")
-    log_now(diary, club, "Heat", 1995, 1.5)
+    entry = log_now(diary, club, "Heat", 1995, 5)
+    await next_reading(club)
+    log_now(diary, club, "Heat", 1995, 1.5, number=entry)
     await next_reading(club)
     assert "Heat 1995" not in await holdings(club)
     await club.first.press(card, "4★")
@@ -199,3 +201,48 @@ async def test_a_renamed_account_keeps_its_ratings_and_is_explained(diary, club)
 async def test_a_ratings_reply_links_to_the_film(club):
     reply = await club.first.run("rate", movie="Alien 1979", stars=4)
     assert [each["url"] for each in reply.controls if "url" in each] == ["https://letterboxd.com/search/Alien%201979/"]
+
+
+async def test_a_removal_outlasts_the_link(diary, club):
+    await link(club.first)
+    await club.first.run("unrate", movie="Alien")
+    diary.diaries["renamed"] = diary.diaries["sample"]
+    preview = await club.first.run("import", letterboxd="renamed")
+    assert "takes the place of sample" in preview
+    await club.first.press(preview, "Link it")
+    diary.log("sample", "Alien", 1979, 3, number=1)
+    await next_reading(club)
+    assert "Alien 1979" not in await holdings(club)
+
+
+async def test_an_undated_rating_gives_way_only_to_a_viewing_since(diary, club):
+    await link(club.first)
+    await bring(club.first, ("list.txt", b"Heat (1995) 4/5\nFargo (1996) 4/5"))
+    await club.env.advance_time(3 * DAY)
+    log_now(diary, club, "Heat", 1995, 1)
+    diary.log("sample", "Fargo", 1996, 1, logged=club.env.now())
+    await next_reading(club)
+    assert await holdings(club) == {"Alien 1979": 4.5, "Jaws 1975": "seen", "Heat 1995": 1, "Fargo 1996": 4}
+
+
+@pytest.mark.parametrize("export_first", [True, False])
+async def test_an_export_wins_its_day_and_an_edit_follows_it(diary, club, export_first):
+    heat = diary.log("sample", "Heat", 1995, 4)
+    export = b"Date,Name,Year,Letterboxd URI,Rating\n2025-12-20,Alien,1979,,2\n2025-12-21,Heat,1995,,4"
+    if not export_first:
+        await link(club.first)
+    await bring(club.first, ("ratings.csv", export))
+    if export_first:
+        await link(club.first)
+    diary.log("sample", "Heat", 1995, 1, number=heat)
+    await next_reading(club)
+    assert await holdings(club) == {"Alien 1979": 2, "Jaws 1975": "seen", "Heat 1995": 1}
+
+
+async def test_editing_an_earlier_viewing_leaves_the_latest_ones_stars(diary, club):
+    await link(club.first)
+    diary.log("sample", "Alien", 1979, 4.5, watched="2025-12-30")
+    await next_reading(club)
+    diary.log("sample", "Alien", 1979, 1, number=1)
+    await next_reading(club)
+    assert (await holdings(club))["Alien 1979"] == 4.5
