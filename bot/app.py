@@ -13,6 +13,7 @@ from bot.background.edition_loader import EditionLoader
 from bot.background.recurring import RecurringTasks
 from bot.background.scheduler import Scheduler
 from bot.background.upkeep import Upkeep
+from bot.commands.blocks import BlockCommands
 from bot.commands.catalog import CatalogCommands
 from bot.commands.confirming import ConfirmCommands
 from bot.commands.duplicates import DuplicateCommands
@@ -22,10 +23,12 @@ from bot.commands.group_pick import GroupPickCommands
 from bot.commands.help import HelpCommands
 from bot.commands.imports import ImportCommands
 from bot.commands.lists import ListCommands
+from bot.commands.nights.bill import BillCommands
 from bot.commands.nights.choosing import ChoosingCommands
 from bot.commands.nights.diary import DiaryCommands
 from bot.commands.nights.hosting import HostingCommands
 from bot.commands.nights.planning import NightCommands
+from bot.commands.nights.polling import PollCommands
 from bot.commands.nights.seen import SeenCommands
 from bot.commands.nights.watching import WatchingCommands
 from bot.commands.own_films import OwnFilmCommands
@@ -66,6 +69,7 @@ COGS = (
     QueueCommands,
     StatsCommands,
     SettingsCommands,
+    BlockCommands,
     ImportCommands,
     TableNameCommands,
     PreferenceCommands,
@@ -73,7 +77,16 @@ COGS = (
     ConfirmCommands,
     HelpCommands,
 )
-NIGHT_COGS = (NightCommands, HostingCommands, ChoosingCommands, SeenCommands, WatchingCommands, DiaryCommands)
+NIGHT_COGS = (
+    NightCommands,
+    PollCommands,
+    BillCommands,
+    HostingCommands,
+    ChoosingCommands,
+    SeenCommands,
+    WatchingCommands,
+    DiaryCommands,
+)
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

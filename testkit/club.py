@@ -128,6 +128,25 @@ class VoteForm:
         return next(option["value"] for option in self.options[group] if label in option["label"])
 
 
+class PollForm:
+    """An open form of a date poll. Times are named by their numbers."""
+
+    def __init__(self, actor, opened):
+        assert opened.modal, shown(opened)
+        self.actor, self.opened = actor, opened
+        listing, *groups = opened.modal["components"]
+        self.text = listing["content"]
+        self.options = {row["component"]["custom_id"]: row["component"]["options"] for row in groups}
+
+    def ticked(self, group):
+        return [int(option["label"].split(".")[0]) for option in self.options[group] if option.get("default")]
+
+    async def submit(self, *can, maybe=()):
+        values = {int(option["label"].split(".")[0]): option["value"] for option in self.options["can"]}
+        ticks = {"can": [values[number] for number in can], "maybe": [values[number] for number in maybe]}
+        return shown(await self.actor.member.submit_modal(self.opened, ticks))
+
+
 @dataclass
 class Actor:
     member: simcord.MemberActor
@@ -179,6 +198,12 @@ class Actor:
 
     async def vote(self, ballot, *films, seen=None, veto=None):
         return await (await self.open_vote_form(ballot)).submit(*films, seen=seen, veto=veto)
+
+    async def open_poll_form(self, poll):
+        return PollForm(self, await self.member.click(poll.message, label="Tick my times"))
+
+    async def tick_times(self, poll, *can, maybe=()):
+        return await (await self.open_poll_form(poll)).submit(*can, maybe=maybe)
 
     async def press_host_tool(self, night, label):
         """Press one of the buttons behind a night's Host tools."""

@@ -63,6 +63,10 @@ ROWS = [
     INSERT INTO feeds VALUES (1, 'sample', 1, 4000000000, 0);
     INSERT INTO feed_entries VALUES (1, 'letterboxd-watch-1', 4, NULL);
     INSERT INTO removed_ratings VALUES (1, 1, 5);""",
+    """INSERT INTO date_polls VALUES (1, 10, 1, 7, '{}', '[5, 6]', 'called_off', NULL, 1, NULL, 1, NULL, NULL, 1, 1);
+    INSERT INTO poll_answers VALUES (1, 1, '[5]', '[]');
+    INSERT INTO typed_films VALUES (1, 1);
+    INSERT INTO blocks VALUES (10, 'sample', NULL, 0, NULL);""",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "worded_filters", "active_at", "name"}

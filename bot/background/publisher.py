@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 import discord
 
+from bot.background import messages
 from bot.background.edit_limits import EditLimits
 from bot.background.refusals import unless_refused
 from bot.core.availability import Wheres
@@ -43,11 +44,11 @@ class _Edit(NamedTuple):
 class Publisher:
     """Keeps each night's public message up to date."""
 
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services, edit_limits: EditLimits) -> None:
         self._client = client
         self._services = services
         self._turns = KeyedLocks()
-        self._edit_limits = EditLimits(services.clock)
+        self._edit_limits = edit_limits
         self._edits: dict[int, _Edit] = {}  # by night
         self._latest_renders: WeakValueDictionary[int, Reply] = WeakValueDictionary()  # by night, while more loads
 
@@ -91,7 +92,7 @@ class Publisher:
             if replaced.night_id == night_id:
                 channel = self._client.get_partial_messageable(replaced.channel_id)
                 message = channel.get_partial_message(replaced.message_id)
-                if not await _try_delete(message):
+                if not await messages.try_delete(message):
                     await self._paced_edit(message, stages.out_of_date())
                 await changes.note_retired(self._services, replaced.message_id)
 
@@ -127,7 +128,7 @@ class Publisher:
         latest = await nights.get(self._services.db.read, night.id)  # it may have changed during the wait
         if latest is None or latest.post != night.post:
             return None
-        was_edited = await _try_edit(message, await self._render(latest))
+        was_edited = await messages.try_edit(message, await self._render(latest))
         if was_edited or latest.phase not in OPEN:  # a night that is over isn't worth posting again
             return latest
         return None
@@ -151,7 +152,7 @@ class Publisher:
     async def _paced_edit(self, message: discord.PartialMessage | None, reply: Reply) -> bool:
         if message:
             await self._edit_limits.wait(message)
-        return await _try_edit(message, reply)
+        return await messages.try_edit(message, reply)
 
     async def _render(self, night: Night) -> Reply:
         services = self._services
@@ -202,7 +203,7 @@ class Publisher:
         channel = self._client.get_partial_messageable(night.channel_id)
         with unless_refused():
             async for message in channel.history(limit=_MESSAGES_SEARCHED):
-                if self._is_unrecorded(message, night, shown) and await _try_edit(message, reply):
+                if self._is_unrecorded(message, night, shown) and await messages.try_edit(message, reply):
                     return message
         return None
 
@@ -213,29 +214,7 @@ class Publisher:
         return is_ours and is_newer and stages.night_of(message) == night.id
 
     def _recorded_message(self, shown: Shown) -> discord.PartialMessage | None:
-        if not (shown.message_channel_id and shown.message_id):
-            return None
-        channel = self._client.get_partial_messageable(shown.message_channel_id)
-        return channel.get_partial_message(shown.message_id)
+        return messages.partial(self._client, shown.message_channel_id, shown.message_id)
 
     async def _record(self, night: Night, shown: Shown) -> None:
         await changes.note_shown(self._services, night, shown)
-
-
-async def _try_edit(message: discord.PartialMessage | None, reply: Reply) -> bool:
-    """Edit a message. Returns False if there is none, or Discord refuses."""
-    if message is None:
-        return False
-    with unless_refused():
-        await message.edit(**layout.for_editing(reply))
-        return True
-    return False
-
-
-async def _try_delete(message: discord.PartialMessage) -> bool:
-    """Delete a message, unless it is gone already. Returns False if Discord refuses."""
-    with unless_refused():
-        with suppress(discord.NotFound):
-            await message.delete()
-        return True
-    return False

@@ -1,4 +1,4 @@
-"""Runs nights' deadlines, tracks who is in voice, and keeps their messages and events up to date."""
+"""Runs nights' and date polls' deadlines, tracks who is in voice, and keeps their messages and events up to date."""
 
 import asyncio
 import logging
@@ -10,16 +10,20 @@ import discord
 from cachetools import LRUCache
 from discord.ext import commands
 
-from bot.background import events, limit_warnings
+from bot.background import direct_messages, events
+from bot.background.edit_limits import EditLimits
+from bot.background.poll_publisher import PollPublisher
 from bot.background.publisher import Publisher
 from bot.background.recurring import AFTER_FAILURE, LONGEST_SLEEP, RecurringTasks
 from bot.interactions import voice
 from bot.interactions.context import Context
-from bot.nights.night import Night
+from bot.nights import date_poll
+from bot.nights.date_poll import DatePoll
+from bot.nights.night import Night, Phase
 from bot.services.context import Services
-from bot.services.nights import planning, recommender_steps
+from bot.services.nights import planning, polling, recommender_steps
 from bot.services.nights.limit_warnings import WITH_A_FILM
-from bot.storage import nights, people, replaced_messages
+from bot.storage import date_polls, nights, people, replaced_messages
 from bot.storage.database import StorageError, is_storage_trouble
 
 log = logging.getLogger(__name__)
@@ -37,7 +41,7 @@ _CONTEXTS_REMEMBERED = 1000
 
 
 class _Job(NamedTuple):
-    """One task for one night. No job runs twice at once, or soon after it failed."""
+    """One task for one night or date poll. No job runs twice at once, or soon after it failed."""
 
     task: NightTask
     night_id: int
@@ -50,7 +54,10 @@ class Scheduler(commands.Cog):
     def __init__(self, client: discord.Client, services: Services, recurring: RecurringTasks) -> None:
         self._client = client
         self._services = services
-        self._publisher = Publisher(client, services)
+        edit_limits = EditLimits(services.clock)
+        self._publisher = Publisher(client, services, edit_limits)
+        self._poll_publisher = PollPublisher(client, services, edit_limits)
+        self._poll_reservations: Counter[int] = Counter()
         self._advancing = asyncio.Semaphore(ADVANCING_AT_ONCE)
         self._showing = asyncio.Semaphore(SHOWING_AT_ONCE)
         self._under_way: dict[_Job, asyncio.Task[None]] = {}
@@ -75,7 +82,7 @@ class Scheduler(commands.Cog):
     async def resume(self) -> None:
         await self._services.db.watch_nights(self._ticker.wake)
         self._events_to_check.update(await nights.with_events_to_check(self._services.db.read))
-        self._guests_to_check.update(await nights.in_phases(self._services.db.read, WITH_A_FILM))
+        self._guests_to_check.update(await nights.in_phases(self._services.db.read, (Phase.VOTING, *WITH_A_FILM)))
         self._ticker.wake()
 
     @commands.Cog.listener()
@@ -92,12 +99,28 @@ class Scheduler(commands.Cog):
 
         Whatever is still unshown when the handler ends is shown then.
         """
-        self._reservations[night_id] += 1
-        ctx.cleanup.callback(self._end_reservation, night_id)
+        self._hold(self._reservations, night_id, ctx)
 
-    def _end_reservation(self, night_id: int) -> None:
-        self._reservations -= Counter([night_id])
-        self._ticker.wake()
+    def reserve_poll(self, poll_id: int, ctx: Context) -> None:
+        """Do for a date poll what `reserve` does for a night."""
+        self._hold(self._poll_reservations, poll_id, ctx)
+
+    def _hold(self, reservations: Counter[int], key: int, ctx: Context) -> None:
+        def release() -> None:
+            reservations[key] -= 1
+            if not reservations[key]:
+                del reservations[key]
+            self._ticker.wake()
+
+        reservations[key] += 1
+        ctx.cleanup.callback(release)
+
+    async def show_poll(self, poll: DatePoll, ctx: Context, as_answer: bool = False) -> None:
+        """Post or update a date poll's message. Call `reserve_poll` first. If Discord fails, a tick tries again."""
+        try:
+            await self._poll_publisher.show(poll.id, ctx, as_answer)
+        except (discord.HTTPException, OSError) as error:
+            log.warning("Date poll %s is saved but can't be shown yet: %s", poll.id, error)
 
     async def show(self, night: Night, ctx: Context | None = None, as_answer: bool = False) -> None:
         """Post or update a night's message. Call `reserve` first.
@@ -155,7 +178,8 @@ class Scheduler(commands.Cog):
         for night_id in await nights.due(sql, now):
             self._start(_Job(self._advance, night_id))
         for night_id, post in (await nights.unshown(sql)).items():
-            if night_id not in self._reservations and night_id not in self._being_answered:
+            is_moving_on = _Job(self._advance, night_id) in self._under_way
+            if not (is_moving_on or night_id in self._reservations or night_id in self._being_answered):
                 self._start(_Job(self._publish, night_id, post))
         for replaced in await replaced_messages.waiting(sql):
             if replaced.night_id not in self._reservations:  # a press on it may be waiting for its answer
@@ -164,8 +188,13 @@ class Scheduler(commands.Cog):
             self._start(_Job(self._sync_event, night_id))
         for night_id in self._guests_to_check:
             self._start(_Job(self._warn_guests, night_id))
-        next_due = await nights.next_due(sql, after=now)
-        moments = [*self._retry_at.values(), next_due or now + LONGEST_SLEEP]
+        for poll_id in await date_polls.due(sql, now):
+            self._start(_Job(self._advance_poll, poll_id))
+        for poll_id in await date_polls.unshown(sql):
+            if poll_id not in self._poll_reservations:
+                self._start(_Job(self._poll_publisher.show, poll_id))
+        deadlines = [await nights.next_due(sql, after=now), await date_polls.next_due(sql, after=now)]
+        moments = [*self._retry_at.values(), *(deadline or now + LONGEST_SLEEP for deadline in deadlines)]
         return min(moments) - self._services.clock()
 
     def _start(self, job: _Job) -> None:
@@ -192,6 +221,11 @@ class Scheduler(commands.Cog):
             if night and night.due_at is not None and night.due_at <= now:
                 await recommender_steps.advance(self._services, await self.record_voice_attendance(night), now)
 
+    async def _advance_poll(self, poll_id: int) -> None:
+        async with self._advancing:
+            if poll := await date_polls.get(self._services.db.read, poll_id):
+                await polling.change(self._services, poll, date_poll.advance)
+
     async def _publish(self, night_id: int) -> None:
         async with self._showing:
             night = await nights.get(self._services.db.read, night_id)
@@ -209,11 +243,11 @@ class Scheduler(commands.Cog):
                     self._events_to_check.add(night_id)
 
     def _check_guests(self, night: Night) -> None:
-        if night.phase in WITH_A_FILM:
+        if night.phase in WITH_A_FILM or any(seat.lost_vote for seat in night.seats.values()):
             self._guests_to_check.add(night.id)
 
     async def _warn_guests(self, night_id: int) -> None:
-        await self._work_off(self._guests_to_check, night_id, limit_warnings.send)
+        await self._work_off(self._guests_to_check, night_id, direct_messages.send)
 
     async def _sync_event(self, night_id: int) -> None:
         async with self._syncing_events:

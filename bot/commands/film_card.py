@@ -9,6 +9,7 @@ from bot.core.errors import OutOfDate
 from bot.core.rating import Mark, checked_review
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
+from bot.services.catalog import own_films
 from bot.services.nights import suggesting
 from bot.services.picks import stored_filters
 from bot.services.ratings import film_lists, marking, rated_films, rating, reviewing
@@ -194,7 +195,7 @@ class FilmCardCommands(RoutedCog):
     async def back_again(self, ctx: Context, film_id: int, since: int, filter_id: int) -> None:
         film = await ctx.film(film_id)
         theme = await stored_filters.load(self.services.db.read, filter_id)
-        await suggesting.suggest(self.services, await ctx.person(), film.id, theme, since)
+        await suggesting.suggest(self.services, await ctx.person(), film.id, theme, since, ctx.is_admin)
         await show_own_card(ctx, film, _UNDONE)
         await suggestions_message.refresh(ctx, film.id)
 
@@ -211,7 +212,8 @@ class FilmCardCommands(RoutedCog):
         ctx.require_admin()
         film = await ctx.film(film_id)
         reviews = await reviewing.visible(self.services, ctx.guild_id, film.id)
-        await ctx.send(views.admin_tools(film, bool(reviews), await duplicates.card_tools(ctx, film)))
+        is_unapproved = bool(await own_films.awaiting_approval(self.services, [film.id]))
+        await ctx.send(views.admin_tools(film, bool(reviews), is_unapproved, await duplicates.card_tools(ctx, film)))
 
 
 async def _page_of_ratings(ctx: Context, film_id: int, page: int) -> Reply:

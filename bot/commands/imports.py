@@ -9,7 +9,7 @@ from bot.commands.shared import uploads
 from bot.commands.shared.table_names import show_names
 from bot.core.availability import IMPORTED_LIST
 from bot.core.errors import OutOfDate, UserError
-from bot.imports.draft import NEW_FILM, ButtonAnswer, Destination, Topic
+from bot.imports.draft import NEW_FILM, QUEUE_AS_ADMIN, ButtonAnswer, Destination, Topic
 from bot.imports.limits import MAX_BYTES
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
@@ -87,8 +87,11 @@ class ImportCommands(RoutedCog):
 
     @on(ImportAction.ANSWER)
     async def take_answer(self, ctx: Context, draft_id: int, topic: Topic, value: int, position: int = 0) -> None:
-        if topic == Topic.DESTINATION and value == Destination.LIBRARY:
+        if topic == Topic.DESTINATION and value in (Destination.LIBRARY, QUEUE_AS_ADMIN):
             ctx.require_admin()
+        elif topic == Topic.DESTINATION and value == Destination.QUEUE:
+            await ctx.require_not_blocked()
+            value = QUEUE_AS_ADMIN if ctx.is_admin else value
         kept = await drafts.answer(
             self.services, await ctx.person(), draft_id, ButtonAnswer(topic, int(value), position)
         )

@@ -110,6 +110,13 @@ class OwnFilmCommands(RoutedCog):
         else:
             await ctx.answer(Reply(f"Saved {text.title(typed)} for this server, as a film of its own."))
 
+    @on(FilmAction.APPROVE)
+    async def approve(self, ctx: Context, film_id: int) -> None:
+        ctx.require_admin()
+        film = await ctx.film(film_id)
+        await own_films.approve(self.services, film)
+        await ctx.answer(Reply(f"{text.title(film)} now comes up for everyone as they type."))
+
     @on(FilmAction.REMOVE)
     async def remove(self, ctx: Context, film_id: int, confirmed: bool) -> None:
         ctx.require_admin()
@@ -124,7 +131,7 @@ class OwnFilmCommands(RoutedCog):
 
     async def _add(self, ctx: Context, film: Film, then: PendingAction, origin: Origin) -> None:
         """Add it to the server, and carry on with what the member was doing."""
-        film = await own_films.add(self.services, await ctx.person(), film, origin)
+        film = await own_films.add(self.services, await ctx.person(), film, origin, ctx.is_admin)
         await self.router.dispatch(ctx, _after(film, then).control_id(film.id))
 
     async def _checked(self, ctx: Context, form: _Form) -> Film | None:

@@ -26,6 +26,7 @@ class QueueCommands(RoutedCog):
     @app_commands.autocomplete(movie=film_option.autocomplete, theme=theme_option.autocomplete)
     async def suggest(self, ctx: Context, movie: TypedTitle, theme: TypedTheme | None = None) -> None:
         """Add a film to this server's queue"""
+        await ctx.require_not_blocked()
         if letterboxd.is_list_link(movie):
             raise UserError(letterboxd.HOW_TO_BRING_A_LIST)
         tags, left_out = await theme_option.read_description(ctx, theme)
@@ -54,7 +55,7 @@ class QueueCommands(RoutedCog):
         theme = await stored_filters.load(self.services.db.read, filter_id)
         if not even_if_watched and await _ask_if_watched(ctx, film, filter_id):
             return
-        backers = await suggesting.suggest(self.services, person, film.id, theme)
+        backers = await suggesting.suggest(self.services, person, film.id, theme, is_admin=ctx.is_admin)
         was_the_answer = await suggestions_message.add(ctx, film.id)
         news = suggestions.confirmed(film, person.id, backers, theme)
         if chosen_among_namesakes:
@@ -69,7 +70,7 @@ class QueueCommands(RoutedCog):
     async def back(self, ctx: Context, film_id: int) -> None:
         film = await ctx.film(film_id)
         if not await _ask_if_watched(ctx, film, filter_id=0):
-            await suggesting.suggest(self.services, await ctx.person(), film.id)
+            await suggesting.suggest(self.services, await ctx.person(), film.id, is_admin=ctx.is_admin)
             await suggestions_message.refresh_pressed(ctx)
 
     @on(QueueAction.NOT_THIS)
@@ -117,7 +118,7 @@ class QueueCommands(RoutedCog):
         film = await ctx.film(film_id)
         person = await ctx.person()
         theme = await stored_filters.load(self.services.db.read, filter_id)
-        await suggesting.suggest(self.services, person, film.id, theme, since)
+        await suggesting.suggest(self.services, person, film.id, theme, since, ctx.is_admin)
         await ctx.answer(Reply(f"Undone. You back {text.title(film)} again."))
         await suggestions_message.refresh(ctx, film.id)
 

@@ -2,16 +2,19 @@
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Literal, TypeVar
 
 import discord
 from discord import app_commands
 
+from bot.commands.shared.blocks import block_or_offer_to_unblock
 from bot.core.errors import OutOfDate, UserError
 from bot.core.preferences import MOST_VOTE_MINUTES, TURNS, Preferences
 from bot.interactions import permissions
 from bot.interactions.cog import RoutedCog, on, slash
 from bot.interactions.context import Context
+from bot.nights.suggestions import MOST_QUEUED
 from bot.nights.when import zones
 from bot.services.nights import recommender_steps
 from bot.services.servers import preferences
@@ -23,7 +26,9 @@ from bot.views.reply import Reply
 from bot.views.settings import Setting
 
 ChannelOrRole = TypeVar("ChannelOrRole", discord.TextChannel, discord.Role)
-OptionName = Literal["timezone", "channel", "ping_role", "host_role", "vote_minutes", "country", "choosing", "audience"]
+OptionName = Literal[
+    "timezone", "channel", "ping_role", "host_role", "vote_minutes", "country", "choosing", "audience", "suggestions"
+]
 
 
 class SettingsCommands(RoutedCog):
@@ -38,6 +43,8 @@ class SettingsCommands(RoutedCog):
         country="Two letters, such as US or GB, for where films stream",
         choosing="How a night's film is chosen: by a vote, or by members in turn",
         audience="The oldest audience that the server's films may be for",
+        suggestions="How many films one member may have in the queue",
+        block="Keep a member out of nights and suggestions, and clear theirs. Or unblock one",
         reset="Put one setting back to its default",
     )
     async def settings(
@@ -51,6 +58,8 @@ class SettingsCommands(RoutedCog):
         country: app_commands.Range[str, 2, 2] | None = None,
         choosing: Literal["votes", "turns"] | None = None,
         audience: Literal["family", "teen"] | None = None,
+        suggestions: app_commands.Range[int, 1, MOST_QUEUED] | None = None,
+        block: discord.User | None = None,
         reset: OptionName | None = None,
     ) -> None:
         """See or change this server's settings"""
@@ -72,9 +81,14 @@ class SettingsCommands(RoutedCog):
             changes[Setting.CHOOSING] = TURNS if choosing == TURNS else None
         if audience:
             changes[Setting.AUDIENCE] = audience
+        if suggestions:
+            changes[Setting.SUGGESTIONS] = suggestions
         if reset:
             changes[Setting[reset.upper()]] = None
-        await self._change(ctx, changes)
+        if changes or not block:
+            await self._change(ctx, changes)
+        if block:
+            await block_or_offer_to_unblock(ctx, block.id, block.display_name)
 
     @settings.autocomplete("timezone")
     async def suggest_zones(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -119,7 +133,8 @@ class SettingsCommands(RoutedCog):
         """Save the boxes that can be read, and say what is wrong with the others."""
         readers: dict[Setting, Callable[[str], object]] = {
             Setting.TIMEZONE: zones.find_zone,
-            Setting.VOTE_MINUTES: _vote_minutes,
+            Setting.VOTE_MINUTES: partial(_number, "minutes", MOST_VOTE_MINUTES),
+            Setting.SUGGESTIONS: partial(_number, "films", MOST_QUEUED),
             Setting.COUNTRY: zones.country_code,
         }
         changes: dict[str, object] = {}
@@ -164,9 +179,9 @@ def _host_role_id(role: discord.Role) -> int | None:
     return None if role.is_default() else role.id
 
 
-def _vote_minutes(typed: str) -> int:
-    if not (typed.isdecimal() and 1 <= int(typed) <= MOST_VOTE_MINUTES):
-        raise UserError(f"Type a number of minutes from 1 to {MOST_VOTE_MINUTES}.")
+def _number(unit: str, most: int, typed: str) -> int:
+    if not (typed.isdecimal() and 1 <= int(typed) <= most):
+        raise UserError(f"Type a number of {unit} from 1 to {most}.")
     return int(typed)
 
 

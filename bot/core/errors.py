@@ -5,25 +5,31 @@ class UserError(Exception):
     """A failure worded for the person who asked: it names the cause and what to do next."""
 
 
-class OutOfDate(UserError):
+class _AlwaysWorded(UserError):
+    """A failure whose words are its class's. It takes them as an argument too, as unpickling gives them."""
+
+    words = ""
+
+    def __init__(self, *_: str) -> None:
+        super().__init__(self.words)
+
+
+class OutOfDate(_AlwaysWorded):
     """A control that this release can't act on: an earlier one posted it, or what it stood for is gone."""
 
-    def __init__(self) -> None:
-        super().__init__(
-            "That button is out of date. Run the command again, such as `/recommend`, `/import` or `/night show`. "
-            "`/help` lists the rest."
-        )
+    words = (
+        "That button is out of date. Run the command again, such as `/recommend`, `/import` or `/night show`. "
+        "`/help` lists the rest."
+    )
 
 
-class Overloaded(UserError):
+class Overloaded(_AlwaysWorded):
     """There is more to do than the bot can keep up with."""
 
-    def __init__(self) -> None:
-        super().__init__("I'm very busy just now, so that wasn't done. Try again in a moment.")
+    words = "I'm very busy just now, so that wasn't done. Try again in a moment."
 
 
-class Restarting(UserError):
+class Restarting(_AlwaysWorded):
     """The bot is shutting down."""
 
-    def __init__(self) -> None:
-        super().__init__("I'm restarting, so that wasn't done. Try again in a minute.")
+    words = "I'm restarting, so that wasn't done. Try again in a minute."

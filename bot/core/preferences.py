@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 DEFAULT_VOTE_MINUTES = 10
 MOST_VOTE_MINUTES = 240
+DEFAULT_SUGGESTIONS = 15
 TURNS = "turns"
 
 
@@ -18,3 +19,4 @@ class Preferences(NamedTuple):
     country: str | None = None
     choosing: str | None = None  # TURNS, or None for votes
     audience: str | None = None  # the oldest `AgeGroup` that films may be for
+    suggestions: int | None = None  # that one member may have in the queue

@@ -4,15 +4,17 @@ import asyncio
 
 from bot.app import MovieNight
 from bot.core.stars import clamped
-from bot.nights import gathering, voting
+from bot.nights import date_poll, gathering, voting
+from bot.nights.date_poll import DatePoll, PollState
 from bot.nights.night import UPCOMING, Night, Phase
 from bot.picks.methods import TasteMethod
 from bot.picks.snapshot import Member
-from bot.services.nights import ballots, changes, recommender_steps
+from bot.services.nights import ballots, changes, polling, recommender_steps
 from bot.services.ratings import rating
 
 FILMS_TICKED = 2
 RATING_NOISE = (-0.5, 0, 0.5)  # stars, so that the reveal doesn't just repeat the predictions
+BUSY_ONE_IN = 3  # of a date poll's times
 STARS_WITHOUT_ESTIMATE = 3
 
 
@@ -36,6 +38,19 @@ class SampleGuests:
             estimates = dict(zip(film_ids, row, strict=True))
             night = await self._take_part(night, member, estimates)
 
+    async def on_poll_shown(self, shown: DatePoll) -> None:
+        """Have each sample member tick most of a date poll's times."""
+
+        def answer_all(poll: DatePoll, now: int) -> None:
+            for person_id in self._person_ids:
+                if poll.state == PollState.OPEN and person_id not in poll.answers:
+                    can = [time for place, time in enumerate(poll.times) if (place + person_id) % BUSY_ONE_IN]
+                    date_poll.answer(poll, person_id, can, (), now)
+
+        snapshot = await self._bot.services.snapshots.get(shown.guild_id)
+        if all(person_id in snapshot.members for person_id in self._person_ids):
+            await polling.change(self._bot.services, shown, answer_all)
+
     async def _take_part(self, night: Night, member: Member, estimates: dict[int, float]) -> Night:
         """Give whatever answer the night is waiting for from this member. Returns the night as it then is."""
         services = self._bot.services
@@ -51,7 +66,7 @@ class SampleGuests:
 
 def _join_and_vote(night: Night, person_id: int, estimates: dict[int, float]) -> None:
     seat = night.seat(person_id)
-    if night.phase in UPCOMING and seat.going is None:
+    if night.phase in UPCOMING and seat.going is None and not seat.maybe:
         gathering.answer(night, person_id, going=True)
     is_their_turn = night.anyone_has_voted  # the visitor goes first, since a vote ends the host's changes to the ballot
     if night.phase == Phase.VOTING and is_their_turn and seat.going and not seat.voted:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.core.clock import DAY
 from bot.core.person import Person
 from bot.picks.group_query import GroupQuery
 from bot.picks.query import Query
@@ -62,8 +61,8 @@ async def seed_nights(services: Services, channel_id: int, people: Sequence[Pers
     catalog = await services.catalogs.catalog(people[0].guild_id)
     for number, (title, scores) in enumerate(SAMPLE_NIGHTS.items()):
         film = catalog.resolve(title).films[0]
-        starts_at = services.clock() - (1 + 7 * number) * DAY
-        night = await logbook.log(services, people[0], channel_id, film, starts_at, people[-number % len(people)].id)
+        when = f"{1 + 7 * number} days ago"
+        night = await logbook.log(services, people[0], channel_id, film, when, people[-number % len(people)].id)
         await changes.note_shown(services, night, Shown(None, None, night.post, night.revision, False))
         for person, stars in zip(people, scores, strict=True):
             await rating.give_on_card(services, person, night.id, stars)

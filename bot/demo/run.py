@@ -95,7 +95,9 @@ async def _create_club(env: simcord.Env, bot: MovieNight) -> SampleClub:
         await members.seed_library(bot.services, guild.id)
         await members.seed_answers(bot.services, people)
         await bot.get_partial_messageable(channel.id).send(**layout.for_sending(welcome()))
-    bot.add_listener(SampleGuests(bot, [person.id for person in people]).on_night_shown)
+    guests = SampleGuests(bot, [person.id for person in people])
+    bot.add_listener(guests.on_night_shown)
+    bot.add_listener(guests.on_poll_shown)
     return SampleClub(env, bot, channel, visitor, samples)
 
 

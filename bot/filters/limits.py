@@ -8,11 +8,12 @@ import numpy as np
 from bot.catalog.film_features import LEAST_AGES
 from bot.core.content import Content, content_bits
 from bot.core.film import Film
+from bot.nights.night import SMALL_ROOM
 from recommender import GENRES, Shelf
 from recommender.arrays import Mask
 from recommender.vocabulary import genre_bits
 
-MOST_BOUND = 12  # people; the limits of a larger room would leave little to watch, so its members are warned instead
+MOST_BOUND = SMALL_ROOM  # the limits of a larger room would leave little to watch, so its members are warned instead
 
 
 class Breach(NamedTuple):

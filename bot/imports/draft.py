@@ -50,6 +50,8 @@ class Destination(IntEnum):
     LIBRARY = 2
 
 
+QUEUE_AS_ADMIN = 3  # in place of `Destination.QUEUE`, since an admin's suggestions have no cap
+
 # Stored as such an import's source.
 LIST_SOURCES = {Destination.QUEUE: "a list for the queue", Destination.LIBRARY: "a list for the library"}
 
@@ -83,7 +85,13 @@ class ImportChoices(list[ImportChoice]):
 
     @property
     def destination(self) -> Destination:
+        if self.is_uncapped:
+            return Destination.QUEUE
         return Destination(self.value(Topic.DESTINATION) or Destination.MEMBER)
+
+    @property
+    def is_uncapped(self) -> bool:
+        return self.value(Topic.DESTINATION) == QUEUE_AS_ADMIN
 
 
 @dataclass

@@ -78,6 +78,7 @@ class ExistingList(NamedTuple):
     film_ids: Collection[int]
     room: float = math.inf  # for more films
     why_refused: Callable[[Film], str | None] = lambda _: None
+    why_full: str = "there is no room for more"
 
 
 @dataclass
@@ -181,7 +182,7 @@ def _list_steps(matched: Sequence[tuple[Item, RowMatch]], target: ExistingList) 
         elif why := target.why_refused(film):
             steps.append(Step(item, Effect.SKIPPED, film, why=why))
         elif room < 1:
-            steps.append(Step(item, Effect.SKIPPED, film, why="there is no room for more"))
+            steps.append(Step(item, Effect.SKIPPED, film, why=target.why_full))
         else:
             steps.append(Step(item, target.effect, film))
             room -= 1

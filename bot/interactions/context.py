@@ -112,6 +112,9 @@ class Context(Responder):
         if not self.is_admin:
             raise UserError("That needs the Manage Server permission. Ask an admin.")
 
+    async def require_not_blocked(self) -> None:
+        await members.require_not_blocked(self.services.db.read, self.guild_id, self.user.id)
+
     @property
     def values(self) -> list[str]:
         """What was chosen in a menu."""
@@ -153,13 +156,12 @@ class Context(Responder):
     @property
     def ticks(self) -> dict[str, list[str]]:
         """What was ticked in each of a form's checkbox groups, by the group's id."""
-        groups = [row["component"] for row in self._data.get("components", ())]
-        return {group["custom_id"]: list(group.get("values") or ()) for group in groups}
+        return {group["custom_id"]: list(group.get("values") or ()) for group in self._inputs()}
 
     def field(self, key: str) -> str:
         """Return what was typed into one box of a form."""
-        for row in self._data.get("components", ()):
-            box = row["component"]
-            if box["custom_id"] == key:
-                return box.get("value") or ""
-        return ""
+        return next((box.get("value") or "" for box in self._inputs() if box["custom_id"] == key), "")
+
+    def _inputs(self) -> list[dict[str, Any]]:
+        """List a form's boxes and groups, without the text between them."""
+        return [row["component"] for row in self._data.get("components", ()) if "component" in row]

@@ -1,4 +1,4 @@
-"""Which films are on the ballot: filling it, vetoes, and the host's changes."""
+"""Which films are on the ballot: filling it, and the host's changes."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -10,6 +10,7 @@ from bot.nights.night import UNDECIDED, BallotEntry, EntryState, Night, Phase
 
 BALLOT_SIZE = 5
 MOST_ON_BALLOT = 7  # with the host's additions
+_IN_VIEW = (EntryState.ON, EntryState.LINED_UP)
 
 
 def set_reserves(night: Night, entries: Sequence[BallotEntry]) -> None:
@@ -23,7 +24,7 @@ def refill(night: Night, now: int) -> None:
     """Fill the ballot from the reserves. An emptied one starts over with new films, so everyone votes again."""
     if not night.ballot:
         clear_votes(night)
-    while night.reserves and len(night.ballot) < BALLOT_SIZE:
+    while night.reserves and len(night.ballot) < max(BALLOT_SIZE, night.film_count + 1):
         _next_reserve(night).state = EntryState.ON
     if not night.ballot:
         gathering.back_to_lobby(night, now)
@@ -58,7 +59,7 @@ def replace_standing_by(night: Night, unfit: Collection[int], entries: Sequence[
 def strike(night: Night, film_ids: Collection[int], now: int) -> None:
     """Take off films that the server no longer allows, whoever added them or voted for them. A chosen one stays."""
     for entry in night.entries:
-        if entry.film_id in film_ids and entry.film_id != night.film_id and entry.state == EntryState.ON:
+        if entry.film_id in film_ids and entry.film_id != night.film_id and entry.state in _IN_VIEW:
             entry.state = EntryState.REMOVED
     if night.phase == Phase.VOTING and not (night.ballot and night.anyone_has_voted):
         refill(night, now)
@@ -75,26 +76,6 @@ def clear_votes(night: Night) -> None:
 def show_estimates(night: Night, stars_by_film: Mapping[int, float]) -> None:
     for entry in night.entries:
         entry.shown_stars = entry.shown_stars or stars_by_film.get(entry.film_id)
-
-
-def may_veto(night: Night, person_id: int) -> bool:
-    """Say whether someone has a veto: each who is in has one a night."""
-    return person_id in night.attendees and not night.seats[person_id].vetoed
-
-
-def veto(night: Night, person_id: int, film_id: int, now: int) -> None:
-    """Strike a film off the ballot.
-
-    The next film comes in only while nobody has voted, so that everyone votes on the same ballot.
-    """
-    require_phase(night, Phase.VOTING)
-    entry = night.entry_of(film_id)
-    if entry is None or entry.state != EntryState.ON or not may_veto(night, person_id):
-        raise UserError("That film is already off the ballot, or you have no veto left.")
-    night.seats[person_id].vetoed = True
-    entry.state = EntryState.VETOED
-    if not night.ballot or not night.anyone_has_voted:
-        refill(night, now)
 
 
 def is_open_to_change(night: Night) -> bool:

@@ -57,14 +57,16 @@ def set_film(night: Night, entry: BallotEntry) -> None:
         seat.replaced = None
 
 
-def set_time(night: Night, starts_at: int) -> None:
+def set_time(night: Night, starts_at: int, typed_when: str | None = None) -> None:
     require_past(night)
     night.starts_at = starts_at
+    night.typed_when = typed_when
 
 
 def set_chooser(night: Night, person_id: int) -> None:
     require_past(night)
     night.chooser_id = person_id
+    night.seat(person_id).going = True
 
 
 def set_attendance(night: Night, came: Collection[int], absent: Collection[int]) -> None:

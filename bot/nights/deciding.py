@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.nights import ballot, gathering, turns, voting
+from bot.nights import ballot, bill, gathering, turns, voting
 from bot.nights.gathering import require_phase
 from bot.nights.night import UNDECIDED, UPCOMING, BallotEntry, EntryState, Night, Outcome, Phase
 
@@ -45,15 +45,14 @@ def cannot_get(night: Night, film_id: int, now: int) -> None:
         return
     if night.winner:
         night.winner.state = EntryState.UNAVAILABLE
-    others = (
-        [entry for entry in voting.final_ranking(night) if entry.state == EntryState.ON]
-        or night.ballot
-        or night.reserves
-    )
+    others = bill.runners_up(night)
     was_named_outright = night.outcome == Outcome.NAMED and night.voters is None
 
     if night.outcome == Outcome.TURN and night.chooser_id:
         turns.start_turn(night, night.chooser_id, now)
+    elif others and others[0].state == EntryState.LINED_UP:
+        night.film_count = max(night.film_count - 1, 1)
+        gathering.pick_film(night, others[0].film_id, Outcome.NEXT_ON_BILL, now, night.chooser_id)
     elif others and not was_named_outright:
         outcome = Outcome.RUNNER_UP if others[0].votes else Outcome.NEXT_BEST
         gathering.pick_film(night, others[0].film_id, outcome, now)
@@ -71,6 +70,8 @@ def _start_over(night: Night, now: int) -> None:
     gathering.back_to_lobby(night, now)
     if not night.scheduled:
         night.outcome = None
+        if night.part > 1:
+            night.deadline = now  # a later film has no lobby
     elif now < night.starts_at + gathering.OVER_AFTER:
         night.outcome = None
         gathering.set_timers(night, now)

@@ -4,10 +4,12 @@ from collections.abc import Collection
 
 from bot.core.clock import DAY, HOUR
 from bot.core.errors import UserError
-from bot.nights.night import OPEN, UPCOMING, Night, Outcome, Phase
+from bot.nights.night import OPEN, UPCOMING, EntryState, Night, Outcome, Phase
 
 VOTE_OPENS_BEFORE = DAY
 REMIND_BEFORE = HOUR
+ASK_MAYBES_BEFORE = 6 * HOUR
+LONGEST_TURN = 12 * HOUR  # so that one which starts in the evening lasts until the morning
 NEAR = 3 * HOUR
 OVER_AFTER = 6 * HOUR  # this long after its start, a night that never got going has lapsed
 
@@ -41,10 +43,20 @@ def move(night: Night, starts_at: int, now: int, by: int | None = None) -> None:
     night.scheduled = True
     if night.phase == Phase.GATHERING:
         night.outcome = None
+    night.is_last_call = starts_soon(night, now)
     set_timers(night, now)
     night.post += 1
     night.moved_post = night.post
+    night.moved_at = now
+    night.is_from_poll = False
     _note_news_from(night, by)
+
+
+def announce_date(night: Night, now: int) -> None:
+    """Have a new night's first post tell those who answered its date poll."""
+    night.moved_post = night.post
+    night.moved_at = now
+    night.is_from_poll = True
 
 
 def back_to_lobby(night: Night, now: int) -> None:
@@ -58,6 +70,8 @@ def back_to_lobby(night: Night, now: int) -> None:
 
 def pick_film(night: Night, film_id: int, outcome: Outcome, now: int, chooser_id: int | None = None) -> None:
     """Make a film the night's. `chooser_id` is who chose it, if one person did."""
+    if (entry := night.entry_of(film_id)) and entry.state == EntryState.LINED_UP:
+        entry.state = EntryState.ON
     night.film_id = film_id
     night.outcome = outcome
     night.chooser_id = chooser_id
@@ -77,7 +91,24 @@ def lapses_at(night: Night, now: int) -> int:
 def answer(night: Night, person_id: int, going: bool) -> None:
     """Record whether someone is coming."""
     require_phase(night, *UPCOMING, Phase.WATCHING)
-    night.seat(person_id).going = going
+    seat = night.seat(person_id)
+    seat.going = going
+    seat.maybe = False
+
+
+def takes_maybes(night: Night, now: int) -> bool:
+    """Say whether someone who is unsure now could still be asked again."""
+    return night.scheduled and now < night.starts_at - REMIND_BEFORE
+
+
+def answer_maybe(night: Night, person_id: int, now: int) -> None:
+    """Record that someone may come. They are asked again on the day, and any vote of theirs waits until then."""
+    require_phase(night, *UPCOMING)
+    seat = night.seat(person_id)
+    seat.going = None
+    seat.maybe = True
+    seat.voted = False
+    set_reminder(night, now)
 
 
 def set_in_voice(night: Night, in_voice: Collection[int]) -> None:
@@ -101,30 +132,40 @@ def cancel(night: Night, outcome: Outcome = Outcome.CALLED_OFF, by: int | None =
     night.outcome = outcome
     night.remind_at = None
     _note_news_from(night, by)
-    night.enter(Phase.CANCELLED, None, new_post=outcome == Outcome.CALLED_OFF and bool(to_be_told(night)))
+    is_news = outcome == Outcome.CALLED_OFF and night.part == 1 and bool(to_be_told(night))
+    night.enter(Phase.CANCELLED, None, new_post=is_news)
 
 
 def to_be_told(night: Night) -> list[int]:
-    """List who should hear of a move or a cancellation: those who are in, but not whoever made it."""
-    return [person_id for person_id in night.attendees if not night.seats[person_id].knows_the_news]
+    """List who should hear of a move or a cancellation: those who are in or may be, but not whoever made it."""
+    return [person_id for person_id in night.attendees + night.maybes if not night.seats[person_id].knows_the_news]
 
 
 def set_timers(night: Night, now: int) -> None:
     """Set the reminder and the phase's deadline from the night's start."""
-    remind_at = night.starts_at - REMIND_BEFORE
-    if night.scheduled and remind_at > now:
-        night.remind_at = remind_at
-    else:
-        night.remind_at = None
-
+    set_reminder(night, now)
     if night.scheduled and night.phase == Phase.GATHERING:
         night.deadline = night.starts_at - VOTE_OPENS_BEFORE
         if night.by_turns and night.deadline < now + HOUR:  # whose turn it is depends on who answers
             night.deadline = (now + night.starts_at) // 2
     elif night.phase == Phase.VOTING:
         night.deadline = night.starts_at
-    elif night.phase != Phase.CHOOSING:  # a turn keeps the time that it was given
+    elif night.phase == Phase.CHOOSING:  # a turn keeps its time, unless the night has come too near for that
+        night.deadline = min(night.deadline or now, now + turn_seconds(night, now))
+    else:
         night.deadline = night.starts_at + OVER_AFTER
+
+
+def set_reminder(night: Night, now: int) -> None:
+    """Set the next reminder: for those who said Maybe on the day, and for everyone just before."""
+    notices = [ASK_MAYBES_BEFORE, REMIND_BEFORE] if night.maybes else [REMIND_BEFORE]
+    to_come = [night.starts_at - notice for notice in notices if night.starts_at - notice > now]
+    night.remind_at = to_come[0] if night.scheduled and to_come else None
+
+
+def turn_seconds(night: Night, now: int) -> int:
+    """Return how long a turn lasts. Ahead of a scheduled night it is long, but leaves half the time for the others."""
+    return max(min((night.starts_at - now) // 2, LONGEST_TURN), night.vote_seconds)
 
 
 def _note_news_from(night: Night, person_id: int | None) -> None:

@@ -7,8 +7,9 @@ from bot.core.clock import MINUTE
 from bot.core.errors import UserError
 from bot.nights import ballot, gathering, watching
 from bot.nights.night import OPEN, UPCOMING, BallotEntry, Night, Phase
+from bot.nights.repeats import NO_REPEAT
 
-MOST_OPEN = 10  # nights in a server
+MOST_OPEN = 10  # nights and date polls in a server
 RUNTIME_LIMITS = range(30, 601)  # minutes
 LONGEST_NAME = 60
 
@@ -28,19 +29,29 @@ class AlreadyOn(UserError):
 
 
 def require_no_clash(new: Night, others: Sequence[Night], now: int) -> None:
-    """Refuse a night that clashes with one of the server's open ones, or is one too many."""
+    """Refuse a night that clashes with one of the server's open ones."""
     for other in others:
         upcoming = other.phase in UPCOMING
         under_way = other.phase == Phase.WATCHING or (upcoming and gathering.starts_soon(other, now))
         same_time = upcoming and _same_minute(other.starts_at, new.starts_at)
         if same_time or (under_way and not new.scheduled):
             raise AlreadyOn(other)
-    if len(others) >= MOST_OPEN:
+
+
+def require_room(open_count: int) -> None:
+    if open_count >= MOST_OPEN:
         raise UserError(f"This server has {MOST_OPEN} nights open, which is the limit. `/night cancel` one first.")
 
 
+def planned_for(starts_at: int, others: Sequence[Night]) -> Night | None:
+    """Find the night that has this very time."""
+    return next(
+        (other for other in others if other.phase in UPCOMING and _same_minute(other.starts_at, starts_at)), None
+    )
+
+
 def require_free(starts_at: int, others: Sequence[Night]) -> None:
-    if any(other.phase in UPCOMING and _same_minute(other.starts_at, starts_at) for other in others):
+    if planned_for(starts_at, others):
         raise UserError("Another night is planned for that very time. Choose another, or `/night cancel` one of them.")
 
 
@@ -52,9 +63,14 @@ def may_host(night: Night, person_id: int) -> bool:
     return host_seat is not None and host_seat.going is False
 
 
+def is_stand_in(night: Night, person_id: int) -> bool:
+    """Say whether someone runs this night only because its host can't come, and so has no say over its series."""
+    return night.host_id not in (None, person_id)
+
+
 def may_start_film(night: Night, person_id: int, now: int) -> bool:
-    """Say whether a guest may press Start film. Whoever holds the remote can, once it is nearly time."""
-    return person_id in night.attendees and gathering.starts_soon(night, now)
+    """Say whether a guest may start a film. In a small room whoever holds the remote can, once it is nearly time."""
+    return person_id in night.attendees and not night.is_a_crowd and gathering.starts_soon(night, now)
 
 
 def take_over(night: Night, person_id: int) -> None:
@@ -79,7 +95,7 @@ def call_off(night: Night, person_id: int, end_series: bool, now: int) -> None:
     else:
         gathering.cancel(night, by=person_id)
     if end_series:
-        night.repeat_weeks = 0
+        night.repeat = NO_REPEAT
 
 
 def set_options(night: Night, limits: NightOptions, entries: Sequence[BallotEntry] | None, now: int) -> None:

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from bot.core.clock import MINUTE
 from bot.core.stars import in_tenths
+from bot.nights.repeats import Repeat
+
+SMALL_ROOM = 12  # people; a larger one is a crowd, in which no one guest decides anything
 
 
 class Phase(StrEnum):
@@ -41,6 +44,7 @@ class Outcome(StrEnum):
     ALL_PASSED = auto()
     RUNNER_UP = auto()
     NEXT_BEST = auto()
+    NEXT_ON_BILL = auto()
     LOGGED = auto()
     NOTHING_LEFT = auto()
     CALLED_OFF = auto()
@@ -53,6 +57,7 @@ class EntryState(StrEnum):
 
     ON = auto()
     RESERVE = auto()
+    LINED_UP = auto()  # to follow the night's film
     VETOED = auto()
     REMOVED = auto()  # by the host
     UNAVAILABLE = auto()
@@ -87,6 +92,8 @@ class Seat:
     knows_the_news: bool = False  # since it was they who last moved the night or called it off
     replaced: str | None = None  # as JSON, their earlier rating of the film, in case it turns out to be the wrong one
     warning: str | None = None  # a `Delivery`, once the film has turned out to be past their limits
+    maybe: bool = False  # their answer, while `going` is None
+    lost_vote: bool = False  # to a veto, and they have yet to be told
 
     @property
     def is_in(self) -> bool:
@@ -111,6 +118,7 @@ class BallotEntry:
     state: EntryState = EntryState.RESERVE
     added: bool = False  # by the host
     votes: int | None = None  # fixed when the vote closes
+    vetoes: int = 0  # in a crowd it takes several
 
     @property
     def merit(self) -> tuple[float, float]:
@@ -121,7 +129,7 @@ class BallotEntry:
 
 @dataclass
 class Night:
-    """One movie night, from its lobby to its reveal."""
+    """One movie night, from its lobby to its reveal. On an evening of several films, each has a `Night` of its own."""
 
     id: int
     guild_id: int
@@ -134,17 +142,26 @@ class Night:
     filter_id: int = 0  # its theme's, or 0 for none
     max_runtime: int | None = None
 
-    repeat_weeks: int = 0  # only a series' latest night has any
+    film_count: int = 1  # this one and those planned after it
+    part: int = 1  # its film's place in the evening
+    part_of: int | None = None  # the id of the evening's first, unless this is it
+    is_followed: bool = False  # whether the next part exists
+    typed_when: str | None = None  # as JSON, a past night's date as typed and when, until the server has a time zone
+
+    repeat_weeks: int = 0  # this and the next are its `repeat`, which only a series' latest night has
+    repeat_monthly: str | None = None
     series_id: int | None = None  # the id of the series' first night, unless this is it
     series_time: str | None = None  # this night's place in its series, as an ISO wall-clock time
-    series_name: str | None = None  # this and the next two are what the following nights start with
+    series_name: str | None = None  # this and the next three are what the following nights start with
     series_filter_id: int = 0
     series_max_runtime: int | None = None
+    series_film_count: int = 1
 
     phase: Phase = Phase.GATHERING
     deadline: int | None = None  # when the phase ends by itself
     remind_at: int | None = None
     chooser_id: int | None = None  # whose turn it is, and then who chose the film, if one person did
+    is_last_call: bool = False  # whether the turns now under way are the last round
     voters: int | None = None  # how many had voted at the close
     film_id: int | None = None
     outcome: Outcome | None = None
@@ -154,6 +171,9 @@ class Night:
     post: int = 1  # moves when the night deserves a new message rather than an edit
     reminder_post: int | None = None  # the post that is the reminder
     moved_post: int | None = None  # the post that tells of a new time
+    moved_at: int | None = None
+    is_from_poll: bool = False  # whether that time is a date poll's, and not a change
+    maybe_post: int | None = None  # the post that asks those who said Maybe
     quiet_post: int | None = None  # a post that only repeats the last one, so pings nobody
     revision: int = 1
 
@@ -204,9 +224,30 @@ class Night:
 
     @property
     def awaited(self) -> list[int]:
-        """Those who were invited and haven't answered."""
-        unanswered = [person_id for person_id, seat in self.seats.items() if seat.going is None and not seat.is_in]
-        return [person_id for person_id in unanswered if self.seats[person_id].invited]
+        """Those who were invited and haven't answered, and those who said Maybe."""
+        undecided = {person_id: seat for person_id, seat in self.seats.items() if seat.going is None and not seat.is_in}
+        return [person_id for person_id, seat in undecided.items() if seat.invited or seat.maybe]
+
+    @property
+    def maybes(self) -> list[int]:
+        return [person_id for person_id in self.awaited if self.seats[person_id].maybe]
+
+    @property
+    def invited(self) -> list[int]:
+        """Those who were invited and have said nothing."""
+        return [person_id for person_id in self.awaited if not self.seats[person_id].maybe]
+
+    @property
+    def is_a_crowd(self) -> bool:
+        return len(self.attendees) > SMALL_ROOM
+
+    @property
+    def repeat(self) -> Repeat:
+        return Repeat(self.repeat_weeks, self.repeat_monthly)
+
+    @repeat.setter
+    def repeat(self, repeat: Repeat) -> None:
+        self.repeat_weeks, self.repeat_monthly = repeat
 
     @property
     def declined(self) -> list[int]:
@@ -238,9 +279,10 @@ class Night:
         return self.entry_of(self.film_id)
 
     def depends_on(self, film_id: int) -> bool:
-        """Say whether this is the night's film, or on its ballot or in its tally."""
+        """Say whether this is the night's film, or on its ballot or bill, or in its tally."""
         entry = self.entry_of(film_id)
-        return self.film_id == film_id or bool(entry and (entry.state == EntryState.ON or entry.votes is not None))
+        is_listed = entry and (entry.state in (EntryState.ON, EntryState.LINED_UP) or entry.votes is not None)
+        return self.film_id == film_id or bool(is_listed)
 
     @property
     def due_at(self) -> int | None:

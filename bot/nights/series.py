@@ -1,10 +1,10 @@
 """Repeating nights."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from bot.nights import gathering
+from bot.nights import gathering, hosting
 from bot.nights.night import UPCOMING, Night, Outcome, Seat
 
 
@@ -18,15 +18,16 @@ def id_of(night: Night) -> int:
 
 
 def apply_to_series(night: Night) -> None:
-    """Give the series' later nights this one's name, theme and longest runtime."""
+    """Give the series' later nights this one's name, theme, longest runtime and number of films."""
     night.series_name = night.name
     night.series_filter_id = night.filter_id
     night.series_max_runtime = night.max_runtime
+    night.series_film_count = night.film_count
 
 
 def matches_series(night: Night) -> bool:
-    ours = night.name, night.filter_id, night.max_runtime
-    return ours == (night.series_name, night.series_filter_id, night.series_max_runtime)
+    ours = night.name, night.filter_id, night.max_runtime, night.film_count
+    return ours == (night.series_name, night.series_filter_id, night.series_max_runtime, night.series_film_count)
 
 
 def needs_successor(night: Night, following: Night) -> bool:
@@ -45,13 +46,13 @@ def restore_skipped_date(night: Night, earlier: Sequence[Night], zone: ZoneInfo,
     def moment(wall_time: datetime) -> int:
         return int(wall_time.replace(tzinfo=zone).timestamp())
 
-    period = timedelta(weeks=night.repeat_weeks)
+    repeat = night.repeat
     used = [_series_time(other, zone) for other in earlier if other.outcome != Outcome.LAPSED or other.starts_at <= now]
-    last_used = max(used, default=min(_series_time(other, zone) for other in earlier) - period)
+    last_used = max(used, default=repeat.after(min(_series_time(other, zone) for other in earlier), -1))
     planned = _series_time(night, zone)
     place = planned
-    while place - period > last_used and moment(place - period) > now:
-        place -= period
+    while repeat.after(place, -1) > last_used and moment(repeat.after(place, -1)) > now:
+        place = repeat.after(place, -1)
     if place == planned:
         return
     night.series_time = place.isoformat()
@@ -64,16 +65,16 @@ def _series_time(night: Night, zone: ZoneInfo) -> datetime:
     return datetime.fromisoformat(night.series_time or wall_clock(night.starts_at, zone))
 
 
-def successor(night: Night, zone: ZoneInfo, now: int) -> Night:
+def successor(night: Night, zone: ZoneInfo, now: int, others: Sequence[Night] = ()) -> Night:
     """Make the series' next night that is still to come. It keeps its wall-clock time across clock changes.
 
-    Its host is in, and those who came to this one are invited.
+    Its host is in, and those who came to this one are invited. It skips a time that one of the `others` has.
     """
     wall_time = _series_time(night, zone)
     while True:
-        wall_time += timedelta(weeks=night.repeat_weeks)
+        wall_time = night.repeat.after(wall_time)
         starts_at = int(wall_time.replace(tzinfo=zone).timestamp())
-        if starts_at > now:
+        if starts_at > now and not hosting.planned_for(starts_at, others):
             break
     following = Night(
         id=0,
@@ -86,7 +87,9 @@ def successor(night: Night, zone: ZoneInfo, now: int) -> Night:
         name=night.series_name,
         filter_id=night.series_filter_id,
         max_runtime=night.series_max_runtime,
+        film_count=night.series_film_count,
         repeat_weeks=night.repeat_weeks,
+        repeat_monthly=night.repeat_monthly,
         series_id=id_of(night),
         series_time=wall_time.isoformat(),
         by_turns=night.by_turns,

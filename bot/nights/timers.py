@@ -8,8 +8,8 @@ from bot.nights.night import UPCOMING, BallotEntry, Night, Outcome, Phase
 
 
 def needs_ballot(night: Night, now: int) -> bool:
-    """Say whether it is time for a scheduled night's vote, or its first turn."""
-    waiting = night.phase == Phase.GATHERING and night.scheduled and night.outcome is None
+    """Say whether it is time for the vote or first turn on a night that is scheduled, or has had a film already."""
+    waiting = night.phase == Phase.GATHERING and (night.scheduled or night.part > 1) and night.outcome is None
     return waiting and _is_due(night, now) and not _is_over(night, now)
 
 
@@ -66,8 +66,13 @@ def _reveal_if_ready(night: Night, now: int) -> None:
 def _remind_if_due(night: Night, now: int) -> None:
     if night.remind_at is None or night.remind_at > now:
         return
-    night.remind_at = None
-    still_useful = now < night.starts_at + gathering.REMIND_BEFORE
-    if night.phase in UPCOMING and (night.attendees or night.awaited) and still_useful:
+    gathering.set_reminder(night, now)
+    if night.phase not in UPCOMING or now >= night.starts_at + gathering.REMIND_BEFORE:
+        return
+    if now < night.starts_at - gathering.REMIND_BEFORE:
+        if night.maybes:
+            night.post += 1
+            night.maybe_post = night.post
+    elif night.attendees or night.awaited:
         night.post += 1
         night.reminder_post = night.post

@@ -8,7 +8,6 @@ from bot.nights import ballot, gathering
 from bot.nights.gathering import require_phase
 from bot.nights.night import BallotEntry, Night, Outcome, Phase
 
-LONGEST_TURN = 12 * HOUR  # so that one which starts in the evening lasts until the morning
 LAST_CALL = 2 * HOUR  # before the start, when everyone who passed earlier is asked again
 
 
@@ -34,6 +33,7 @@ def begin(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
     require_phase(night, Phase.GATHERING)
     ballot.set_reserves(night, entries)
     night.outcome = None
+    night.is_last_call = gathering.starts_soon(night, now)
     _forget_passes(night)
     next_turn(night, now)
 
@@ -68,9 +68,9 @@ def next_turn(night: Night, now: int) -> None:
     films = night.ballot + night.reserves
     if waiting:
         start_turn(night, waiting[0], now)
-    elif not gathering.starts_soon(night, now):
+    elif not night.is_last_call and now < night.starts_at:
         night.chooser_id = None
-        night.enter(Phase.GATHERING, night.starts_at - LAST_CALL, new_post=False)
+        night.enter(Phase.GATHERING, max(night.starts_at - LAST_CALL, now), new_post=False)
         _forget_passes(night)
     elif films:
         gathering.pick_film(night, films[0].film_id, Outcome.ALL_PASSED, now)
@@ -79,12 +79,14 @@ def next_turn(night: Night, now: int) -> None:
 
 
 def start_turn(night: Night, person_id: int, now: int) -> None:
-    """Start someone's turn. Ahead of a scheduled night it is long, but leaves half the time for the others."""
+    """Start someone's turn. The last of the first round ends in time for the second asking."""
     night.film_id = None
     night.outcome = None
     night.chooser_id = person_id
-    seconds = max(min((night.starts_at - now) // 2, LONGEST_TURN), night.vote_seconds)
-    night.enter(Phase.CHOOSING, now + seconds)
+    ends_at = now + gathering.turn_seconds(night, now)
+    if not night.is_last_call and not waiting_order(night, now):
+        ends_at = min(ends_at, max(night.starts_at - LAST_CALL, now + night.vote_seconds))
+    night.enter(Phase.CHOOSING, ends_at)
 
 
 def _forget_passes(night: Night) -> None:

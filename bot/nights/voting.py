@@ -4,10 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from bot.nights import ballot, gathering
+from bot.core.clock import MINUTE
+from bot.nights import ballot, gathering, vetoes
 from bot.nights.gathering import require_phase
 from bot.nights.night import BallotEntry, Night, Outcome, Phase
+from bot.nights.vetoes import VetoResult
 
+SECRET_UP_TO = 3  # voters, whose ticks the counts would give away
+_JUST_NOW = 5 * MINUTE
 _TIE_RULES = (Outcome.MOST_VOTES, Outcome.BETTER_ESTIMATE, Outcome.LONGEST_WAIT)  # one for each part of `_rank`
 
 
@@ -20,6 +24,11 @@ class BallotPaper(NamedTuple):
     veto: int | None = None
 
 
+class HandedIn(NamedTuple):
+    is_finished: bool
+    veto: VetoResult | None = None
+
+
 def open_vote(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
     """Open the vote on `entries`. Those that find no place wait in reserve."""
     require_phase(night, Phase.GATHERING)
@@ -29,7 +38,8 @@ def open_vote(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
         closes_at = night.starts_at
     else:
         closes_at = now + night.vote_seconds
-    night.enter(Phase.VOTING, closes_at)
+    was_just_moved = night.moved_post == night.post and now - (night.moved_at or 0) < _JUST_NOW
+    night.enter(Phase.VOTING, closes_at, new_post=not was_just_moved)  # so that the ping about the move stays
     ballot.refill(night, now)
 
 
@@ -38,22 +48,24 @@ def vote(night: Night, person_id: int, film_ids: Collection[int]) -> None:
     require_phase(night, Phase.VOTING)
     seat = night.seat(person_id)
     seat.voted = True
+    seat.lost_vote = False
+    seat.maybe = False
     if not seat.going:
         seat.going = None
     night.votes[person_id] = _on_ballot(night).intersection(film_ids)
 
 
-def hand_in(night: Night, person_id: int, paper: BallotPaper, now: int) -> bool:
+def hand_in(night: Night, person_id: int, paper: BallotPaper, now: int) -> HandedIn:
     """Record a person's veto and ticks, and say whether their vote is finished.
 
-    It isn't if they vetoed, or the ballot has changed in a way that matters to them. Their ticks then count at the
-    close, but the vote still waits for them. So they can vote on a replacement, and a veto never comes into view
-    together with the name of who has just voted.
+    It isn't if their veto took a film off, or the ballot has changed in a way that matters to them. Their ticks then
+    count at the close, but the vote still waits for them. So they can vote on a replacement, and a veto never comes
+    into view together with the name of who has just voted.
     """
     require_phase(night, Phase.VOTING)
     is_finished = paper.would_watch <= _on_ballot(night) <= paper.listed
-    if paper.veto and paper.veto in _on_ballot(night) and ballot.may_veto(night, person_id):
-        ballot.veto(night, person_id, paper.veto, now)
+    veto = vetoes.veto(night, person_id, paper.veto, now) if paper.veto else None
+    if veto == VetoResult.REMOVED:
         is_finished = False
 
     if is_finished:
@@ -63,7 +75,7 @@ def hand_in(night: Night, person_id: int, paper: BallotPaper, now: int) -> bool:
         if not seat.is_in:
             seat.going = True
         night.votes[person_id] = _on_ballot(night) & paper.would_watch
-    return is_finished
+    return HandedIn(is_finished, veto)
 
 
 def may_close_early(night: Night, now: int) -> bool:

@@ -9,11 +9,17 @@ from bot.core.person import Person
 from bot.core.rating import Rating, RatingSource
 from bot.nights import gathering
 from bot.nights.gathering import require_phase
-from bot.nights.night import UNDER_WAY, Night, Outcome, Phase, SealedRating
+from bot.nights.night import UNDER_WAY, BallotEntry, Night, Outcome, Phase, SealedRating
 
 USUAL_RUNTIME = 120  # minutes, for a film of unknown length
 SEALED_FOR = DAY
 SCORES_OPEN_FOR = 7 * DAY  # after the reveal
+
+
+def seconds_long(entry: BallotEntry | None) -> int:
+    if entry and entry.runtime_minutes:
+        return entry.runtime_minutes * MINUTE
+    return USUAL_RUNTIME * MINUTE
 
 
 def note_predictions(night: Night, film_id: int | None, stars_by_person: Mapping[int, float]) -> None:
@@ -32,12 +38,16 @@ def start_film(night: Night, now: int) -> None:
     night.started_at = now
     night.starts_at = min(night.starts_at, now)
     night.remind_at = None
-    night.enter(Phase.WATCHING, now + _seconds_long(night), new_post=False)
+    night.enter(Phase.WATCHING, now + seconds_long(night.winner), new_post=False)
 
 
 def was_watched_without_start(night: Night, now: int) -> bool:
     """Say whether nobody pressed Start film, but there has been time to watch it and everyone has rated it."""
-    return night.phase == Phase.PICKED and now >= night.starts_at + _seconds_long(night) and everyone_has_rated(night)
+    return (
+        night.phase == Phase.PICKED
+        and now >= night.starts_at + seconds_long(night.winner)
+        and everyone_has_rated(night)
+    )
 
 
 def end_film(night: Night, now: int) -> None:
@@ -62,20 +72,19 @@ def seal(night: Night, person: Person, rating: Rating, is_for_another_night: boo
 
     It is their answer if it could be a score on this night. Anything else is only held, and replaces no answer.
     """
-    is_theirs_to_give = person.id in night.attendees or not is_for_another_night
+    is_theirs_to_give = came(night, person.id) or not is_for_another_night
     is_an_answer = is_theirs_to_give and is_score(night, person, rating)
     earlier = night.sealed.get(person.id)
-    corrects_an_import = is_an_answer and earlier and earlier.is_imported
-    if _has_answered(night, person.id) and (rating.is_imported or not is_an_answer) and not corrects_an_import:
-        return
     if earlier and rating.is_imported and not earlier.is_imported:
+        return
+    if earlier and _has_answered(night, person.id) and not is_an_answer:
         return
     review = rating.review or (earlier.review if earlier else None)
     night.sealed[person.id] = SealedRating(scale.checked(rating.stars), review, rating.is_imported)
     if is_an_answer:
         seat = night.seat(person.id)
-        if seat.answered and rating.source == RatingSource.NIGHT and seat.going is False:
-            seat.going = True  # they had pressed Didn't watch by mistake
+        if seat.going is False:
+            seat.going = True  # whatever they said before, they have now rated it on its card
         seat.answered = True
 
 
@@ -95,7 +104,7 @@ def did_not_watch(night: Night, person_id: int) -> None:
 
 def take_back(night: Night, person_id: int) -> None:
     night.sealed.pop(person_id, None)
-    if person_id in night.seats:
+    if _has_answered(night, person_id):
         night.seats[person_id].answered = False
 
 
@@ -136,17 +145,22 @@ def release_sealed(night: Night, sealed_film: int | None, now: int) -> dict[int,
 def is_score(night: Night, person: Person, rating: Rating) -> bool:
     """Say whether a rating of a night's film is that person's score on it.
 
-    It must be from the night or later. One from a file or the quiz, or a hidden one that wasn't given on the night's
-    own buttons, counts only for someone who came.
+    It must be from the night or later. Its own buttons are how anyone joins a night. Any other rating counts only for
+    someone who came.
     """
     time_is_rough = rating.is_imported or night.outcome == Outcome.LOGGED
     earliest = night.starts_at - DAY if time_is_rough else night.starts_at
     if rating.rated_at is None or rating.rated_at < earliest or rating.source == RatingSource.CLUB_TABLE:
         return False
-    speaks_for_itself = rating.source == RatingSource.NIGHT or (
-        rating.source == RatingSource.COMMAND and not person.hidden
-    )
-    return speaks_for_itself or person.id in night.attendees
+    return rating.source == RatingSource.NIGHT or came(night, person.id)
+
+
+def came(night: Night, person_id: int) -> bool:
+    """Say whether someone was at a night: they are in, or have answered for it with stars."""
+    seat = night.seats.get(person_id)
+    if seat is None:
+        return False
+    return seat.is_in or bool(seat.stars) or (seat.answered and seat.going is not False and person_id in night.sealed)
 
 
 def review_window(night: Night) -> range:
@@ -171,6 +185,8 @@ def set_score(night: Night, person_id: int, stars: float | None) -> None:
     require_phase(night, Phase.REVEALED)
     if stars or person_id in night.seats:
         night.seat(person_id).stars = stars
+    if stars and night.seats[person_id].going is False:
+        night.seats[person_id].going = None  # so that their score counts them in
     if not stars and person_id in night.seats:
         night.seats[person_id].replaced = None
 
@@ -179,11 +195,7 @@ def _scores(night: Night) -> dict[int, float]:
     return {person_id: sealed.stars for person_id, sealed in night.sealed.items() if _has_answered(night, person_id)}
 
 
-def _seconds_long(night: Night) -> int:
-    if night.winner and night.winner.runtime_minutes:
-        return night.winner.runtime_minutes * MINUTE
-    return USUAL_RUNTIME * MINUTE
-
-
 def _has_answered(night: Night, person_id: int) -> bool:
-    return person_id in night.seats and night.seats[person_id].answered
+    """Say whether someone has answered with stars."""
+    seat = night.seats.get(person_id)
+    return bool(seat and seat.answered and seat.going is not False)

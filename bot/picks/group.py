@@ -37,6 +37,7 @@ HATE_BELOW = 2.5  # stars
 SEEN_BY_ANY = -0.7
 SEEN_BY_ALL = -1.5
 HATED = -1.0
+DISMISSED_BY_ALL = -6.0  # where Not interested doesn't rule a film out
 OFFERED_TO_ALL = -2.0
 WANTED_BY_ALL = 0.8
 
@@ -56,13 +57,15 @@ class Group:
     rewatchable: Sequence[int] = ()  # the films that it may then be, from `worth_rewatching`
     limits: Limits = NO_LIMITS  # which choose films, and of which nothing may be said
     availability: Availability = NOTHING_SET_UP
+    is_a_crowd: bool = False  # so that Not interested only lowers a film
 
     @property
     def has_hidden_members(self) -> bool:
         return any(member.person.hidden for member in (*self.members, *self.others))
 
     def ruled_out(self) -> Ints:
-        dismissed = [member.marked(Mark.DISMISSED) for member in (*self.members, *self.others)]
+        deciding = () if self.is_a_crowd else (*self.members, *self.others)
+        dismissed = [member.marked(Mark.DISMISSED) for member in deciding]
         return np.concatenate([np.array(self.excluded, np.int64), *dismissed])
 
     def wanted_by_several(self) -> list[int]:
@@ -105,7 +108,8 @@ class GroupScores:
     `estimates`, `seen` and `wanted` are members × films. `stars` and `scores` have one value a film.
     `scores` is NaN for a film that the group has ruled out, or that all have seen and don't want to rewatch.
 
-    Films from the queue come with `backers`, by film. Those stay in, and that a backer has seen one doesn't count.
+    Films from the queue come with `backers`, by film. That a backer has seen one doesn't count, and one that has more
+    backers than people who are not interested stays in.
     """
 
     def __init__(
@@ -123,9 +127,11 @@ class GroupScores:
         self.seen = is_rated | self._marked(Mark.SEEN)
         self.wanted = self._marked(Mark.WATCHLIST) & ~self.seen
 
-        minds_a_rewatch = self.seen & ~self._backing(backers or {}) & (not group.rewatches)
-        self.scores = self._adjusted_stars(group.offered, minds_a_rewatch)
-        self.scores[is_in(films, group.ruled_out())] = np.nan
+        backing = self._backing(backers or {})
+        dismissed = self._marked(Mark.DISMISSED)
+        minds_a_rewatch = self.seen & ~backing & (not group.rewatches)
+        self.scores = self._adjusted_stars(group.offered, minds_a_rewatch) + DISMISSED_BY_ALL * dismissed.mean(axis=0)
+        self.scores[is_in(films, group.ruled_out()) & (backing.sum(axis=0) <= dismissed.sum(axis=0))] = np.nan
         if backers is None:
             self.scores[minds_a_rewatch.all(axis=0)] = np.nan
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.core.film import Film
-from bot.nights.diary import PastNight
+from bot.nights.diary import PastNight, count_evenings
 from bot.picks import watched
 from bot.picks.snapshot import Member, Snapshot
 from bot.picks.watched import DIVISIVE_ABOVE, MIN_RATINGS, Picker, ScreenTime, WatchedNight
@@ -31,6 +31,7 @@ class NightStats:
     """The films watched together, by the scores given on the night."""
 
     nights: list[RatedFilm]  # latest first
+    evenings: int
     time: ScreenTime
     best: list[RatedFilm]
     divisive: list[RatedFilm]
@@ -72,6 +73,7 @@ def _night_stats(snapshot: Snapshot, past: Sequence[PastNight]) -> NightStats:
     pickers = watched.pickers(snapshot, nights)
     return NightStats(
         nights=_scored(nights),
+        evenings=count_evenings(past),
         time=watched.screen_time(nights),
         best=_scored(better_half[:_LISTED]),
         divisive=_scored(watched.by_divisiveness(nights)[:_LISTED]),

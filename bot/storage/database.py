@@ -21,6 +21,8 @@ _NIGHT_TRIGGERS = """
     CREATE TEMP TRIGGER night_added AFTER INSERT ON nights
     WHEN NEW.shown_revision < NEW.revision OR NEW.due_at NOT NULL BEGIN SELECT note_night_change(); END;
     CREATE TEMP TRIGGER night_changed AFTER UPDATE OF revision, due_at ON nights BEGIN SELECT note_night_change(); END;
+    CREATE TEMP TRIGGER poll_added AFTER INSERT ON date_polls BEGIN SELECT note_night_change(); END;
+    CREATE TEMP TRIGGER poll_changed AFTER UPDATE OF revision ON date_polls BEGIN SELECT note_night_change(); END;
 """
 StorageError = aiosqlite.DatabaseError
 _TROUBLES = (
@@ -122,7 +124,7 @@ class Database:
         self._on_night_change: Callable[[], None] | None = None
 
     async def watch_nights(self, callback: Callable[[], None]) -> None:
-        """Have `callback` called after each commit of this process that adds or changes a night."""
+        """Have `callback` called after each commit of this process that adds or changes a night or a date poll."""
         async with self._queued_turn():
             if self._on_night_change is None:
                 await self._writer.create_function("note_night_change", 0, self._note_night_change)

@@ -22,8 +22,9 @@ async def past_nights(sql: Sql, guild_id: int) -> list[PastNight]:
         """SELECT nights.id, starts_at, nights.film_id, outcome, coalesce(chooser_id, suggester_id), runtime_minutes,
             (SELECT json_group_array(person_id) FROM seats JOIN people ON people.id = person_id
                 WHERE night_id = nights.id AND coalesce(going, in_voice OR voted OR (stars > 0 AND NOT hidden))),
-            (SELECT json_group_array(json_array(person_id, stars, predicted))
-                FROM seats JOIN people ON people.id = person_id WHERE night_id = nights.id AND stars > 0 AND NOT hidden)
+            (SELECT json_group_array(json_array(person_id, stars, predicted)) FROM seats
+                JOIN people ON people.id = person_id WHERE night_id = nights.id AND stars > 0 AND NOT hidden),
+            part_of
         FROM nights LEFT JOIN ballot_entries AS entry ON entry.night_id = nights.id AND entry.film_id = nights.film_id
         WHERE guild_id = ? AND phase = 'revealed' AND nights.film_id IS NOT NULL
         ORDER BY starts_at DESC, nights.id DESC""",
@@ -69,7 +70,7 @@ async def mark_verdicts_stale(sql: Sql, person_id: int, film_ids: Sequence[int] 
 
 
 def _past(row: tuple[Any, ...]) -> PastNight:
-    night_id, starts_at, film_id, outcome, picker_id, minutes, came, scores = row
+    night_id, starts_at, film_id, outcome, picker_id, minutes, came, scores, part_of = row
     return PastNight(
         id=night_id,
         starts_at=starts_at,
@@ -79,4 +80,5 @@ def _past(row: tuple[Any, ...]) -> PastNight:
         minutes=minutes,
         came=json.loads(came),
         scores={person_id: Score(stars, predicted) for person_id, stars, predicted in json.loads(scores)},
+        part_of=part_of,
     )

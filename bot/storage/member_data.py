@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from bot.storage import diary, nights, private_films
+from bot.storage import date_polls, diary, nights, private_films
 from bot.storage.database import Sql
 
 # Each column that points at a person, with what of its row is theirs. A test compares this with the schema.
@@ -18,12 +18,15 @@ MEMBER_DATA = {
     ("removed_ratings", "person_id"): "film_id, removed_at",
     ("offers", "person_id"): "film_id, offered_at",
     ("suggestions", "person_id"): "film_id, suggested_at, filter_id, night_id",
-    (
-        "seats",
-        "person_id",
-    ): "night_id, going, in_voice, voted, vetoed, answered, predicted, stars, invited, passed, replaced, warning",
+    ("seats", "person_id"): (
+        "night_id, going, maybe, in_voice, voted, vetoed, answered, predicted, stars, invited, passed, replaced, "
+        "warning"
+    ),
     ("votes", "person_id"): "night_id, film_id",
     ("sealed_ratings", "person_id"): "night_id, stars, review, is_imported",
+    ("poll_answers", "person_id"): "poll_id, can, maybe",
+    ("typed_films", "person_id"): "film_id",
+    ("blocks", "person_id"): "hides_by_choice, cleared",
     ("held_texts", "person_id"): "held_at, text",
     ("drafts", "person_id"): "created_at, contents",
     ("imports", "person_id"): "id, made_at, source, size",
@@ -39,6 +42,7 @@ MEMBER_DATA = {
     ("merged_rows", "person_id"): "old_id, table_name, old_row, displaced",
     ("films", "added_by"): "id, title, year",
     ("nights", "host_id"): "id, starts_at",
+    ("date_polls", "host_id"): "id, times",
     ("nights", "chooser_id"): "id, starts_at",
     ("ballot_entries", "suggester_id"): "night_id, film_id",
     ("ballot_entries", "fan_id"): "night_id, film_id, fan_film",
@@ -73,5 +77,7 @@ async def forget(sql: Sql, person_id: int) -> None:
     await nights.clear_estimates_of(sql, person_id)
     await diary.mark_verdicts_stale(sql, person_id)
     await sql.run("UPDATE ballot_entries SET fan_film = NULL WHERE fan_id = ?", person_id)
+    await date_polls.show_again(sql, person_id)
+    await sql.run("UPDATE blocks SET cleared = NULL, hides_by_choice = 0 WHERE person_id = ?", person_id)
     await private_films.remove_or_reassign(sql, person_id)
     await sql.run("DELETE FROM people WHERE id = ?", person_id)

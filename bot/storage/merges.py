@@ -14,7 +14,7 @@ from bot.storage.database import Sql
 from bot.storage.merged_ratings import Row
 
 # These are true of the old film alone, and not worth keeping.
-_LOOK_UPS = ("runtimes", "wanted_facts", "streaming_checks", "streaming_offers")
+_LOOK_UPS = ("runtimes", "wanted_facts", "streaming_checks", "streaming_offers", "typed_films")
 _MEMBER_TABLES = ("ratings", "marks", "claimed_ratings", "imported_ratings", "imported_marks")
 # A film that was merged into one which was then merged itself waits for that one to be split off.
 _NOT_NESTED = """film_merges.old_id NOT IN (

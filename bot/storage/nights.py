@@ -127,13 +127,22 @@ async def open_in(sql: Sql, guild_id: int) -> list[Night]:
 
 async def repeating_after(sql: Sql, moment: int) -> list[Night]:
     """Return the latest night of each series, if its place in the series is later than about a moment."""
-    where = "due_at NOT NULL AND repeat_weeks AND series_time > date(?, 'unixepoch', '-1 day')"
+    where = (
+        "due_at NOT NULL AND (repeat_weeks OR repeat_monthly NOT NULL) AND series_time > date(?, 'unixepoch', '-1 day')"
+    )
     return await _load(sql, where, moment)
 
 
 async def earlier_in_series(sql: Sql, night: Night) -> list[Night]:
     where = "guild_id = ? AND coalesce(series_id, id) = ? AND id < ?"
     return await _load(sql, where, night.guild_id, night.series_id, night.id)
+
+
+async def logged_by(sql: Sql, person_id: int) -> list[Night]:
+    """Return the past nights that someone typed in."""
+    where = """guild_id = (SELECT guild_id FROM people WHERE id = ?1) AND host_id = ?1
+        AND outcome = 'logged' AND started_at IS NULL AND import_id IS NULL"""
+    return await _load(sql, where, person_id)
 
 
 async def sealing(sql: Sql, guild_id: int, now: int) -> dict[int, int]:
@@ -259,6 +268,30 @@ async def watched(sql: Sql, guild_id: int) -> dict[int, int]:
     return dict(rows)
 
 
+async def with_typed_dates(sql: Sql, guild_id: int) -> list[tuple[int, str]]:
+    return await sql.rows("SELECT id, typed_when FROM nights WHERE guild_id = ? AND typed_when NOT NULL", guild_id)
+
+
+async def settle_date(sql: Sql, night_id: int, starts_at: int | None) -> None:
+    """Fix a past night's time for good: at this one, or with None where it is."""
+    await sql.run(
+        """UPDATE nights SET typed_when = NULL, starts_at = coalesce(?, starts_at),
+        revision = revision + (message_id NOT NULL) WHERE id = ?""",
+        starts_at,
+        night_id,
+    )
+
+
+async def move_series_to(sql: Sql, guild_id: int, channel_id: int) -> None:
+    """Post each series' coming night again in another channel, pinging nobody."""
+    await sql.run(
+        """UPDATE nights SET channel_id = ?1, post = post + 1, quiet_post = post + 1, revision = revision + 1
+        WHERE guild_id = ?2 AND (repeat_weeks OR repeat_monthly NOT NULL) AND channel_id != ?1""",
+        channel_id,
+        guild_id,
+    )
+
+
 async def shown_event(sql: Sql, night_id: int) -> ShownEvent:
     rows = await sql.rows("SELECT event_id, shown_event FROM nights WHERE id = ?", night_id)
     return ShownEvent(*rows[0]) if rows else ShownEvent(None, None)
@@ -281,6 +314,10 @@ async def note_warning(sql: Sql, night: Night, person_id: int, delivery: Deliver
         night.id,
         night.film_id,
     )
+
+
+async def note_told_of_lost_vote(sql: Sql, night_id: int, person_id: int) -> None:
+    await sql.run("UPDATE seats SET lost_vote = 0 WHERE night_id = ? AND person_id = ?", night_id, person_id)
 
 
 async def in_phases(sql: Sql, phases: Sequence[Phase]) -> list[int]:

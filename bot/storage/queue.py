@@ -118,3 +118,23 @@ async def mark_watched(sql: Sql, guild_id: int, film_id: int, night_id: int) -> 
 async def unmark_watched(sql: Sql, night_id: int) -> None:
     """Put back what a night took off the queue, with its place, supporters and tags."""
     await sql.run("UPDATE suggestions SET night_id = NULL WHERE night_id = ?", night_id)
+
+
+async def take_all(sql: Sql, person_id: int) -> list[list[int]]:
+    """Remove all of someone's suggestions and support, and return them for `put_back`."""
+    rows = await sql.rows(
+        """DELETE FROM suggestions WHERE person_id = ? AND night_id IS NULL
+        RETURNING id, film_id, suggested_at, filter_id""",
+        person_id,
+    )
+    return sorted(map(list, rows))
+
+
+async def put_back(sql: Sql, person_id: int, taken: Sequence[Sequence[int]]) -> None:
+    """Return suggestions to their places, as far as those are free and their films are still there."""
+    await sql.run_many(
+        """INSERT OR IGNORE INTO suggestions (id, person_id, film_id, suggested_at, filter_id)
+        SELECT iif(EXISTS (SELECT 1 FROM suggestions WHERE id = ?2), NULL, ?2), ?1, id, ?4, ?5 FROM films
+        WHERE id = coalesce((SELECT film_id FROM film_redirects WHERE old_id = ?3), ?3)""",
+        [(person_id, *row) for row in taken],
+    )

@@ -30,6 +30,7 @@ class FilmAction(Action):
     CORRECT_FORM = "edit_film"
     CORRECT = "save_edit"
     CORRECT_ANYWAY = "edit_anyway"
+    APPROVE = "approve_film"
     REMOVE = "remove_film"
     DUPLICATES = "duplicates"
     ASK_IF_SAME = "same_film"
@@ -175,6 +176,7 @@ class NightAction(Action):
     TURN_FILM = "turn_film"
     # The first argument of each of these is the night's id.
     GOING = "night_going"
+    MAYBE = "night_maybe"
     SEEN_FORM = "night_seen_form"
     SEEN = "night_seen"
     UNDO_SEEN = "night_seen_undo"
@@ -208,11 +210,28 @@ class NightAction(Action):
     MOVE_FORM = "night_move_form"
     MOVE = "night_move"
     CANCEL = "night_cancel"
+    BILL_FORM = "night_bill_form"
+    BILL = "night_bill"
+    ANOTHER_FILM = "night_another"
     START_FILM = "night_start"
     CANNOT_GET = "night_cannot_get"
     END_FILM = "night_end"
     RATE = "night_rate"
     REVEAL = "night_reveal"
+
+
+class PollAction(Action):
+    """A date poll's controls. The first argument of each is the poll's id."""
+
+    ANSWER_FORM = "poll_form"
+    ANSWER = "poll_answer"
+    TOOLS = "poll_tools"
+    CLOSE = "poll_close"
+    CHOOSE = "poll_choose"
+    OFFER_FORM = "poll_offer_form"
+    OFFER = "poll_offer"
+    CANCEL = "poll_cancel"
+    SHOW = "poll_show"
 
 
 class DiaryAction(Action):
@@ -307,6 +326,9 @@ class SettingsAction(Action):
     FORM = "settings_form"
     SAVE_FORM = "settings_save"
     RESET = "settings_reset"
+    BLOCKS = "settings_blocks"
+    BLOCK = "settings_block"
+    UNBLOCK = "settings_unblock"
 
 
 class StatsAction(Action):

@@ -72,13 +72,17 @@ def admin_button(film: Film) -> Button:
     return button("Admin", CardAction.ADMIN_TOOLS, film.id)
 
 
-def admin_tools(film: Film, has_reviews: bool, about_duplicates: Row) -> Reply:
+def admin_tools(film: Film, has_reviews: bool, is_unapproved: bool, about_duplicates: Row) -> Reply:
     tools = [button("Edit", FilmAction.CORRECT_FORM, film.id)]
     if film.guild_id:
         tools.append(button("Remove", FilmAction.REMOVE, film.id, False))
     if has_reviews:
         tools.append(button("Remove a review", RatingAction.REVIEWS_MENU, film.id))
-    return Reply(f"Change {text.title(film)} for this server.", rows=[tools, about_duplicates])
+    said = f"Change {text.title(film)} for this server."
+    if is_unapproved:
+        tools.insert(0, button("Approve", FilmAction.APPROVE, film.id, style=SUCCESS))
+        said += " A member typed it in, so it doesn't yet come up for others as they type."
+    return Reply(said, rows=[tools, about_duplicates])
 
 
 def rated(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> Notice:

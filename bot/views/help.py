@@ -43,7 +43,7 @@ _PAGES = {
     },
     HelpTopic.WATCH: {
         "/night start": "Run a movie night now",
-        "/night schedule": "Plan one, or one every week",
+        "/night schedule": "Plan one, repeat it, or poll for the date",
         "/suggest": "Put a film forward for a night",
         "/queue": "See what has been suggested",
         "/night history": "What you have watched together",
@@ -62,7 +62,7 @@ _PAGES = {
         "/forget": "Delete it all",
     },
     HelpTopic.ADMINS: {
-        "/settings": "Time zone, channel, roles, votes or turns",
+        "/settings": "Time zone, channel, roles, votes or turns, blocks",
         "/import": "Bring the club's spreadsheet, or its library",
         "/catalog import": "Add films from a file",
         "/catalog status": "Count the films, and check for duplicates",

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bot.core.film import Film
+from bot.nights.diary import count_evenings
 from bot.picks.recap import ClubRecap, MemberRecap, OwnScore, RecapYear
 from bot.picks.taste_matches import TasteMatch
 from bot.picks.watched import MIN_RATINGS, Picker, ScreenTime, WatchedNight
@@ -59,7 +60,7 @@ class RecapContent:
 
 
 def club_content(recap: ClubRecap, server_name: str) -> RecapContent:
-    totals = [_total(len(recap.nights), "night"), *_time_total(recap.time)]
+    totals = [_total(_evenings(recap.nights), "night"), *_time_total(recap.time)]
     if recap.people:
         totals.append(_total(recap.people, "member"))
     averages = {each.night.id: each.night.average for each in recap.nights}
@@ -67,7 +68,7 @@ def club_content(recap: ClubRecap, server_name: str) -> RecapContent:
     note = ""
     if recap.best and not all(each.can_be_ranked for each in recap.nights):
         note = f"Only nights with {MIN_RATINGS} ratings or more are ranked."
-    summary = f"{stats_wording.nights_and_time(len(recap.nights), recap.time)} together"
+    summary = f"{stats_wording.nights_and_time(_evenings(recap.nights), recap.time)} together"
     if recap.people > 1:
         summary += f", with {recap.people} of you"
     return RecapContent(
@@ -83,8 +84,8 @@ def club_content(recap: ClubRecap, server_name: str) -> RecapContent:
 
 def member_content(recap: MemberRecap) -> RecapContent:
     year = recap.year
-    totals = [_total(len(recap.nights), "night"), *_time_total(recap.time)]
-    summary = f"{stats_wording.nights_and_time(len(recap.nights), recap.time)} with the club."
+    totals = [_total(_evenings(recap.nights), "night"), *_time_total(recap.time)]
+    summary = f"{stats_wording.nights_and_time(_evenings(recap.nights), recap.time)} with the club."
     if recap.member.person.hidden:
         return RecapContent(
             recap.member.name, year, summary, totals, [_attendance(recap)], note=_HIDDEN, is_personal=True
@@ -193,8 +194,8 @@ def _likeness(label: str, names: list[str], alike: TasteMatch) -> Highlight:
 
 
 def _attendance(recap: MemberRecap) -> Highlight:
-    came = len(recap.nights)
-    held = len(recap.year.nights)
+    came = _evenings(recap.nights)
+    held = count_evenings(recap.year.nights)
     return Highlight("Attendance", f"{came} of {text.count(held, 'night')}", f"{came / held:.0%}")
 
 
@@ -235,3 +236,7 @@ def _bars(
             is_worst = worst is not None and night is worst.night
             bars.append(Bar(year.day_of(night), stars[night.id], is_best, is_worst))
     return bars
+
+
+def _evenings(nights: Sequence[WatchedNight]) -> int:
+    return count_evenings(each.night for each in nights)

@@ -6,7 +6,7 @@ from enum import StrEnum
 from discord import ui
 
 from bot.core.film import AgeGroup
-from bot.core.preferences import DEFAULT_VOTE_MINUTES, Preferences
+from bot.core.preferences import DEFAULT_SUGGESTIONS, DEFAULT_VOTE_MINUTES, Preferences
 from bot.views import text
 from bot.views.actions import SettingsAction
 from bot.views.controls import Field, button, channel_menu, form, menu, option, role_menu
@@ -24,6 +24,7 @@ class Setting(StrEnum):
     TIMEZONE = "timezone"
     COUNTRY = "country"
     AUDIENCE = "audience"
+    SUGGESTIONS = "suggestions"
 
 
 _LABELS = {
@@ -35,6 +36,7 @@ _LABELS = {
     Setting.TIMEZONE: "Time zone",
     Setting.COUNTRY: "Country",
     Setting.AUDIENCE: "Films",
+    Setting.SUGGESTIONS: "Suggestions",
 }
 ALREADY_ABOVE_CEILING = "An open night has already chosen a film for an older audience. **Host tools** can change it."
 CEILINGS = {AgeGroup.FAMILY.value: "for all ages only", AgeGroup.TEEN.value: "for teens at most"}
@@ -51,7 +53,11 @@ def panel(chosen: Preferences, changed: bool, warnings: Sequence[str]) -> Reply:
         [role_menu("Let only one role host…", SettingsAction.HOST_ROLE)],
         [menu("Keep films to an audience…", ceilings, SettingsAction.AUDIENCE)],
         _reset_menu(chosen),
-        [button("Time and country", SettingsAction.FORM), button(switch, SettingsAction.TURNS, not chosen.choosing)],
+        [
+            button("Zone and more", SettingsAction.FORM),
+            button(switch, SettingsAction.TURNS, not chosen.choosing),
+        ],
+        [button("Block a member", SettingsAction.BLOCKS)],
     ]
     return Reply(card=Card("Settings", [*problems, values], "Saved." if changed else ""), rows=rows)
 
@@ -59,12 +65,14 @@ def panel(chosen: Preferences, changed: bool, warnings: Sequence[str]) -> Reply:
 def typed_settings_form(chosen: Preferences) -> ui.Modal:
     """Ask for the settings that are typed. An empty box stands for the default."""
     minutes = str(chosen.vote_minutes or "")
+    suggestions = str(chosen.suggestions or "")
     fields = [
         Field(Setting.TIMEZONE, "Time zone: a big city near you", chosen.timezone or "", "London", limit=50),
         Field(Setting.VOTE_MINUTES, "Minutes that a vote lasts", minutes, str(DEFAULT_VOTE_MINUTES), limit=3),
         Field(Setting.COUNTRY, "Country, for where films stream", chosen.country or "", "US, GB, DE…", limit=2),
+        Field(Setting.SUGGESTIONS, "Open suggestions for each member", suggestions, str(DEFAULT_SUGGESTIONS), limit=4),
     ]
-    return form("Time and country", fields, SettingsAction.SAVE_FORM)
+    return form("Zone and more", fields, SettingsAction.SAVE_FORM)
 
 
 def not_changed(setting: Setting, problem: str) -> str:
@@ -82,6 +90,7 @@ def _in_words(chosen: Preferences) -> dict[Setting, str]:
         Setting.TIMEZONE: text.plain(chosen.timezone) if chosen.timezone else "asked when needed",
         Setting.COUNTRY: chosen.country or "not set",
         Setting.AUDIENCE: CEILINGS.get(chosen.audience or "", "for any audience"),
+        Setting.SUGGESTIONS: f"{chosen.suggestions or DEFAULT_SUGGESTIONS} each at a time",
     }
 
 

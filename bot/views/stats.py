@@ -23,7 +23,7 @@ def stats_card(found: ServerStats) -> Reply:
     together = found.together
     buttons = []
     if together.nights:
-        summary = f"**{stats_wording.nights_and_time(len(together.nights), together.time)}** together."
+        summary = f"**{stats_wording.nights_and_time(together.evenings, together.time)}** together."
         fields = _night_fields(together)
         buttons.append(button("More stats", StatsAction.MORE))
     elif found.ratings:

@@ -9,7 +9,7 @@ from bot.core.errors import UserError
 from bot.interactions.cog import on
 from bot.interactions.context import Context
 from bot.nights import gathering, turns
-from bot.nights.night import Night, Phase
+from bot.nights.night import UPCOMING, Night, Phase
 from bot.services.nights import ballots, changes, limit_warnings, recommender_steps, votes
 from bot.services.picks import stored_filters
 from bot.views import text
@@ -33,6 +33,15 @@ class ChoosingCommands(NightCog):
         if going:
             await warn(ctx, await limit_warnings.on_ballot(self.services, night, person))
 
+    @on(NightAction.MAYBE)
+    async def maybe(self, ctx: Context, night_id: int) -> None:
+        night = await self.night(ctx, night_id)
+        person = await ctx.person()
+        now = self.services.clock()
+        if night.phase in UPCOMING and not gathering.takes_maybes(night, now):
+            raise UserError("It's nearly time, so I couldn't ask you again. Tap **Going** if you make it.")
+        await self.apply(ctx, night, lambda night: gathering.answer_maybe(night, person.id, now))
+
     @on(NightAction.VOTE_FORM)
     async def ask_vote(self, ctx: Context, night_id: int) -> None:
         night = await self.night(ctx, night_id)
@@ -52,7 +61,7 @@ class ChoosingCommands(NightCog):
         receipt = await votes.hand_in(self.services, night, await ctx.person(), paper)
         await ctx.answer(vote_form.answered(receipt, paper, await ctx.catalog()))
         # A veto is never shown through the interaction, whose messages carry the member's name.
-        await self.scheduler.show(receipt.night, None if receipt.has_vetoed else ctx)
+        await self.scheduler.show(receipt.night, None if receipt.veto else ctx)
 
     @on(NightAction.UNDO_VOTE_SEEN)
     async def undo_seen(self, ctx: Context, night_id: int, answered_at: int) -> None:

@@ -57,20 +57,20 @@ class DiaryCommands(NightCog):
 
     @on(DiaryAction.DATE)
     async def set_date(self, ctx: Context, night_id: int) -> None:
-        starts_at = await logbook.parse_past_time(self.services, ctx.guild_id, ctx.field("when"))
-        await self._correct(ctx, night_id, lambda night: corrections.set_time(night, starts_at))
+        night = await self._own(ctx, night_id)
+        await self._corrected(ctx, await logbook.correct_date(self.services, night, ctx.field("when")))
 
     @on(DiaryAction.CHOOSER)
     async def set_chooser(self, ctx: Context, night_id: int) -> None:
         await self._own(ctx, night_id)
         chooser_id, *_ = await _chosen_people(ctx)
-        await self._correct(ctx, night_id, lambda night: corrections.set_chooser(night, chooser_id))
+        await self._add_people(ctx, night_id, lambda night: corrections.set_chooser(night, chooser_id))
 
     @on(DiaryAction.ADD_COMPANY)
     async def add_company(self, ctx: Context, night_id: int) -> None:
         await self._own(ctx, night_id)
         came = await _chosen_people(ctx)
-        await self._correct(ctx, night_id, lambda night: corrections.set_attendance(night, came, []))
+        await self._add_people(ctx, night_id, lambda night: corrections.set_attendance(night, came, []))
 
     @on(DiaryAction.DROP_COMPANY)
     async def ask_to_drop(self, ctx: Context, night_id: int) -> None:
@@ -96,6 +96,7 @@ class DiaryCommands(NightCog):
 
     async def _own(self, ctx: Context, night_id: int) -> Night:
         """Load a past night for its host or an admin."""
+        await ctx.require_not_blocked()
         night = await changes.find(self.services.db.read, ctx.guild_id, night_id)
         self.scheduler.reserve(night.id, ctx)
         corrections.require_past(night)
@@ -105,6 +106,9 @@ class DiaryCommands(NightCog):
 
     async def _correct(self, ctx: Context, night_id: int, rule: changes.Rule) -> None:
         await self._corrected(ctx, await changes.change(self.services, await self._own(ctx, night_id), rule))
+
+    async def _add_people(self, ctx: Context, night_id: int, rule: changes.Rule) -> None:
+        await self._corrected(ctx, await logbook.correct_company(self.services, await self._own(ctx, night_id), rule))
 
     async def _corrected(self, ctx: Context, night: Night) -> None:
         await self.show_change(ctx, night, history.panel(await _as_past(ctx, night), await ctx.snapshot(), "Saved."))

@@ -131,8 +131,9 @@ class HostingCommands(NightCog):
     @on(NightAction.APPLY_TO_SERIES)
     async def make_standing(self, ctx: Context, night_id: int) -> None:
         night = await self.host_or_take_over(ctx, night_id)
-        if not night.repeat_weeks:
+        if not night.repeat:
             raise UserError("The series has moved on. Set the theme under the next night's **Host tools**.")
+        await self.require_series_host(ctx, night)
         await self.apply(ctx, night, series.apply_to_series, "The series' next nights will have it too.")
 
     async def _tools(self, ctx: Context, night: Night, news: str) -> Reply:

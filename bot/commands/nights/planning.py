@@ -19,21 +19,27 @@ from bot.interactions import permissions
 from bot.interactions.cog import on, slash
 from bot.interactions.context import Context
 from bot.nights import gathering, hosting
+from bot.nights.bill import MOST_FILMS
+from bot.nights.diary import count_evenings
 from bot.nights.hosting import LONGEST_NAME
 from bot.nights.night import OPEN, UPCOMING, Night, Phase
-from bot.nights.when import times, zones
-from bot.services.nights import ballots, changes, logbook, planning
-from bot.services.nights.planning import GroupChoice, NightRequest
+from bot.nights.repeats import BY_WEEKDAY, NO_REPEAT, Repeat
+from bot.nights.request import NightRequest
+from bot.nights.when import schedules, times, zones
+from bot.services.nights import ballots, changes, logbook, planning, polling
+from bot.services.nights.planning import GroupChoice
 from bot.services.picks import limits, recommending
-from bot.services.servers import members, preferences
+from bot.services.servers import button_state, members, preferences
 from bot.views import text
-from bot.views.actions import DiaryAction, GroupAction, NightAction
-from bot.views.controls import MOST_OPTIONS, Action, FreeText, PendingAction
-from bot.views.nights import history, host_tools, setup
+from bot.views.actions import DiaryAction, GroupAction, NightAction, PollAction
+from bot.views.controls import MOST_OPTIONS, Action, FreeText, PendingAction, control_id
+from bot.views.nights import date_poll, history, host_tools, setup
 from bot.views.paging import Page
 from bot.views.reply import Reply, decline_button
 
 When = app_commands.Range[str, 1, 40]
+Whens = app_commands.Range[str, 1, 100]
+Films = app_commands.Range[int, 1, MOST_FILMS]
 Minutes = app_commands.Range[int, 30, 600]
 Name = app_commands.Range[str, 1, LONGEST_NAME]
 
@@ -42,9 +48,10 @@ _ABOUT = {
     "name": "A name for the night",
     "genre": "Only films of this genre",
     "max_runtime": "The longest film, in minutes",
+    "films": "How many: 2 for a double bill",
 }
 _WHICH = "Which night, if there are several"
-_WEEKS_BETWEEN = {None: 0, "weekly": 1, "fortnightly": 2}
+_REPEATS = {None: NO_REPEAT, "weekly": Repeat(1), "fortnightly": Repeat(2), "monthly": Repeat(monthly=BY_WEEKDAY)}
 
 
 class NightCommands(NightCog):
@@ -61,30 +68,40 @@ class NightCommands(NightCog):
         name: Name | None = None,
         genre: str | None = None,
         max_runtime: Minutes | None = None,
+        films: Films = 1,
     ) -> None:
         """Start a movie night now"""
         film_filter, left_out = await theme_option.read_for_night(ctx, theme, genre)
-        request = NightRequest(filter_id=film_filter.id, max_runtime=max_runtime, name=tidy(name or "") or None)
+        request = NightRequest(
+            filter_id=film_filter.id, max_runtime=max_runtime, name=tidy(name or "") or None, film_count=films
+        )
         await _report_theme(ctx, await self._create(ctx, request, starts_at=None), film_filter, left_out)
 
     @slash(group=group, public=True)
-    @app_commands.describe(when="Such as friday 8pm, or tomorrow 20:30", repeat="Keep it going", **_ABOUT)
+    @app_commands.describe(
+        when="friday 8pm · every other saturday · for a poll: this weekend, or fri or sat 8pm",
+        repeat="Keep it going",
+        **_ABOUT,
+    )
     @app_commands.choices(genre=GENRE_CHOICES)
     @app_commands.autocomplete(theme=theme_option.autocomplete)
     async def schedule(
         self,
         ctx: Context,
-        when: When,
-        repeat: Literal["weekly", "fortnightly"] | None = None,
+        when: Whens,
+        repeat: Literal["weekly", "fortnightly", "monthly"] | None = None,
         theme: TypedTheme | None = None,
         name: Name | None = None,
         genre: str | None = None,
         max_runtime: Minutes | None = None,
+        films: Films = 1,
     ) -> None:
-        """Plan a movie night for later"""
+        """Plan a movie night for later, or find its date"""
         film_filter, left_out = await theme_option.read_for_night(ctx, theme, genre)
-        request = NightRequest(when, 0, _WEEKS_BETWEEN[repeat], film_filter.id, max_runtime, tidy(name or "") or None)
-        await _report_theme(ctx, await self._schedule(ctx, request), film_filter, left_out)
+        request = NightRequest(
+            when, filter_id=film_filter.id, max_runtime=max_runtime, name=tidy(name or "") or None, film_count=films
+        )
+        await _report_theme(ctx, await self._schedule(ctx, request.repeating(_REPEATS[repeat])), film_filter, left_out)
 
     @slash(group=group)
     @app_commands.describe(when="Such as saturday 9pm", night=_WHICH)
@@ -97,7 +114,14 @@ class NightCommands(NightCog):
     @app_commands.describe(night=_WHICH)
     async def cancel(self, ctx: Context, night: int | None = None) -> None:
         """Call a night off"""
-        if night_id := night or await self._only_or_ask(ctx, OPEN, NightAction.ASK_CANCEL):
+        if not night and (polls := await polling.open_polls(self.services, ctx.guild_id)):
+            zone = await preferences.zone(self.services, ctx.guild_id)
+            found = await planning.open_nights(self.services, ctx.guild_id)
+            buttons = [date_poll.cancel_button(poll, zone) for poll in polls]
+            await ctx.send(
+                host_tools.which_night([*host_tools.night_buttons(found, zone, NightAction.ASK_CANCEL), *buttons])
+            )
+        elif night_id := night or await self._only_or_ask(ctx, OPEN, NightAction.ASK_CANCEL):
             await self.ask_cancel(ctx, night_id)
 
     @slash(group=group, public=True)
@@ -105,9 +129,14 @@ class NightCommands(NightCog):
     async def show(self, ctx: Context, night: int | None = None) -> None:
         """Post the current night again, here"""
         if night is None:
-            found = await planning.require_nights(self.services, ctx.guild_id, *OPEN)
-            not_over = [each for each in found if each.phase != Phase.RATING]
-            night = (not_over or found)[0].id
+            not_over = [
+                each for each in await planning.open_nights(self.services, ctx.guild_id) if each.phase != Phase.RATING
+            ]
+            polls = await polling.open_polls(self.services, ctx.guild_id)
+            if polls and not (not_over and not_over[0].starts_at <= polls[0].times[0]):
+                await self.router.dispatch(ctx, control_id(PollAction.SHOW, polls[0].id))
+                return
+            night = (not_over or await planning.require_nights(self.services, ctx.guild_id, *OPEN))[0].id
         await self.show_here(ctx, night)
 
     @slash(group=group, public=True)
@@ -122,7 +151,7 @@ class NightCommands(NightCog):
     ) -> None:
         """Record a night that you had without me"""
         await self.require_host_role(ctx)
-        starts_at = await logbook.parse_past_time(self.services, ctx.guild_id, when)
+        await logbook.parse_past_time(self.services, ctx.guild_id, when)  # to refuse it before any question
         chooser_id = 0
         if chosen_by:
             if chosen_by.bot:
@@ -130,10 +159,10 @@ class NightCommands(NightCog):
             chooser_id = (
                 await members.get_or_create(self.services, ctx.guild_id, chosen_by.id, chosen_by.display_name)
             ).id
-        if found := await film_option.resolve_or_ask(
-            ctx, movie, PendingAction(DiaryAction.LOG, (starts_at, chooser_id)), ask_on_typo=True
-        ):
-            await self.log_film(ctx, found.film.id, starts_at, chooser_id)
+        when_id = await button_state.save(self.services, await ctx.person(), when)
+        then = PendingAction(DiaryAction.LOG, (when_id, chooser_id))
+        if found := await film_option.resolve_or_ask(ctx, movie, then, ask_on_typo=True):
+            await self.log_film(ctx, found.film.id, when_id, chooser_id)
 
     @slash("history", group, public=True)
     async def list_past(self, ctx: Context) -> None:
@@ -193,7 +222,8 @@ class NightCommands(NightCog):
     @on(NightAction.MOVE_TO)
     async def move_to(self, ctx: Context, night_id: int, when: str) -> None:
         night = await self.host_or_take_over(ctx, night_id)
-        if starts_at := await self._time_or_ask_zone(ctx, NightRequest(when, night_id)):
+        if zone := await self._zone_or_ask(ctx, NightRequest(when, night_id)):
+            starts_at = await asyncio.to_thread(times.parse_time, when, zone, self.services.clock())
             moved = await planning.move(self.services, night, await ctx.person(), starts_at)
             await self.show_change(ctx, moved, f"Moved to {text.moment(starts_at)}.")
 
@@ -202,11 +232,16 @@ class NightCommands(NightCog):
         night = await self.host_or_take_over(ctx, night_id)
         gathering.require_phase(night, *OPEN)
         question = f"Call off the night of {text.moment(night.starts_at)}?"
-        await ctx.answer(Reply(question, rows=[[*host_tools.cancel_buttons(night), decline_button()]]))
+        if night.part > 1:
+            question = "Stop here, without this film? The earlier ones stay in the diary."
+        buttons = host_tools.cancel_buttons(night, await self.may_change_series(ctx, night))
+        await ctx.answer(Reply(question, rows=[[*buttons, decline_button()]]))
 
     @on(NightAction.CANCEL)
     async def call_off(self, ctx: Context, night_id: int, end_series: bool) -> None:
         night = await self.host_or_take_over(ctx, night_id)
+        if end_series:
+            await self.require_series_host(ctx, night)
         result = await planning.call_off(self.services, night, await ctx.person(), end_series)
         await self.show_change(ctx, result.night, host_tools.called_off(result))
 
@@ -228,13 +263,13 @@ class NightCommands(NightCog):
             await self._schedule(ctx, request)
 
     @on(DiaryAction.LOG)
-    async def log_film(self, ctx: Context, film_id: int, starts_at: int, chooser_id: int) -> None:
+    async def log_film(self, ctx: Context, film_id: int, when_id: int, chooser_id: int) -> None:
         await self.require_host_role(ctx)
         film = await ctx.film(film_id)
         host = await ctx.person()
         chooser = chooser_id if chooser_id in (await ctx.snapshot()).members else None
-        starts_at = min(starts_at, self.services.clock())
-        night = await logbook.log(self.services, host, ctx.channel_id, film, starts_at, chooser)
+        when = await button_state.load(self.services, host, when_id) or "today"
+        night = await logbook.log(self.services, host, ctx.channel_id, film, when, chooser)
         await self.scheduler.show(night, ctx, as_answer=True)
 
     @on(NightAction.HISTORY_PAGE)
@@ -243,16 +278,32 @@ class NightCommands(NightCog):
 
     async def _schedule(self, ctx: Context, request: NightRequest) -> Night | None:
         await self.require_host_role(ctx)
-        starts_at = await self._time_or_ask_zone(ctx, request)
-        return await self._create(ctx, request, starts_at) if starts_at else None
+        zone = await self._zone_or_ask(ctx, request)
+        if zone is None:
+            return None
+        schedule = await asyncio.to_thread(schedules.parse, request.when, zone, self.services.clock())
+        request = request.repeating(schedule.repeat)
+        if len(schedule.times) == 1:
+            return await self._create(ctx, request, schedule.times[0])
+        await self._open_poll(ctx, request, schedule.times)
+        return None
+
+    async def _open_poll(self, ctx: Context, plan: NightRequest, options: list[int]) -> None:
+        channel_id = await _nights_channel(ctx)
+        poll = await polling.create(self.services, await ctx.person(), channel_id, plan, options)
+        self.scheduler.reserve_poll(poll.id, ctx)
+        here = channel_id == ctx.channel_id
+        if not here:
+            await ctx.send(Reply(f"The poll is in <#{channel_id}>."))
+        await self.scheduler.show_poll(poll, ctx, as_answer=here)
+        if warning := _why_unseen(ctx, channel_id):
+            await ctx.send(Reply(warning))
 
     async def _create(
         self, ctx: Context, request: NightRequest, starts_at: int | None, decided: GroupChoice | None = None
     ) -> Night | None:
         await self.require_host_role(ctx)
-        channel_id = (await preferences.get(self.services, ctx.guild_id)).channel_id
-        if channel_id is None or not _channel_exists(ctx, channel_id):
-            channel_id = ctx.channel_id
+        channel_id = await _nights_channel(ctx)
         try:
             night = await planning.create(self.services, await ctx.person(), channel_id, request, starts_at, decided)
         except hosting.AlreadyOn as clash:
@@ -265,7 +316,7 @@ class NightCommands(NightCog):
             await ctx.send(Reply(f"It's on for {text.moment(night.starts_at)}, in <#{channel_id}>."))
         await self.scheduler.show(await self.scheduler.record_voice_attendance(night), ctx, as_answer=here)
         if warnings := _what_wont_work(ctx, night):
-            await ctx.send(Reply(text.lines(warnings)))
+            await ctx.send(Reply(warnings))
         return night
 
     async def _only_or_ask(
@@ -276,15 +327,15 @@ class NightCommands(NightCog):
         if len(found) == 1:
             return found[0].id
         zone = await preferences.zone(self.services, ctx.guild_id)
-        await ctx.send(host_tools.which_night(found[:10], zone, action, *arguments))
+        await ctx.send(host_tools.which_night(host_tools.night_buttons(found, zone, action, *arguments)))
         return None
 
-    async def _time_or_ask_zone(self, ctx: Context, request: NightRequest) -> int | None:
+    async def _zone_or_ask(self, ctx: Context, request: NightRequest) -> ZoneInfo | None:
         zone = (await preferences.get(self.services, ctx.guild_id)).timezone
         if zone is None:
             await ctx.send(setup.ask_zone(await planning.save_request(self.services, await ctx.person(), request)))
             return None
-        return await asyncio.to_thread(times.parse_time, request.when, ZoneInfo(zone), self.services.clock())
+        return ZoneInfo(zone)
 
 
 async def _report_theme(ctx: Context, night: Night | None, theme: FilmFilter, left_out: tuple[str, ...]) -> None:
@@ -294,16 +345,20 @@ async def _report_theme(ctx: Context, night: Night | None, theme: FilmFilter, le
         await ctx.send(reading)
 
 
-def _what_wont_work(ctx: Context, night: Night) -> list[str]:
-    interaction = ctx.interaction
-    warnings = []
-    if night.channel_id == ctx.channel_id and permissions.is_outside_thread(interaction):
-        warnings.append(setup.NOT_IN_THREAD)
-    elif not permissions.may_post(interaction, night.channel_id):
-        warnings.append(setup.cannot_post(night.channel_id))
-    if night.scheduled and not permissions.may_create_events(interaction.guild):
-        warnings.append(setup.NO_EVENTS)
-    return warnings
+def _what_wont_work(ctx: Context, night: Night) -> str:
+    lacks_events = night.scheduled and not permissions.may_create_events(ctx.interaction.guild)
+    return text.lines([_why_unseen(ctx, night.channel_id), setup.NO_EVENTS if lacks_events else None])
+
+
+def _why_unseen(ctx: Context, channel_id: int) -> str | None:
+    if channel_id == ctx.channel_id and permissions.is_outside_thread(ctx.interaction):
+        return setup.NOT_IN_THREAD
+    return None if permissions.may_post(ctx.interaction, channel_id) else setup.cannot_post(channel_id)
+
+
+async def _nights_channel(ctx: Context) -> int:
+    channel_id = (await preferences.get(ctx.services, ctx.guild_id)).channel_id
+    return channel_id if channel_id and _channel_exists(ctx, channel_id) else ctx.channel_id
 
 
 def _channel_exists(ctx: Context, channel_id: int) -> bool:
@@ -312,5 +367,7 @@ def _channel_exists(ctx: Context, channel_id: int) -> bool:
 
 
 async def _history_page(ctx: Context, number: int) -> Reply:
-    page = Page(await logbook.past_nights(ctx.services, ctx.guild_id), number, history.NIGHTS_A_PAGE)
-    return history.history_page(page, await ctx.snapshot(), await preferences.zone(ctx.services, ctx.guild_id))
+    past = await logbook.past_nights(ctx.services, ctx.guild_id)
+    page = Page(past, number, history.NIGHTS_A_PAGE)
+    zone = await preferences.zone(ctx.services, ctx.guild_id)
+    return history.history_page(page, count_evenings(past), await ctx.snapshot(), zone)

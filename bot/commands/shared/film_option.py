@@ -16,6 +16,7 @@ from bot.core.film import MAX_TITLE, Film
 from bot.core.stars import SCALE
 from bot.interactions.context import Context
 from bot.interactions.router import router_of
+from bot.services.catalog import own_films
 from bot.sources.http import Busy, Unavailable
 from bot.views import text
 from bot.views.controls import PendingAction
@@ -120,7 +121,11 @@ async def _unless_stale(interaction: discord.Interaction, search: Callable[[Cata
         if not is_wanted():
             return []
         catalog = (await router.services.catalogs.catalog(interaction.guild_id)).seen_by(interaction.user.id)
-        return await asyncio.to_thread(lambda: search(catalog) if is_wanted() else [])
+        found = await asyncio.to_thread(lambda: search(catalog) if is_wanted() else [])
+        film_ids = [autocomplete_id(choice.value.split()[0]) or 0 for choice in found]
+        own_ids = [film_id for film_id in film_ids if catalog.own.get(film_id)]
+        withheld = await own_films.awaiting_approval(router.services, own_ids, interaction.user.id)
+        return [choice for choice, film_id in zip(found, film_ids, strict=True) if film_id not in withheld]
 
 
 async def _look_elsewhere(ctx: Context, typed: str) -> WikidataMatches:

@@ -42,12 +42,12 @@ async def refresh_pressed(ctx: Context) -> None:
         await ctx.update(await _render(ctx, views.films_in(message)) or Reply(views.ALL_GONE))
 
 
-async def refresh(ctx: Context, film_id: int) -> None:
-    """Bring up to date the channel's recent messages that show a film. One with no queued film left is deleted."""
+async def refresh(ctx: Context, *film_ids: int) -> None:
+    """Bring up to date the channel's recent messages that show these films. One with no queued film left is deleted."""
     async with _turns(ctx.channel_id):
         with suppress(discord.HTTPException):
             async for message in _channel(ctx).history(limit=_MESSAGES_SEARCHED):
-                if not (_is_suggestions(ctx, message) and film_id in views.films_in(message)):
+                if not (_is_suggestions(ctx, message) and set(film_ids).intersection(views.films_in(message))):
                     continue
                 if reply := await _render(ctx, views.films_in(message)):
                     await ctx.edit(message, reply)

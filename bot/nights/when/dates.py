@@ -9,7 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from bot.core.errors import UserError
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS = (
     "january", "february", "march", "april", "may", "june",
     "july", "august", "september", "october", "november", "december",
@@ -81,6 +81,10 @@ def is_date_without_year(text: str) -> bool:
     return bool(fields) and "year" not in fields
 
 
+def is_month(word: str) -> bool:
+    return _index_by_prefix(word, _MONTHS) is not None
+
+
 def _plain(text: str) -> str:
     for holiday, its_date in _HOLIDAYS:
         text = re.sub(holiday, its_date, text)
@@ -102,7 +106,7 @@ def _days_by_weekday(text: str, today: date, direction: Direction) -> list[date]
     found = _WEEKDAY.fullmatch(_WHICH_WEEK.sub("", text).strip())
     if not found:
         return []
-    weekday = _index_by_prefix(found["name"], _WEEKDAYS)
+    weekday = _index_by_prefix(found["name"], WEEKDAYS)
     if weekday is None:
         return []
     week = _WHICH_WEEK.search(text)
@@ -141,7 +145,7 @@ def _split_weekday(text: str) -> tuple[int | None, str]:
     """Return the weekday in the text, with Monday as 0, and the text without it."""
     words = re.sub(r"^(?:this|next) (?=[a-z]+ \d)", "", text).split()
     for word in words:
-        weekday = _index_by_prefix(word, _WEEKDAYS)
+        weekday = _index_by_prefix(word, WEEKDAYS)
         if weekday is not None:
             words.remove(word)
             return weekday, " ".join(words)
@@ -214,5 +218,5 @@ def _wrong_weekday(day: date, weekday: int, today: date) -> UserError:
 
 
 def _in_words(day: date, today: date) -> str:
-    words = f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS[day.month - 1]}".title()
+    words = f"{WEEKDAYS[day.weekday()]} {day.day} {_MONTHS[day.month - 1]}".title()
     return words if day.year == today.year else f"{words} {day.year}"

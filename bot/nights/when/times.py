@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.core.clock import DAY
+from bot.core.clock import DAY, HOUR, date_of
 from bot.core.errors import UserError
-from bot.nights.when.dates import Direction, is_date_without_year, read_days
+from bot.nights.when.dates import Direction, is_date_without_year, is_month, read_days
 from bot.nights.when.durations import read_duration
 from bot.nights.when.time_of_day import NIGHT_ENDS_AT, TimeOfDay, read_time_of_day, split_parts_of_day
 from bot.nights.when.zone_abbreviations import split_zone
@@ -19,6 +19,9 @@ from bot.nights.when.zone_abbreviations import split_zone
 FURTHEST = 366 * DAY
 FIRST_YEAR = 1990
 _USUAL_START = time(20)
+_UTC = ZoneInfo("UTC")
+_MOST_ZONES_DAY = time(10, 30)  # UTC, when it is one day from Hawaii to New Zealand
+_EARLIEST_ZONE = 13 * HOUR
 _LONGEST_TEXT = 100  # characters, which also bounds the work of every pattern
 _EXAMPLES = "Try `friday 8pm`, `tomorrow 20:30` or `5 March 8pm`."
 _PAST_EXAMPLES = "Try `yesterday`, `last friday` or `5 March 2024`."
@@ -41,6 +44,7 @@ _SPELLINGS = (
     (r"(?<=[a-z])\.|\.(?= |$)|[,()!?~`]", " "),
     (r"(?:(?<=\d)|(?<=[ap]m)|(?<=noon)|(?<=night)|(?<= ))-?ish\b|\b(?:sharp|server time)\b", " "),
     (r"\b(?:tmrw?|tmw|tomo|tomm?orr?ow)\b", "tomorrow"),
+    (r" for (?:\d[\d.]*|an?) ?(?:hours?|hrs?|h|minutes|mins?)\b", " "),
     (r"\bweds\b", "wed"),
     (r"\b(to)?nite\b", r"\1night"),
     (r"\btonight\b", "today night"),
@@ -77,9 +81,34 @@ def parse_past(typed: str, zone: ZoneInfo, now: int) -> int:
     return moment
 
 
+def parse_past_anywhere(typed: str, now: int) -> int:
+    """Read a past day with no time zone to go by, so that it shows as that day in as many zones as can be."""
+    moment = parse_past(typed, _UTC, now)
+    days_ago = (date_of(now) - date_of(moment)).days
+    if datetime.fromtimestamp(moment, UTC).time() != _USUAL_START and moment != now:
+        return moment
+    if all(_read(typed, _UTC, now + days * DAY, Direction.BACK) == moment + days * DAY for days in (1, 2)):
+        return now - days_ago * DAY  # yesterday at this hour is yesterday everywhere
+    in_the_far_east = _read(typed, _UTC, now + _EARLIEST_ZONE, Direction.BACK) or moment
+    return min(_seconds(datetime.combine(date_of(in_the_far_east), _MOST_ZONES_DAY, UTC)), now)
+
+
+def split_day_and_time(text: str, now: datetime) -> tuple[str, str] | None:
+    """Cut tidy text into the words for its day and those for its time of day. Either may be empty."""
+    *words, last = text.split(" ")
+    ends_with_an_hour = words and last.isdecimal() and not any(word == "the" or is_month(word) for word in words)
+    if not text or (not ends_with_an_hour and read_days(text, now.date(), Direction.AHEAD)):
+        return text, ""
+    for time_text, day_text in _time_and_day_splits(text):
+        is_a_day = not day_text or read_days(day_text, now.date(), Direction.AHEAD)
+        if read_time_of_day(time_text) and is_a_day:
+            return day_text, time_text
+    return None
+
+
 def _read(typed: str, home: ZoneInfo, now: int, direction: Direction) -> int | None:
     """Return the moment that the text names, or None if it can't be read."""
-    text = _tidy(typed)
+    text = tidy(typed)
     if not text or len(text) > _LONGEST_TEXT:
         return None
     timestamp = _DISCORD_TIMESTAMP.fullmatch(text)
@@ -92,11 +121,11 @@ def _read(typed: str, home: ZoneInfo, now: int, direction: Direction) -> int | N
     if _ISO.fullmatch(text):
         return _iso_moment(text, local_now, direction)
     if direction == Direction.AHEAD:
-        return _next_moment(text, local_now)
+        return next_moment(text, local_now)
     return _latest_moment(text, local_now)
 
 
-def _tidy(typed: str) -> str:
+def tidy(typed: str) -> str:
     """Give each word one spelling, and drop punctuation that means nothing."""
     text = " ".join(unicodedata.normalize("NFKC", typed).lower().split())
     for spelling, usual in _SPELLINGS:
@@ -118,7 +147,8 @@ def _iso_moment(text: str, now: datetime, direction: Direction) -> int | None:
     return _seconds(moment)
 
 
-def _next_moment(text: str, now: datetime) -> int | None:
+def next_moment(text: str, now: datetime) -> int | None:
+    """Read tidy text that names no zone. The moment may have passed."""
     if text.startswith("in "):
         duration = read_duration(text.removeprefix("in "))
         if duration is not None:
@@ -129,7 +159,8 @@ def _next_moment(text: str, now: datetime) -> int | None:
     if reading is None:
         if read_days(text, now.date(), Direction.AHEAD):
             raise UserError(f"I need a time of day too. {_EXAMPLES}")
-        return None
+        duration = None if parts_of_day else read_duration(text)
+        return _seconds(now) + duration if duration else None
     moments = _moments(*reading, parts_of_day, now)
     to_come = [moment for moment in moments if _seconds(moment) > _seconds(now)]
     if not to_come:

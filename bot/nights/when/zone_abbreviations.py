@@ -2,7 +2,8 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 # People write EST all year, so a name stands for a region's clocks, with their summer time.
 # A name that several regions use goes to the one that is usually meant.
@@ -54,10 +55,17 @@ _ZONE = re.compile(
     """,
     re.VERBOSE,
 )
+_BARE_OFFSET = re.compile(r"(?<=[\dm]) ?(?=\+(?:1[0-4]|0\d):?(?:00|30|45)$)|(?<=[ap]m) (?=-(?:1[0-2]|0\d)(?:00|30)$)")
+_IANA_NAME = re.compile(r"(?<!\S)[a-z]+(?:/[a-z_-]+){1,2}(?!\S)")
 
 
 def split_zone(text: str, home: ZoneInfo, year: int) -> tuple[tzinfo, str]:
     """Return the zone that the text names, or else `home`, and the text without it."""
+    named = _IANA_NAME.search(text)
+    if named and named[0] in _iana_names():
+        return ZoneInfo(_iana_names()[named[0]]), " ".join(text.replace(named[0], " ").split())
+    if "utc" not in text and "gmt" not in text:
+        text = _BARE_OFFSET.sub(" utc", text, count=1)
     found = _ZONE.search(text)
     if not found:
         return home, text
@@ -86,3 +94,8 @@ def _named_zone(name: str, home: ZoneInfo, year: int) -> tzinfo:
 
 def _both_seasons(zone: ZoneInfo, year: int) -> list[datetime]:
     return [datetime(year, month, 15, tzinfo=zone) for month in (1, 7)]
+
+
+@cache
+def _iana_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}

@@ -11,14 +11,16 @@ from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.services.context import Services
-from bot.storage import duplicates, films, guilds, nights, private_films, statements
+from bot.storage import duplicates, films, guilds, nights, private_films, statements, typed_films
 from bot.storage.database import Sql
 from bot.storage.statements import StatementRow
 
 CORRECTABLE = ("title", "year", "genres", "runtime_minutes")
 
 
-async def add(services: Services, person: Person, film: Film, origin: Origin = Origin.MEMBER) -> Film:
+async def add(
+    services: Services, person: Person, film: Film, origin: Origin = Origin.MEMBER, is_admin: bool = False
+) -> Film:
     """Add a film to someone's server and return it, or return the duplicate that the server already has."""
     guild_id = person.guild_id
     while True:
@@ -36,6 +38,8 @@ async def add(services: Services, person: Person, film: Film, origin: Origin = O
                 await private_films.add_again(sql, duplicate.id, person.id)
                 return duplicate
             (film_id,) = await films.add(sql, [film._replace(guild_id=guild_id)], origin, added_by=person.id)
+            if origin == Origin.MEMBER and not is_admin:
+                await typed_films.add(sql, [film_id], person.id)
             return film._replace(id=film_id, guild_id=guild_id)
 
 
@@ -66,10 +70,21 @@ async def correct(
     }
     async with services.db.write() as sql:
         await guilds.add(sql, guild_id)
+        await typed_films.approve(sql, old.id)
         await statements.remove(sql, [old.id], guild_id, Origin.ADMIN)
         if correction:
             await statements.put(sql, [StatementRow(old.id, guild_id, Origin.ADMIN, correction)])
     return None
+
+
+async def awaiting_approval(services: Services, film_ids: Sequence[int], user_id: int | None = None) -> set[int]:
+    """Return those of the films that someone else than this user typed in, and that nobody has vouched for."""
+    return await typed_films.withheld(services.db.read, film_ids, user_id) if film_ids else set()
+
+
+async def approve(services: Services, film: Film) -> None:
+    async with services.db.write() as sql:
+        await typed_films.approve(sql, film.id)
 
 
 async def add_wikidata_facts(services: Services, findings: Sequence[tuple[Film, Film]]) -> None:

@@ -13,7 +13,7 @@ from bot.filters.limits import Limits
 from bot.imports import club_log, reading
 from bot.imports.attachments import open_file
 from bot.imports.club_log import LoggedNight
-from bot.imports.draft import SKIP, ButtonAnswer, Destination, Draft, ImportChoice, ImportChoices, Topic
+from bot.imports.draft import QUEUE_AS_ADMIN, SKIP, ButtonAnswer, Destination, Draft, ImportChoice, ImportChoices, Topic
 from bot.imports.night_scores import KnownNights, rescore
 from bot.imports.person_names import KnownNames
 from bot.imports.plan import Effect, ExistingList, ExistingRatings, ImportPlan, make_plan
@@ -22,6 +22,7 @@ from bot.imports.roles import ColumnRole
 from bot.imports.upload import SCALES, Upload
 from bot.nights.suggestions import MOST_QUEUED
 from bot.services.imports.writes import Writes, writes_of
+from bot.services.nights import suggesting
 from bot.services.worker import JobContext
 from bot.storage import (
     diary,
@@ -144,7 +145,7 @@ def _subject(upload: Upload, answer: ButtonAnswer) -> str:
         case Topic.SCALE | Topic.DEFAULT_SCALE:
             is_valid = answer.value in SCALES
         case Topic.DESTINATION:
-            is_valid = answer.value in list(Destination) and bool(upload.columns)
+            is_valid = answer.value in (*Destination, QUEUE_AS_ADMIN) and bool(upload.columns)
     if not is_valid or not 0 <= answer.position < len(subjects):
         raise OutOfDate
     return subjects[answer.position]
@@ -179,7 +180,7 @@ async def _plan(context: JobContext, person: Person, draft: Draft, upload: Uploa
             removed_at=removed_at, undated_before=await _last_file_at(sql, person, now)
         )
     remembered = {key: film_id or SKIP for key, film_id in (await imports.title_answers(sql, person.id)).items()}
-    target = await _existing_list(sql, person, draft.choices.destination)
+    target = await _existing_list(sql, person, draft.choices)
     plan = make_plan(catalog, upload, existing, draft.choices, remembered, target)
 
     logged_nights = []
@@ -208,7 +209,8 @@ async def _existing_ratings(
     return existing
 
 
-async def _existing_list(sql: Sql, person: Person, destination: Destination) -> ExistingList | None:
+async def _existing_list(sql: Sql, person: Person, choices: ImportChoices) -> ExistingList | None:
+    destination = choices.destination
     if destination == Destination.MEMBER:
         return None
     if destination == Destination.LIBRARY:
@@ -223,7 +225,12 @@ async def _existing_list(sql: Sql, person: Person, destination: Destination) -> 
         return "this server has watched it" if film.id in watched and film.id not in queued else None
 
     backed = {film_id for film_id, item in queued.items() if person.id in item.people}
-    return ExistingList(Effect.QUEUED, backed, MOST_QUEUED - len(queued), why_refused)
+    room = MOST_QUEUED - len(queued)
+    if choices.is_uncapped or (own_room := await suggesting.room_for(sql, person, queued)) >= room:
+        return ExistingList(Effect.QUEUED, backed, room, why_refused)
+    return ExistingList(
+        Effect.QUEUED, backed, own_room, why_refused, "you have as many open suggestions as are allowed"
+    )
 
 
 async def _last_file_at(sql: Sql, person: Person, now: int) -> int:

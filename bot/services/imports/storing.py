@@ -1,10 +1,12 @@
 """Stores a confirmed import in one transaction, with what is needed to undo it."""
 
 import asyncio
+import json
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
+from bot.core.clock import date_of
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.feed import ARRIVALS, Feed
@@ -20,12 +22,14 @@ from bot.services.imports import jobs
 from bot.services.imports.drafts import contents_of
 from bot.services.imports.jobs import DraftStatus
 from bot.services.imports.writes import Writes
+from bot.services.nights import suggesting
 from bot.services.ratings import rating
-from bot.services.servers import privacy
+from bot.services.servers import members, privacy
 from bot.storage import (
     drafts,
     feeds,
     films,
+    guilds,
     imported_nights,
     imports,
     library,
@@ -35,6 +39,7 @@ from bot.storage import (
     private_films,
     queue,
     table_names,
+    typed_films,
 )
 from bot.storage.database import Sql
 
@@ -64,7 +69,9 @@ async def store_draft(services: Services, person: Person, confirmation: Confirma
         import_id = await imports.add(sql, person, source, writes.size, now)
         writer = _ImportWriter(sql, person, import_id, now)
         await writer.write(writes, confirmation)
-        await writer.add_to_list(understood.destination, writes.list_films, confirmation.replaces_library)
+        if understood.source == RatingSource.OWN_SHEET and not confirmation.is_admin:
+            await typed_films.add(sql, writer.new_film_ids, person.id)
+        await writer.add_to_list(understood.destination, writes.list_films, confirmation)
         if writes.feed and understood.links_feed:
             await feeds.link(sql, person.id, writes.feed.username, import_id, now)
         if writes.feed and await _is_linked(sql, person, writes.feed):
@@ -120,6 +127,10 @@ class _ImportWriter:
         self._new_ids: Mapping[int, int] = {}
         self._owners: dict[str, Person] = {}
 
+    @property
+    def new_film_ids(self) -> list[int]:
+        return list(self._new_ids.values())
+
     async def write(self, writes: Writes, confirmation: Confirmation) -> None:
         sql = self._sql
         if confirmation.hide:
@@ -148,14 +159,18 @@ class _ImportWriter:
         if writes.shares_private_films:
             await private_films.invalidate_catalog(sql, member.guild_id)
 
-    async def add_to_list(self, destination: Destination, listed: Sequence[int], replaces: bool) -> None:
+    async def add_to_list(self, destination: Destination, listed: Sequence[int], confirmation: Confirmation) -> None:
         sql = self._sql
         guild_id = self._member.guild_id
         film_ids = list(map(self._stored_id, listed))
         if destination == Destination.LIBRARY:
-            await library.add_list(sql, guild_id, self._import_id, film_ids, replaces)
+            await library.add_list(sql, guild_id, self._import_id, film_ids, confirmation.replaces_library)
             await nights.show_upcoming_again(sql, guild_id)
         elif destination == Destination.QUEUE:
+            await members.require_not_blocked(sql, guild_id, self._member.user_id)
+            if not confirmation.is_admin:
+                queued = await queue.of_guild(sql, guild_id)
+                await suggesting.require_room(sql, self._member, queued, adding=len(set(film_ids) - queued.keys()))
             await queue.add_list(sql, self._member.id, film_ids, self._now, self._import_id)
             if len(await queue.of_guild(sql, guild_id)) > MOST_QUEUED:
                 raise UserError("The queue has filled up since that preview. Import the list again.")
@@ -196,6 +211,9 @@ class _ImportWriter:
                 by_person[owner.id] = stars
             chooser_id = (await self._owner(picker)).id if picker else None
             past.append(corrections.imported_night(self._member, channel_id, entry, starts_at, chooser_id, by_person))
+        if not (await guilds.preferences(self._sql, self._member.guild_id)).timezone:
+            for night in past:
+                night.typed_when = json.dumps([date_of(night.starts_at).isoformat(), self._now])
         await nights.add_imported(self._sql, past, self._import_id)
 
     async def _owner(self, name: str) -> Person:

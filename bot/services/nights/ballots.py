@@ -11,8 +11,8 @@ from bot.core.stars import clamped
 from bot.filters.availability import Availability
 from bot.filters.film_filter import PLAYABLE, Aspect
 from bot.filters.limits import NO_LIMITS
-from bot.nights import suggestions
-from bot.nights.night import UNDECIDED, BallotEntry, EntryState, Night
+from bot.nights import bill, suggestions
+from bot.nights.night import SMALL_ROOM, UNDECIDED, BallotEntry, EntryState, Night
 from bot.picks import ballot
 from bot.picks.ballot import BallotCriteria, ballot_entries, describe_for_group, entry_for
 from bot.picks.group import MAX_GROUP, Group
@@ -153,7 +153,9 @@ async def unplayable(services: Services, night: Night, entries: Sequence[BallotE
 async def _criteria(services: Services, night: Night) -> BallotCriteria:
     sql = services.db.read
     now = services.clock()
-    taken = {other.film_id for other in await nights.open_in(sql, night.guild_id) if other.film_id}
+    others = await nights.open_in(sql, night.guild_id)
+    taken = {entry.film_id for other in others if other.id != night.id for entry in bill.to_follow(other)}
+    taken.update(other.film_id for other in others if other.film_id)
     struck = {entry.film_id for entry in night.entries if entry.state not in (EntryState.ON, EntryState.RESERVE)}
     queued = await queue.of_guild(sql, night.guild_id)
     expected = set(night.awaited)
@@ -200,7 +202,7 @@ async def _group(services: Services, snapshot: Snapshot, night: Night) -> Group:
     members = everyone[:MAX_GROUP]
     offered = await offers.share_offered(services.db.read, [member.id for member in members], now)
     binding = await limits.of_room(services, night.guild_id, night.attendees)
-    group = Group(members, offered, others=everyone[MAX_GROUP:], limits=binding)
+    group = Group(members, offered, others=everyone[MAX_GROUP:], limits=binding, is_a_crowd=len(everyone) > SMALL_ROOM)
     is_a_rewatch = (await stored_filters.load(services.db.read, night.filter_id)).asks_for(Aspect.REWATCH)
     return await asyncio.to_thread(group.for_a_rewatch) if is_a_rewatch else group
 

@@ -6,8 +6,9 @@ from contextlib import asynccontextmanager
 from bot.core.clock import DAY, Clock
 from bot.core.errors import UserError
 from bot.core.rating import Rating, RatingSource
-from bot.nights import series, timers, watching
+from bot.nights import bill, hosting, series, timers, watching
 from bot.nights.night import UNDECIDED, EntryState, Night, Phase
+from bot.nights.repeats import NO_REPEAT
 from bot.services.context import Services
 from bot.storage import guilds, nights, offers, queue, ratings, replaced_messages
 from bot.storage.database import Database, Sql, is_storage_trouble
@@ -84,11 +85,27 @@ async def _save_with_effects(sql: Sql, before: Night, night: Night, now: int) ->
         await nights.save(sql, night, before)
 
 
-async def advance_open_nights(sql: Sql, guild_id: int, now: int) -> None:
-    """Advance a server's open nights after an outside change, such as a member's deletion."""
-    for night in await nights.open_in(sql, guild_id):
+async def add_another_film(services: Services, night: Night) -> Night:
+    """Store and return the night for one more film after this one."""
+    now = services.clock()
+    async with services.db.write() as sql:
+        night = await find(sql, night.guild_id, night.id)
         async with changing(sql, night, now):
-            pass
+            following = bill.another_film(night, now)
+        hosting.require_no_clash(following, await nights.open_in(sql, night.guild_id), now)
+        await nights.save(sql, following)
+    return following
+
+
+async def advance_open_nights(sql: Sql, guild_id: int, now: int) -> None:
+    """Advance a server's open nights after an outside change, such as a member's deletion.
+
+    A vote waits until it is next shown, since the estimates that break its ties must be worked out again first.
+    """
+    for night in await nights.open_in(sql, guild_id):
+        if night.phase != Phase.VOTING:
+            async with changing(sql, night, now):
+                pass
 
 
 async def restore_skipped_dates(sql: Sql, now: int) -> None:
@@ -120,7 +137,7 @@ async def note_event(services: Services, night: Night, event: ShownEvent) -> Non
 
 
 async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
-    """Apply a change's side effects: offer history, the queue, and a series' next night."""
+    """Apply a change's side effects: offer history, the queue, a bill's next film and a series' next night."""
     if night.phase == Phase.PICKED and before.phase in UNDECIDED:
         offered = [entry.film_id for entry in night.entries if entry.state != EntryState.RESERVE]
         await offers.record(sql, night.attendees, offered, now)
@@ -130,11 +147,22 @@ async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
         if film_id := _watched_film(night):
             await queue.mark_watched(sql, night.guild_id, film_id, night.id)
 
-    if night.repeat_weeks:
-        following = series.successor(night, await guilds.zone(sql, night.guild_id), now)
-        if series.needs_successor(night, following):
-            await nights.save(sql, following)
-            night.repeat_weeks = 0  # the series has moved on, so this can never happen twice
+    if bill.needs_next_film(night, before.phase):
+        await nights.save(sql, bill.next_film(night, now))
+
+    if night.repeat:
+        await _continue_series(sql, night, now)
+
+
+async def _continue_series(sql: Sql, night: Night, now: int) -> None:
+    zone = await guilds.zone(sql, night.guild_id)
+    if not series.needs_successor(night, series.successor(night, zone, now)):
+        return
+    others = [other for other in await nights.open_in(sql, night.guild_id) if other.id != night.id]
+    following = series.successor(night, zone, now, others)
+    following.channel_id = (await guilds.preferences(sql, night.guild_id)).channel_id or night.channel_id
+    await nights.save(sql, following)
+    night.repeat = NO_REPEAT  # the series has moved on, so this can never happen twice
 
 
 def _watched_film(night: Night) -> int | None:

@@ -1,8 +1,12 @@
 """Past nights: listing them, recording one that was held without the bot, and correcting one's film."""
 
 import asyncio
+import json
+from collections.abc import Collection
+from contextlib import suppress
+from zoneinfo import ZoneInfo
 
-from bot.core.clock import HOUR
+from bot.core.clock import DAY, HOUR
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
@@ -10,7 +14,7 @@ from bot.core.preferences import TURNS
 from bot.core.rating import Rating, RatingSource
 from bot.nights import corrections, turns, watching
 from bot.nights.diary import PastNight
-from bot.nights.night import BallotEntry, Night
+from bot.nights.night import BallotEntry, Night, Outcome
 from bot.nights.when import times
 from bot.picks.snapshot import Member
 from bot.services.context import Services
@@ -32,15 +36,45 @@ async def watched_film_ids(services: Services, guild_id: int) -> list[int]:
 
 
 async def parse_past_time(services: Services, guild_id: int, typed: str) -> int:
-    """Read a typed time such as `last friday` in the server's time zone."""
-    zone = await guilds.zone(services.db.read, guild_id)
-    return await asyncio.to_thread(times.parse_past, typed, zone, services.clock())
+    """Read a typed time such as `last friday` in the server's time zone, if it has one."""
+    zone = (await guilds.preferences(services.db.read, guild_id)).timezone
+    if zone is None:
+        return await asyncio.to_thread(times.parse_past_anywhere, typed, services.clock())
+    return await asyncio.to_thread(times.parse_past, typed, ZoneInfo(zone), services.clock())
+
+
+async def settle_dates(sql: Sql, guild_id: int, zone: str) -> None:
+    """Read again, in a server's first time zone, the dates that were typed before it had one."""
+    for night_id, typed_when in await nights.with_typed_dates(sql, guild_id):
+        typed, typed_at = json.loads(typed_when)
+        starts_at = None
+        with suppress(UserError):  # such as a day that hadn't yet begun there
+            starts_at = times.parse_past(typed, ZoneInfo(zone), typed_at)
+        await nights.settle_date(sql, night_id, starts_at)
+
+
+async def correct_date(services: Services, night: Night, typed: str) -> Night:
+    starts_at = await parse_past_time(services, night.guild_id, typed)
+    typed_when = await _to_read_again(services.db.read, night.guild_id, typed, services.clock())
+    return await changes.change(services, night, lambda night: corrections.set_time(night, starts_at, typed_when))
+
+
+async def correct_company(services: Services, night: Night, rule: changes.Rule) -> Night:
+    """Add to a past night's company by a rule. The newcomers' ratings from that week become their scores."""
+    async with services.db.write() as sql:
+        night = await changes.find(sql, night.guild_id, night.id)
+        before = set(night.attendees)
+        async with changes.changing(sql, night, services.clock()):
+            rule(night)
+            await _adopt_ratings(sql, night, set(night.attendees) - before)
+    return night
 
 
 async def log(
-    services: Services, host: Person, channel_id: int, film: Film, starts_at: int, chooser_id: int | None
+    services: Services, host: Person, channel_id: int, film: Film, when: str, chooser_id: int | None
 ) -> Night:
-    """Put a night in the diary. Ratings that members gave the film in the week after it are its first scores."""
+    """Put a night in the diary, with the ratings that members gave the film then as its first scores."""
+    starts_at = await parse_past_time(services, host.guild_id, when)
     async with services.db.write() as sql:
         for past in await diary.past_nights(sql, host.guild_id):
             if past.film_id == film.id and abs(past.starts_at - starts_at) < SAME_NIGHT:
@@ -52,16 +86,14 @@ async def log(
                 )
         entry = BallotEntry(film.id, runtime_minutes=film.runtime_minutes)
         night = corrections.new_past_night(host, channel_id, entry, starts_at, services.clock())
-        night.chooser_id = chooser_id
+        night.typed_when = await _to_read_again(sql, host.guild_id, when, services.clock())
+        if chooser_id:
+            corrections.set_chooser(night, chooser_id)
 
         queued = (await queue.of_guild(sql, host.guild_id)).get(film.id)
         if queued and queued.suggested_at <= starts_at + SAME_NIGHT:
             entry.suggester_id = queued.people[0]
-        for person_id, given in (await ratings.of_film(sql, host.guild_id, film.id)).items():
-            is_soon_after = given.rated_at and given.rated_at <= starts_at + watching.SCORES_OPEN_FOR
-            person = await people.get(sql, person_id) if is_soon_after else None
-            if person and watching.is_score(night, person, given):
-                watching.set_score(night, person_id, given.stars)
+        await _adopt_ratings(sql, night, night.attendees, from_that_evening=True)
         await nights.save(sql, night)
         if entry.suggester_id:
             await queue.mark_watched(sql, host.guild_id, film.id, night.id)
@@ -69,7 +101,7 @@ async def log(
 
 
 async def correct_film(services: Services, night: Night, film: Film) -> Night:
-    """Change a past night's film. The ratings that were given on its buttons move with it."""
+    """Change a past night's film. The ratings that were given on its buttons move with it, and the new film's count."""
     now = services.clock()
     async with services.db.write() as sql:
         night = await changes.find(sql, night.guild_id, night.id)
@@ -78,8 +110,11 @@ async def correct_film(services: Services, night: Night, film: Film) -> Night:
             return night
         wrong = night.winner
         moving = await _take_back_ratings(sql, night, wrong_id) if wrong_id else {}
+        company = [person_id for person_id in night.seats if watching.came(night, person_id)]
+        was_logged = night.outcome == Outcome.LOGGED and night.started_at is None
         async with changes.changing(sql, night, now):
             corrections.set_film(night, BallotEntry(film.id, runtime_minutes=film.runtime_minutes))
+            await _adopt_ratings(sql, night, company, from_that_evening=was_logged)
         if wrong and wrong.suggester_id and wrong.suggested_at:  # all that a night from before the upgrade has kept
             tags_id = await queue.own_filter_id(sql, wrong.suggester_id, wrong.film_id)
             await queue.add(sql, wrong.suggester_id, wrong.film_id, wrong.suggested_at, tags_id)
@@ -108,6 +143,27 @@ async def order_of_turns(services: Services, guild_id: int) -> tuple[list[Member
     in_line = turns.sorted_by_wait(regulars & members, last_turns)
     by_turns = (await guilds.preferences(sql, guild_id)).choosing == TURNS
     return [snapshot.members[person_id] for person_id in in_line], last_turns, by_turns
+
+
+async def _to_read_again(sql: Sql, guild_id: int, typed: str, now: int) -> str | None:
+    return None if (await guilds.preferences(sql, guild_id)).timezone else json.dumps([typed, now])
+
+
+async def _adopt_ratings(sql: Sql, night: Night, company: Collection[int], from_that_evening: bool = False) -> None:
+    """Make scores of the ratings that these people gave a past night's film in its week.
+
+    With `from_that_evening`, anyone's open `/rate` of that very evening is taken to say that they were there.
+    """
+    for person_id, given in (await ratings.of_film(sql, night.guild_id, night.film_id or 0)).items():
+        after = (given.rated_at or 0) - night.starts_at
+        if given.source == RatingSource.CLUB_TABLE or not -DAY <= after <= watching.SCORES_OPEN_FOR:
+            continue
+        was_there = person_id in company
+        if not was_there and from_that_evening and given.source == RatingSource.COMMAND and abs(after) <= SAME_NIGHT:
+            person = await people.get(sql, person_id)
+            was_there = bool(person and not person.hidden and person_id not in night.declined)
+        if was_there and not watching.has_scored(night, person_id):
+            watching.set_score(night, person_id, given.stars)
 
 
 async def _take_back_ratings(sql: Sql, night: Night, wrong_id: int) -> dict[Person, Rating]:

@@ -1,9 +1,8 @@
 """Creating, moving and calling off nights, and counting in who is in voice."""
 
-import json
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
-from zoneinfo import ZoneInfo
+from datetime import datetime
+from typing import NamedTuple
 
 from bot.core.clock import MINUTE
 from bot.core.errors import OutOfDate, UserError
@@ -11,28 +10,12 @@ from bot.core.person import Person
 from bot.core.preferences import DEFAULT_VOTE_MINUTES, TURNS
 from bot.nights import deciding, gathering, hosting, series
 from bot.nights.night import OPEN, BallotEntry, Night, Phase
+from bot.nights.request import NightRequest
 from bot.services.context import Services
 from bot.services.nights import changes
 from bot.services.servers import button_state, members
-from bot.storage import guilds, nights
-
-
-class NightRequest(NamedTuple):
-    """A night to start or schedule, or with `night_id` to move."""
-
-    when: str = ""
-    night_id: int = 0
-    weeks: int = 0  # between repeats
-    filter_id: int = 0
-    max_runtime: int | None = None
-    name: str | None = None
-
-    def to_json(self) -> str:
-        return json.dumps(self._asdict())
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        return cls(**json.loads(text))
+from bot.storage import blocks, date_polls, guilds, nights
+from bot.storage.database import Sql
 
 
 class GroupChoice(NamedTuple):
@@ -58,34 +41,58 @@ async def create(
     """Store a new night, which starts now if it has no `starts_at`. Raises `AlreadyOn` if it would clash."""
     now = services.clock()
     async with services.db.write() as sql:
-        chosen = await guilds.preferences(sql, host.guild_id)
-        night = Night(
-            id=0,
-            guild_id=host.guild_id,
-            host_id=host.id,
-            channel_id=channel_id,
-            starts_at=starts_at or now,
-            scheduled=starts_at is not None,
-            vote_seconds=(chosen.vote_minutes or DEFAULT_VOTE_MINUTES) * MINUTE,
-            name=request.name,
-            filter_id=request.filter_id,
-            max_runtime=request.max_runtime,
-            repeat_weeks=request.weeks,
-            by_turns=chosen.choosing == TURNS,
-        )
-        if starts_at and chosen.timezone:
-            night.series_time = series.wall_clock(starts_at, ZoneInfo(chosen.timezone))
-        series.apply_to_series(night)
+        night = await new_night(sql, host.guild_id, host.id, channel_id, request, starts_at, now)
         hosting.require_no_clash(night, await nights.open_in(sql, host.guild_id), now)
-        gathering.set_timers(night, now)
+        await require_room(sql, host.guild_id)
         gathering.answer(night, host.id, going=True)
         await nights.save(sql, night)
         if decided:
+            blocked_ids = await blocks.person_ids(sql, host.guild_id)
             async with changes.changing(sql, night, now):
                 for person_id in decided.guest_ids:
-                    gathering.answer(night, person_id, going=True)
+                    if person_id not in blocked_ids:
+                        gathering.answer(night, person_id, going=True)
                 deciding.just_pick(night, decided.entries, now)
     return night
+
+
+async def new_night(
+    sql: Sql,
+    guild_id: int,
+    host_id: int | None,
+    channel_id: int,
+    request: NightRequest,
+    starts_at: int | None,
+    now: int,
+) -> Night:
+    """Make a night by its server's settings, with no guests and not yet stored."""
+    chosen = await guilds.preferences(sql, guild_id)
+    night = Night(
+        id=0,
+        guild_id=guild_id,
+        host_id=host_id,
+        channel_id=channel_id,
+        starts_at=starts_at or now,
+        scheduled=starts_at is not None,
+        vote_seconds=(chosen.vote_minutes or DEFAULT_VOTE_MINUTES) * MINUTE,
+        name=request.name,
+        filter_id=request.filter_id,
+        max_runtime=request.max_runtime,
+        film_count=request.film_count,
+        by_turns=chosen.choosing == TURNS,
+    )
+    if starts_at:
+        zone = await guilds.zone(sql, guild_id)
+        night.series_time = series.wall_clock(starts_at, zone)
+        night.repeat = request.repeat.starting(datetime.fromtimestamp(starts_at, zone))
+    series.apply_to_series(night)
+    gathering.set_timers(night, now)
+    return night
+
+
+async def require_room(sql: Sql, guild_id: int) -> None:
+    """Refuse one more night or date poll in a server that has its fill of them."""
+    hosting.require_room(len(await nights.open_in(sql, guild_id)) + len(await date_polls.open_in(sql, guild_id)))
 
 
 async def move(services: Services, night: Night, person: Person, starts_at: int) -> Night:
@@ -93,7 +100,7 @@ async def move(services: Services, night: Night, person: Person, starts_at: int)
     async with services.db.write() as sql:
         night = await changes.find(sql, night.guild_id, night.id)
         others = [other for other in await nights.open_in(sql, night.guild_id) if other.id != night.id]
-        if night.repeat_weeks:
+        if night.repeat:
             others.append(series.successor(night, await guilds.zone(sql, night.guild_id), now))
         hosting.require_free(starts_at, others)
         async with changes.changing(sql, night, now):
@@ -106,7 +113,7 @@ async def call_off(services: Services, night: Night, person: Person, end_series:
     now = services.clock()
     async with services.db.write() as sql:
         night = await changes.find(sql, night.guild_id, night.id)
-        repeating = [other for other in await nights.open_in(sql, night.guild_id) if other.repeat_weeks]
+        repeating = [other for other in await nights.open_in(sql, night.guild_id) if other.repeat]
         ending = [other for other in repeating if end_series and series.id_of(other) == series.id_of(night)]
         later = [other for other in ending if other.id != night.id]
         called_off = [night, *later]
@@ -125,6 +132,8 @@ async def record_voice_attendance(services: Services, night: Night, users: Mappi
         for user_id, name in users.items():
             person = await members.get_or_create(services, night.guild_id, user_id, name)
             present.add(person.id)
+        if present:
+            present -= await blocks.person_ids(services.db.read, night.guild_id)
     if present == {person_id for person_id, seat in night.seats.items() if seat.in_voice}:
         return night
     return await changes.change(services, night, lambda night: gathering.set_in_voice(night, present))

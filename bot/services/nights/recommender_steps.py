@@ -7,7 +7,7 @@ from functools import partial
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.filters.limits import MOST_BOUND
-from bot.nights import ballot, deciding, hosting, timers, turns, watching
+from bot.nights import ballot, bill, deciding, hosting, timers, turns, watching
 from bot.nights.ballot import BALLOT_SIZE
 from bot.nights.hosting import NightOptions
 from bot.nights.night import BallotEntry, Night, Phase
@@ -28,6 +28,12 @@ async def name_film(services: Services, night: Night, person: Person, film_id: i
     entry = await ballots.entry_for_named(services, night, film_id)
     now = services.clock()
     return await changes.change(services, night, lambda night: deciding.name_film(night, entry, person.id, now))
+
+
+async def name_films(services: Services, night: Night, person: Person, film_ids: Sequence[int]) -> Night:
+    entries = [await ballots.entry_for_named(services, night, film_id) for film_id in film_ids]
+    now = services.clock()
+    return await changes.change(services, night, lambda night: bill.name_films(night, entries, person.id, now))
 
 
 async def take_turn(services: Services, night: Night, person: Person, film_id: int) -> Night:
@@ -133,7 +139,8 @@ async def advance(services: Services, night: Night, now: int) -> Night:
 
 async def record_predictions(services: Services, night: Night) -> None:
     """Put the bot's estimates on record: any that the ballot lacks, and each person's until the film is over."""
-    if night.phase == Phase.VOTING and (shown := await ballots.shown_estimates(services, night)):
+    if night.phase == Phase.VOTING and any(entry.shown_stars is None for entry in night.ballot):
+        shown = await ballots.shown_estimates(services, night)
         await changes.change(services, night, lambda night: ballot.show_estimates(night, shown))
     if night.phase not in (Phase.PICKED, Phase.WATCHING):
         return

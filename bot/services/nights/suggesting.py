@@ -1,6 +1,6 @@
 """A server's queue: adding to it, taking back, and ranking it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import reduce
 from operator import and_
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
+from bot.core.preferences import DEFAULT_SUGGESTIONS
 from bot.filters.film_filter import NO_FILTER, FilmFilter
 from bot.nights import suggestions
 from bot.nights.suggestions import MOST_QUEUED
@@ -16,7 +17,8 @@ from bot.picks.group import MAX_GROUP, Group, GroupPick
 from bot.picks.snapshot import Snapshot
 from bot.services.context import Services
 from bot.services.picks import limits, stored_filters
-from bot.storage import diary, films, nights, queue
+from bot.services.servers import members
+from bot.storage import diary, films, guilds, nights, queue
 from bot.storage.database import Sql
 from bot.storage.queue import Backing, Queued
 
@@ -38,7 +40,12 @@ class Suggestion(NamedTuple):
 
 
 async def suggest(
-    services: Services, person: Person, film_id: int, theme: FilmFilter = NO_FILTER, since: int = 0
+    services: Services,
+    person: Person,
+    film_id: int,
+    theme: FilmFilter = NO_FILTER,
+    since: int = 0,
+    is_admin: bool = False,
 ) -> list[int]:
     """Queue a film, back one that is queued, or tag one with a theme. Returns who backed it before.
 
@@ -49,17 +56,37 @@ async def suggest(
         services, person.guild_id, await services.catalogs.film(person.guild_id, film_id, person.user_id)
     )
     async with services.db.write() as sql:
+        await members.require_not_blocked(sql, person.guild_id, person.user_id)
         queued = await queue.of_guild(sql, person.guild_id)
         backers = queued[film_id].people if film_id in queued else []
         if person.id in backers and not theme:
             raise UserError("You already back that film. See it in `/queue`.")
         if not backers and len(queued) >= MOST_QUEUED:
             raise UserError(f"The queue holds {MOST_QUEUED:,} films, which is the limit. Remove some in `/queue`.")
+        if not (backers or is_admin):
+            await require_room(sql, person, queued, adding=1)
         earlier = await stored_filters.load(sql, await queue.own_filter_id(sql, person.id, film_id))
         all_tags = FilmFilter((theme & earlier).clauses[:MOST_TAGS])
         await stored_filters.add(sql, all_tags)
         await queue.add(sql, person.id, film_id, min(since or now, now), all_tags.id)
     return backers
+
+
+async def room_for(sql: Sql, person: Person, queued: Mapping[int, Queued]) -> int:
+    """Count the films that a member may still add. One of theirs that someone else backs takes up no room."""
+    return await _cap(sql, person.guild_id) - sum(item.people == [person.id] for item in queued.values())
+
+
+async def require_room(sql: Sql, person: Person, queued: Mapping[int, Queued], adding: int) -> None:
+    if adding and await room_for(sql, person, queued) < adding:
+        raise UserError(
+            f"Here each member can have {await _cap(sql, person.guild_id)} suggestions that nobody else backs. "
+            "Withdraw one in `/queue`, or ask an admin to raise that in `/settings`."
+        )
+
+
+async def _cap(sql: Sql, guild_id: int) -> int:
+    return (await guilds.preferences(sql, guild_id)).suggestions or DEFAULT_SUGGESTIONS
 
 
 async def tags(sql: Sql, queued: Collection[Queued]) -> dict[int, FilmFilter]:
@@ -124,8 +151,8 @@ async def ranked(services: Services, guild_id: int) -> RankedQueue:
     if not queued:
         return RankedQueue([], {}, {}, set(), Snapshot(await services.catalogs.catalog(guild_id), []))
     snapshot = await services.snapshots.get(guild_id)
-    members = snapshot.active_members(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
-    picks = await services.compute_pool.run(describe_for_group, snapshot, Group(members), queued)
+    active = snapshot.active_members(services.clock())[:MAX_GROUP] or [snapshot.blank_member(guild_id)]
+    picks = await services.compute_pool.run(describe_for_group, snapshot, Group(active), queued)
     picks.sort(key=lambda pick: pick.shown_stars or 0, reverse=True)
     resting = suggestions.films_sitting_out(
         await diary.past_ballots(services.db.read, guild_id, suggestions.REMEMBERED)

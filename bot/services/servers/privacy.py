@@ -2,16 +2,19 @@
 
 from pathlib import Path
 
+from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.services.context import Services
 from bot.services.nights import changes
-from bot.storage import member_data, people, privacy_log, table_names
+from bot.storage import blocks, member_data, people, privacy_log, table_names
 from bot.storage.database import Database, Sql
 from bot.storage.privacy_log import Request
 
 
 async def set_hidden(services: Services, person: Person, hidden: bool) -> None:
     async with services.db.write() as sql:
+        if not hidden and person.id in await blocks.person_ids(sql, person.guild_id):
+            raise UserError("An admin has blocked you here, so your ratings stay hidden. Ask them about it.")
         await people.set_hidden(sql, person.id, hidden)
         await log_hiding(services, sql, person.id, hidden)
 
@@ -19,6 +22,8 @@ async def set_hidden(services: Services, person: Person, hidden: bool) -> None:
 async def log_hiding(services: Services, sql: Sql, person_id: int, hidden: bool = True) -> None:
     """Note whether someone hides their ratings, so that no backup shows them, under their name in a table either."""
     request = Request.HIDE if hidden else Request.SHOW
+    if hidden:
+        await blocks.note_hiding(sql, person_id)
     digests = await privacy_log.digests_of(sql, person_id)
     await privacy_log.add(sql, services.settings.data, request, digests, services.clock())
 

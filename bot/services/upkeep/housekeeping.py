@@ -15,6 +15,7 @@ from bot.sources import media_servers
 from bot.storage import (
     backups,
     button_texts,
+    date_polls,
     drafts,
     guilds,
     imports,
@@ -85,6 +86,7 @@ async def tidy(services: Services, present: Collection[int]) -> None:
             return
         at_least = doubt.earliest(now)
         await drafts.remove_before(sql, at_least - DRAFTS_KEPT)
+        await date_polls.remove_finished(sql, at_least - DAY)
         await imports.remove_before(sql, at_least - imports.KEPT_FOR)
         await table_names.remove_claims_before(sql, at_least - imports.KEPT_FOR)
         await button_texts.remove_before(sql, at_least - button_state.KEPT_FOR)

@@ -17,7 +17,11 @@ def now_showing(presenter: NightPresenter) -> Reply:
     film = presenter.film(presenter.night.film_id)
     facts = text.lines([film_list.length(film), text.names(film.directors, most=2)], " · ") if film else ""
     lines = [f"Enjoy! I'll ask for your ratings {text.moment(presenter.deadline, 'R')}.", text.small(facts)]
-    blocks = [beside_poster(presenter, lines), where.who_can_play(film, presenter.wheres) if film else None]
+    blocks = [
+        beside_poster(presenter, lines),
+        where.who_can_play(film, presenter.wheres) if film else None,
+        presenter.still_to_come,
+    ]
     content = Card(
         f"Now showing: {presenter.title}", blocks, text.lines([presenter.footer(), where.credit(presenter.wheres)])
     )
@@ -34,7 +38,9 @@ def rating_card(presenter: NightPresenter) -> Reply:
     progress = text.small(presenter.progress(f"{answered} in.", waiting))
     content = Card(f"How was {presenter.title}?", [beside_poster(presenter, [prompt]), progress])
     last_row = [presenter.button("Didn't watch", NightAction.RATE, _NO_STARS), presenter.tools_button()]
-    return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), last_row])
+    return Reply(
+        card=content, rows=[*star_rows(NightAction.RATE, night.id), last_row, presenter.another_film_buttons()]
+    )
 
 
 def rated(night: Night, film: Film | None, stars: float) -> Reply:
@@ -51,7 +57,12 @@ def rated_late(night: Night, film: Film | None, stars: float, old_score: float |
         news += f" It was {text.stars(old.stars)}."
     arguments = (night.film_id, stars, old_score or 0, *rating_to_arguments(old))
     last_row = [button("Undo", NightAction.UNDO_RATE, night.id, *arguments), *after_rating_buttons(film)]
-    return Reply(f"{news} Tap another to change it.", rows=[*star_rows(NightAction.RATE, night.id), last_row])
+    removal = [remove_score_button(night.id)] if old_score else []  # for a first score, Undo does that
+    return Reply(f"{news} Tap another to change it.", rows=[*star_rows(NightAction.RATE, night.id), last_row, removal])
+
+
+def remove_score_button(night_id: int) -> Button:
+    return button("I wasn't there", NightAction.RATE, night_id, _NO_STARS)
 
 
 def after_rating_buttons(film: Film | None) -> list[Button]:

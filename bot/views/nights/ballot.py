@@ -23,16 +23,17 @@ _LONGEST_REASON = 48  # characters: two lines beside a poster
 def ballot(presenter: NightPresenter) -> Reply:
     """List the films to vote on, and how far the vote has got."""
     night = presenter.night
-    heading = f"{presenter.name}: vote for the film" if presenter.name else "Vote for the film"
-    about = text.lines([presenter.when, presenter.theme], " · ")
+    film = "the next film" if night.part > 1 else "the film"
+    heading = f"{presenter.name}: vote for {film}" if presenter.name else f"Vote for {film}"
+    about = text.lines(presenter.about, " · ")
     blocks = [text.small(about), *listed(presenter, night.ballot)]
     footer = text.lines(
         [_vote_status(presenter), _closing(presenter), presenter.footer(), where.credit(presenter.wheres)]
     )
     voter_row = [presenter.button("Vote", NightAction.VOTE_FORM, style=PRIMARY), *presenter.going_buttons(leads=False)]
-    other_row = [presenter.tools_button()]
+    other_row = [*presenter.maybe_buttons(), presenter.tools_button()]
     if night.scheduled and not night.anyone_has_voted:  # its vote may open before its guests have seen the lobby
-        other_row.insert(0, seen_form.open_button(NightAction.SEEN_FORM, night.id))
+        other_row = [seen_form.open_button(NightAction.SEEN_FORM, night.id), presenter.tools_button()]
     rows = [film_list.open_menu(presenter.films(night.ballot)), voter_row, other_row]
     return Reply(card=Card(heading, blocks, footer, framed=False), rows=rows)
 
@@ -57,6 +58,8 @@ def _vote_status(presenter: NightPresenter) -> str:
     vetoed = [presenter.label(entry.film_id) for entry in night.entries if entry.state == EntryState.VETOED]
     if vetoed:
         lines.append(f"Vetoed: {', '.join(vetoed[-_MOST_VETOES_SHOWN:])}")
+    if vetoed and night.anyone_has_voted:
+        lines.append("If that was your only tick, vote again.")
 
     attendees = night.attendees
     waiting = [person_id for person_id in attendees if not night.seats[person_id].voted]
@@ -64,6 +67,8 @@ def _vote_status(presenter: NightPresenter) -> str:
     progress = f"{voted} of {len(attendees)} have voted."
     if voted and waiting and not vetoed:  # the next name to leave this list would be the vetoer's
         progress += f" Waiting for {presenter.names(waiting, _MOST_AWAITED_NAMED)}."
+    if night.maybes:
+        progress += f" Maybe: {presenter.names(night.maybes, _MOST_NAMED_BY_A_FILM)}."
     return text.lines([*lines, progress])
 
 

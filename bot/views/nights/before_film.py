@@ -4,10 +4,10 @@ from bot.nights import turns, voting
 from bot.nights.night import Outcome
 from bot.views import film_links, film_list, seen_form, text, where
 from bot.views.actions import FilmAction, NightAction
-from bot.views.controls import PRIMARY, SECONDARY, button
+from bot.views.controls import PRIMARY, SECONDARY, Button, button
 from bot.views.nights.ballot import figures
 from bot.views.nights.presenter import NightPresenter
-from bot.views.reply import Card, FilmBlock, Reply, card
+from bot.views.reply import Card, FilmBlock, Reply, Row, card
 
 _MOST_NAMED = 12
 _MOST_IN_LINE = 6
@@ -21,28 +21,26 @@ def lobby(presenter: NightPresenter) -> Reply:
     is_new = not night.outcome and not _knows_any_taste(presenter)
     order = turns.waiting_order(night, presenter.now) if night.by_turns else []
     details = [
-        _detail("Came last time", presenter.names(night.awaited, _MOST_NAMED)),
+        _detail("Maybe", presenter.names(night.maybes)),
+        _detail("Came last time", presenter.names(night.invited, _MOST_NAMED)),
         _detail("Not going", presenter.names(night.declined)),
         _detail("Order of turns", _in_order(presenter, order)),
         _detail("Added to the ballot", ", ".join(presenter.label(entry.film_id) for entry in night.ballot)),
     ]
     blocks = [
-        text.lines([presenter.when, presenter.theme]),
+        text.lines(presenter.about),
         text.lines([_going(presenter), *details]),
         _next_step(presenter, is_new),
     ]
     begin = "Start the turn" if night.by_turns else "Open the vote"
     is_hosts_move = not (is_new or night.scheduled)
-    rows = [
-        [
-            *presenter.going_buttons(leads=not is_new),
-            seen_form.open_button(NightAction.SEEN_FORM, night.id, leads=is_new),
-        ],
-        [
-            presenter.button(begin, NightAction.OPEN_VOTE, style=PRIMARY if is_hosts_move else SECONDARY),
-            presenter.tools_button(),
-        ],
+    answers = [*presenter.going_buttons(leads=not is_new), *presenter.maybe_buttons()]
+    seen = seen_form.open_button(NightAction.SEEN_FORM, night.id, leads=is_new)
+    hosting = [
+        presenter.button(begin, NightAction.OPEN_VOTE, style=PRIMARY if is_hosts_move else SECONDARY),
+        presenter.tools_button(),
     ]
+    rows = [answers, [seen], hosting] if presenter.maybe_buttons() else [[*answers, seen], hosting]
     return Reply(card=Card(heading, blocks, presenter.footer()), rows=rows)
 
 
@@ -52,16 +50,16 @@ def turn(presenter: NightPresenter) -> Reply:
     waiting = turns.waiting_order(night, presenter.now)
     otherwise = f"it goes to {presenter.names(waiting[:1])}" if waiting else "I'll pick"
     blocks = [
-        text.lines([presenter.when, presenter.theme]),
+        text.lines(presenter.about),
         f"If they pass, or haven't chosen {text.moment(presenter.deadline, 'R')}, {otherwise}.",
-        text.lines([text.small(_going(presenter)), _detail("Next in line", _in_order(presenter, waiting))]),
+        text.lines([text.small(_going_and_maybe(presenter)), _detail("Next in line", _in_order(presenter, waiting))]),
     ]
     content = Card(f"It's {presenter.name_of(night.chooser_id)}'s turn to choose", blocks, presenter.footer())
     chooser_row = [
         presenter.button("Choose", NightAction.SHORTLIST, style=PRIMARY),
         presenter.button("Pass", NightAction.PASS),
     ]
-    return Reply(card=content, rows=[chooser_row, [*presenter.going_buttons(leads=False), presenter.tools_button()]])
+    return Reply(card=content, rows=_with_answers(presenter, chooser_row))
 
 
 def result(presenter: NightPresenter) -> Reply:
@@ -71,23 +69,33 @@ def result(presenter: NightPresenter) -> Reply:
     blocks = [
         _winner(presenter),
         where.who_can_play(film, presenter.wheres) if film else None,
-        presenter.when,
+        text.lines([presenter.when, presenter.still_to_come]),
         text.lines([presenter.outcome, text.small(_vote_counts(presenter))]),
     ]
-    footer = text.lines([_going(presenter), presenter.footer(), where.credit(presenter.wheres)])
+    footer = text.lines([_going_and_maybe(presenter), presenter.footer(), where.credit(presenter.wheres)])
     film_row = [
         presenter.button("Start film", NightAction.START_FILM, style=PRIMARY),
         button("About", FilmAction.CARD, night.film_id),
     ]
     if night.outcome == Outcome.TURN:  # whoever chose may take it back, and they have no Host tools
         film_row.append(presenter.button("Can't get it", NightAction.CANNOT_GET, night.film_id))
-    rows = [film_row, [*presenter.going_buttons(leads=False), presenter.tools_button()]]
-    return Reply(card=Card(f"We're watching {presenter.title}", blocks, footer), rows=rows)
+    heading = f"Next up: {presenter.title}" if night.part > 1 else f"We're watching {presenter.title}"
+    return Reply(card=Card(heading, blocks, footer), rows=_with_answers(presenter, film_row))
 
 
 def cancelled(presenter: NightPresenter) -> Reply:
+    if presenter.night.part > 1:
+        return Reply("-# That was the last film of the night.")
     when = text.moment(presenter.night.starts_at)
     return Reply(card=card("No movie night", f"{when}. {presenter.outcome} Use `/night start` for a new one."))
+
+
+def _with_answers(presenter: NightPresenter, first_row: list[Button]) -> list[Row]:
+    """Add the ways to say who is coming, and Host tools, which goes in the shorter row."""
+    answers = [*presenter.going_buttons(leads=False), *presenter.maybe_buttons()]
+    if len(answers) > len(first_row):
+        return [[*first_row, presenter.tools_button()], answers]
+    return [first_row, [*answers, presenter.tools_button()]]
 
 
 def _winner(presenter: NightPresenter) -> FilmBlock | None:
@@ -137,6 +145,11 @@ def _going(presenter: NightPresenter) -> str:
     return f"Going ({len(attendees)}): {presenter.names(attendees, _MOST_NAMED)}"
 
 
+def _going_and_maybe(presenter: NightPresenter) -> str:
+    maybes = presenter.night.maybes
+    return text.lines([_going(presenter), f"{len(maybes)} maybe" if maybes else None], " · ")
+
+
 def _detail(label: str, value: str) -> str | None:
     return text.small(f"{label}: {value}") if value else None
 
@@ -147,10 +160,11 @@ def _in_order(presenter: NightPresenter, person_ids: list[int]) -> str:
 
 def _vote_counts(presenter: NightPresenter) -> str:
     """List each film's votes as they were at the close."""
-    if presenter.night.voters == 1:
-        return "Only one person voted, so the counts stay secret."
-    if not presenter.night.voters:
+    if presenter.counts_are_secret:
+        return "So few voted that the counts stay secret."
+    if not presenter.night.voters or (presenter.night.film_count > 2 and presenter.night.outcome == Outcome.NAMED):
         return ""
-    return text.lines(
-        f"{entry.votes} · {presenter.label(entry.film_id)}" for entry in voting.final_ranking(presenter.night)
-    )
+    ranking = voting.final_ranking(presenter.night)
+    if presenter.night.film_count > 2:  # the bill names them, in the same order
+        return f"Votes: {', '.join(str(entry.votes) for entry in ranking)}"
+    return text.lines(f"{entry.votes} · {presenter.label(entry.film_id)}" for entry in ranking)

@@ -22,6 +22,7 @@ from bot.views.controls import (
     page_buttons,
     star_rows,
 )
+from bot.views.nights.after_film import remove_score_button
 from bot.views.paging import Page
 from bot.views.reply import Block, Card, FilmBlock, Reply, Row, card
 
@@ -32,10 +33,10 @@ _CHOSEN_BY_ONE = (Outcome.TURN, Outcome.NAMED, Outcome.LOGGED)
 _NOT_BY_VOTE = (Outcome.JUST_PICKED, Outcome.ALL_PASSED, Outcome.NO_VOTES, Outcome.NEXT_BEST)
 
 
-def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> Reply:
+def history_page(page: Page[PastNight], evenings: int, snapshot: Snapshot, zone: ZoneInfo) -> Reply:
     if not page.total:
         return Reply("No movie nights yet. Use `/night start` for the first, or `/night log` for one that you've had.")
-    footer = text.lines([text.count(page.total, "night"), page.caption], " · ")
+    footer = text.lines([nights_and_films(evenings, page.total), page.caption], " · ")
     content = Card("Past nights", [_block(night, snapshot) for night in page.items], footer, framed=False)
     options = [
         option(_label(night, snapshot), night.id, f"{datetime.fromtimestamp(night.starts_at, zone):%d %B %Y}")
@@ -48,12 +49,18 @@ def history_page(page: Page[PastNight], snapshot: Snapshot, zone: ZoneInfo) -> R
     return Reply(card=content, rows=rows)
 
 
+def nights_and_films(evenings: int, films: int) -> str:
+    return text.lines([text.count(evenings, "night"), text.count(films, "film") if films > evenings else None], ", ")
+
+
 def opened(night: PastNight, snapshot: Snapshot, own_stars: float | None, may_correct: bool) -> Reply:
     """Show a past night to one member, with stars to rate it."""
     prompt = "Were you there? Rate it."
     if own_stars:
         prompt = f"You gave it {text.stars(own_stars)}. Tap another to change it."
     correcting = [button("Correct or delete", DiaryAction.PANEL, night.id)] if may_correct else []
+    if own_stars:
+        correcting.insert(0, remove_score_button(night.id))
     content = Card("", [_block(night, snapshot), prompt], framed=False)
     return Reply(card=content, rows=[*star_rows(NightAction.RATE, night.id), correcting])
 

@@ -1,7 +1,6 @@
 """What a host sees in private: their tools, and the forms behind them."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from discord import ui
@@ -9,12 +8,14 @@ from discord import ui
 from bot.core.film import Film
 from bot.filters.film_filter import PLAYABLE, Aspect, FilmFilter
 from bot.nights import ballot, series
-from bot.nights.hosting import LONGEST_NAME
+from bot.nights.bill import MOST_FILMS
+from bot.nights.hosting import LONGEST_NAME, MOST_OPEN
 from bot.nights.night import UNDECIDED, UPCOMING, Night, Phase
 from bot.services.nights.planning import CalledOff
 from bot.views import filters, text
 from bot.views.actions import NightAction
 from bot.views.controls import DANGER, LONGEST_OPTION, PRIMARY, Action, Button, Field, button, film_options, form, menu
+from bot.views.nights import wording
 from bot.views.reply import Reply, Row
 
 
@@ -30,18 +31,19 @@ def tools(night: Night, theme: FilmFilter, on_ballot: Sequence[Film], can_play: 
     if night.phase in UPCOMING:
         choosing.append(button("Name the film", NightAction.NAME_FORM, night.id))
         planning.insert(0, button("Move", NightAction.MOVE_FORM, night.id))
+    if night.phase in (*UPCOMING, Phase.WATCHING) and night.part < MOST_FILMS:
+        choosing.append(button("More films", NightAction.BILL_FORM, night.id))
     ballot_rows = [*_ballot_rows(night, on_ballot), _playable_switch(night, theme, can_play)]
     return Reply(news, rows=[_likeliest(night), choosing, *ballot_rows, *theme_parts(night, theme), planning])
 
 
-def cancel_buttons(night: Night) -> list[Button]:
+def cancel_buttons(night: Night, may_end_series: bool) -> list[Button]:
     """Make the ways to cancel. Each button's last argument is whether that ends the series."""
-    if not night.repeat_weeks:
+    if not night.repeat:
         return [button("Cancel the night", NightAction.CANCEL, night.id, False, style=DANGER)]
-    return [
-        button("Skip this one", NightAction.CANCEL, night.id, False, style=DANGER),
-        button("Cancel it and stop repeating", NightAction.CANCEL, night.id, True, style=DANGER),
-    ]
+    skip = button("Skip this one", NightAction.CANCEL, night.id, False, style=DANGER)
+    stop = button("Cancel it and stop repeating", NightAction.CANCEL, night.id, True, style=DANGER)
+    return [skip, stop] if may_end_series else [skip]
 
 
 def called_off(result: CalledOff) -> str:
@@ -52,15 +54,19 @@ def called_off(result: CalledOff) -> str:
     return f"{news} The series has stopped, and won't repeat." if result.ended_series else news
 
 
-def which_night(nights: Sequence[Night], zone: ZoneInfo, action: Action, *arguments: object) -> Reply:
-    buttons = [button(label(night, zone), action, night.id, *arguments, style=PRIMARY) for night in nights]
+def night_buttons(nights: Sequence[Night], zone: ZoneInfo, action: Action, *arguments: object) -> list[Button]:
+    return [button(label(night, zone), action, night.id, *arguments, style=PRIMARY) for night in nights]
+
+
+def which_night(buttons: Sequence[Button]) -> Reply:
+    buttons = buttons[:MOST_OPEN]
     per_row = 1 if len(buttons) <= 5 else 2
     return Reply("Which night?", rows=[buttons[start : start + per_row] for start in range(0, len(buttons), per_row)])
 
 
 def label(night: Night, zone: ZoneInfo) -> str:
     """Name a night where Discord shows no timestamps."""
-    start = f"{datetime.fromtimestamp(night.starts_at, zone):%a %d %b, %H:%M %Z}"
+    start = wording.in_zone(night.starts_at, zone)
     stage = {Phase.WATCHING: "now showing", Phase.RATING: "being rated"}.get(night.phase)
     return text.shorten(text.lines([start, stage, night.name], " · "), 80)
 
@@ -69,7 +75,7 @@ def limits_set(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Re
     """Show how the theme was read. In a series, offer to keep it for the nights to come."""
     said = f"The theme is {filters.shown(theme)}." if theme else "Any film will do."
     rows = theme_parts(night, theme)
-    if night.repeat_weeks and not series.matches_series(night):
+    if night.repeat and not series.matches_series(night):
         said += " That is for this night only."
         rows.append([button("Keep it for the whole series", NightAction.APPLY_TO_SERIES, night.id)])
     return Reply(text.lines([filters.left_out(left_out), said]), rows=rows)
@@ -92,8 +98,8 @@ def title_form(heading: str, action: Action, night: Night) -> ui.Modal:
 
 
 def theme_field(theme: FilmFilter) -> Field:
-    wording = filters.wording(theme)[:LONGEST_OPTION].strip()
-    return Field("theme", "Theme, or empty for any", value=wording, hint="christmas, or korean thriller")
+    typed = filters.wording(theme)[:LONGEST_OPTION].strip()
+    return Field("theme", "Theme, or empty for any", value=typed, hint="christmas, or korean thriller")
 
 
 def limits_form(night: Night, theme: FilmFilter) -> ui.Modal:
@@ -107,7 +113,7 @@ def limits_form(night: Night, theme: FilmFilter) -> ui.Modal:
 
 
 def move_form(night: Night) -> ui.Modal:
-    when = Field("when", "To when?", hint="friday 8pm", required=True, limit=40)
+    when = Field("when", "To when?", hint="friday 8pm", required=True)
     return form("Move the night", [when], NightAction.MOVE, night.id)
 
 

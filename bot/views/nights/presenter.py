@@ -10,13 +10,15 @@ from bot.core.availability import Wheres
 from bot.core.film import Film
 from bot.filters.film_filter import FilmFilter
 from bot.filters.masks import FilterMask
+from bot.nights import bill, gathering
 from bot.nights.night import BallotEntry, Night, Outcome, Phase
+from bot.nights.voting import SECRET_UP_TO
 from bot.picks.snapshot import Member, Snapshot
 from bot.views import filters, text
 from bot.views.actions import NightAction
 from bot.views.controls import SECONDARY, SUCCESS, Button, button
+from bot.views.nights import wording
 
-_REPEATS = {1: ", every week", 2: ", every two weeks"}
 _BY_THE_COUNT = (
     Outcome.MOST_VOTES, Outcome.BETTER_ESTIMATE, Outcome.LONGEST_WAIT, Outcome.BALLOT_ORDER, Outcome.NO_VOTES,
     Outcome.RUNNER_UP, Outcome.NEXT_BEST,
@@ -32,6 +34,7 @@ _OUTCOMES = {
     Outcome.TURN: "It was {chooser}'s turn to choose.",
     Outcome.ALL_PASSED: "Nobody took their turn, so I chose.",
     Outcome.NEXT_BEST: "That film couldn't be had, and no other got a vote, so this is my next choice.",
+    Outcome.NEXT_ON_BILL: "It's next on the bill.",
     Outcome.RUNNER_UP: "The winner couldn't be had, so this is the runner-up.",
     Outcome.NOTHING_LEFT: "No film is left to choose from. Under **Host tools**, name one or change the theme.",
     Outcome.CALLED_OFF: "It was called off.",
@@ -96,7 +99,24 @@ class NightPresenter:
     def when(self) -> str | None:
         if not self.night.scheduled:
             return None
-        return text.moment(self.night.starts_at) + _REPEATS.get(self.night.repeat_weeks, "")
+        repeat = wording.repeating(self.night.repeat, self.night.series_time)
+        return text.lines([text.moment(self.night.starts_at), repeat], ", ")
+
+    @property
+    def about(self) -> list[str | None]:
+        """What to know before the film is chosen: the time, how many films, and the theme."""
+        return [self.when, wording.bill(self.night.film_count), self.theme]
+
+    @property
+    def still_to_come(self) -> str | None:
+        """The films after this one, and when the last should end."""
+        night = self.night
+        if night.film_count == 1:
+            return None
+        films = [self.label(entry.film_id) for entry in bill.to_follow(night)]
+        unchosen = night.film_count - 1 - len(films)
+        films += [f"{text.count(unchosen, 'more film')} to choose"] if unchosen else []
+        return f"Then: {' → '.join(films)}\nEnds at about {text.moment(bill.ends_at(night, self.now), 't')}."
 
     @property
     def theme(self) -> str | None:
@@ -108,10 +128,14 @@ class NightPresenter:
         return FilterMask(self.film_filter, self.snapshot.catalog)
 
     @property
+    def counts_are_secret(self) -> bool:
+        return 0 < (self.night.voters or 0) <= SECRET_UP_TO
+
+    @property
     def outcome(self) -> str:
         """How the film was chosen, or why there is none."""
-        if self.night.voters == 1 and self.night.outcome in _BY_THE_COUNT:
-            return "The vote is closed."  # which rule decided would tell what the one voter ticked
+        if self.counts_are_secret and self.night.outcome in _BY_THE_COUNT:
+            return "The vote is closed."  # which rule decided would tell something of what they ticked
         return _OUTCOMES[self.night.outcome or Outcome.LAPSED].format(chooser=self.name_of(self.night.chooser_id))
 
     @property
@@ -146,6 +170,13 @@ class NightPresenter:
             self.button("Going", NightAction.GOING, True, style=SUCCESS if leads else SECONDARY),
             self.button("Not going", NightAction.GOING, False),
         ]
+
+    def maybe_buttons(self) -> list[Button]:
+        """Offer Maybe while there is time left to ask again."""
+        return [self.button("Maybe", NightAction.MAYBE)] if gathering.takes_maybes(self.night, self.now) else []
+
+    def another_film_buttons(self) -> list[Button]:
+        return [self.button("Another film", NightAction.ANOTHER_FILM)] if bill.may_go_on(self.night, self.now) else []
 
     def tools_button(self) -> Button:
         return self.button("Host tools", NightAction.TOOLS)

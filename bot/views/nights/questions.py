@@ -1,7 +1,7 @@
 """Confirmations for the actions that discard a night's votes, date or scores."""
 
 from bot.core.film import Film
-from bot.nights.night import Night
+from bot.nights.night import Night, Phase
 from bot.views import text
 from bot.views.actions import DiaryAction, NightAction
 from bot.views.reply import Reply, confirm
@@ -19,6 +19,8 @@ def start_early(night: Night) -> Reply:
 
 def did_not_watch(night: Night) -> Reply:
     question = "You have rated this one. Take your stars, and any review, off this night?"
+    if night.phase == Phase.REVEALED:
+        question = "Take you and your score off this night? Your own rating of the film stays."
     return confirm(question, "I didn't watch it", NightAction.RATE, night.id, 0, True)
 
 

@@ -66,25 +66,28 @@ def _ping_text_and_targets(presenter: NightPresenter) -> tuple[str, list[int]]:
     """Return the text of the post's ping, and the ids of the people to ping."""
     night = presenter.night
     guests = gathering.to_be_told(night)
-    if night.phase == Phase.CANCELLED and night.outcome == Outcome.CALLED_OFF:
+    if night.phase == Phase.CANCELLED and night.outcome == Outcome.CALLED_OFF and night.part == 1:
         return "Movie night is called off.", guests
     if night.phase not in UPCOMING:
         return "", []
     if night.reminder_post == night.post:
         return f"Movie night starts {text.moment(night.starts_at, 'R')}.", night.attendees + night.awaited
+    if night.maybe_post == night.post:
+        return f"You said maybe. Are you coming {text.moment(night.starts_at, 'R')}?", night.maybes
     if night.moved_post == night.post:
-        return f"Movie night has moved to {text.moment(night.starts_at)}.", guests
+        news = "The date is set:" if night.is_from_poll else "Movie night has moved to"
+        return f"{news} {text.moment(night.starts_at)}.", guests
     if night.phase == Phase.CHOOSING and night.chooser_id:
         return "It's your turn to choose the film.", [night.chooser_id]
     if night.phase in (Phase.GATHERING, Phase.VOTING):
-        return "Are you coming?", night.awaited
+        return "Are you coming?", night.invited
     return "", []
 
 
 def _deserves_role_ping(presenter: NightPresenter) -> bool:
     """Ping when a scheduled night is announced and when its vote opens, but only once if those come together."""
     night = presenter.night
-    if night.reminder_post == night.post:
+    if night.post in (night.reminder_post, night.maybe_post):
         return False
     if night.phase == Phase.GATHERING:
         return presenter.deadline > presenter.now

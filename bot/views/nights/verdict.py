@@ -50,7 +50,8 @@ def verdict(presenter: NightPresenter) -> Reply:
     footer = "Rate it below"
     if presenter.snapshot.hidden_ids.intersection(night.attendees):
         footer = "Hidden ratings aren't shown"
-    rows = [whole_stars(NightAction.RATE, night.id), after_rating_buttons(presenter.film(night.film_id))]
+    last_row = [*after_rating_buttons(presenter.film(night.film_id)), *presenter.another_film_buttons()]
+    rows = [whole_stars(NightAction.RATE, night.id), last_row]
     return Reply(card=Card(f"The verdict on {presenter.title}", blocks, footer), rows=rows)
 
 

@@ -9,8 +9,9 @@ from discord import ui
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.filters.limits import Breach
-from bot.nights import ballot
+from bot.nights import vetoes
 from bot.nights.night import Night, Phase
+from bot.nights.vetoes import VetoResult
 from bot.nights.voting import BallotPaper
 from bot.services.nights.votes import Receipt
 from bot.views import film_list, limits, text
@@ -37,8 +38,11 @@ def form(
     modal.add_item(ui.Label(text="Which would you watch?", description=hint, component=would_watch))
     seen = _checkboxes(_SEEN, films, seen_ids, notes={})
     modal.add_item(ui.Label(text="Which have you seen?", description="Optional. It improves my picks.", component=seen))
-    if ballot.may_veto(night, person_id):
-        hint = "Takes a film off for everyone. One a night, and anonymous."
+    if vetoes.may_veto(night, person_id):
+        effect = (
+            f"{vetoes.needed(night)} vetoes take a film off" if night.is_a_crowd else "Takes a film off for everyone"
+        )
+        hint = f"{effect}. One a night, and anonymous."
         modal.add_item(ui.Label(text="Veto, if you must", description=hint, component=_veto_menu(films)))
     modal.stop()  # as with views, the answer reaches the router by its id
     return modal
@@ -69,11 +73,24 @@ def answered(receipt: Receipt, paper: BallotPaper, catalog: Catalog) -> Reply:
     return Reply(text.lines(lines), rows=[buttons])
 
 
+def lost_vote(night: Night) -> Reply:
+    """Tell a voter, by direct message, that a veto has left them with no tick."""
+    return Reply(f"The film that you voted for was vetoed. Press **Vote** again in <#{night.channel_id}>.")
+
+
 def _veto_news(receipt: Receipt, paper: BallotPaper, catalog: Catalog) -> str | None:
     if paper.veto is None or receipt.is_late:
         return None
-    if receipt.has_vetoed:
-        return f"You vetoed {_titles([paper.veto], catalog)}. Nobody is told who did."
+    title = _titles([paper.veto], catalog)
+    match receipt.veto:
+        case VetoResult.REMOVED:
+            return f"You vetoed {title}. Nobody is told who did."
+        case VetoResult.COUNTED:
+            return (
+                f"Your veto of {title} is counted, in secret. This room needs {vetoes.needed(receipt.night)} of them."
+            )
+        case VetoResult.LAST_WITH_VOTES:
+            return f"{title} is the last film with votes, so it stays. You still have your veto."
     return "Your veto wasn't used: that film is off already, or you have no veto left."
 
 
@@ -93,7 +110,7 @@ def _vote_news(receipt: Receipt, paper: BallotPaper, catalog: Catalog) -> str:
     newcomers = _titles([film_id for film_id in on_ballot if film_id not in paper.listed], catalog)
     return text.lines(
         [
-            None if receipt.has_vetoed else "The ballot changed while you were voting.",
+            None if receipt.veto == VetoResult.REMOVED else "The ballot changed while you were voting.",
             f"New on the ballot: {newcomers}." if newcomers else None,
             "Your other ticks are kept. Look again, and finish your vote." if ticked else "Now finish your vote.",
         ]

@@ -23,14 +23,18 @@ async def test_every_setting_is_changed_in_place_and_put_back(club):
     for prompt, choice in (("Post nights", cinema), ("Ping", fans), ("host", hosts)):
         panel = await choose(club.admin, panel, prompt, choice)
     panel = await club.admin.press(panel, "Take turns")
-    panel = await club.admin.fill(panel, "Time and country", timezone="paris", vote_minutes="5", country="uk")
-    assert await stored(club) == Preferences("Europe/Paris", cinema.id, fans.id, hosts.id, 5, "GB", "turns")
-    assert panel.message.id == first.message.id and len(panel.controls) == 7
+    panel = await club.admin.fill(
+        panel, "Zone and more", timezone="paris", vote_minutes="5", country="uk", suggestions="3"
+    )
+    assert await stored(club) == Preferences(
+        "Europe/Paris", cinema.id, fans.id, hosts.id, 5, "GB", "turns", suggestions=3
+    )
+    assert panel.message.id == first.message.id and len(panel.controls) == 8
     assert all(value in panel for value in ("Europe/Paris", f"<#{cinema.id}>", "5 minutes", "take turns", "Saved"))
 
     for setting in panel.menu("default")["options"]:
         panel = await club.admin.choose(panel, "default", setting["label"])
-    assert await stored(club) == Preferences() and len(panel.controls) == 6
+    assert await stored(club) == Preferences() and len(panel.controls) == 7
 
 
 async def test_the_options_end_on_the_same_panel(club):
@@ -43,7 +47,7 @@ async def test_the_options_end_on_the_same_panel(club):
 
 async def test_a_mistake_in_the_form_changes_only_the_other_boxes(club):
     panel = await club.admin.run("settings", timezone="London", vote_minutes=3)
-    panel = await club.admin.fill(panel, "Time and country", timezone="", vote_minutes="0", country="de")
+    panel = await club.admin.fill(panel, "Zone and more", timezone="", vote_minutes="0", country="de")
     assert "Vote length wasn't changed" in panel and "Saved" not in panel
     assert await stored(club) == Preferences(vote_minutes=3, country="DE")
 
@@ -64,7 +68,7 @@ async def test_a_former_admins_panel_changes_nothing(club):
     role = club.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
     former = club.join("former", roles=[role])
     panel = await former.run("settings", country="US")
-    form = await former.member.click(panel.message, label="Time and country")
+    form = await former.member.click(panel.message, label="Zone and more")
     await club.env.bot.get_guild(club.guild.id).get_role(role.id).edit(permissions=discord.Permissions.none())
 
     refusals = [
@@ -73,7 +77,7 @@ async def test_a_former_admins_panel_changes_nothing(club):
         await choose(former, panel, "host", role),
         await former.choose(panel, "default", "Country"),
         await former.press(panel, "Take turns"),
-        await former.press(panel, "Time and country"),
+        await former.press(panel, "Zone and more"),
         shown(await former.member.submit_modal(form, {"country": "DE"})),
     ]
     assert all("Manage Server" in refusal for refusal in refusals)

@@ -9,7 +9,7 @@ from bot.core.clock import DAY, HOUR
 from bot.core.errors import UserError
 from bot.core.person import Person
 from bot.core.rating import Rating
-from bot.nights import ballot, deciding, gathering, suggestions, timers, turns, voting, watching
+from bot.nights import ballot, bill, deciding, gathering, suggestions, timers, turns, vetoes, voting, watching
 from bot.nights.night import OPEN, BallotEntry, EntryState, Night, Outcome, Phase
 
 PEOPLE, FILMS = st.integers(1, 4), st.integers(1, 7)
@@ -41,7 +41,7 @@ STEPS = st.one_of(
     step(lambda n, now: gathering.move(n, now + DAY, now)),
     step(lambda n, now: deciding.begin(n, entries(), now)),
     step(lambda n, now, p, films: voting.vote(n, p, films), PEOPLE, st.sets(FILMS)),
-    step(lambda n, now, p, film: ballot.veto(n, p, film, now), PEOPLE, FILMS),
+    step(lambda n, now, p, film: vetoes.veto(n, p, film, now), PEOPLE, FILMS),
     step(lambda n, now: voting.close_vote(n, now)),
     step(lambda n, now: deciding.just_pick(n, entries(), now)),
     step(lambda n, now: deciding.cannot_get(n, n.film_id, now)),
@@ -57,6 +57,8 @@ STEPS = st.one_of(
     step(lambda n, now, p: turns.pass_turn(n, p, now), PEOPLE),
     step(lambda n, now, p: turns.choose(n, p, BallotEntry(8), now), PEOPLE),
     step(lambda n, now, film: ballot.remove(n, film, now), FILMS),
+    step(lambda n, now, p: gathering.answer_maybe(n, p, now), PEOPLE),
+    step(lambda n, now, count: bill.set_film_count(n, count, now), st.integers(1, 4)),
 )
 
 
@@ -82,7 +84,7 @@ def test_whatever_happens_the_night_stays_sound_and_ends(scheduled, by_turns, st
         assert watching.is_sealing(night.phase, night.starts_at, now) or not night.sealed
         assert night.phase == Phase.REVEALED or not any(seat.stars for seat in night.seats.values())
         assert (night.due_at is not None and night.due_at > now) == (night.phase in OPEN)
-    for _ in range(12):
+    for _ in range(16):
         timers.advance(night, now := night.due_at or now, entries())
     assert night.phase not in OPEN
 
@@ -95,6 +97,30 @@ def test_no_film_has_more_votes_than_the_winner(votes):
         voting.vote(night, person, films)
     voting.close_vote(night, 2)
     assert night.film_id == max(range(1, 6), key=lambda film: sum(film in films for films in votes.values()))
+
+
+@given(
+    st.integers(2, 40),
+    st.lists(st.tuples(st.integers(1, 40), st.sets(st.integers(1, 5)), st.none() | st.integers(1, 5)), max_size=50),
+)
+def test_a_film_without_votes_never_beats_one_with_votes(guests, papers):
+    night = Night(1, 1, 1, 1, starts_at=1)
+    voting.open_vote(night, entries(), 1)
+    for guest in range(1, guests + 1):
+        gathering.answer(night, guest, True)
+    for number, ticks, veto in papers:
+        voter = number % guests + 1
+        listed = frozenset(entry.film_id for entry in night.ballot)
+        others = [film for other, films in night.votes.items() if other != voter for film in films if film in listed]
+        voting.hand_in(night, voter, voting.BallotPaper(listed, listed & ticks, veto=veto), 1)
+        if night.phase != Phase.VOTING:
+            return
+        assert not others or any(entry.film_id in others for entry in night.ballot)
+    for entry in night.entries:
+        assert entry.state != EntryState.VETOED or entry.vetoes >= (1 if guests <= 12 else max(5, guests / 4))
+    counts = voting.counts(night)
+    voting.close_vote(night, 2)
+    assert not counts or night.winner.votes == max(entry.votes or 0 for entry in night.ballot) > 0
 
 
 @pytest.mark.parametrize(
@@ -115,22 +141,21 @@ def test_ties(second, winner, rule):
 
 def test_a_veto_brings_in_a_film_only_before_any_vote():
     night = voting_night()
-    ballot.veto(night, 1, 1, 1)
-    voting.vote(night, 1, {2})
-    ballot.veto(night, 2, 2, 1)
+    vetoes.veto(night, 1, 1, 1)
+    voting.vote(night, 1, {2, 3})
+    vetoes.veto(night, 2, 2, 1)
     assert [entry.film_id for entry in night.ballot] == [3, 4, 5, 6]
-    with pytest.raises(UserError, match="no veto left"):
-        ballot.veto(night, 1, 3, 1)
+    assert vetoes.veto(night, 1, 4, 1) == vetoes.VetoResult.UNUSED
 
 
 def test_everything_vetoed():
     night = voting_night()
-    voting.vote(night, 9, {1})
+    voting.vote(night, 9, ())
     for film in range(1, 6):
-        ballot.veto(night, film, film, 1)
+        vetoes.veto(night, film, film, 1)
     assert ([entry.film_id for entry in night.ballot], night.votes, night.attendees[-1]) == ([6, 7], {}, 9)
     for film in (6, 7):
-        ballot.veto(night, film, film, 1)
+        vetoes.veto(night, film, film, 1)
     assert (night.phase, night.outcome) == (Phase.GATHERING, Outcome.NOTHING_LEFT)
 
 

@@ -1,12 +1,13 @@
 import asyncio
 import os
+import pickle
 import signal
 import sys
 from contextlib import aclosing
 
 import pytest
 
-from bot.core.errors import UserError
+from bot.core.errors import OutOfDate, Overloaded, Restarting, UserError
 from bot.runtime import child_process
 from bot.services import worker
 from bot.services.servers import members
@@ -73,3 +74,8 @@ async def test_the_bot_works_on_and_can_stop_while_a_job_is_stuck(services):
     await services.worker.aclose()
     with pytest.raises(UserError, match="restarting"):
         await stuck
+
+
+@pytest.mark.parametrize("kind", [OutOfDate, Overloaded, Restarting])
+def test_a_refusal_can_cross_from_the_worker(kind):
+    assert str(pickle.loads(pickle.dumps(kind()))) == str(kind())

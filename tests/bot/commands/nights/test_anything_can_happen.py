@@ -8,7 +8,7 @@ import pytest
 import simcord
 
 from bot.core.clock import DAY, HOUR
-from bot.nights.night import OPEN
+from bot.nights.night import OPEN, UPCOMING
 from bot.storage import nights
 from testkit.club import Shown, shown
 
@@ -16,7 +16,9 @@ STEPS = 110
 FILMS = ("Alien 1979", "Jaws 1975", "Heat 1995")
 ANSWERS = {
     "title": FILMS,
-    "when": ("in 2 hours", "in 30 hours", "yesterday"),
+    "when": ("in 2 hours", "in 30 hours", "yesterday", "friday or saturday"),
+    "count": ("1", "2", "3"),
+    "titles": ("", "Alien 1979\nJaws 1975"),
     "theme": ("", "horror"),
     "runtime": ("",),
 }
@@ -46,7 +48,7 @@ class Chaos:
     async def step(self):
         member = self.rng.choice(self.members)
         acts = {self.press: 60, self.command: 12, self.rate: 8, self.wait: 8, self.press_old: 5, self.hide: 2}
-        acts |= {self.bring_file: 2, self.restart: 1.5, self.fail: 2, self.forget: 1, self.leave: 0.5}
+        acts |= {self.bring_file: 2, self.restart: 1.5, self.fail: 2, self.forget: 1, self.leave: 0.5, self.block: 1}
         (act,) = self.rng.choices(list(acts), list(acts.values()))
         await act(member)
 
@@ -81,6 +83,8 @@ class Chaos:
             [
                 ("night start", {}),
                 ("night schedule", {"when": self.rng.choice(["in 2 hours", "in 26 hours"]), "repeat": "weekly"}),
+                ("night start", {"films": 2}),
+                ("night schedule", {"when": "this weekend or next weekend"}),
                 ("night log", {"movie": film, "when": "yesterday"}),
                 ("night show", {}),
                 ("night history", {}),
@@ -93,7 +97,25 @@ class Chaos:
     async def rate(self, member):
         film = await self._film_of_the_moment()
         review = self._new_line()
+        before = await self._company()
         self._keep(member, await member.run("rate", movie=film, stars=self.rng.randint(1, 5), review=review))
+        assert before <= await self._company() <= before | await self._guests(), "a /rate changed who came"
+
+    async def block(self, member):
+        reply = await self.club.admin.run("settings", block=member)
+        await self.check()
+        if reply and reply.buttons:
+            await self._use(self.club.admin, reply, self._live(reply)[0])
+
+    async def _company(self):
+        rows = await self.club.stored(
+            """SELECT night_id, person_id FROM seats JOIN nights ON id = night_id
+            WHERE phase = 'revealed' AND (going OR stars > 0)"""
+        )
+        return set(rows)
+
+    async def _guests(self):
+        return set(await self.club.stored("SELECT night_id, person_id FROM seats WHERE going OR voted OR answered"))
 
     async def bring_file(self, member):
         film = await self._film_of_the_moment()
@@ -151,13 +173,33 @@ class Chaos:
             if message:
                 self._check_votes(night, message)
                 await self._check_scores(night, message)
+            self._check_rules(night, stored)
+        polls = await self.club.stored("SELECT message_id, deadline FROM date_polls WHERE deadline NOT NULL")
+        assert all(message_id in messages and deadline > now for message_id, deadline in polls)
         of_nights = {message_id for message_id, message in messages.items() if "Host tools" in message.buttons}
-        assert of_nights <= set(message_ids.values()), "a replaced message is still there"
+        assert of_nights <= {*message_ids.values(), *dict(polls)}, "a replaced message is still there"
         await self._check_ratings_are_kept_secret(stored, messages, message_ids)
+
+    def _check_rules(self, night, stored):
+        if night.phase in UPCOMING and night.scheduled:
+            upcoming = [other for other in stored if other.phase in UPCOMING and other.scheduled]
+            assert sum(other.starts_at == night.starts_at for other in upcoming) == 1, "two nights at one time"
+        if night.phase == "choosing" and night.scheduled and self.club.env.now().timestamp() < night.starts_at:
+            assert night.deadline <= night.starts_at + night.vote_seconds, "a turn runs past the start"
+        if night.outcome == "most_votes":
+            assert night.winner.votes == max(entry.votes or 0 for entry in night.ballot) > 0
+        if night.phase == "voting":
+            on_ballot = {entry.film_id for entry in night.ballot}
+            vetoed = {entry.film_id for entry in night.entries if entry.state == "vetoed"}
+            for person_id in night.attendees:
+                ticks = night.votes.get(person_id, set())
+                assert not (night.seats[person_id].voted and ticks & vetoed and not ticks & on_ballot)
+        assert not any(seat.stars for seat in night.seats.values() if seat.going is False), "an absentee scored it"
+        assert sum(other.part_of == night.id and other.part == 2 for other in stored) <= 1
 
     def _check_votes(self, night, message):
         tally = re.findall(r"^\d+ · .*$", message.text, re.MULTILINE)
-        assert not tally or (night.voters or 0) > 1, "counts are on view before the close, or are one person's"
+        assert not tally or (night.voters or 0) > 3, "counts are on view before the close, or are too few people's"
         if night.voters is None:
             self.tallies.pop(night.id, None)
         elif tally:
@@ -236,7 +278,7 @@ class Chaos:
             )
         result = await member.click(message, custom_id=control["custom_id"])
         if result.modal:
-            parts = [row["component"] for row in result.modal["components"]]
+            parts = [row["component"] for row in result.modal["components"] if "component" in row]
             result = await member.submit_modal(result, {part["custom_id"]: self._answer(part) for part in parts})
         return shown(result)
 

@@ -8,7 +8,7 @@ from bot.core.clock import DAY
 from tests.support.nights import correction_panel, past_night, rating_card, verdict
 
 
-async def test_a_rating_within_a_week_adds_or_corrects_the_score_everywhere(club):
+async def test_a_rating_within_a_week_corrects_a_guests_score_everywhere(club):
     shown = await verdict(club)
 
     async def agreed():
@@ -16,9 +16,9 @@ async def test_a_rating_within_a_week_adds_or_corrects_the_score_everywhere(club
         assert f"· {average} from" in await club.first.run("night history") and average in await club.first.run("stats")
         return average
 
-    added = await club.third.run("rate", movie="Alien", stars=5)
-    assert "your score for the night" in added and await agreed() == "4.0★"
-    await club.third.press(added, "Undo")
+    changed = await club.second.run("rate", movie="Alien", stars=5)
+    assert "your score for the night" in changed and await agreed() == "4.5★"
+    await club.second.press(changed, "Undo")
     removed = await club.second.run("unrate", movie="Alien")
     assert await agreed() == "4.0★"
     await club.second.press(removed, "Undo")
@@ -34,16 +34,17 @@ async def test_a_rating_within_a_week_adds_or_corrects_the_score_everywhere(club
 async def test_logging_a_night_invites_ratings(club):
     await club.third.rate({"Jaws": 3})
     await club.second.run("suggest", movie="Jaws")
-    logged = await club.first.run("night log", movie="Jaws", when="yesterday", chosen_by=club.second)
+    logged = await club.first.run("night log", movie="Jaws", when="today", chosen_by=club.second)
     assert not logged.private and "Watched on" in logged
     await club.second.press(logged, "5★")
     assert "· 4.0★ from 2\nChosen by second · With third, second and first" in await club.first.run("night history")
     assert "queue is empty" in await club.first.run("queue")
-    assert "already" in await club.second.run("night log", movie="Jaws", when="yesterday")
+    assert "already" in await club.second.run("night log", movie="Jaws")
     assert (await club.second.run("night log", movie="Heat 1995", when="2030-01-01")).private
 
 
 async def test_the_host_or_an_admin_corrects_a_past_night(club):
+    await club.admin.run("settings", timezone="London")
     shown = await verdict(club)
     assert "Correct or delete" not in (await past_night(club.second)).buttons
     reply = await club.first.fill(await correction_panel(club.first), "Change the film", title="Aliens")

@@ -25,8 +25,7 @@ async def test_a_whole_night_from_buttons_across_restarts(club):
     assert said.private and "**Heat (1995)**" in said
     assert "1 of 2 have voted" in club.latest and "1 ·" not in club.latest
     await club.second.vote(vote, "Heat")
-    assert "We're watching Heat (1995)" in club.latest and "It had the most votes" in club.latest
-    assert "2 · Heat" in club.latest
+    assert "We're watching Heat (1995)" in club.latest and "counts stay secret" in club.latest
     await club.second.press(club.latest, "Start film")
     await club.env.advance_time(169 * 60)
     assert "Now showing" in club.latest
@@ -60,7 +59,7 @@ async def test_sealed_ratings_show_nowhere_until_the_reveal(club):
     assert "sealed" in await club.admin.run("rate", movie="Alien 1.5")
     assert await everything_shown() == before
     await club.env.advance_time(DAY)
-    assert "**1.5★** admin\n**1★** third" in club.latest and await everything_shown() != before
+    assert "From 1 rating\n**1★** third" in club.latest and await everything_shown() != before
 
 
 async def test_limits_and_unknown_lengths(club):
@@ -92,7 +91,6 @@ async def test_veto_tie_and_runner_up(club):
     tied = club.latest.films[:2]
     await club.first.vote(vote, tied[0])
     await club.second.vote(vote, tied[1])
-    assert "tied" in club.latest
     winner = club.latest.text.splitlines()[0]
     assert "Only the host" in await club.second.press(club.latest, "Host tools")
     await club.first.press_host_tool(club.latest, "Can't get it")

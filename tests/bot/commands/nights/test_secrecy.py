@@ -13,8 +13,9 @@ def tally(message):
 
 
 async def test_the_tally_is_fixed_at_the_close(club):
-    vote = await ballot(club, club.second, club.third)
+    vote = await ballot(club, club.second, club.third, club.admin)
     films = vote.films
+    await club.admin.vote(vote)
     await club.first.vote(vote, films[0], films[1])
     await club.second.vote(vote, films[1], films[2])
     await club.third.vote(vote, films[1], films[2])
@@ -30,9 +31,11 @@ async def test_the_tally_is_fixed_at_the_close(club):
     assert "no other got a vote" in club.latest and "runner-up" not in club.latest
 
 
-async def test_a_lone_voters_ticks_are_not_shown_as_counts(club):
+@pytest.mark.parametrize("voters", [1, 2, 3])
+async def test_a_few_voters_ticks_are_not_shown_as_counts(club, voters):
     vote = await ballot(club)
-    await club.second.vote(vote, *vote.films[:2])
+    for member in (club.second, club.third, club.admin)[:voters]:
+        await member.vote(vote, *vote.films[:2])
     await club.env.advance_time(600)
     assert tally(club.latest) == [] and "stay secret" in club.latest and "tied" not in club.latest
 
@@ -60,8 +63,8 @@ async def test_what_is_shown_breaks_a_tie(club):
     await club.first.rate({"Heat 1995": 4.5, "Jaws": 4})
     for title in ("Jaws", "Heat 1995"):
         await club.first.run("suggest", movie=title)
-    vote = await ballot(club)
-    for member in (club.first, club.second):
+    vote = await ballot(club, club.second, club.third, club.admin)
+    for member in (club.first, club.second, club.third, club.admin):
         await member.vote(vote, "Heat", "Jaws")
     assert "We're watching Heat" in club.latest and "better estimate" in club.latest
 

@@ -11,7 +11,7 @@ async def test_a_late_rating_is_one_tap_and_a_second_makes_it_a_half(club):
     answer = await club.third.press(shown, "4★")
     assert "**4★** first and third\n**3★** second" in club.again(shown)
     assert "It was 4★" in await club.third.press(answer, "4.5★")
-    assert "Average **3.8★**\nFrom 3 ratings" in club.again(shown) and len(shown.controls) == 7
+    assert "Average **3.8★**\nFrom 3 ratings" in club.again(shown) and len(shown.controls) == 8
 
 
 async def test_a_crowd_is_drawn_as_bars_without_hidden_ratings(club):

@@ -67,7 +67,7 @@ async def test_a_veto_takes_the_awaited_names_off_the_ballot_and_its_ticks_count
     await club.second.vote(vote, vote.films[4], seen=vote.films[1:2], veto=vote.films[0])
     assert "1 of 3 have voted" in club.latest and "second" not in club.latest and "third" not in club.latest
     await club.env.advance_time(600)
-    assert f"1 · {vote.films[4]}" in club.latest
+    assert f"We're watching {vote.films[4]}" in club.latest
 
 
 async def test_a_veto_is_for_those_who_are_in_and_is_spent_once(club):
@@ -143,7 +143,7 @@ async def test_no_stage_has_over_six_controls(club):
     await club.first.press(club.latest, "Open the vote")
     stages.append(club.latest)
     await club.first.press_host_tool(club.latest, "Just pick")
-    assert [len(stage.controls) for stage in (*stages, club.latest)] == [5, 6, 5]
+    assert [len(stage.controls) for stage in (*stages, club.latest)] == [6, 6, 6]
 
 
 async def test_a_crowded_ballot_gives_each_film_two_lines(club):
