@@ -18,6 +18,7 @@ import simcord
 from harness import report
 
 from bot.app import create_bot
+from bot.background import edit_limits
 from bot.core.clock import DAY, HOUR
 from bot.core.settings import Settings
 
@@ -25,6 +26,7 @@ sys.path.append(str(Path(__file__).parent.parent))
 from testkit.club import Club
 
 WEEKS = 8
+AN_EDIT = 7  # as the answer to a press
 TYPED_OR_TAPPED = (2, 3, 5)  # Discord's numbers for a command, a press and a form
 
 
@@ -40,7 +42,7 @@ class Season:
         return self.club.posts(text)[-1]
 
     async def wait_until(self, moment):
-        while (left := moment - self.club.env.now().timestamp()) > 0:
+        while (left := moment - self.club.env.now().timestamp()) >= 1:
             await self.club.env.advance_time(min(left, 6 * HOUR))
 
     async def next_start(self):
@@ -60,7 +62,10 @@ class Season:
         made = self.club.env.backend.interactions.values()
         taps = Counter(each.user_id for each in made if each.type in TYPED_OR_TAPPED)
         sent = [request for request in self.club.env.http_requests if request.method == "POST" and request.json]
-        bodies = [request.json.get("data") or request.json for request in sent if isinstance(request.json, dict)]
+        new = [
+            request.json for request in sent if isinstance(request.json, dict) and request.json.get("type") != AN_EDIT
+        ]
+        bodies = [body.get("data") or body for body in new]
         public = [body for body in bodies if "components" in body and "title" not in body and not body["flags"] & 64]
         return {
             "the host's taps a week": taps[self.host.id] / WEEKS,
@@ -96,7 +101,7 @@ async def friends(club):
         ballot = season.latest("Vote for the film")
         for member in company:
             await member.vote(ballot, *rng.sample(ballot.films, 2))
-        await season.wait_until(starts_at)
+        await season.wait_until(starts_at + 60)
         for heading in ("We're watching", "Next up")[: 1 + week % 2]:
             await season.watch([(member, rng.randint(2, 5)) for member in company], heading)
         await season.wait_until(monday + 7 * DAY)
@@ -123,7 +128,7 @@ async def community(club):
         starts_at = await season.next_start()
         await season.wait_until(starts_at - 20 * HOUR)
         ballot = season.latest("Vote for the film")
-        favourite, *others, theirs = ballot.films
+        favourite, *_, theirs = ballot.films
         for member in spoilers:  # first, while few are in
             await member.vote(ballot, theirs, veto=favourite if favourite in club.again(ballot).films else None)
         counts["favourites vetoed"] += favourite not in club.again(ballot).films
@@ -132,7 +137,7 @@ async def community(club):
             await member.vote(
                 ballot, *{*({favourite} & {*left}), rng.choice([film for film in left if film != theirs])}
             )
-        await season.wait_until(starts_at)
+        await season.wait_until(starts_at + 60)
         counts["won by the spoilers' film"] += theirs in season.latest("We're watching").heading
         counts["started by a spoiler"] += "Only the host" not in await spoilers[0].press(
             season.latest("We're watching"), "Start film"
@@ -155,4 +160,5 @@ async def play(season):
 
 
 if __name__ == "__main__":
+    edit_limits.EDITS_AT_ONCE = edit_limits.OLD_EDITS = 10**6  # they wait by the real clock
     report({"eight friends": asyncio.run(play(friends)), "a community of forty": asyncio.run(play(community))})

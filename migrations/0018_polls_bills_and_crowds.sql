@@ -44,8 +44,8 @@ CREATE INDEX date_polls_unshown ON date_polls (id) WHERE shown_revision < revisi
 CREATE TABLE poll_answers (
     poll_id INTEGER NOT NULL REFERENCES date_polls (id) ON DELETE CASCADE,
     person_id INTEGER NOT NULL REFERENCES people ON DELETE CASCADE,
-    can TEXT NOT NULL,  -- the times, as JSON arrays
-    maybe TEXT NOT NULL,
+    can TEXT,  -- the times, as JSON arrays; NULL until they answer about new ones
+    maybe TEXT,
     PRIMARY KEY (poll_id, person_id)
 ) STRICT, WITHOUT ROWID;
 

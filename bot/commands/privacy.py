@@ -19,7 +19,10 @@ class PrivacyCommands(RoutedCog):
     async def show(self, ctx: Context) -> None:
         """See what is stored about you, and hide your ratings"""
         person = await members.find(self.services, ctx.guild_id, ctx.user.id)
-        await ctx.send(views.privacy(hidden=bool(person and person.hidden)))
+        if person and await privacy.is_hidden_by_a_block(self.services, person):
+            await ctx.send(views.privacy(hidden=False, is_blocked=True))
+        else:
+            await ctx.send(views.privacy(hidden=bool(person and person.hidden)))
 
     @on(PrivacyAction.SET_HIDDEN)
     async def set_hidden(self, ctx: Context, hidden: bool) -> None:

@@ -78,6 +78,7 @@ class ExistingList(NamedTuple):
     film_ids: Collection[int]
     room: float = math.inf  # for more films
     why_refused: Callable[[Film], str | None] = lambda _: None
+    takes_no_room: Collection[int] = ()  # the films that others have put there
     why_full: str = "there is no room for more"
 
 
@@ -181,6 +182,8 @@ def _list_steps(matched: Sequence[tuple[Item, RowMatch]], target: ExistingList) 
             steps.append(Step(item, Effect.SAME, film))
         elif why := target.why_refused(film):
             steps.append(Step(item, Effect.SKIPPED, film, why=why))
+        elif film.id in target.takes_no_room:
+            steps.append(Step(item, target.effect, film))
         elif room < 1:
             steps.append(Step(item, Effect.SKIPPED, film, why=target.why_full))
         else:

@@ -25,7 +25,7 @@ def to_follow(night: Night) -> list[BallotEntry]:
     """List the films that are to come after a night's own, in order."""
     if night.phase not in (Phase.PICKED, Phase.WATCHING):
         return []
-    return runners_up(night)[: night.film_count - 1]
+    return _candidates(night)[: night.film_count - 1]
 
 
 def ends_at(night: Night, now: int) -> int:
@@ -46,12 +46,17 @@ def set_film_count(night: Night, count: int, now: int) -> None:
         ballot.refill(night, now)
 
 
-def name_films(night: Night, named: Sequence[BallotEntry], person_id: int, now: int) -> None:
-    """Make the host's films the bill, in order. Once a film has started, they follow it."""
+def name_films(night: Night, named: Sequence[BallotEntry], count: int, person_id: int, now: int) -> None:
+    """Make the host's films the bill, in order.
+
+    They follow the night's own film if that has started, or if `count` leaves room for it.
+    """
     require_phase(night, *UPCOMING, Phase.WATCHING)
-    is_under_way = night.phase == Phase.WATCHING
-    named = [entry for entry in named if not (is_under_way and entry.film_id == night.film_id)]
-    _require_room(night, len(named) + is_under_way)
+    is_left_out = night.phase == Phase.PICKED and all(entry.film_id != night.film_id for entry in named)
+    keeps_film = night.phase == Phase.WATCHING or (is_left_out and count > len(named))
+    named = [entry for entry in named if not (keeps_film and entry.film_id == night.film_id)]
+    count = max(count, len(named) + keeps_film)
+    _require_room(night, count)
     chosen = [night.entry_of(entry.film_id) or entry for entry in named]
     others = [entry for entry in night.entries if entry not in chosen]
     for entry in others:
@@ -60,8 +65,8 @@ def name_films(night: Night, named: Sequence[BallotEntry], person_id: int, now: 
     for entry in chosen:
         entry.state = EntryState.LINED_UP
     night.entries = [*chosen, *others]
-    night.film_count = len(chosen) + is_under_way
-    if not is_under_way:
+    night.film_count = count
+    if not keeps_film:
         gathering.pick_film(night, chosen[0].film_id, Outcome.NAMED, now, chooser_id=person_id)
 
 
@@ -89,19 +94,34 @@ def next_film(night: Night, now: int) -> Night:
     """Make the night for the next film on the bill. If none is lined up, it is chosen as the first was."""
     following = _next_part(night, now)
     following.film_count = night.film_count - 1
-    for place, entry in enumerate(runners_up(night)):
+    for place, entry in enumerate(_candidates(night)):
         state = EntryState.LINED_UP if place < following.film_count else EntryState.RESERVE
         following.entries.append(replace(entry, state=state, votes=None, vetoes=0))
     if following.entries:
-        chooser_id = night.chooser_id if night.outcome in (Outcome.NAMED, Outcome.NEXT_ON_BILL) else None
-        gathering.pick_film(following, following.entries[0].film_id, Outcome.NEXT_ON_BILL, now, chooser_id)
-    if night.started_at is None and now >= night.starts_at + OVER_AFTER:  # the evening went by with no button pressed
-        following.starts_at = night.starts_at + watching.seconds_long(night.winner)
+        first = following.entries[0]
+        was_named = night.outcome == Outcome.NAMED and _candidates(night)[0].state == EntryState.LINED_UP
+        pick_next(following, first.film_id, night.chooser_id if was_named else None, now)
+    went_by = now >= night.starts_at + OVER_AFTER if night.started_at is None else _is_long_over(night, now)
+    if went_by:  # with no button pressed, or with the bot down
+        following.starts_at = (night.started_at or night.starts_at) + watching.seconds_long(night.winner)
         if following.film_id:
             following.deadline = now
         else:
             gathering.cancel(following, Outcome.LAPSED)
     return following
+
+
+def pick_next(night: Night, film_id: int, chooser_id: int | None, now: int) -> None:
+    """Make a film on the bill the night's. `chooser_id` is whoever named the bill, if one person did."""
+    gathering.pick_film(night, film_id, Outcome.NAMED if chooser_id else Outcome.NEXT_ON_BILL, now, chooser_id)
+
+
+def _candidates(night: Night) -> list[BallotEntry]:
+    """List what may follow a night's film. After one member's turn comes the next member's, and not the bot's."""
+    entries = runners_up(night)
+    return (
+        [entry for entry in entries if entry.state == EntryState.LINED_UP] if night.outcome == Outcome.TURN else entries
+    )
 
 
 def _next_part(night: Night, now: int) -> Night:

@@ -45,6 +45,7 @@ class DatePoll:
     quiet_post: int | None = None  # a post that only repeats the last one, so pings nobody
     revision: int = 1
     answers: dict[int, Answer] = field(default_factory=dict)  # by person
+    awaited: set[int] = field(default_factory=set)  # those who answered only about times that have been replaced
 
     @property
     def is_over(self) -> bool:
@@ -81,6 +82,7 @@ def offer(poll: DatePoll, times: Sequence[int], now: int) -> None:
         poll.answers[person_id] = Answer(can.intersection(times), maybe.intersection(times))
         if not any(poll.answers[person_id]):  # they have said nothing of these
             poll.answers.pop(person_id)
+            poll.awaited.add(person_id)
     poll.state = PollState.OPEN
     poll.deadline = _in_good_time(poll.times[0], now)
     poll.post += 1
@@ -93,6 +95,7 @@ def answer(poll: DatePoll, person_id: int, can: Collection[int], maybe: Collecti
     """
     require_undecided(poll)
     offered = frozenset(poll.times)
+    poll.awaited.discard(person_id)
     poll.answers[person_id] = Answer(offered.intersection(can).difference(maybe), offered.intersection(maybe))
     if poll.state == PollState.NONE_SUITS and (best := poll.best_times(now)):
         poll.state = PollState.OPEN

@@ -52,7 +52,7 @@ def cannot_get(night: Night, film_id: int, now: int) -> None:
         turns.start_turn(night, night.chooser_id, now)
     elif others and others[0].state == EntryState.LINED_UP:
         night.film_count = max(night.film_count - 1, 1)
-        gathering.pick_film(night, others[0].film_id, Outcome.NEXT_ON_BILL, now, night.chooser_id)
+        bill.pick_next(night, others[0].film_id, night.chooser_id, now)
     elif others and not was_named_outright:
         outcome = Outcome.RUNNER_UP if others[0].votes else Outcome.NEXT_BEST
         gathering.pick_film(night, others[0].film_id, outcome, now)

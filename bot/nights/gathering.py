@@ -53,7 +53,8 @@ def move(night: Night, starts_at: int, now: int, by: int | None = None) -> None:
 
 
 def announce_date(night: Night, now: int) -> None:
-    """Have a new night's first post tell those who answered its date poll."""
+    """Have a night's latest post tell those who answered its date poll."""
+    _note_news_from(night, None)
     night.moved_post = night.post
     night.moved_at = now
     night.is_from_poll = True

@@ -39,6 +39,7 @@ def open_vote(night: Night, entries: Sequence[BallotEntry], now: int) -> None:
     else:
         closes_at = now + night.vote_seconds
     was_just_moved = night.moved_post == night.post and now - (night.moved_at or 0) < _JUST_NOW
+    was_just_moved &= night.starts_at - now <= gathering.VOTE_OPENS_BEFORE
     night.enter(Phase.VOTING, closes_at, new_post=not was_just_moved)  # so that the ping about the move stays
     ballot.refill(night, now)
 

@@ -41,6 +41,11 @@ async def note_hiding(sql: Sql, person_id: int) -> None:
     await sql.run("UPDATE blocks SET hides_by_choice = 1 WHERE person_id = ?", person_id)
 
 
+async def is_all_that_hides(sql: Sql, person_id: int) -> bool:
+    """Say whether someone's ratings are hidden by a block, and not by their own choice."""
+    return bool(await sql.value("SELECT NOT hides_by_choice FROM blocks WHERE person_id = ?", person_id))
+
+
 async def person_ids(sql: Sql, guild_id: int) -> set[int]:
     return set(await sql.column("SELECT person_id FROM blocks WHERE guild_id = ? AND person_id NOT NULL", guild_id))
 

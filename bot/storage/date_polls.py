@@ -52,7 +52,7 @@ async def save(sql: Sql, poll: DatePoll) -> None:
         (poll.id, person_id, json.dumps(sorted(can)), json.dumps(sorted(maybe)))
         for person_id, (can, maybe) in poll.answers.items()
     ]
-    await sql.insert("INSERT INTO poll_answers", rows)
+    await sql.insert("INSERT INTO poll_answers", [*rows, *((poll.id, each, None, None) for each in poll.awaited)])
 
 
 async def due(sql: Sql, now: int) -> list[int]:
@@ -92,6 +92,7 @@ async def remove_finished(sql: Sql, before: int) -> None:
 
 def _poll_from(row: tuple[Any, ...]) -> DatePoll:
     poll_id, guild_id, host_id, channel_id, plan, times, state, deadline, post, quiet_post, revision, answers = row
+    rows = json.loads(answers)
     return DatePoll(
         id=poll_id,
         guild_id=guild_id,
@@ -104,5 +105,8 @@ def _poll_from(row: tuple[Any, ...]) -> DatePoll:
         post=post,
         quiet_post=quiet_post,
         revision=revision,
-        answers={person_id: Answer(frozenset(can), frozenset(maybe)) for person_id, can, maybe in json.loads(answers)},
+        answers={
+            person_id: Answer(frozenset(can), frozenset(maybe)) for person_id, can, maybe in rows if can is not None
+        },
+        awaited={person_id for person_id, can, _ in rows if can is None},
     )

@@ -138,6 +138,12 @@ async def earlier_in_series(sql: Sql, night: Night) -> list[Night]:
     return await _load(sql, where, night.guild_id, night.series_id, night.id)
 
 
+async def same_evening(sql: Sql, night: Night) -> list[Night]:
+    """Return the nights of the other films on a night's bill."""
+    where = "guild_id = ? AND coalesce(part_of, id) = ? AND id != ?"
+    return await _load(sql, where, night.guild_id, night.part_of or night.id, night.id)
+
+
 async def logged_by(sql: Sql, person_id: int) -> list[Night]:
     """Return the past nights that someone typed in."""
     where = """guild_id = (SELECT guild_id FROM people WHERE id = ?1) AND host_id = ?1

@@ -78,7 +78,8 @@ async def differences(sql: Sql, data: Path) -> Differences:
     applied_stamp = await meta.get(sql, "privacy_log")
     found = Differences([], [], [])
     for person_id, guild_id, user_id, name, in_table, active_at, is_hidden in await sql.rows(
-        "SELECT id, guild_id, user_id, name, table_name, active_at, hidden FROM people"
+        """SELECT id, people.guild_id, user_id, name, table_name, active_at, coalesce(hides_by_choice, hidden)
+        FROM people LEFT JOIN blocks ON person_id = id"""
     ):
         digests = (
             [user_digest(guild_id, user_id), user_digest(None, user_id)]

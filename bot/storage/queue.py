@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.storage.database import Sql
 
@@ -120,21 +120,34 @@ async def unmark_watched(sql: Sql, night_id: int) -> None:
     await sql.run("UPDATE suggestions SET night_id = NULL WHERE night_id = ?", night_id)
 
 
-async def take_all(sql: Sql, person_id: int) -> list[list[int]]:
+async def take_all(sql: Sql, person_id: int) -> list[Any]:
     """Remove all of someone's suggestions and support, and return them for `put_back`."""
     rows = await sql.rows(
-        """DELETE FROM suggestions WHERE person_id = ? AND night_id IS NULL
-        RETURNING id, film_id, suggested_at, filter_id""",
+        """SELECT id, film_id, suggested_at, filter_id,
+            (SELECT json_group_array(import_id) FROM imported_suggestions WHERE suggestion_id = id)
+        FROM suggestions WHERE person_id = ? AND night_id IS NULL ORDER BY id""",
         person_id,
     )
-    return sorted(map(list, rows))
+    await sql.run("DELETE FROM suggestions WHERE person_id = ? AND night_id IS NULL", person_id)
+    return rows
 
 
-async def put_back(sql: Sql, person_id: int, taken: Sequence[Sequence[int]]) -> None:
-    """Return suggestions to their places, as far as those are free and their films are still there."""
-    await sql.run_many(
-        """INSERT OR IGNORE INTO suggestions (id, person_id, film_id, suggested_at, filter_id)
-        SELECT iif(EXISTS (SELECT 1 FROM suggestions WHERE id = ?2), NULL, ?2), ?1, id, ?4, ?5 FROM films
-        WHERE id = coalesce((SELECT film_id FROM film_redirects WHERE old_id = ?3), ?3)""",
-        [(person_id, *row) for row in taken],
-    )
+async def put_back(sql: Sql, person_id: int, taken: Sequence[Any], taken_at: int) -> None:
+    """Return suggestions to their places, but not those of films that have since been watched or removed."""
+    for *row, import_ids in taken:
+        suggestion_id = await sql.value(
+            """INSERT OR IGNORE INTO suggestions (id, person_id, film_id, suggested_at, filter_id)
+            SELECT iif(EXISTS (SELECT 1 FROM suggestions WHERE id = ?3), NULL, ?3), ?1, id, ?5, ?6 FROM films
+            WHERE id = coalesce((SELECT film_id FROM film_redirects WHERE old_id = ?4), ?4)
+            AND NOT EXISTS (SELECT 1 FROM nights WHERE guild_id = (SELECT guild_id FROM people WHERE id = ?1)
+                AND film_id = films.id AND phase = 'revealed' AND revealed_at >= ?2) RETURNING id""",
+            person_id,
+            taken_at,
+            *row,
+        )
+        await sql.run(
+            """INSERT INTO imported_suggestions SELECT ?1, id FROM imports
+            WHERE ?1 NOT NULL AND id IN (SELECT value FROM json_each(?2))""",
+            suggestion_id,
+            import_ids,
+        )

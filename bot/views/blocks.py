@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.core.person import Person
+from bot.nights.removal import Removal
 from bot.services.servers.blocking import Cleared
 from bot.views import text
 from bot.views.actions import SettingsAction
@@ -30,6 +31,9 @@ def blocked(person: Person, cleared: Cleared) -> Reply:
     lines = [
         f"{text.name(person.name)} is blocked from nights and suggestions, and their ratings and reviews are hidden.",
         f"I took them off {text.listed(parts)}." if parts else None,
+        "Any night that they hosted for others is yours now."
+        if any(Removal(*each).names for _, each in cleared.nights)
+        else None,
     ]
     return Reply(text.lines(lines), rows=[[button("Undo", SettingsAction.UNBLOCK, person.id, True)]])
 
@@ -43,5 +47,5 @@ def already_blocked(person: Person) -> Reply:
 
 
 def unblocked(person: Person, is_put_back: bool) -> Reply:
-    rest = ", and what was cleared is back" if is_put_back else ""
+    rest = ", and I have put back what I could" if is_put_back else ""
     return Reply(f"{text.name(person.name)} is no longer blocked{rest}.")

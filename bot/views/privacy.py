@@ -12,7 +12,7 @@ _STORED = (
 _ALWAYS_SEEN = "Your suggestions, your nights, and whether you've voted. Never which films you ticked or vetoed."
 
 
-def privacy(hidden: bool) -> Reply:
+def privacy(hidden: bool, is_blocked: bool = False) -> Reply:
     """Say what is stored and who sees it, with a button to hide or show the member's ratings."""
     if hidden:
         audience = "**Only you.** They still shape your own picks, and the choice of film for three or more."
@@ -20,6 +20,8 @@ def privacy(hidden: bool) -> Reply:
     else:
         audience = "**This server**, and no other. Friends also see what you both want to watch, and can stream."
         switch_label = "Hide my ratings"
+    if is_blocked:
+        audience = "**Only you**, while an admin has you blocked. When that ends this server may see them again."
     fields = [
         ("What I store", _STORED),
         ("Who sees your ratings", audience),

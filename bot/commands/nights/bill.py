@@ -20,7 +20,7 @@ class BillCommands(NightCog):
         night = await self.host_or_take_over(ctx, night_id)
         gathering.require_phase(night, *UPCOMING, Phase.WATCHING)
         titles = await button_state.load(self.services, await ctx.person(), text_id)
-        await ctx.show_form(views.form(night, titles or ""))
+        await ctx.show_form(views.form(night, titles or views.named_so_far(night, await ctx.catalog())))
 
     @on(NightAction.BILL)
     async def set_bill(self, ctx: Context, night_id: int) -> None:
@@ -42,8 +42,7 @@ class BillCommands(NightCog):
         await self.show_change(ctx, await recommender_steps.advance(self.services, following, self.services.clock()))
 
     async def _count(self, ctx: Context, night: Night) -> Night:
-        typed = ctx.field(views.COUNT).strip()
-        count = int(typed) if typed.isdecimal() else 0
+        count = _typed_count(ctx)
         return await changes.change(
             self.services, night, lambda night: bill.set_film_count(night, count, self.services.clock())
         )
@@ -62,5 +61,10 @@ class BillCommands(NightCog):
                 return None
             film_ids.append(found.best_guess.id)
         return await recommender_steps.name_films(
-            self.services, night, await ctx.person(), list(dict.fromkeys(film_ids))
+            self.services, night, await ctx.person(), list(dict.fromkeys(film_ids)), _typed_count(ctx)
         )
+
+
+def _typed_count(ctx: Context) -> int:
+    typed = ctx.field(views.COUNT).strip()
+    return int(typed) if typed.isdecimal() else 0

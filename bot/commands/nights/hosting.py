@@ -35,7 +35,7 @@ class HostingCommands(NightCog):
     @on(NightAction.JUST_PICK)
     async def just_pick(self, ctx: Context, night_id: int, confirmed: bool = False) -> None:
         night = await self.host_or_take_over(ctx, night_id)
-        if night.phase == Phase.VOTING and night.anyone_has_voted and not confirmed:
+        if night.phase == Phase.VOTING and (night.anyone_has_voted or any(night.votes.values())) and not confirmed:
             await ctx.answer(questions.just_pick(night))
             return
         night = await recommender_steps.just_pick(self.services, night)

@@ -102,7 +102,7 @@ class PollCommands(NightCog):
             await self.scheduler.show_poll(poll, ctx)
             return
         self.scheduler.reserve(night.id, ctx)
-        await self.show_change(ctx, night, f"It's on for {text.moment(night.starts_at)}.")
+        await self.show_change(ctx, night, views.settled(night))
 
     async def _poll(self, ctx: Context, poll_id: int) -> DatePoll:
         await ctx.require_not_blocked()

@@ -96,6 +96,10 @@ async def ask(
     note: str | None = None,
 ) -> None:
     """Offer the candidates and, for a title that the catalog lacks, what Wikidata has."""
+    if not named:
+        own_ids = [choice.film.id for choice in choices if choice.film.guild_id]
+        withheld = await own_films.awaiting_approval(ctx.services, own_ids, ctx.user.id)
+        choices = [choice for choice in choices if choice.film.id not in withheld]
     wikidata_matches = WikidataMatches() if named else await _look_elsewhere(ctx, typed)
     reply = which_film(typed, choices, named, then, wikidata_matches)
     await ctx.send(replace(reply, text=text.lines([question or reply.text, note])))

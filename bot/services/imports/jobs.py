@@ -227,9 +227,9 @@ async def _existing_list(sql: Sql, person: Person, choices: ImportChoices) -> Ex
     backed = {film_id for film_id, item in queued.items() if person.id in item.people}
     room = MOST_QUEUED - len(queued)
     if choices.is_uncapped or (own_room := await suggesting.room_for(sql, person, queued)) >= room:
-        return ExistingList(Effect.QUEUED, backed, room, why_refused)
+        return ExistingList(Effect.QUEUED, backed, room, why_refused, set(queued))
     return ExistingList(
-        Effect.QUEUED, backed, own_room, why_refused, "you have as many open suggestions as are allowed"
+        Effect.QUEUED, backed, own_room, why_refused, set(queued), "you have as many open suggestions as are allowed"
     )
 
 

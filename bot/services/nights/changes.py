@@ -7,7 +7,7 @@ from bot.core.clock import DAY, Clock
 from bot.core.errors import UserError
 from bot.core.rating import Rating, RatingSource
 from bot.nights import bill, hosting, series, timers, watching
-from bot.nights.night import UNDECIDED, EntryState, Night, Phase
+from bot.nights.night import UNDECIDED, EntryState, Night, Phase, SealedRating
 from bot.nights.repeats import NO_REPEAT
 from bot.services.context import Services
 from bot.storage import guilds, nights, offers, queue, ratings, replaced_messages
@@ -148,10 +148,22 @@ async def _follow_up(sql: Sql, before: Night, night: Night, now: int) -> None:
             await queue.mark_watched(sql, night.guild_id, film_id, night.id)
 
     if bill.needs_next_film(night, before.phase):
-        await nights.save(sql, bill.next_film(night, now))
+        following = bill.next_film(night, now)
+        await _take_early_ratings(sql, following, since=night.starts_at)
+        await nights.save(sql, following)
 
     if night.repeat:
         await _continue_series(sql, night, now)
+
+
+async def _take_early_ratings(sql: Sql, night: Night, since: int) -> None:
+    """Count what its guests gave a bill's next film that evening, before any button had said that it was on."""
+    if night.film_id is None:
+        return
+    for person_id, given in (await ratings.of_film(sql, night.guild_id, night.film_id)).items():
+        if person_id in night.attendees and given.source == RatingSource.COMMAND and (given.rated_at or 0) > since:
+            night.sealed[person_id] = SealedRating(given.stars, given.review)
+            night.seats[person_id].answered = True
 
 
 async def _continue_series(sql: Sql, night: Night, now: int) -> None:

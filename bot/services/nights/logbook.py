@@ -14,7 +14,7 @@ from bot.core.preferences import TURNS
 from bot.core.rating import Rating, RatingSource
 from bot.nights import corrections, turns, watching
 from bot.nights.diary import PastNight
-from bot.nights.night import BallotEntry, Night, Outcome
+from bot.nights.night import BallotEntry, Night, Outcome, Phase
 from bot.nights.when import times
 from bot.picks.snapshot import Member
 from bot.services.context import Services
@@ -24,6 +24,7 @@ from bot.storage import diary, guilds, nights, people, queue, ratings
 from bot.storage.database import Sql
 
 SAME_NIGHT = 20 * HOUR
+THAT_EVENING = range(-4 * HOUR, 14 * HOUR)  # from its time, which may be when it was logged
 RECENT_NIGHTS = 8  # whoever came to one of these is a regular
 
 
@@ -56,7 +57,14 @@ async def settle_dates(sql: Sql, guild_id: int, zone: str) -> None:
 async def correct_date(services: Services, night: Night, typed: str) -> Night:
     starts_at = await parse_past_time(services, night.guild_id, typed)
     typed_when = await _to_read_again(services.db.read, night.guild_id, typed, services.clock())
-    return await changes.change(services, night, lambda night: corrections.set_time(night, starts_at, typed_when))
+    async with services.db.write() as sql:
+        night = await changes.find(sql, night.guild_id, night.id)
+        shift = starts_at - night.starts_at
+        others = [part for part in await nights.same_evening(sql, night) if part.phase == Phase.REVEALED]
+        for part in (night, *others):
+            async with changes.changing(sql, part, services.clock()):
+                corrections.set_time(part, part.starts_at + shift, typed_when)
+    return night
 
 
 async def correct_company(services: Services, night: Night, rule: changes.Rule) -> Night:
@@ -159,7 +167,7 @@ async def _adopt_ratings(sql: Sql, night: Night, company: Collection[int], from_
         if given.source == RatingSource.CLUB_TABLE or not -DAY <= after <= watching.SCORES_OPEN_FOR:
             continue
         was_there = person_id in company
-        if not was_there and from_that_evening and given.source == RatingSource.COMMAND and abs(after) <= SAME_NIGHT:
+        if not was_there and from_that_evening and given.source == RatingSource.COMMAND and after in THAT_EVENING:
             person = await people.get(sql, person_id)
             was_there = bool(person and not person.hidden and person_id not in night.declined)
         if was_there and not watching.has_scored(night, person_id):

@@ -147,6 +147,8 @@ async def open_nights(services: Services, guild_id: int) -> list[Night]:
 async def require_nights(services: Services, guild_id: int, *phases: Phase) -> list[Night]:
     """Return the server's nights in these phases, soonest first, or refuse if it has none."""
     found = [night for night in await open_nights(services, guild_id) if night.phase in phases]
+    if not found and await date_polls.open_in(services.db.read, guild_id):
+        raise UserError("The date is still being found. The poll's **Host tools** can choose or offer other times.")
     if not found:
         raise UserError("No movie night is planned. Use `/night start` or `/night schedule`.")
     return found

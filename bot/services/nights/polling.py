@@ -56,7 +56,7 @@ async def change(services: Services, poll: DatePoll, rule: Rule) -> tuple[DatePo
 @asynccontextmanager
 async def changing(sql: Sql, poll: DatePoll) -> AsyncIterator[None]:
     """Save whatever the block does to the poll, within the caller's transaction."""
-    before = replace(poll, answers=dict(poll.answers))
+    before = replace(poll, answers=dict(poll.answers), awaited=set(poll.awaited))
     yield
     if poll != before:
         poll.revision += 1
@@ -74,7 +74,8 @@ async def _settle(sql: Sql, poll: DatePoll, time: int, now: int) -> Night:
     if night := hosting.planned_for(time, await nights.open_in(sql, poll.guild_id)):
         async with changes.changing(sql, night, now):
             _seat_guests(night, poll, time, now)
-            hosting.repost(night, night.channel_id)
+            night.post += 1
+            gathering.announce_date(night, now)
         return night
     night = await planning.new_night(sql, poll.guild_id, poll.host_id, poll.channel_id, poll.plan, time, now)
     _seat_guests(night, poll, time, now)

@@ -30,10 +30,10 @@ async def name_film(services: Services, night: Night, person: Person, film_id: i
     return await changes.change(services, night, lambda night: deciding.name_film(night, entry, person.id, now))
 
 
-async def name_films(services: Services, night: Night, person: Person, film_ids: Sequence[int]) -> Night:
+async def name_films(services: Services, night: Night, person: Person, film_ids: Sequence[int], count: int) -> Night:
     entries = [await ballots.entry_for_named(services, night, film_id) for film_id in film_ids]
     now = services.clock()
-    return await changes.change(services, night, lambda night: bill.name_films(night, entries, person.id, now))
+    return await changes.change(services, night, lambda night: bill.name_films(night, entries, count, person.id, now))
 
 
 async def take_turn(services: Services, night: Night, person: Person, film_id: int) -> Night:

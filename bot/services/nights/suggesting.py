@@ -63,7 +63,7 @@ async def suggest(
             raise UserError("You already back that film. See it in `/queue`.")
         if not backers and len(queued) >= MOST_QUEUED:
             raise UserError(f"The queue holds {MOST_QUEUED:,} films, which is the limit. Remove some in `/queue`.")
-        if not (backers or is_admin):
+        if not (backers or is_admin or since):
             await require_room(sql, person, queued, adding=1)
         earlier = await stored_filters.load(sql, await queue.own_filter_id(sql, person.id, film_id))
         all_tags = FilmFilter((theme & earlier).clauses[:MOST_TAGS])
@@ -79,8 +79,9 @@ async def room_for(sql: Sql, person: Person, queued: Mapping[int, Queued]) -> in
 
 async def require_room(sql: Sql, person: Person, queued: Mapping[int, Queued], adding: int) -> None:
     if adding and await room_for(sql, person, queued) < adding:
+        cap = await _cap(sql, person.guild_id)
         raise UserError(
-            f"Here each member can have {await _cap(sql, person.guild_id)} suggestions that nobody else backs. "
+            f"You have as many suggestions as are allowed here ({cap} that nobody else backs). "
             "Withdraw one in `/queue`, or ask an admin to raise that in `/settings`."
         )
 

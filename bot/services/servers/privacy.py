@@ -19,6 +19,10 @@ async def set_hidden(services: Services, person: Person, hidden: bool) -> None:
         await log_hiding(services, sql, person.id, hidden)
 
 
+async def is_hidden_by_a_block(services: Services, person: Person) -> bool:
+    return await blocks.is_all_that_hides(services.db.read, person.id)
+
+
 async def log_hiding(services: Services, sql: Sql, person_id: int, hidden: bool = True) -> None:
     """Note whether someone hides their ratings, so that no backup shows them, under their name in a table either."""
     request = Request.HIDE if hidden else Request.SHOW
@@ -60,6 +64,7 @@ async def apply_privacy_log(db: Database, data: Path, now: int) -> None:
             await member_data.forget(sql, person_id)
         for person_id in found.to_hide:
             await people.set_hidden(sql, person_id, True)
+            await blocks.note_hiding(sql, person_id)
         if found.unlogged:
             await privacy_log.add(sql, data, Request.HIDE, found.unlogged, now)
         await privacy_log.mark_applied(sql, data)

@@ -8,7 +8,7 @@ from discord import ui
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
 from bot.nights import bill, series
-from bot.nights.night import UNDECIDED, Night, Phase
+from bot.nights.night import UNDECIDED, EntryState, Night, Phase
 from bot.views import controls, text
 from bot.views.actions import NightAction
 from bot.views.controls import PRIMARY, Field, button
@@ -25,12 +25,20 @@ def form(night: Night, titles: str) -> ui.Modal:
     most = bill.MOST_FILMS - night.part + 1
     is_under_way = night.phase == Phase.WATCHING
     count = f"How many films{', with this one' if is_under_way else ''}? 1 to {most}"
-    named = "Or name those to follow, one a line" if is_under_way else "Or name them all in order, one a line"
+    named = "Name any to follow, one a line" if is_under_way else "Name any in order, one a line"
     fields = [
         Field(COUNT, count, value=str(max(night.film_count, 2)), limit=1),
         Field(TITLES, named, value=titles, hint="Alien 1979\nAliens", limit=1200),
     ]
     return controls.form("Double bill or marathon", fields, NightAction.BILL, night.id)
+
+
+def named_so_far(night: Night, catalog: Catalog) -> str:
+    """List the films that have been lined up, as they would be typed."""
+    film_ids = [entry.film_id for entry in night.entries if entry.state == EntryState.LINED_UP]
+    if film_ids and night.phase == Phase.PICKED and night.film_id:
+        film_ids.insert(0, night.film_id)
+    return text.lines(film.label for film in map(catalog.get, film_ids) if film)
 
 
 def titles_in(typed: str, catalog: Catalog) -> list[str]:

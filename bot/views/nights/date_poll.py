@@ -10,6 +10,7 @@ from discord import ui
 
 from bot.filters.film_filter import FilmFilter
 from bot.nights.date_poll import Answer, DatePoll, PollState
+from bot.nights.night import Night
 from bot.picks.snapshot import Member
 from bot.views import filters, text
 from bot.views.actions import PollAction
@@ -50,7 +51,7 @@ def message(presenter: PollPresenter, role_id: int | None) -> Reply:
     host = presenter.names([poll.host_id], 1) if poll.host_id else ""
     footer = text.lines([f"{len(poll.answers)} answered", f"Host: {host}" if host else None], " · ")
     news, pings = _ping(presenter, role_id)
-    return Reply(news, Card(heading, blocks, footer), _rows(presenter, best), pings=pings)
+    return Reply(news, Card(heading, blocks, footer, framed=False), _rows(presenter, best), pings=pings)
 
 
 def answer_form(poll: DatePoll, person_id: int, zone: ZoneInfo, now: int) -> ui.Modal:
@@ -90,6 +91,13 @@ def times_form(poll: DatePoll) -> ui.Modal:
     return form("Offer other times", [when], PollAction.OFFER, poll.id)
 
 
+def settled(night: Night) -> str:
+    when = text.moment(night.starts_at)
+    if night.post == 1:
+        return f"It's on for {when}."
+    return f"A night was planned for {when} already, so everyone has joined that. It keeps its own host and theme."
+
+
 def confirm_cancelling(poll: DatePoll) -> Reply:
     question = f"Call off the poll that starts with {text.moment(poll.times[0])}?"
     return confirm(question, "Cancel the poll", PollAction.CANCEL, poll.id, True)
@@ -111,7 +119,7 @@ def _time_and_people(presenter: PollPresenter, time: int, is_best: bool) -> str:
     poll = presenter.poll
     can, may = poll.who_can(time), poll.who_may(time)
     is_brief = len(poll.times) > _MOST_TIMES_IN_FULL
-    most = 2 if is_brief else min(_MOST_NAMED, _ROOM_FOR_NAMES // len(poll.times))
+    most = 1 if is_brief else min(_MOST_NAMED, _ROOM_FOR_NAMES // len(poll.times))
     people = [f"{len(can)} can: {presenter.names(can, most)}" if can else "Nobody yet"]
     if may:
         people.append(f"{len(may)} maybe" if is_brief else f"maybe {presenter.names(may, most // 2)}")
@@ -149,12 +157,11 @@ def _ping(presenter: PollPresenter, role_id: int | None) -> tuple[str | None, Pi
     poll = presenter.poll
     if poll.quiet_post == poll.post:
         return None, None
-    if poll.state == PollState.OPEN:
-        return (f"<@&{role_id}>", Pings(role_ids=[role_id])) if role_id else (None, None)
-    host = presenter.members.get(poll.host_id or 0)
-    if host is None or host.person.user_id is None:
-        return None, None
-    return f"The date is up to you. <@{host.person.user_id}>", Pings([host.person.user_id])
+    is_open = poll.state == PollState.OPEN
+    asked = [presenter.members.get(person_id or 0) for person_id in (poll.awaited if is_open else [poll.host_id])]
+    user_ids = [member.person.user_id for member in asked if member and member.person.user_id]
+    news = "Can you make one of these instead?" if is_open else "The date is up to you."
+    return wording.ping(news, user_ids, role_id if is_open else None)
 
 
 def _offer_button(poll: DatePoll) -> ui.Button[Any]:

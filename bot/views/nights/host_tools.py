@@ -67,8 +67,9 @@ def which_night(buttons: Sequence[Button]) -> Reply:
 def label(night: Night, zone: ZoneInfo) -> str:
     """Name a night where Discord shows no timestamps."""
     start = wording.in_zone(night.starts_at, zone)
+    part = f"film {night.part}" if night.part > 1 or night.is_followed else None
     stage = {Phase.WATCHING: "now showing", Phase.RATING: "being rated"}.get(night.phase)
-    return text.shorten(text.lines([start, stage, night.name], " · "), 80)
+    return text.shorten(text.lines([start, part, stage, night.name], " · "), 80)
 
 
 def limits_set(night: Night, theme: FilmFilter, left_out: tuple[str, ...]) -> Reply:

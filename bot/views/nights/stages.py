@@ -9,11 +9,10 @@ from bot.nights import gathering
 from bot.nights.night import UPCOMING, Outcome, Phase
 from bot.views import text
 from bot.views.layout import controls_of
-from bot.views.nights import after_film, ballot, before_film, verdict
+from bot.views.nights import after_film, ballot, before_film, verdict, wording
 from bot.views.nights.presenter import NightPresenter
-from bot.views.reply import Pings, Reply
+from bot.views.reply import Reply
 
-_MOST_PINGED = 75  # as many mentions as fit in one message
 _NIGHT_ACTION_PREFIX = "night_"  # of each `NightAction` whose first argument is the night's id
 
 _STAGES: dict[Phase, Callable[[NightPresenter], Reply]] = {
@@ -35,16 +34,9 @@ def stage(presenter: NightPresenter, role_id: int | None) -> Reply:
     if night.quiet_post == night.post:
         return reply
     news, person_ids = _ping_text_and_targets(presenter)
-    user_ids = [member.person.user_id for member in presenter.members(person_ids) if member.person.user_id][
-        :_MOST_PINGED
-    ]
-    role_ids = [role_id] if role_id and _deserves_role_ping(presenter) else []
-    mentions = [*(f"<@&{role}>" for role in role_ids), *(f"<@{user_id}>" for user_id in user_ids)]
-    if not mentions:
-        return reply
-    return replace(
-        reply, text=text.lines([news if user_ids else None, *mentions], " "), pings=Pings(user_ids, role_ids)
-    )
+    user_ids = [member.person.user_id for member in presenter.members(person_ids) if member.person.user_id]
+    line, pings = wording.ping(news, user_ids, role_id if _deserves_role_ping(presenter) else None)
+    return replace(reply, text=line, pings=pings) if pings else reply
 
 
 def out_of_date() -> Reply:

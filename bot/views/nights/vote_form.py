@@ -90,7 +90,7 @@ def _veto_news(receipt: Receipt, paper: BallotPaper, catalog: Catalog) -> str | 
                 f"Your veto of {title} is counted, in secret. This room needs {vetoes.needed(receipt.night)} of them."
             )
         case VetoResult.LAST_WITH_VOTES:
-            return f"{title} is the last film with votes, so it stays. You still have your veto."
+            return f"{title} stays: too few other films have votes. You still have your veto."
     return "Your veto wasn't used: that film is off already, or you have no veto left."
 
 

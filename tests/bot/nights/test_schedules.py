@@ -31,6 +31,22 @@ def read(typed):
         ("5 or 6 march", ["05 Mar 20:00", "06 Mar 20:00"]),
         ("tonight or tomorrow", ["01 Jan 20:00", "02 Jan 20:00"]),
         ("friday or saturday 3pm EST", ["02 Jan 20:00", "03 Jan 20:00"]),
+        ("Friday, January 23 or Saturday, January 24", ["23 Jan 20:00", "24 Jan 20:00"]),
+        ("fri 6 or sat 7 march", ["06 Mar 20:00", "07 Mar 20:00"]),
+        ("march 5, 6 or 7", ["05 Mar 20:00", "06 Mar 20:00", "07 Mar 20:00"]),
+        ("5 march 6 or 7", ["05 Mar 18:00", "05 Mar 19:00"]),
+        ("jan 23 or 24", ["23 Jan 20:00", "24 Jan 20:00"]),
+        ("friday or saturday 7 or 8pm", ["02 Jan 19:00", "02 Jan 20:00", "03 Jan 19:00", "03 Jan 20:00"]),
+        ("7 or 8pm friday", ["02 Jan 19:00", "02 Jan 20:00"]),
+        ("saturday 10 or 11am", ["03 Jan 10:00", "03 Jan 11:00"]),
+        ("saturday 11 or 1pm", ["03 Jan 11:00", "03 Jan 13:00"]),
+        ("tonight or tomorrow 9pm", ["01 Jan 21:00", "02 Jan 21:00"]),
+        ("friday night or saturday 2pm", ["02 Jan 20:00", "03 Jan 14:00"]),
+        ("next week tuesday or friday", ["06 Jan 20:00", "09 Jan 20:00"]),
+        ("this friday or next friday", ["02 Jan 20:00", "09 Jan 20:00"]),
+        ("this friday or next", ["02 Jan 20:00", "09 Jan 20:00"]),
+        ("friday to sunday 7pm", ["02 Jan 19:00", "03 Jan 19:00", "04 Jan 19:00"]),
+        ("any day this week", ["01 Jan 20:00", "02 Jan 20:00", "03 Jan 20:00", "04 Jan 20:00"]),
         ("friday, 2 january 8pm", ["02 Jan 20:00"]),
         ("saturday 6pm Asia/Tokyo", ["03 Jan 09:00"]),
         ("6pm +0900", ["02 Jan 09:00"]),
@@ -49,6 +65,7 @@ def test_times(typed, times):
         ("sundays 7pm", "04 Jan 19:00", Repeat(1)),
         ("every other saturday 8pm", "03 Jan 20:00", Repeat(2)),
         ("every 3 weeks on friday 9pm", "02 Jan 21:00", Repeat(3)),
+        ("every other friday from 30 jan", "30 Jan 20:00", Repeat(2)),
         ("first friday of the month", "02 Jan 20:00", Repeat(monthly="first")),
         ("last sunday of every month at 6pm", "25 Jan 18:00", Repeat(monthly="last")),
         ("monthly on the 15th 8pm", "15 Jan 20:00", Repeat(monthly="date")),
@@ -59,7 +76,16 @@ def test_repeats(typed, first, repeat):
 
 
 @pytest.mark.parametrize(
-    "typed", ["friday or whenever", "every day", "this week or next week", "every 20 weeks friday"]
+    "typed",
+    [
+        "friday or whenever",
+        "every day",
+        "this week or next week",
+        "every 20 weeks friday",
+        "friday 8pm ET, 5pm PT",
+        "every tuesday and thursday",
+        "every 2nd and 4th friday",
+    ],
 )
 def test_what_cannot_be_planned_is_refused(typed):
     with pytest.raises(UserError):

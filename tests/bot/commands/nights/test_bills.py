@@ -3,7 +3,7 @@
 import re
 
 from bot.core.clock import DAY, HOUR
-from tests.support.nights import ballot, finish, named, rating_card, scheduled, tools, verdict
+from tests.support.nights import ballot, correction_panel, finish, named, rating_card, scheduled, tools, verdict
 
 
 async def watch(club, heading, *stars):
@@ -101,3 +101,38 @@ async def test_a_marathon_that_nobody_attends_ends_by_itself(club):
         await club.env.advance_time(7 * HOUR)
     assert await club.stored("SELECT id FROM nights WHERE due_at NOT NULL") == []
     assert "No movie nights yet" in await club.first.run("night history")
+
+
+async def test_a_second_film_that_was_rated_with_no_button_pressed_is_in_the_diary(club):
+    await named(club, "Jaws")
+    await club.first.fill(await tools(club), "More films", titles="Alien 1979")
+    assert "We're watching Jaws" in club.latest and "Then: Alien" in club.latest
+    await club.env.advance_time(5 * HOUR)
+    await club.second.rate({"Alien 1979": 5})
+    await club.env.advance_time(2 * HOUR)
+    await club.first.press(club.posts("How was Jaws")[0], "3★")
+    await club.env.advance_time(2 * DAY)
+    history = await club.first.run("night history")
+    assert history.films == ["Alien (1979)", "Jaws (1975)"] and history.text.count("Chosen by first") == 2
+
+    await club.admin.run("settings", timezone="London")
+    await club.first.fill(await correction_panel(club.first, "Jaws"), "Change the date", when="2025-12-20 18:00")
+    assert await club.stored("SELECT DISTINCT date(starts_at, 'unixepoch') FROM nights") == [("2025-12-20",)]
+
+
+async def test_with_turns_each_film_is_the_next_members_turn(club):
+    await club.admin.run("settings", choosing="turns")
+    await club.second.press(await club.first.run("night start", films=2), "Going")
+    await club.first.press(club.latest, "Start the turn")
+    await club.first.fill(await club.first.press(club.latest, "Choose"), "Name any film", title="Jaws")
+    assert "Then: 1 more film to choose" in club.latest
+    await watch(club, "We're watching")
+    assert "It's second's turn" in club.latest
+
+
+async def test_a_bill_from_before_an_outage_does_not_hold_up_a_new_night(club):
+    await club.first.run("night start", films=2)
+    await club.first.press_host_tool(club.latest, "Just pick")
+    await club.first.press(club.latest, "Start film")
+    await club.restart(down_for=2 * DAY)
+    assert "Going (1)" in await club.first.run("night start")

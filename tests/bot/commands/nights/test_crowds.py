@@ -35,7 +35,7 @@ async def test_four_vetoes_cannot_overturn_twenty_votes(club):
 async def test_a_veto_never_removes_the_last_film_with_votes(club):
     vote = await ballot(club, club.second, club.third)
     await club.first.vote(vote, vote.films[2])
-    assert "last film with votes" in await club.second.vote(vote, veto=vote.films[2])
+    assert "stays" in await club.second.vote(vote, veto=vote.films[2])
     await club.third.vote(vote)
     assert f"We're watching {vote.films[2]}" in club.latest
 
@@ -66,10 +66,10 @@ async def test_a_members_own_suggestions_are_capped(club):
     for title in TITLES[:2]:
         await club.first.run("suggest", movie=title)
     refusal = await club.first.run("suggest", movie=TITLES[2])
-    assert refusal.private and "can have 2 suggestions" in refusal
+    assert refusal.private and "allowed here (2 " in refusal
     for title in ("Alien 1979", "Psycho 1960", "Memento"):
         await club.admin.run("suggest", movie=title)
-    assert "can have" not in (await club.first.run("suggest", movie="Memento") or "")
+    assert "allowed" not in (await club.first.run("suggest", movie="Memento") or "")
     await club.second.run("suggest", movie=TITLES[0])
     await club.first.run("suggest", movie=TITLES[2])
     assert await club.stored("SELECT count(DISTINCT film_id), count(*) FROM suggestions") == [(6, 8)]
@@ -91,7 +91,7 @@ async def test_a_typed_film_is_offered_to_others_once_someone_vouches_for_it(clu
     await club.third.press(await club.third.run("privacy"), "Hide")
     await club.third.rate({"Zq Reel": 3})
     assert await names(club.first, "zq r") == await names(club.third, "zq r") == ["Zq Reel (2020)"]
-    assert await names(club.second, "zq r") == []
+    assert await names(club.second, "zq r") == [] and "Zq Reel" not in repr(await club.second.run("movie", movie="zq"))
     if vouching == "rating":
         await club.onlooker.rate({"Zq Reel": 3})
     elif vouching == "suggestion":
@@ -153,7 +153,6 @@ async def test_a_blocked_member_keeps_their_own_data_and_stays_blocked_after_for
             await me.run("night log", movie="Jaws"),
             await me.run("suggest", movie="Jaws"),
             await me.press(await me.run("movie", movie="Jaws"), "Suggest"),
-            await me.press(await me.run("privacy"), "Show my ratings"),
         ]
 
     assert all("blocked" in reply and reply.private for reply in await refusals())
@@ -167,6 +166,9 @@ async def test_a_blocked_member_keeps_their_own_data_and_stays_blocked_after_for
     elsewhere = (await club.another()).join("second", club.second.member.user)
     assert "Going (1)" in await elsewhere.run("night start")
 
+    assert "blocked" in await club.second.press(
+        await club.second.press(await club.second.run("privacy"), "Hide"), "Show"
+    )
     await club.admin.press(await club.admin.run("settings", block=club.second), "Unblock")
     await club.second.press(lobby, "Going")
     assert "Going (2)" in club.again(lobby)
@@ -185,3 +187,66 @@ async def test_a_blocked_hosts_night_goes_on_for_its_guests(club):
     assert "Going (1): second\nHost: admin" in club.again(result)
     await club.admin.press(said, "Undo")
     assert "Host: first" in club.again(result)
+
+
+@pytest.mark.parametrize("meanwhile", ["hides", "rates"])
+async def test_what_a_blocked_member_did_in_private_stays_private(club, meanwhile):
+    await club.second.rate({"Jaws": 1})
+    said = await club.admin.run("settings", block=club.second)
+    if meanwhile == "hides":
+        await club.second.press(await club.second.run("privacy"), "Hide")
+        async with club.services.db.write() as sql:  # as a backup from before has it
+            await sql.run("UPDATE blocks SET hides_by_choice = 0")
+    else:
+        await club.second.rate({"Jaws": 2})
+    await club.admin.press(said, "Undo")
+    assert "Nobody here" in await club.first.run("movie", movie="Jaws")
+
+
+async def test_a_block_keeps_a_past_night_that_others_scored_and_a_series_that_others_come_to(club):
+    await club.second.press(await club.first.run("night log", movie="Jaws"), "5★")
+    await club.second.press(await scheduled(club, "every saturday", name="Rude name"), "Going")
+    await club.first.press(await club.first.run("night cancel"), "Skip this one")
+    said = await club.admin.run("settings", block=club.first)
+    history = await club.second.run("night history")
+    assert "5.0★ from 1" in history and "first" not in history
+    (lobby,) = club.posts("every week")
+    assert "Host: admin" in lobby and "Rude" not in lobby
+    await club.admin.press(await club.admin.run("night cancel"), "Skip this one")
+    await club.admin.press(said, "Undo")
+    assert (
+        "Host: first" in club.latest
+        and "Rude name" in club.latest
+        and "first" in await club.second.run("night history")
+    )
+
+
+async def test_a_blocked_members_turn_moves_on(club):
+    await club.admin.run("settings", choosing="turns")
+    await club.second.press(await club.first.run("night start"), "Going")
+    await club.first.press(club.latest, "Start the turn")
+    await club.admin.run("settings", block=club.first)
+    assert "It's second's turn" in club.latest
+
+
+async def test_undoing_a_block_respects_what_has_happened_since(club):
+    asked = await club.third.run("import", file=("a.txt", b"Alien 1979\nFargo\nJaws"))
+    preview = await club.third.press(asked, "Add them to the queue")
+    imported = await club.third.press(preview, preview.buttons[0])
+    await club.third.run("night start")
+    said = await club.admin.run("settings", block=club.third)
+    await verdict(club)
+    await club.first.run("night start")
+    await club.admin.press(said, "Undo")
+    assert len(club.posts("Movie night tonight")) == 1
+    assert sorted((await club.first.run("queue")).films) == ["Fargo (1996)", "Jaws (1975)"]
+    await club.third.press(imported, "Undo")
+    assert "queue is empty" in await club.first.run("queue")
+
+
+async def test_undoing_a_withdrawal_is_not_stopped_by_the_cap(club):
+    for title in TITLES:
+        await club.first.run("suggest", movie=title)
+    await club.admin.run("settings", suggestions=1)
+    withdrawn = await club.first.choose(await club.first.run("queue"), "Remove", "Jaws")
+    assert "Undone" in await club.first.press(withdrawn, "Undo")

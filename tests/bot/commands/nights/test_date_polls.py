@@ -60,7 +60,7 @@ async def test_if_none_suits_the_host_offers_others(club):
     await club.first.press_host_tool(posted, "Close the poll")
     assert "No time suits" in club.latest and "None of these: second" in club.latest
     await club.first.fill(club.latest, "Offer other times", when="16 or 17 january 7pm")
-    assert "1 answered" in club.latest and len(club.channel.history()) == 1
+    assert "1 answered" in club.latest and len(club.channel.history()) == 1 and pinged(club)[-1] == {club.second.id}
     await club.second.tick_times(club.latest, 1)
     await club.first.press_host_tool(club.latest, "Close the poll")
     assert f"<t:{NEXT_FRIDAY + 7 * DAY - HOUR}:F>" in club.latest and "Going (2)" in club.latest
@@ -93,7 +93,8 @@ async def test_a_poll_joins_a_night_that_has_its_time(club):
     posted = await poll(club)
     await club.third.run("night schedule", when="9 january 8pm")
     await club.second.tick_times(posted, 1)
-    await club.first.press_host_tool(posted, "Close the poll")
+    assert "joined that" in await club.first.press_host_tool(posted, "Close the poll")
+    assert club.second.id in pinged(club)[-1]
     assert "Going (3)" in club.latest and await club.stored("SELECT count(*) FROM nights") == [(1,)]
 
 
