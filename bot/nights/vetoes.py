@@ -5,7 +5,7 @@ from math import ceil
 
 from bot.nights import ballot
 from bot.nights.gathering import require_phase
-from bot.nights.night import EntryState, Night, Phase
+from bot.nights.night import SMALL_ROOM, EntryState, Night, Phase
 
 CROWD_SHARE = 0.25
 LEAST_IN_A_CROWD = 5
@@ -24,8 +24,9 @@ def may_veto(night: Night, person_id: int) -> bool:
 
 
 def needed(night: Night) -> int:
-    """Count the vetoes that take a film off."""
-    return max(ceil(CROWD_SHARE * len(night.attendees)), LEAST_IN_A_CROWD) if night.is_a_crowd else 1
+    """Count the vetoes that take a film off. Those who are awaited count, or the first to answer would decide."""
+    room = len(night.attendees) + len(night.awaited)
+    return max(ceil(CROWD_SHARE * room), LEAST_IN_A_CROWD) if room > SMALL_ROOM else 1
 
 
 def veto(night: Night, person_id: int, film_id: int, now: int) -> VetoResult:

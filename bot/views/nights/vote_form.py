@@ -40,7 +40,9 @@ def form(
     modal.add_item(ui.Label(text="Which have you seen?", description="Optional. It improves my picks.", component=seen))
     if vetoes.may_veto(night, person_id):
         effect = (
-            f"{vetoes.needed(night)} vetoes take a film off" if night.is_a_crowd else "Takes a film off for everyone"
+            f"{vetoes.needed(night)} vetoes take a film off"
+            if vetoes.needed(night) > 1
+            else "Takes a film off for everyone"
         )
         hint = f"{effect}. One a night, and anonymous."
         modal.add_item(ui.Label(text="Veto, if you must", description=hint, component=_veto_menu(films)))

@@ -250,3 +250,13 @@ async def test_undoing_a_withdrawal_is_not_stopped_by_the_cap(club):
     await club.admin.run("settings", suggestions=1)
     withdrawn = await club.first.choose(await club.first.run("queue"), "Remove", "Jaws")
     assert "Undone" in await club.first.press(withdrawn, "Undo")
+
+
+async def test_the_first_to_answer_cannot_veto_for_a_crowd_that_is_expected(club):
+    lobby = await scheduled(club, "every saturday")
+    for guest in crowd(club, 13):
+        await guest.press(lobby, "Going")
+    await club.first.press(await club.first.run("night cancel"), "Skip this one")
+    await club.second.press(club.latest, "Going")
+    await club.first.press(club.latest, "Open the vote")
+    assert "This room needs 5" in await club.second.vote(club.latest, veto=club.latest.films[0])
