@@ -162,8 +162,25 @@ class Interaction:
         self.user = SimpleNamespace(id=user_id, display_name=f"member{user_id}", roles=[])
         self.response = self.followup = self
         self.guild, self.answer, self.controls, self._done = None, "", {}, False
-        message_id = next(_MESSAGE_IDS)
-        self._sent = SimpleNamespace(id=message_id, message_id=message_id, edit=self.send)
+        self.id, self.channel, self.view, self.form = next(_MESSAGE_IDS), None, None, None
+        self.app_permissions = discord.Permissions.all()
+        here = SimpleNamespace(id=guild_id)
+        self._sent = SimpleNamespace(id=self.id, message_id=self.id, channel=here, edit=self.send)
+
+    def is_expired(self):
+        return False
+
+    async def original_response(self):
+        return self._sent
+
+    async def send_modal(self, form):
+        self._done, self.form = True, form.to_dict()
+        self.answer = json.dumps(self.form, ensure_ascii=False)
+
+    def as_message(self):
+        """Its answer, as a later press on it has it."""
+        parts = [discord.components._component_factory(part) for part in self.view.to_components()]
+        return SimpleNamespace(id=self.id, components=parts, flags=discord.MessageFlags(ephemeral=self._is_private))
 
     def is_done(self):
         return self._done
@@ -172,7 +189,8 @@ class Interaction:
         self._done = True
         return self._sent
 
-    async def send(self, view=None, **_):
+    async def send(self, view=None, ephemeral=True, **_):
+        self.view, self._is_private = view, ephemeral
         self._done, self.answer = True, json.dumps(view.to_components() if view else [], ensure_ascii=False)
         items = view.walk_children() if view else ()
         self.controls = {_name(item): item.custom_id for item in items if getattr(item, "custom_id", None)}
@@ -195,9 +213,12 @@ class Driver:
         await command.callback(command.binding, interaction, **options)
         return _checked(interaction)
 
-    async def press(self, guild_id, user_id, custom_id, **data):
+    async def press(self, guild_id, user_id, custom_id, message=None, **data):
         interaction = Interaction(self.bot, guild_id, user_id, {"custom_id": custom_id, **data})
+        interaction.message = message
         await self.bot.router.on_control(interaction)
+        if message and interaction.is_done() and not interaction.answer:
+            return interaction  # the public message is its answer
         return _checked(interaction)
 
 
@@ -211,11 +232,17 @@ async def _empty_history(*_, **__):
     return []
 
 
+async def _posted(channel_id, *_, **__):
+    author = {"id": 1, "username": "bot", "discriminator": "0", "avatar": None}
+    return {"id": next(_MESSAGE_IDS), "channel_id": channel_id, "type": 0, "content": "", "author": author}
+
+
 @asynccontextmanager
 async def running_bot(data, **settings):
     tune_process()
     bot = create_bot(Settings(data=data, movielens="none", wikidata=False, **{"letterboxd": False, **settings}))
     bot.http.logs_from = _empty_history
+    bot.http.send_message = bot.http.edit_message = bot.http.delete_message = _posted
     try:
         await bot._async_setup_hook()
         await bot.prepare()
