@@ -12,10 +12,11 @@ import asyncio
 import random
 import resource
 import shutil
+import sqlite3
 import statistics
 import time
 from collections import defaultdict
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, closing, nullcontext, suppress
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -61,7 +62,7 @@ class Session:
         cpu, clock = time.process_time(), time.perf_counter()
         answer = await action
         self.clock[label].append(time.perf_counter() - clock)
-        while self.driver.bot.scheduler._under_way:
+        while not self.is_peer and self.driver.bot.scheduler._under_way:
             await asyncio.sleep(0.001)
         self.cpu[label].append(time.process_time() - cpu)
         return answer
@@ -93,12 +94,6 @@ class Session:
         await self.driver.run(1, 1, "settings", timezone="London")
         for _ in range(QUEUED * scale):
             await self.driver.run(1, self.rng.randint(1, self.members), "suggest", movie=self.film())
-        for week in range(NIGHTS * scale):
-            day = time.strftime("%Y-%m-%d", time.gmtime(time.time() - (week + 1) * 7 * 86400))
-            host = self.rng.randint(1, self.members)
-            logged = await self.driver.run(1, host, "night log", movie=self.film(), when=day)
-            for user in self.rng.sample(range(1, self.members + 1), 4):
-                await self.driver.press(1, user, logged.controls[f"{self.rng.randint(2, 5)}★"])
 
     async def round(self):
         self.user = self.rng.randint(1, self.members)
@@ -214,12 +209,37 @@ async def date_poll(s):
 @asynccontextmanager
 async def serving(data):
     async with running_bot(data) as driver:
-        shared = (await driver.bot.services.catalogs.catalog()).shared
+        services = driver.bot.services
+        catalogs = getattr(services, "catalogs", None) or services.library  # as a peer may call it
+        shared = (await catalogs.catalog()).shared
         yield driver, sorted(shared.films, key=lambda film: -film.rating_count)[:20_000]
+
+
+def add_past_nights(data, count, members):
+    """Give the first server a weekly diary, with four scores a night. It suits any version's tables."""
+    rng = random.Random(0)
+
+    def insert(table, **values):
+        required = db.execute("SELECT name FROM pragma_table_info(?) WHERE [notnull] AND dflt_value IS NULL", (table,))
+        row = {name: 0 for (name,) in required} | values
+        return db.execute(
+            f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", [*row.values()]
+        )
+
+    with closing(sqlite3.connect(data / "movienight.db")) as db, db:
+        films = db.execute("SELECT id FROM films ORDER BY rating_count DESC LIMIT 3000").fetchall()
+        for week, (film_id,) in enumerate(rng.sample(films, count), 1):
+            starts_at = int(time.time()) - week * 7 * 86400
+            night = insert(
+                "nights", guild_id=1, starts_at=starts_at, phase="revealed", outcome="logged", film_id=film_id
+            )
+            for person_id in rng.sample(range(1, members + 1), 4):
+                insert("seats", night_id=night.lastrowid, person_id=person_id, going=1, stars=rng.randint(2, 5))
 
 
 async def in_a_server(data, scale, is_peer):
     harness.populate(data, servers=1, members=MEMBERS * scale, ratings_each=RATINGS_EACH)
+    add_past_nights(data, NIGHTS * scale, MEMBERS * scale)
     async with serving(data) as (driver, films):
         session = Session(driver, films, MEMBERS * scale, is_peer)
         await session.fill(scale)

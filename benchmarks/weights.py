@@ -159,7 +159,7 @@ def learn_seen(splits, rng):
 def top(split, history, feedback, count, seen_weight):
     person = split.taste(history, feedback)
     known = np.append(history.films, feedback.seen)
-    films, scores = ranking.ranked(person, split.offered(known), seen_weight=seen_weight)
+    films, scores, _ = ranking.ranked(person, split.offered(known), seen_weight=seen_weight)
     return list(islice(variety.diversified(split.catalog, person.habits, films, scores, known), count))
 
 

@@ -44,7 +44,7 @@ class Server:
 
     def top(self, person, n):
         member = self.tastes[person]
-        films, _ = ranking.ranked(member, self.shelf.rows(~np.isin(self.shelf.films, member.history.films)))
+        films, *_ = ranking.ranked(member, self.shelf.rows(~np.isin(self.shelf.films, member.history.films)))
         return films.films[:n].tolist()
 
     def pick(self, group, candidates):

@@ -11,6 +11,7 @@ import numpy as np
 from bot.catalog.film_set import FilmSet
 from bot.catalog.keyword_search import KeywordSearch
 from bot.catalog.resolver import Resolver
+from bot.catalog.series import Sequels
 from bot.core.film import Film
 from bot.storage.reference import EditionInfo, Models
 from recommender import Shelf
@@ -30,6 +31,7 @@ class SharedCatalog:
     def __init__(self, films: FilmSet, edition: EditionInfo | None = None, models: Models | None = None) -> None:
         self.films = films
         self.search = KeywordSearch(films.keywords)
+        self.sequels = Sequels(films)
         self.edition = edition
         self.models = models
         self.unconfirmed = IdIndex(films.unconfirmed_ids)

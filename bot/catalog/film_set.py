@@ -38,7 +38,10 @@ class FilmSet:
     shelf: Shelf
 
     @classmethod
-    def of(cls, films: Sequence[Film], today: date = date.max, not_offered: Container[int] = ()) -> Self:
+    def of(
+        cls, films: Sequence[Film], today: date = date.max, not_offered: Container[int] = (), is_shared: bool = True
+    ) -> Self:
+        """Index films. Only the shared ones are searched by keyword."""
         return cls(
             ids=np.array([film.id for film in films], np.int64),
             imdb_ids=np.array([film.imdb_id or 0 for film in films], np.int64),
@@ -48,7 +51,7 @@ class FilmSet:
             records=PackedStrings.of(json.dumps(film, separators=(",", ":")) for film in films),
             index=TitleIndex.of(films),
             names=NameIndex.of([film for film in films if film.id not in not_offered]),
-            keywords=KeywordIndex.of(films),
+            keywords=KeywordIndex.of(films if is_shared else []),
             shelf=shelf_of(films, today, not_offered),
         )
 

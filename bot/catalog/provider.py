@@ -26,7 +26,7 @@ LARGE_CATALOG = 2000  # films
 SMALL_CACHE_BYTES = 50 << 20
 LARGE_CACHE_BYTES = 130 << 20
 _BYTES_A_CATALOG = 15_000
-_BYTES_A_FILM = 700
+_BYTES_A_FILM = 600
 
 
 class CatalogProvider:
@@ -64,6 +64,10 @@ class CatalogProvider:
             cache[guild_id] = catalog
             return catalog
 
+    def holds(self, guild_id: int) -> bool:
+        """Say whether a server's own catalog is cached, and so counts towards a bound."""
+        return guild_id in self._small or guild_id in self._large
+
     async def film(self, guild_id: int | None, film_id: int, user_id: int | None = None) -> Film:
         """Find the film behind an id from a button or a suggestion, which may be old, merged or another server's."""
         catalog = (await self.catalog(guild_id)).seen_by(user_id)
@@ -84,8 +88,10 @@ class CatalogProvider:
                 film = shared.films.get(film_id)
                 if film:
                     corrected.append(precedence.corrected(film, by_origin[Origin.ADMIN]))
-            own = FilmSet.of(precedence.films_of(stored_films), today, not_offered=private)
-            return Catalog(shared, own, FilmSet.of(corrected, today) if corrected else NO_FILMS, revision, private)
+            own = FilmSet.of(precedence.films_of(stored_films), today, not_offered=private, is_shared=False)
+            return Catalog(
+                shared, own, FilmSet.of(corrected, today, is_shared=False) if corrected else NO_FILMS, revision, private
+            )
 
         return await asyncio.to_thread(build)
 

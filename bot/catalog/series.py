@@ -1,7 +1,7 @@
 """Which films belong together: by their series where that is known, and otherwise by their titles."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
 
 import numpy as np
@@ -17,11 +17,14 @@ from recommender.arrays import Ints
 from recommender.vocabulary import NO_TRAIT, SERIES, THEMES
 
 _SEQUEL_NUMBERS = set("23456789")
+_REMEMBERED = 8192
 _SHORTEST_TELLING_NAME = 6  # letters
+
+_series_key = lru_cache(_REMEMBERED)(titles.loose_key)
 
 
 def same_series(first: Film, second: Film) -> bool:
-    if first.series and second.series and titles.loose_key(first.series) == titles.loose_key(second.series):
+    if first.series and second.series and _series_key(first.series) == _series_key(second.series):
         return True
     shorter, longer = sorted((_stem(first.title), _stem(second.title)), key=len)
     if longer[: len(shorter)] != shorter:
@@ -54,14 +57,23 @@ def franchise(films: FilmSet, name: str) -> Ints:
     return np.union1d(shelf.films[titled], shelf.films[in_their_series & has_main_theme])
 
 
-def earlier_parts(catalog: Resolver, film: Film) -> list[Film]:
-    """Find the first film of the series that this one continues, and the one before it. Apollo 13 has none."""
-    name = _series_name(film)
-    if name is None or film.year is None:
-        return []
-    names = {name, f"{name} 1", f"{name} {(film.part or 2) - 1}"}
-    found = [match.film for name in names for match in catalog.named(SearchText(name))]
-    return [other for other in found if other.year and other.year < film.year and other.fame >= matches.OBSCURE_FAME]
+class Sequels:
+    """Finds the films that a sequel continues. The same sequels come up in list after list, so it remembers them."""
+
+    def __init__(self, films: FilmSet) -> None:
+        self._parts_before = lru_cache(_REMEMBERED)(partial(_parts_before, Resolver(films)))
+
+    def earlier_ids(self, film: Film) -> frozenset[int]:
+        """Find the first film of the series that this one continues, and the one before it. Apollo 13 has none."""
+        name = _series_name(film)
+        return self._parts_before(name, film.part or 2, film.year) if name and film.year else frozenset()
+
+
+def _parts_before(catalog: Resolver, name: str, part: int, year: int) -> frozenset[int]:
+    found = [
+        match.film for each in {name, f"{name} 1", f"{name} {part - 1}"} for match in catalog.named(SearchText(each))
+    ]
+    return frozenset(film.id for film in found if film.year and film.year < year and film.fame >= matches.OBSCURE_FAME)
 
 
 def may_have_part(catalog: Resolver, title: str, found: Resolution, number: int) -> bool:
@@ -97,14 +109,19 @@ def _series_name(film: Film) -> str | None:
     """Return the name of the series that a film continues, or None if it is no sequel."""
     if film.series and film.part:
         return film.series if film.part > 1 else None
-    words = SearchText(film.title).loose_words
+    return _before_a_sequel_number(film.title)
+
+
+@lru_cache(_REMEMBERED)
+def _before_a_sequel_number(title: str) -> str | None:
+    words = SearchText(title).loose_words
     for position, word in enumerate(words):
         if position and word in _SEQUEL_NUMBERS:
             return " ".join(words[:position])
     return None
 
 
-@lru_cache(8192)
+@lru_cache(_REMEMBERED)
 def _stem(title: str) -> list[str]:
     """Return the title up to any subtitle or number: `harry potter`, `toy story`, `alien` for Aliens."""
     first, *rest = SearchText(re.split(r": | - | and the ", title)[0]).loose_words or [""]

@@ -1,7 +1,7 @@
 """Adapts the recommender's methods to one server's snapshot, behind one interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -17,7 +17,7 @@ from recommender.arrays import Floats, Ids, Ints, best_first, gather, is_in
 from recommender.neighbors import Distance
 from recommender.shelf import FilmPredicate
 from recommender.taste import Taste, ranking
-from recommender.taste.habits import ImplicitFeedback
+from recommender.taste.habits import Habits, ImplicitFeedback
 from recommender.taste.person import estimates
 
 # The ratings that a film needs before the SVD may offer it to a group. With fewer, its estimate is just their mean.
@@ -135,6 +135,12 @@ class TasteMethod(Method):
     def taste(self, member: Member) -> Taste:
         return self.tastes([member])[0]
 
+    def habits(self, member: Member) -> Habits:
+        """Return a member's habits, without placing them if nothing else has."""
+        if member in self._tastes:
+            return self._tastes[member].habits
+        return Habits(self.snapshot.circle, [(member.history, self._hints(member))])
+
     def estimates(self, members: Sequence[Member], films: Ids) -> Floats:
         return estimates(self.tastes(members), films)
 
@@ -144,21 +150,25 @@ class TasteMethod(Method):
     def ranked(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Yield the ids best first, with each page sorted by the estimates that the member will see."""
         seen_weight = 0 if mask.asks_for_rewatches else ranking.SEEN_WEIGHT
-        film_ids = iter(self._in_order(member, allowed, mask, seen_weight))
+        film_ids, stars = self._in_order(member, allowed, mask, seen_weight)
         while page := list(islice(film_ids, variety.PAGE_SIZE)):
-            yield from (page[place] for place in best_first(self.taste(member).stars(page)))
+            yield from sorted(page, key=lambda film_id: -stars[film_id])
 
     def worth_asking(self, member: Member, allowed: Shelf, mask: FilterMask) -> Iterable[int]:
         """Rank the allowed films by how useful it is to know whether the member has seen them."""
         unanswered = allowed.rows(~is_in(allowed.films, member.marked(Mark.UNSEEN)))
-        return self._in_order(member, unanswered, mask, ranking.SEEN_WEIGHT_WHEN_ASKING)
+        return self._in_order(member, unanswered, mask, ranking.SEEN_WEIGHT_WHEN_ASKING)[0]
 
-    def _in_order(self, member: Member, allowed: Shelf, mask: FilterMask, seen_weight: float) -> Iterable[int]:
+    def _in_order(
+        self, member: Member, allowed: Shelf, mask: FilterMask, seen_weight: float
+    ) -> tuple[Iterator[int], dict[int, float]]:
+        """Return the best films' ids in a varied order, and their estimates by film."""
         if not len(allowed):
-            return []
+            return iter(()), {}
         taste = self.taste(member)
-        films, scores = ranking.ranked(taste, allowed, mask.bonus, seen_weight)
-        return variety.diversified(self.snapshot.catalog, taste.habits, films, scores, member.seen)
+        films, scores, stars = ranking.ranked(taste, allowed, mask.bonus, seen_weight)
+        in_order = variety.diversified(self.snapshot.catalog, taste.habits, films, scores, member.seen)
+        return in_order, dict(zip(films.films.tolist(), stars.tolist(), strict=True))
 
     def _hints(self, member: Member) -> ImplicitFeedback:
         return ImplicitFeedback(

@@ -187,7 +187,7 @@ class PersonalSearch:
             return [reasons.Rewatch(self.member.history.get(film_id)) for film_id in estimates]
         if self._mask.seed_film:
             return [reasons.LikeSeedFilm(self._mask.seed_film)] * len(estimates)
-        return reasons.reasons_for(self._snapshot, self.member, method.taste(self.member), estimates)
+        return reasons.reasons_for(self._snapshot, self.member, method.habits(self.member), estimates)
 
     def _why_not(self, method: Method) -> str:
         """Say why a classic method found nothing."""

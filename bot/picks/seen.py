@@ -62,7 +62,7 @@ def has_whole_history(member: Member) -> bool:
     """Say whether nearly all that a member has seen is on record: there is a lot, and no form found many gaps."""
     if len(member.ticked) > MAX_TICKED_SHARE * max(_answer_count(member), ENOUGH_ANSWERS):
         return False
-    return len(np.setdiff1d(member.seen, member.ticked)) >= WHOLE_HISTORY
+    return len(member.seen) >= WHOLE_HISTORY and len(np.setdiff1d(member.seen, member.ticked)) >= WHOLE_HISTORY
 
 
 def needs_seen_form(member: Member) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -37,7 +38,7 @@ class Member:
     def marked(self, mark: Mark) -> Ints:
         return np.array(self.marks.get(mark, ()), np.int64)
 
-    @property
+    @cached_property
     def seen(self) -> Ints:
         """The films that they have rated or marked as seen."""
         return np.append(self.history.films, self.marked(Mark.SEEN))

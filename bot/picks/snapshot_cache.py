@@ -10,7 +10,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from bot.catalog.catalog import SharedCatalog
-from bot.catalog.provider import CatalogProvider
+from bot.catalog.provider import LARGE_CATALOG, CatalogProvider
 from bot.core.person import Person
 from bot.core.rating import Mark
 from bot.filters.film_filter import FilmFilter
@@ -43,6 +43,7 @@ class SnapshotCache:
         self._catalogs = catalogs
         self._cache: LRUCache[int, _CacheEntry] = LRUCache(CACHE_BYTES, _estimated_bytes)
         self._shared: SharedCatalog | None = None
+        self._with_large_catalogs: set[int] = set()
         self._loading = KeyedLocks()
 
     async def get(self, guild_id: int) -> Snapshot:
@@ -92,6 +93,9 @@ class SnapshotCache:
                 Snapshot(catalog, members.values(), before=cached.snapshot if cached else None), members
             )
             self._cache[guild_id] = server
+            if len(catalog.own) >= LARGE_CATALOG:
+                self._with_large_catalogs.add(guild_id)
+                self._drop_with_evicted_catalogs()
             return server
 
     def _drop_older_than(self, shared: SharedCatalog) -> None:
@@ -99,6 +103,13 @@ class SnapshotCache:
         if shared is not self._shared:
             self._cache.clear()
             self._shared = shared
+
+    def _drop_with_evicted_catalogs(self) -> None:
+        """Let go of the large catalogs that only snapshots still hold, since no bound counts those."""
+        for guild_id in list(self._with_large_catalogs):
+            if not self._catalogs.holds(guild_id):
+                self._with_large_catalogs.remove(guild_id)
+                self._cache.pop(guild_id, None)
 
     async def _read(self, persons: list[Person]) -> dict[int, Member]:
         """Read these people's ratings and marks."""

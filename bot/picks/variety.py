@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from bot.catalog import series
 from bot.catalog.catalog import Catalog
 from bot.core.film import Film
@@ -21,21 +23,21 @@ def diversified(
 
     A page has one film of a series at most, and no sequel from a series that is new to them, while others are left.
     """
-    seen_ids = set(map(int, seen))
+    seen_ids = set(np.asarray(seen).tolist())
     series_seen = set(catalog.shelf.only(seen).traits[:, SERIES.start].tolist()) - {NO_TRAIT}
+    film_ids = films.films.tolist()
+    series_ids = films.traits[:, SERIES.start].tolist()
     page: list[Film] = []
 
     def may_come_next(place: int) -> bool:
-        film = catalog[films.films[place]]
-        if any(series.same_series(film, other) for other in page):
+        film = catalog[film_ids[place]]
+        earlier = () if series_ids[place] in series_seen else catalog.shared.sequels.earlier_ids(film)
+        if earlier and seen_ids.isdisjoint(earlier):
             return False
-        if film.series and catalog.shelf.only([film.id]).traits[0, SERIES.start] in series_seen:
-            return True
-        earlier = series.earlier_parts(catalog, film)
-        return not earlier or any(part.id in seen_ids for part in earlier)
+        return not any(series.same_series(film, other) for other in page)
 
     for count, place in enumerate(diversity.diversified(habits, films, scores, may_come_next, same_kind), 1):
-        film = catalog[films.films[place]]
+        film = catalog[film_ids[place]]
         yield film.id
         page.append(film)
         if count % PAGE_SIZE == 0:

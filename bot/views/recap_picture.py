@@ -3,27 +3,23 @@
 Lengths are points, from the top left. The sheet is as wide as a phone, so a size here is about its size there.
 """
 
-import io
 from collections.abc import Sequence
 
 import numpy as np
-from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.patches import Circle, FancyBboxPatch
 
 from bot.core.film import Film
 from bot.core.stars import SCALE
 from bot.views import fonts
 from bot.views.fonts import font
 from bot.views.recap_content import Bar, Highlight, RecapContent, Total, day_and_month
+from bot.views.sheet import Sheet
 
 _WIDTH = 360
 _LEFT = 18
 _RIGHT = _WIDTH - _LEFT
 _MIDDLE = _WIDTH / 2
 _INNER = _RIGHT - _LEFT
-_POINTS_PER_INCH = 72
 _PIXELS_PER_POINT = 3
 
 # The height of each part, with the gap below it.
@@ -51,40 +47,6 @@ _CORAL = "#ff8672"
 _CREDIT_COLOURS = (_CORAL, "#d3a2ff", "#6fdcb0", "#7cc4ff")
 
 
-class _Sheet:
-    """A figure to draw on in points. Whatever is drawn later goes on top."""
-
-    def __init__(self, height: float, glow: str) -> None:
-        inches = (_WIDTH / _POINTS_PER_INCH, height / _POINTS_PER_INCH)
-        self._figure = Figure(figsize=inches, dpi=_POINTS_PER_INCH * _PIXELS_PER_POINT, facecolor=_NIGHT)
-        self._axes = self._figure.add_axes((0, 0, 1, 1))
-        self._axes.set_axis_off()
-        self._light(glow)
-        self._axes.set(xlim=(0, _WIDTH), ylim=(height, 0))
-
-    def write(self, x: float, baseline: float, words: str, face: FontProperties, colour: str, at: str = "left") -> None:
-        self._axes.text(x, baseline, words, font=face, color=colour, ha=at, parse_math=False)
-
-    def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
-        shape = f"round,pad=0,rounding_size={radius}"
-        self._axes.add_patch(FancyBboxPatch((x, y), width, height, shape, facecolor=colour, linewidth=0))
-
-    def dot(self, x: float, y: float, radius: float, colour: str, alpha: float = 1) -> None:
-        self._axes.add_patch(Circle((x, y), radius, facecolor=colour, alpha=alpha, linewidth=0))
-
-    def png(self) -> bytes:
-        image = io.BytesIO()
-        self._figure.savefig(image, format="png")
-        return image.getvalue()
-
-    def _light(self, glow: str) -> None:
-        """Fade from a colour at the top to the dark, which it reaches above the ticket."""
-        depth = _MARQUEE + _TOTALS
-        darkness = np.sin(np.linspace(0, np.pi / 2, depth * _PIXELS_PER_POINT))[:, None, None] ** 2
-        pixels = (1 - darkness) * to_rgb(glow) + darkness * to_rgb(_NIGHT)  # (rows, 1, 3)
-        self._axes.imshow(pixels, extent=(0, _WIDTH, depth, 0), aspect="auto", interpolation="nearest")
-
-
 def draw(content: RecapContent) -> bytes:
     """Draw the recap as a PNG. Its height depends on the content."""
     headline, *credits = content.highlights
@@ -96,7 +58,8 @@ def draw(content: RecapContent) -> bytes:
     height = seats_top + (_SEATS if has_seats else 0) + _FOOT
 
     with fonts.DRAWING:
-        sheet = _Sheet(height, _MEMBER_GLOW if content.is_personal else _CLUB_GLOW)
+        sheet = Sheet(_WIDTH, height, _NIGHT, _PIXELS_PER_POINT)
+        sheet.fade(_MARQUEE + _TOTALS, _MEMBER_GLOW if content.is_personal else _CLUB_GLOW, _NIGHT)
         _marquee(sheet, content)
         _totals(sheet, _MARQUEE, content.totals)
         _ticket(sheet, _MARQUEE + _TOTALS, headline)
@@ -112,7 +75,7 @@ def draw(content: RecapContent) -> bytes:
         return sheet.png()
 
 
-def _marquee(sheet: _Sheet, content: RecapContent) -> None:
+def _marquee(sheet: Sheet, content: RecapContent) -> None:
     """Put the name and the year on a lit sign, framed in bulbs."""
     top = 18
     height = 104
@@ -136,7 +99,7 @@ def _marquee(sheet: _Sheet, content: RecapContent) -> None:
     sheet.write(_MIDDLE, top + 77, heading, font(36, bold=True, serif=True), _NIGHT, "center")
 
 
-def _totals(sheet: _Sheet, top: float, totals: Sequence[Total]) -> None:
+def _totals(sheet: Sheet, top: float, totals: Sequence[Total]) -> None:
     column = _INNER / len(totals)
     for place, total in enumerate(totals):
         x = _LEFT + column * (place + 0.5)
@@ -144,7 +107,7 @@ def _totals(sheet: _Sheet, top: float, totals: Sequence[Total]) -> None:
         sheet.write(x, top + 48, total.caption, font(13), _MUTED, "center")
 
 
-def _ticket(sheet: _Sheet, top: float, highlight: Highlight) -> None:
+def _ticket(sheet: Sheet, top: float, highlight: Highlight) -> None:
     """Print the main finding on a ticket, with its figure on the stub."""
     height = 90
     tear = _RIGHT - _STUB
@@ -167,7 +130,7 @@ def _ticket(sheet: _Sheet, top: float, highlight: Highlight) -> None:
     sheet.write(stub_middle, baseline + 17, highlight.caption, font(11), _NIGHT, "center")
 
 
-def _strip(sheet: _Sheet, top: float, bars: Sequence[Bar]) -> None:
+def _strip(sheet: Sheet, top: float, bars: Sequence[Bar]) -> None:
     """Run a strip of film across the sheet, with a bar for each night that is as tall as its score."""
     height = 76
     tallest = 48
@@ -196,7 +159,7 @@ def _bar_colour(bar: Bar) -> str:
     return _CORAL if bar.is_worst else _BAR
 
 
-def _credit(sheet: _Sheet, top: float, highlight: Highlight, colour: str) -> None:
+def _credit(sheet: Sheet, top: float, highlight: Highlight, colour: str) -> None:
     left = _LEFT + 13
     right = _RIGHT - 11
     figure_face = font(17, bold=True)
@@ -213,7 +176,7 @@ def _credit(sheet: _Sheet, top: float, highlight: Highlight, colour: str) -> Non
     sheet.write(right, top + 39, highlight.caption, caption_face, _MUTED, "right")
 
 
-def _seats(sheet: _Sheet, top: float) -> None:
+def _seats(sheet: Sheet, top: float) -> None:
     """Draw three rows of a cinema's seats from behind, the nearest last, with a dark aisle for the foot."""
     rows = [(10, 24, "#3d1226"), (22, 30, "#5c152c"), (38, 40, "#821a34")]
     for drop, pitch, colour in rows:
@@ -223,7 +186,7 @@ def _seats(sheet: _Sheet, top: float) -> None:
     sheet.box(0, top + _SEATS - 2, _WIDTH, _FOOT + 2, _BLACK)
 
 
-def _note(sheet: _Sheet, top: float, note: str) -> None:
+def _note(sheet: Sheet, top: float, note: str) -> None:
     face = font(11.5)
     _write_lines(sheet, _MIDDLE, top + 14, fonts.wrap(note, face, _INNER, 2), face, _MUTED, "center")
 
@@ -254,7 +217,7 @@ def _fitted(
 
 
 def _write_lines(
-    sheet: _Sheet, x: float, middle: float, lines: Sequence[str], face: FontProperties, colour: str, at: str = "left"
+    sheet: Sheet, x: float, middle: float, lines: Sequence[str], face: FontProperties, colour: str, at: str = "left"
 ) -> None:
     """Write lines as a block whose middle is at a given height."""
     size = face.get_size_in_points()

@@ -10,8 +10,9 @@ import numpy as np
 
 from recommender.arrays import F32, Floats
 from recommender.shelf import Shelf
-from recommender.taste import fact_overlap
+from recommender.taste.fact_overlap import FactOverlap
 from recommender.taste.habits import Habits
+from recommender.vocabulary import DIRECTORS, NO_TRAIT
 
 PER_SLOT_OWED = 2.0  # on the score
 SAME_DIRECTOR = 0.6  # off the score, for each earlier film that shares one
@@ -30,17 +31,29 @@ def diversified(
     is_of_kind, shares = habits.kinds(films)
     owed = np.zeros(len(shares), F32)  # slots of the list, to each kind
     adjustments = np.zeros(len(films), F32)
-    left = np.arange(len(films))
-    while len(left):
+    directors = films.traits[:, DIRECTORS].T  # (directors of a film, films)
+    scores = scores.copy()  # with minus infinity for those that have had their place
+    for left in range(len(films), 0, -1):
         owed += shares
-        gains = PER_SLOT_OWED * owed.clip(min=0) @ is_of_kind
-        best = left[np.argsort(-(scores + gains + adjustments)[left], kind="stable")[:LOOK_AHEAD]].tolist()
-        position = next(filter(may_come_next, best), best[0])
+        totals = scores + PER_SLOT_OWED * owed.clip(min=0) @ is_of_kind + adjustments
+        position = _best_allowed(totals, min(left, LOOK_AHEAD), may_come_next)
         yield position
 
-        left = left[left != position]
+        scores[position] = -np.inf
         owed -= is_of_kind[:, position]
-        shared = fact_overlap.FactOverlap(films.rows(slice(position, position + 1)), films)
-        adjustments = DECAY * adjustments - SAME_DIRECTOR * shared.director[0]
+        adjustments *= DECAY
+        if theirs := [director for director in directors[:, position].tolist() if director != NO_TRAIT]:
+            adjustments[(directors[:, :, None] == theirs).any(axis=(0, 2))] -= SAME_DIRECTOR
         if same_kind:
-            adjustments -= same_kind * shared.likeness()[0]
+            adjustments -= same_kind * FactOverlap(films.rows(slice(position, position + 1)), films).likeness()[0]
+
+
+def _best_allowed(totals: Floats, tries: int, may_come_next: Callable[[int], bool]) -> int:
+    """Find the best of the top few that may come next, or else the best of all. `totals` is used up."""
+    best = int(totals.argmax())
+    for _ in range(tries):
+        position = int(totals.argmax())
+        if may_come_next(position):
+            return position
+        totals[position] = -np.inf
+    return best

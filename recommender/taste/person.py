@@ -27,7 +27,7 @@ class Taste:
     noise: float  # the variance of their ratings around their estimates
     feedback: ImplicitFeedback = NO_FEEDBACK
     _habits: Habits | None = None
-    _trait_effects: TraitEffects | None = None
+    trait_effects: TraitEffects | None = None  # fitted at the first estimate
 
     @staticmethod
     def of(circle: Circle, histories: Sequence[History], feedback: Sequence[ImplicitFeedback] = ()) -> list["Taste"]:
@@ -44,14 +44,6 @@ class Taste:
         if self._habits is None:
             self._habits = Habits(self.circle, [(self.history, self.feedback)])
         return self._habits
-
-    @property
-    def trait_effects(self) -> TraitEffects:
-        if self._trait_effects is None:
-            history = self.circle.capped(self.history)
-            residuals = history.stars - _by_factors([self], history.films)[0]
-            self._trait_effects = TraitEffects(self.circle.shelf.only(history.films), residuals, self.noise)
-        return self._trait_effects
 
     def stars(self, films: Ids) -> Floats:
         """Estimate their stars, unclamped. Shape (films,)."""
@@ -79,8 +71,13 @@ class Taste:
 
 def estimates(tastes: Sequence[Taste], films: Ids) -> Floats:
     """Estimate stars, unclamped, for people of one circle. Shape (tastes, films)."""
-    shelf = tastes[0].circle.shelf.only(films)
-    return _by_factors(tastes, films) + np.array([taste.trait_effects.stars(shelf) for taste in tastes])
+    circle = tastes[0].circle
+    if unfitted := [taste for taste in tastes if taste.trait_effects is None]:
+        _fit_trait_effects(unfitted)
+    shelf = circle.shelf.only(films)
+    film_means = circle.film_means(films)  # (films, size)
+    by_factors = circle.centre + _person_means(tastes) @ as_z(film_means).T + film_means[:, BIAS]
+    return by_factors + np.array([taste.trait_effects.stars(shelf) for taste in tastes if taste.trait_effects])
 
 
 def group_stars(estimates: Floats) -> Floats:
@@ -91,8 +88,19 @@ def group_stars(estimates: Floats) -> Floats:
     return (1 - LEAST_MISERY_WEIGHT) * estimates.mean(axis=0) + LEAST_MISERY_WEIGHT * estimates.min(axis=0)
 
 
-def _by_factors(tastes: Sequence[Taste], films: Ids) -> Floats:
+def _fit_trait_effects(tastes: Sequence[Taste]) -> None:
+    """Fit each person's leanings to what their factors leave unexplained of their own ratings."""
     circle = tastes[0].circle
-    person_means = np.vstack([taste.beliefs.means for taste in tastes])  # (tastes, size)
-    film_means = circle.film_means(films)  # (films, size)
-    return circle.centre + person_means @ as_z(film_means).T + film_means[:, BIAS]
+    histories = [circle.capped(taste.history) for taste in tastes]
+    counts = np.array([len(history) for history in histories])
+    films = np.concatenate([history.films for history in histories])
+    film_means = circle.film_means(films)
+    by_factors = (_person_means(tastes).repeat(counts, axis=0) * as_z(film_means)).sum(axis=1) + film_means[:, BIAS]
+    residuals = np.concatenate([history.stars for history in histories]) - circle.centre - by_factors
+    noise = np.array([taste.noise for taste in tastes])
+    for taste, fitted in zip(tastes, TraitEffects.fit(circle.shelf.only(films), residuals, counts, noise), strict=True):
+        taste.trait_effects = fitted
+
+
+def _person_means(tastes: Sequence[Taste]) -> Floats:
+    return np.vstack([taste.beliefs.means for taste in tastes])  # (tastes, size)

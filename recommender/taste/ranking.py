@@ -95,12 +95,13 @@ class Scorer:
 
 def ranked(
     taste: Taste, allowed: Shelf, bonus: ScoreBonus | None = None, seen_weight: float = SEEN_WEIGHT
-) -> tuple[Shelf, Floats]:
-    """Return the best of the allowed films with their scores, best first."""
+) -> tuple[Shelf, Floats, Floats]:
+    """Return the best of the allowed films with their scores and estimated stars, best first."""
     films, scores = Scorer(taste.habits, seen_weight).shortlist(allowed, SHORTLIST, taste.feedback.wanted, bonus)
-    scores += PER_STAR * taste.stars(films.films)
+    stars = taste.stars(films.films)
+    scores += PER_STAR * stars
     order = best_first(scores)
-    return films.rows(order), scores[order]
+    return films.rows(order), scores[order], stars[order]
 
 
 def _aversion(habits: Habits, films: Shelf) -> Floats:

@@ -3,6 +3,8 @@
 It is a ridge regression of what the factors leave unexplained on the films' traits, acclaim and fame.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from recommender.arrays import F32, Floats, Ints
@@ -22,41 +24,67 @@ PER_STEP_OF_FAME = 0.06
 NEUTRAL_ACCLAIM = 3.6
 USUAL_FAME = 7.0
 STEPS = 8  # of conjugate gradients, which is plenty for so strong a penalty
+_TINY = 1e-20  # so that someone whose fit is exact takes steps of nothing
 
 
-class TraitEffects:
-    def __init__(self, rated: Shelf, residuals: Floats, noise: float) -> None:
-        """Fit to `residuals`, which parallel the rated films and have variance `noise`."""
-        self._traits, positions = np.unique(np.append([NO_TRAIT], rated.traits), return_inverse=True)
-        columns = np.hstack([positions[1:].reshape(rated.traits.shape), self._scale_columns(len(rated))])
+class TraitEffects(NamedTuple):
+    traits: Ints
+    weights: Floats  # one for each of `traits`
+    scale_weights: Floats  # for acclaim and fame
+
+    @classmethod
+    def fit(cls, rated: Shelf, residuals: Floats, counts: Ints, noise: Floats) -> list[Self]:
+        """Fit several people's at once. Their films and `residuals` come in runs of `counts`, of variance `noise`."""
+        people = len(counts)
+        width = len(rated.vocabulary.hashes) + 2  # the last two stand for acclaim and fame
+        raters = np.repeat(np.arange(people), counts)
+        features = np.hstack([rated.traits, np.broadcast_to([width - 2, width - 1], (len(rated), 2))])
         values = np.hstack([SPREADS * (rated.traits != NO_TRAIT), rated.derived(_scales)])  # each has the same prior
-        size = len(self._traits) + 2
 
-        def transposed_times(by_film: Floats) -> Floats:
-            return np.bincount(columns.ravel(), (values * by_film[:, None]).ravel(), size).astype(float)
+        # One weight for each pair of a person and a feature that they have met.
+        films, places = np.nonzero(values)
+        pairs, columns = np.unique(raters[films] * width + features[films, places], return_inverse=True)
+        owners, met = np.divmod(pairs, width)
+        weights = _ridge(films, columns, values[films, places], residuals, owners, noise)
 
-        self._weights = np.zeros(size)
-        remainder = transposed_times(residuals)
-        direction = remainder
-        for _ in range(STEPS):
-            length = remainder @ remainder
-            if length < 1e-10:
-                break
-            product = transposed_times((values * direction[columns]).sum(axis=1)) + noise * direction
-            step = length / (direction @ product)
-            self._weights += step * direction
-            remainder = remainder - step * product
-            direction = remainder + (remainder @ remainder) / length * direction
+        is_trait = met < width - 2
+        scale_weights = np.zeros((people, 2), F32)
+        scale_weights[owners[~is_trait], met[~is_trait] - (width - 2)] = weights[~is_trait]
+        ends = np.searchsorted(owners[is_trait], np.arange(1, people))
+        return list(map(cls, np.split(met[is_trait], ends), np.split(weights[is_trait], ends), scale_weights))
 
     def stars(self, shelf: Shelf) -> Floats:
         """Return what to add to each film's estimate. Shape (films,)."""
         by_trait = np.zeros(len(shelf.vocabulary.hashes), F32)
-        by_trait[self._traits] = self._weights[:-2]  # that of `NO_TRAIT` is 0
-        return by_trait.take(shelf.traits) @ SPREADS + shelf.derived(_scales) @ self._weights[-2:].astype(F32)
+        by_trait[self.traits] = self.weights
+        return by_trait.take(shelf.traits) @ SPREADS + shelf.derived(_scales) @ self.scale_weights
 
-    def _scale_columns(self, films: int) -> Ints:
-        """Return the positions of the weights for acclaim and fame, which follow the traits'."""
-        return np.tile(len(self._traits) + np.arange(2), (films, 1))
+
+def _ridge(rows: Ints, columns: Ints, values: Floats, targets: Floats, owners: Ints, noise: Floats) -> Floats:
+    """Solve each person's regression by conjugate gradients. The sparse matrix is theirs all together.
+
+    `owners` says whose each weight is. Returns the weights.
+    """
+
+    def transposed_times(by_row: Floats) -> Floats:
+        return np.bincount(columns, values * by_row[rows], len(owners)).astype(float)
+
+    def dot(first: Floats, second: Floats) -> Floats:
+        """Multiply two vectors person by person, and give each weight its owner's product."""
+        return np.bincount(owners, first * second, len(noise))[owners] + _TINY
+
+    weights = np.zeros(len(owners))
+    remainder = direction = transposed_times(targets)
+    length = dot(remainder, remainder)
+    for _ in range(STEPS):
+        fitted = np.bincount(rows, values * direction[columns], len(targets))
+        product = transposed_times(fitted) + noise[owners] * direction
+        step = length / dot(direction, product)
+        weights += step * direction
+        remainder = remainder - step * product
+        length, earlier = dot(remainder, remainder), length
+        direction = remainder + length / earlier * direction
+    return weights
 
 
 def _scales(shelf: Shelf) -> Floats:

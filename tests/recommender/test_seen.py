@@ -29,7 +29,7 @@ def chances(films, *people):
 
 def top(hints):
     (person,) = Taste.of(CIRCLE, [FEW], [hints])
-    films, _ = ranking.ranked(person, SHELF.rows(~np.isin(SHELF.films, [*FEW.films, *ASKED])))
+    films, *_ = ranking.ranked(person, SHELF.rows(~np.isin(SHELF.films, [*FEW.films, *ASKED])))
     return films.rows(slice(20))
 
 

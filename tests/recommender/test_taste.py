@@ -29,7 +29,7 @@ def person(ratings, prior=MODEL, friends=()):
 def test_a_planted_taste_comes_back(prior):
     fan = person({100: 5, 101: 5, 102: 4.5, 116: 2, 117: 1.5}, prior)
     assert fan.stars(SPACE[3:]).min() > fan.stars(HEARTS[2:]).max()
-    films, _ = ranking.ranked(fan, SHELF.only(np.append(SPACE[3:], HEARTS[2:])))
+    films, *_ = ranking.ranked(fan, SHELF.only(np.append(SPACE[3:], HEARTS[2:])))
     assert set(films.films[:5]) < set(SPACE)
 
 
