@@ -7,8 +7,10 @@ from collections import deque
 import discord
 from cachetools import LRUCache
 
+from bot.background import messages
 from bot.core.clock import MINUTE, Clock
 from bot.runtime.token_bucket import TokenBucket
+from bot.views.reply import Reply
 
 # Discord allows about five edits in five seconds.
 EDITS_AT_ONCE = 4
@@ -33,6 +35,12 @@ class EditLimits:
         await self._allowances.setdefault(message.id, TokenBucket(EDITS_AT_ONCE, EDITS_A_SECOND)).wait()
         if self._clock() - message.created_at.timestamp() >= OLD_AFTER:
             await asyncio.sleep(self._book_old_edit(message.channel.id))
+
+    async def try_edit(self, message: discord.PartialMessage | None, reply: Reply) -> bool:
+        """Edit a message in its turn. Returns False if there is none, or Discord refuses."""
+        if message:
+            await self.wait(message)
+        return await messages.try_edit(message, reply)
 
     def _book_old_edit(self, channel_id: int) -> float:
         """Take the channel's next free turn, and return the seconds until it."""

@@ -70,9 +70,7 @@ class PollPublisher:
             with unless_refused():
                 await ctx.update(reply)
                 return True
-        if message:
-            await self._edit_limits.wait(message)
-        return await messages.try_edit(message, reply)
+        return await self._edit_limits.try_edit(message, reply)
 
     async def _post(self, poll: DatePoll, reply: Reply, ctx: Context | None, as_answer: bool) -> discord.Message | None:
         if not as_answer:

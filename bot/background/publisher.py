@@ -93,7 +93,7 @@ class Publisher:
                 channel = self._client.get_partial_messageable(replaced.channel_id)
                 message = channel.get_partial_message(replaced.message_id)
                 if not await messages.try_delete(message):
-                    await self._paced_edit(message, stages.out_of_date())
+                    await self._edit_limits.try_edit(message, stages.out_of_date())
                 await changes.note_retired(self._services, replaced.message_id)
 
     async def _is_on_same_post(self, night: Night) -> bool:
@@ -144,15 +144,10 @@ class Publisher:
         if new_message:
             shown.message_channel_id = new_message.channel.id
             shown.message_id = new_message.id
-        elif not await self._paced_edit(old_message, reply):
+        elif not await self._edit_limits.try_edit(old_message, reply):
             log.warning(
                 "Can't post in channel %s of server %s; its night goes on unseen", night.channel_id, night.guild_id
             )
-
-    async def _paced_edit(self, message: discord.PartialMessage | None, reply: Reply) -> bool:
-        if message:
-            await self._edit_limits.wait(message)
-        return await messages.try_edit(message, reply)
 
     async def _render(self, night: Night) -> Reply:
         services = self._services
