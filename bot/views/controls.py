@@ -183,8 +183,19 @@ def page_buttons(page: int, pages: int, action: Action, *arguments: object) -> l
     ]
 
 
-def form(title: str, fields: Iterable[Field], action: Action, *arguments: object) -> ui.Modal:
+def checkboxes(group: str, options: list[discord.CheckboxGroupOption]) -> ui.CheckboxGroup[Any]:
+    """Make a form's group of checkboxes, of which any number may be ticked."""
+    return ui.CheckboxGroup(custom_id=group, options=options, required=False, min_values=0, max_values=len(options))
+
+
+def empty_form(title: str, action: Action, *arguments: object) -> ui.Modal:
     modal = ui.Modal(title=title, custom_id=control_id(action, *arguments))
+    modal.stop()  # as with views, the answer reaches the router by its id
+    return modal
+
+
+def form(title: str, fields: Iterable[Field], action: Action, *arguments: object) -> ui.Modal:
+    modal = empty_form(title, action, *arguments)
     for field in fields:
         box: ui.TextInput[Any] = ui.TextInput(
             custom_id=field.key,
@@ -195,5 +206,4 @@ def form(title: str, fields: Iterable[Field], action: Action, *arguments: object
             max_length=field.limit,
         )
         modal.add_item(ui.Label(text=field.label, component=box))
-    modal.stop()  # as with views, the answer reaches the router by its id
     return modal

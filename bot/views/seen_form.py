@@ -1,7 +1,6 @@
 """The "Seen any?" form, and what is said once it is answered."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import discord
 from discord import ui
@@ -9,8 +8,8 @@ from discord import ui
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.services.ratings.seen_forms import Answered
-from bot.views import text
-from bot.views.controls import LONGEST_OPTION, PRIMARY, SECONDARY, Action, Button, FilmIds, button, control_id
+from bot.views import controls, text
+from bot.views.controls import LONGEST_OPTION, PRIMARY, SECONDARY, Action, Button, FilmIds, button
 
 UNDONE = "Undone. I've forgotten those answers."
 _FILMS_A_GROUP = 10  # Discord's limit
@@ -26,23 +25,17 @@ def form(films: Sequence[Film], action: Action, *arguments: object) -> ui.Modal:
         raise UserError("You've answered for every film that could come up here, so I have nothing to ask.")
     films = sorted(films, key=lambda film: (-(film.year or 0), film.title))
     labelled = list(zip(text.labels(films, LONGEST_OPTION), films, strict=True))
-    modal = ui.Modal(title="Seen any of these?", custom_id=control_id(action, *arguments))
+    modal = controls.empty_form("Seen any of these?", action, *arguments)
     for start in range(0, len(films), _FILMS_A_GROUP):
         part = labelled[start : start + _FILMS_A_GROUP]
-        boxes: ui.CheckboxGroup[Any] = ui.CheckboxGroup(
-            custom_id=str(FilmIds(film.id for _, film in part)),
-            options=[discord.CheckboxGroupOption(label=label, value=str(film.id)) for label, film in part],
-            required=False,
-            min_values=0,
-            max_values=len(part),
-        )
+        options = [discord.CheckboxGroupOption(label=label, value=str(film.id)) for label, film in part]
+        boxes = controls.checkboxes(str(FilmIds(film.id for _, film in part)), options)
         if start == 0:
             hint = f"{text.count(len(films), 'film')} in all. A blank means not seen."
             heading = ui.Label(text="Tick those you've seen", description=hint, component=boxes)
         else:
             heading = ui.Label(text=f"{start + 1}–{start + len(part)} of {len(films)}", component=boxes)
         modal.add_item(heading)
-    modal.stop()  # as with views, the answer reaches the router by its id
     return modal
 
 

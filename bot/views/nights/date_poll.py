@@ -14,7 +14,7 @@ from bot.nights.night import Night
 from bot.picks.snapshot import Member
 from bot.views import filters, text
 from bot.views.actions import PollAction
-from bot.views.controls import DANGER, PRIMARY, SECONDARY, Field, button, control_id, form, menu, option
+from bot.views.controls import DANGER, PRIMARY, SECONDARY, Field, button, checkboxes, empty_form, form, menu, option
 from bot.views.nights import wording
 from bot.views.reply import Card, Pings, Reply, Row, card, confirm
 
@@ -56,7 +56,7 @@ def message(presenter: PollPresenter, role_id: int | None) -> Reply:
 
 def answer_form(poll: DatePoll, person_id: int, zone: ZoneInfo, now: int) -> ui.Modal:
     """Ask which times someone can make. A checkbox can't hold a time in their own zone, so a list above it does."""
-    modal = ui.Modal(title="When can you come?", custom_id=control_id(PollAction.ANSWER, poll.id, sum(poll.times)))
+    modal = empty_form("When can you come?", PollAction.ANSWER, poll.id, sum(poll.times))
     times = poll.still_to_come(now)
     own_times = [f"**{_number(poll, time)}.** {text.moment(time)}" for time in times]
     modal.add_item(ui.TextDisplay(text.lines([text.small("In your own time:"), *own_times])))
@@ -66,7 +66,6 @@ def answer_form(poll: DatePoll, person_id: int, zone: ZoneInfo, now: int) -> ui.
     modal.add_item(ui.Label(text="I can make", description=hint, component=_checkboxes(_CAN, labels, earlier.can)))
     hint = "If one of these wins, I'll ask you again on the day."
     modal.add_item(ui.Label(text="Maybe", description=hint, component=_checkboxes(_MAYBE, labels, earlier.maybe)))
-    modal.stop()  # as with views, the answer reaches the router by its id
     return modal
 
 
@@ -178,7 +177,7 @@ def _checkboxes(group: str, labels: Mapping[int, str], ticked: Collection[int]) 
         discord.CheckboxGroupOption(label=label, value=str(time), default=time in ticked)
         for time, label in labels.items()
     ]
-    return ui.CheckboxGroup(custom_id=group, options=options, required=False, min_values=0, max_values=len(options))
+    return checkboxes(group, options)
 
 
 def _number(poll: DatePoll, time: int) -> int:

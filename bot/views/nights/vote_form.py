@@ -16,7 +16,7 @@ from bot.nights.voting import BallotPaper
 from bot.services.nights.votes import Receipt
 from bot.views import film_list, limits, text
 from bot.views.actions import NightAction
-from bot.views.controls import LONGEST_OPTION, PRIMARY, FilmIds, button, control_id, film_options, option
+from bot.views.controls import LONGEST_OPTION, PRIMARY, FilmIds, button, checkboxes, empty_form, film_options, option
 from bot.views.reply import Reply
 
 _WATCH = "watch"
@@ -30,7 +30,7 @@ def form(
 ) -> ui.Modal:
     """Make the form, with the member's earlier ticks. Its id lists the ballot, so the answer says what was asked."""
     listed = FilmIds(entry.film_id for entry in night.ballot)
-    modal = ui.Modal(title="Your vote", custom_id=control_id(NightAction.VOTE, night.id, listed))
+    modal = empty_form("Your vote", NightAction.VOTE, night.id, listed)
     notes = {film: film_list.premise(film) for film in films}
     notes |= {film: limits.warning_line(breach) for film, breach in breaches.items()}
     would_watch = _checkboxes(_WATCH, films, night.votes.get(person_id, ()), notes)
@@ -46,7 +46,6 @@ def form(
         )
         hint = f"{effect}. One a night, and anonymous."
         modal.add_item(ui.Label(text="Veto, if you must", description=hint, component=_veto_menu(films)))
-    modal.stop()  # as with views, the answer reaches the router by its id
     return modal
 
 
@@ -135,7 +134,7 @@ def _checkboxes(
                 label=label, value=str(film.id), description=note or None, default=film.id in ticked_ids
             )
         )
-    return ui.CheckboxGroup(custom_id=group, options=options, required=False, min_values=0, max_values=len(options))
+    return checkboxes(group, options)
 
 
 def _veto_menu(films: Sequence[Film]) -> ui.Select[Any]:
