@@ -14,6 +14,7 @@ from bot.views.duplicates import check_button
 from bot.views.reply import Reply, card
 
 _CREDITS = "MovieLens data is from GroupLens, University of Minnesota. The film guide is model-written."
+_FAILED = "The last try failed, and I'll try again later. `movienight doctor` says why."
 
 
 def progress(stage: str, done: float) -> Reply:
@@ -86,7 +87,7 @@ def _movielens(catalog: Catalog, activity: str | None, fresh: Freshness) -> str:
     if activity:
         lines.append(text.plain(activity))
     elif fresh.edition_failure:  # its words may name the operator's folders
-        lines.append("The last try failed, and I'll try again later. `movienight doctor` says why.")
+        lines.append(_FAILED)
     return text.lines(lines)
 
 
@@ -98,5 +99,5 @@ def _wikidata(fresh: Freshness) -> str:
     if fresh.progress:
         lines.append("Refreshing now: {:,} of {:,} films.".format(*fresh.progress))
     if fresh.trouble:
-        lines.append("The last try failed, and I'll try again later. `movienight doctor` says why.")
+        lines.append(_FAILED)
     return text.lines(lines)

@@ -13,7 +13,7 @@ from bot.services.catalog.artwork import Artwork
 from bot.services.ratings.own_state import OwnState
 from bot.sources.tmdb import NOTICE, TmdbDetails
 from bot.sources.wikipedia import Article
-from bot.views import film_links, limits, reasons, text, where
+from bot.views import film_links, film_list, limits, reasons, text, where
 from bot.views.actions import CardAction
 from bot.views.controls import page_buttons
 from bot.views.paging import Page
@@ -126,9 +126,8 @@ def all_ratings(film: Film, raters: Sequence[Rater], page_number: int) -> Reply:
 
 def short_facts(film: Film) -> str:
     """Give the genres, the length, and the language unless it is English."""
-    length = text.runtime(film.runtime_minutes) if film.runtime_minutes else None
     language = text.name(film.language) if film.language and film.language != "English" else None
-    return text.lines([", ".join(film.genres), length, language], " · ")
+    return text.lines([", ".join(film.genres), film_list.length(film), language], " · ")
 
 
 def _own_lines(film: Film, own: OwnState) -> str:

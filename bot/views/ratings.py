@@ -76,27 +76,14 @@ def rated(
     hidden: bool,
     chosen_among_namesakes: bool,
 ) -> Reply:
-    news = f"You rated {text.title(film)} {text.stars(given.stars)}."
-    buttons = []
-    if change.is_sealed:
-        news += " It's tonight's film, so that stays sealed until the reveal."
-    elif change.night and change.was_the_last_one:
-        news += " That was the last rating, so the verdict is in."
-    else:
-        buttons.append(
-            button("Undo", RatingAction.UNDO, film.id, given.stars, *rating_to_arguments(change.old), *review_ids)
-        )
-        if change.old:
-            news += f" It was {text.stars(change.old.stars)}."
-        if change.night:
-            news += f" {_also_a_score(change.night.starts_at)}"
+    news = " ".join([f"You rated {text.title(film)} {text.stars(given.stars)}.", *_effects(change)])
+    undoing = (film.id, given.stars, *rating_to_arguments(change.old), *review_ids)
+    buttons = [] if change.is_sealed or change.was_the_last_one else [button("Undo", RatingAction.UNDO, *undoing)]
     lines = [news, given.review and f"Your review: {text.review(given.review)}"]
     if change.first and not hidden and not change.night:
         lines.append("This server can see your ratings. Rate a few more, then try `/recommend`.")
     if chosen_among_namesakes:
-        buttons.append(
-            not_this_one(RatingAction.NOT_THIS, film.id, given.stars, *rating_to_arguments(change.old), *review_ids)
-        )
+        buttons.append(not_this_one(RatingAction.NOT_THIS, *undoing))
     has_review = given.review or (change.old and change.old.review)
     buttons.append(review_button(film.id, "Change my review" if has_review else "Add a review"))
     return Reply(text.lines(lines), rows=[[*buttons, film_links.letterboxd_button(film)]])
@@ -104,23 +91,24 @@ def rated(
 
 def confirmation(film: Film, stars: float, change: RatingChange, is_hidden: bool) -> str:
     """Confirm a rating in a notice, where the title isn't bold since it is not one of a list's films."""
-    sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}."]
-    if change.is_sealed:
-        sentences.append("It's tonight's film, so that stays sealed until the reveal.")
-    elif change.was_the_last_one:
-        sentences.append("That was the last rating, so the verdict is in.")
-    else:
-        if change.old:
-            sentences.append(f"It was {text.stars(change.old.stars)}.")
-        if change.night:
-            sentences.append(_also_a_score(change.night.starts_at))
-        if change.first and not is_hidden:
-            sentences.append("This server can see your ratings.")
+    sentences = [f"You rated {text.plain_label(film)} {text.stars(stars)}.", *_effects(change)]
+    if change.first and not (is_hidden or change.is_sealed or change.was_the_last_one):
+        sentences.append("This server can see your ratings.")
     return " ".join(sentences)
 
 
-def _also_a_score(night_starts_at: int) -> str:
-    return f"That's your score for the night of {text.moment(night_starts_at, 'D')} too."
+def _effects(change: RatingChange) -> list[str]:
+    """Say what a rating replaced, and what it did to a night."""
+    if change.is_sealed:
+        return ["It's tonight's film, so that stays sealed until the reveal."]
+    if change.was_the_last_one:
+        return ["That was the last rating, so the verdict is in."]
+    sentences = []
+    if change.old:
+        sentences.append(f"It was {text.stars(change.old.stars)}.")
+    if change.night:
+        sentences.append(f"That's your score for the night of {text.moment(change.night.starts_at, 'D')} too.")
+    return sentences
 
 
 def unsealed(film: Film, stars: float, review_id: int) -> Reply:

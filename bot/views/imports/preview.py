@@ -69,7 +69,15 @@ def all_rows(found: Preview) -> Reply:
     return Reply("Every row, and what I would do with it. Nothing is imported yet.", files=[listing])
 
 
-def left_out(entry: LeftOut) -> str:
+def left_out(found: Preview, most: int) -> list[str]:
+    """Give a line for each of the first `most` reasons that rows were left out, and one that counts the rest."""
+    lines = [_reason(entry) for entry in found.left_out[:most]]
+    if rest := sum(entry.number for entry in found.left_out[most:]):
+        lines.append(f"{rest:,} more left out")
+    return lines
+
+
+def _reason(entry: LeftOut) -> str:
     place = text.plain(entry.where[entry.where.rfind("line ") :] if "line " in entry.where else entry.where)
     first = (
         f" ({text.lines([text.name(entry.what), place], ', ')})"
@@ -121,9 +129,7 @@ def _counts(understood: Interpretation, found: Preview) -> Iterator[str]:
         yield f"{counts[Effect.SAME]:,} already here"
     if counts[Effect.REPEATED] and understood.source in (RatingSource.OWN_SHEET, RatingSource.CLUB_TABLE):
         yield f"{text.count(counts[Effect.REPEATED], 'repeat')} of a film, where the later row counts"
-    yield from map(left_out, found.left_out[:_MOST_REASONS])
-    if rest := sum(entry.number for entry in found.left_out[_MOST_REASONS:]):
-        yield f"{rest:,} more left out"
+    yield from left_out(found, _MOST_REASONS)
     if found.unclear:
         yield f"**{text.count(found.unclear, 'film')} unclear**, and left out unless you choose below"
 

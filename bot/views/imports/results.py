@@ -27,9 +27,7 @@ def finished(done: Preview, hidden: bool = False, with_nights: bool = False, is_
 
 
 def _left_out(done: Preview, is_a_feed: bool = False) -> list[str]:
-    reasons = [left_out(entry) for entry in done.left_out[:_MOST_REASONS]]
-    if rest := sum(entry.number for entry in done.left_out[_MOST_REASONS:]):
-        reasons.append(f"{rest:,} more left out")
+    reasons = left_out(done, _MOST_REASONS)
     if done.counts[Effect.UNCLEAR]:
         remedy = "Choose in `/preferences`" if is_a_feed else "Import the file again to choose"
         reasons.insert(0, f"{text.count(done.unclear, 'film')} left out as unclear. {remedy}")
