@@ -32,7 +32,7 @@ ADVANCING_AT_ONCE = 8
 SHOWING_AT_ONCE = 200  # nearly all of their time is spent waiting for Discord
 
 NightTask = Callable[[int], Awaitable[None]]
-"""Does one thing for the night with this id."""
+"""Does one thing for the night or date poll with this id."""
 
 NightWork = Callable[[discord.Client, Services, Night], Awaitable[None]]
 

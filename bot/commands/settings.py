@@ -148,7 +148,7 @@ class SettingsCommands(RoutedCog):
         await self._change(ctx, changes, mistakes)
 
     async def _change(self, ctx: Context, changes: Mapping[str, object], mistakes: Sequence[str] = ()) -> None:
-        """Save an admin's changes, and show the panel. Every control ends here, so each press is checked."""
+        """Save an admin's changes, and show the panel. Every change ends here, so each is checked."""
         ctx.require_admin()
         chosen = await preferences.change(self.services, ctx.guild_id, changes)
         is_all_saved = bool(changes) and not mistakes

@@ -45,7 +45,7 @@ def each(page: Page[Member], tops: Sequence[Picks], query: Query) -> Reply:
 
 
 def group(result: GroupPicks, request: GroupQuery) -> Reply:
-    """Show a group's pick. `commands.group_pick.posted_pick` reads it back from its two menus."""
+    """Show a group's pick. `commands.shared.group_pick.posted_pick` reads it back from its two menus."""
     user_ids = [member.person.user_id for member in result.members if member.person.user_id]
     state = (request.query.id, request.chosen, request.rewatches)  # which every control on the message reads back
     chooser = [member_menu("Who's watching?", user_ids, GroupAction.CHOOSE, *state)]
@@ -70,8 +70,8 @@ def group(result: GroupPicks, request: GroupQuery) -> Reply:
         film_list.length(best.film, is_brief=bool(result.wheres)),
         *unknowns(mask.unknown_aspects(best.film.id)),
         reasons.match(matched),
+        where.label(best.film, result.wheres),
     ]
-    figures.append(where.label(best.film, result.wheres))
     blocks = [
         text.small(text.lines(about)),
         film_list.entry(best.film, figures, text.plain(film_list.premise(best.film), _LONGEST_PREMISE)),
@@ -154,8 +154,8 @@ def _each_entry(member: Member, top: Picks, query: Query) -> Block:
         text.decimal_stars(pick.stars) + dagger,
         film_list.length(pick.film, is_brief=bool(top.wheres)),
         *unknowns(pick.unknown),
+        where.label(pick.film, top.wheres),
     ]
-    figures.append(where.label(pick.film, top.wheres))
     entry = film_list.entry(pick.film, figures, reasons.matched_or_described(pick.matched, pick.film))
     return replace(entry, text=f"{text.name(member.name)}: {entry.text}")
 

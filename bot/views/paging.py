@@ -14,8 +14,8 @@ class Page(Generic[Item]):
         self.total = len(items)  # on all pages
         self.count = max(math.ceil(self.total / size), 1)  # of pages; an empty list has one
         self.number = min(max(number, 0), self.count - 1)
-        self.start = self.number * size
-        self.items = items[self.start : self.start + size]
+        start = self.number * size
+        self.items = items[start : start + size]
 
     @property
     def caption(self) -> str:

@@ -1,1 +1,1 @@
-"""An import from start to finish: `start`, `questions`, `preview`, `corrections`, `results` and `names`."""
+"""An import from start to finish: `start`, `questions`, `preview`, `corrections`, `results`, `names` and `feed`."""

@@ -4,7 +4,7 @@ from discord import ui
 
 from bot.nights.night import Night
 from bot.views.actions import NightAction
-from bot.views.controls import PRIMARY, Field, FreeText, button, form, menu, option
+from bot.views.controls import PRIMARY, Field, button, form, menu, option
 from bot.views.reply import Reply, Row
 
 COMMON_ZONES = (
@@ -56,7 +56,7 @@ def ask_zone(request_id: int) -> Reply:
 
 def zone_form(request_id: int) -> ui.Modal:
     city = Field("zone", "A big city with your time", hint="Toronto", required=True, limit=50)
-    return form("Time zone", [city], NightAction.ZONE_CHOSEN, FreeText(request_id))
+    return form("Time zone", [city], NightAction.ZONE_CHOSEN, request_id)
 
 
 def _city(zone: str) -> str:
