@@ -1,13 +1,11 @@
 """Combines a person's two ratings when their films are merged, and separates them when the films are split."""
 
 import json
-from typing import Any
 
 from bot.core.rating import Rating, RatingSource
 from bot.storage import ratings
 from bot.storage.database import Sql
-
-Row = dict[str, Any]
+from bot.storage.film_tables import Row
 
 _STARS = ("stars", "rated_at", "source")
 _IS_AS_MERGED = " AND ".join(
