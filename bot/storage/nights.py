@@ -125,6 +125,11 @@ async def open_in(sql: Sql, guild_id: int) -> list[Night]:
     return await _load(sql, "guild_id = ? AND phase IN (SELECT value FROM json_each(?))", guild_id, json.dumps(OPEN))
 
 
+async def others_open(sql: Sql, night: Night) -> list[Night]:
+    """Return the other open nights of a night's server, soonest first."""
+    return [other for other in await open_in(sql, night.guild_id) if other.id != night.id]
+
+
 async def repeating_after(sql: Sql, moment: int) -> list[Night]:
     """Return the latest night of each series, if its place in the series is later than about a moment."""
     where = (

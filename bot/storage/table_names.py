@@ -36,10 +36,9 @@ async def owners(sql: Sql, guild_id: int) -> dict[str, Person]:
 
 async def spellings(sql: Sql, guild_id: int) -> list[str]:
     """Return the names in the club's table as it spells them, but for those of members who hide their ratings."""
-    rows = await sql.rows(
+    return await sql.column(
         "SELECT table_name FROM people WHERE guild_id = ? AND table_name NOT NULL AND NOT hidden ORDER BY id", guild_id
     )
-    return [name for (name,) in rows]
 
 
 async def other_names(sql: Sql, guild_id: int) -> dict[str, str]:

@@ -170,7 +170,7 @@ async def _continue_series(sql: Sql, night: Night, now: int) -> None:
     zone = await guilds.zone(sql, night.guild_id)
     if not series.needs_successor(night, series.successor(night, zone, now)):
         return
-    others = [other for other in await nights.open_in(sql, night.guild_id) if other.id != night.id]
+    others = await nights.others_open(sql, night)
     following = series.successor(night, zone, now, others)
     following.channel_id = (await guilds.preferences(sql, night.guild_id)).channel_id or night.channel_id
     await nights.save(sql, following)

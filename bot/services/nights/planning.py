@@ -99,7 +99,7 @@ async def move(services: Services, night: Night, person: Person, starts_at: int)
     now = services.clock()
     async with services.db.write() as sql:
         night = await changes.find(sql, night.guild_id, night.id)
-        others = [other for other in await nights.open_in(sql, night.guild_id) if other.id != night.id]
+        others = await nights.others_open(sql, night)
         if night.repeat:
             others.append(series.successor(night, await guilds.zone(sql, night.guild_id), now))
         hosting.require_free(starts_at, others)

@@ -128,7 +128,7 @@ async def _put_back(sql: Sql, person: Person, cleared: Cleared, now: int) -> Non
 
 
 async def _put_back_on(sql: Sql, night: Night, person: Person, removed: Removal, now: int) -> None:
-    others = [other for other in await nights.open_in(sql, night.guild_id) if other.id != night.id]
+    others = await nights.others_open(sql, night)
     async with changes.changing(sql, night, now):
         removal.put_back(night, person.id, removed, others, now)
     for later in others:
