@@ -42,7 +42,7 @@ class ClockJump(NamedTuple):
     """A jump of the clock too large to be real. Shifting earlier timestamps by it keeps their age."""
 
     seconds: int = 0
-    earliest: float = 0  # this and the next bound the moments that were noted before the leap
+    earliest: float = 0  # this and the next bound the moments that were noted before the jump
     latest: float = 0
 
     def applied_to(self, moment: int) -> int:

@@ -12,4 +12,4 @@ class Person(NamedTuple):
     name: str
     active_at: int
     hidden: bool  # whether their ratings are kept from the server
-    revision: int  # moves whenever their ratings or marks do
+    revision: int  # moves whenever their ratings, marks or liked kinds do

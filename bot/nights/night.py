@@ -59,7 +59,7 @@ class EntryState(StrEnum):
     RESERVE = auto()
     LINED_UP = auto()  # to follow the night's film
     VETOED = auto()
-    REMOVED = auto()  # by the host
+    REMOVED = auto()  # by the host, a limit or a block
     UNAVAILABLE = auto()
 
 

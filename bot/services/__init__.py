@@ -1,1 +1,1 @@
-"""One module a use case. Every write transaction starts here, and nothing here knows Discord."""
+"""The use cases, one package a subject. Every write transaction starts here, and nothing here knows Discord."""
