@@ -8,7 +8,6 @@ from functools import partial
 from rapidfuzz import fuzz
 
 from bot.catalog import titles
-from bot.catalog.titles import SearchText
 from bot.core.film import Film
 
 # How much each kind of agreement says that two namesakes are one film.
@@ -252,7 +251,7 @@ def _identity(film: Film) -> tuple[object, ...]:
 
 
 def _keys(film: Film) -> set[str]:
-    return {SearchText(name).loose_key for name in film.names}
+    return {titles.loose_key(name) for name in film.names}
 
 
 def _part_keys(film: Film) -> set[str]:

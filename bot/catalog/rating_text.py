@@ -1,7 +1,7 @@
 """Reads `Inception 4`, which Discord delivers as one piece of text, as a film, its stars and perhaps a review."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
@@ -42,7 +42,7 @@ def parse_with_review(
             return found, review
     if whole[-1].stars is None:
         for head, review in reversed(splits):  # the film is unknown, so its title is taken to end at the first stars
-            if not review[0].isdigit() and not _starting_with(head, whole[0].found):
+            if not review[0].isdigit() and not starting_with(head, whole[0].found.films):
                 return parse(resolver, head), review
     return whole, None
 
@@ -86,18 +86,17 @@ def _may_be_unknown_sequel(resolver: Resolver, typed: str, rated: ParsedRating, 
     return typed.endswith(".5") and series.has_half_parts(resolver, rated.text)
 
 
-def _starting_with(typed: str, found: Resolution) -> list[Film]:
+def starting_with(typed: str, films: Iterable[Film]) -> list[Film]:
+    """Keep the films that have a name beginning with the typed words."""
     words = SearchText(typed).loose_words
     return [
-        film
-        for film in found.films
-        if any(SearchText(name).loose_words[: len(words)] == words for name in film.typed_names)
+        film for film in films if any(SearchText(name).loose_words[: len(words)] == words for name in film.typed_names)
     ]
 
 
 def _with_fraction(resolver: Resolver, whole: ParsedRating, title: str, number: float) -> list[Film]:
     """Find films with such a number in their title, however it is written: Jackass 2.5, The Lion King 1½."""
-    films = _starting_with(whole.text, whole.found)
+    films = starting_with(whole.text, whole.found.films)
     if films or number % 1 != 0.5:
         return films
     spellings = [f"{title} {int(number)}{half}" for half in (".5", "½", " 1/2")]
@@ -105,7 +104,7 @@ def _with_fraction(resolver: Resolver, whole: ParsedRating, title: str, number: 
 
 
 def _films_called(resolver: Resolver, name: str) -> list[Film]:
-    return _starting_with(name, Resolution([match.film for match in resolver.named(SearchText(name))]))
+    return starting_with(name, [match.film for match in resolver.named(SearchText(name))])
 
 
 def _names_a_film(reading: ParsedRating) -> bool:
@@ -134,7 +133,7 @@ def _numbered(found: Resolution, typed: str, without_number: Resolution) -> list
             if any(words[-1] in SearchText(name).loose_words for name in film.typed_names)
         ]
         return called or [film for film in found.named_films if str(film.part) == words[-1]]
-    starting = _starting_with(typed, found)
+    starting = starting_with(typed, found.films)
     if starting or found.likely is None or found.likely in without_number.named_films:
         return starting
     return [found.likely]

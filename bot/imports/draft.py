@@ -125,6 +125,11 @@ class Draft:
         )
 
 
+def as_cell(value: object) -> str:
+    """Write a string or a number as a cell. Any other value, such as JSON's null or a list, is empty."""
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
 def tab_separated_line(cells: list[str]) -> str:
     """Write one row of a tab that `is_tab_separated`."""
     return "\t".join(" ".join(cell.split()) for cell in cells).rstrip("\t")

@@ -17,7 +17,7 @@ from bot.core.film import MAX_TITLE
 from bot.core.rating import Mark, RatingSource
 from bot.files import sheets
 from bot.imports import export_csv, limits
-from bot.imports.draft import NEW_FILM, Draft, Tab, tab_separated_line
+from bot.imports.draft import NEW_FILM, Draft, Tab, as_cell, tab_separated_line
 from bot.imports.upload import FilmRef, Item, Skipped, Upload
 
 _CSV_HEADERS = (",".join(export_csv.HEADER), ",".join(export_csv.HEADER[:-1]))  # the first release had no reviews
@@ -89,7 +89,7 @@ def _csv_rows(text: str) -> Iterator[_Row]:
         if export_csv.iso_time(time) != rated_at or not 1 <= float(stars) <= 5:
             raise ValueError("not as we write it")
         where = f"line {reader.line_num}"
-        yield _Row(title, year, imdb or _NO_ID, tmdb, stars, _text(time), "".join(review), where=where)
+        yield _Row(title, year, imdb or _NO_ID, tmdb, stars, as_cell(time), "".join(review), where=where)
 
 
 def _json_rows(parsed: dict[str, Any], section: str) -> Iterator[_Row]:
@@ -100,20 +100,20 @@ def _json_rows(parsed: dict[str, Any], section: str) -> Iterator[_Row]:
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
             continue
-        title, year = _text(entry.get("film")), ""
+        title, year = as_cell(entry.get("film")), ""
         is_yearless = entry.get("year", "not stated") is None  # earlier releases wrote only the label
         if not is_yearless and (label := _LABEL.fullmatch(title)):
             title, year = label.groups()
         yield _Row(
             title=title,
             year=year,
-            imdb=(_text(entry["imdb"]) or _NO_ID) if "imdb" in entry else "",
-            tmdb=_text(entry.get("tmdb")),
-            stars=_text(entry.get("stars")),
-            time=_text(entry.get("rated_at") or entry.get("answered_at")),
-            review=_text(entry.get("review")),
-            mark=_text(entry.get("kind")),
-            film_id=_text(entry.get("film_id")),
+            imdb=(as_cell(entry["imdb"]) or _NO_ID) if "imdb" in entry else "",
+            tmdb=as_cell(entry.get("tmdb")),
+            stars=as_cell(entry.get("stars")),
+            time=as_cell(entry.get("rated_at") or entry.get("answered_at")),
+            review=as_cell(entry.get("review")),
+            mark=as_cell(entry.get("kind")),
+            film_id=as_cell(entry.get("film_id")),
             where=f"{section} {number}",
         )
 
@@ -158,7 +158,3 @@ def _identify(film: FilmRef, row: _Row, catalog: Catalog) -> int | None:
 def _id_or_number(cell: str) -> int | None:
     found = _WHOLE.fullmatch(cell)
     return (int(found[1]) or None) if found else None
-
-
-def _text(value: Any) -> str:
-    return str(value) if isinstance(value, str | int | float) else ""

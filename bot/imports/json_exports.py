@@ -7,7 +7,7 @@ from typing import Any
 from bot.core.errors import UserError
 from bot.core.rating import RatingSource
 from bot.imports import export_reader, limits
-from bot.imports.draft import Draft, Tab, tab_separated_line
+from bot.imports.draft import Draft, Tab, as_cell, tab_separated_line
 
 _HEADER = ["Title", "Year", "IMDb ID", "TMDB ID", "Type", "Your rating", "Date rated", "Status"]
 
@@ -24,7 +24,7 @@ def open_json(name: str, text: str) -> Draft:
     if not rows and _trakt_entries(parsed):
         raise UserError("That JSON isn't a Trakt export, or one from `/export`. Attach a CSV instead.")
     limits.check(len(rows), limits.MAX_ROWS, "rows")
-    lines = [tab_separated_line([_text(cell) for cell in row]) for row in [_HEADER, *rows]]
+    lines = [tab_separated_line([as_cell(cell) for cell in row]) for row in [_HEADER, *rows]]
     flat = "\n".join(lines).encode(errors="replace").decode()  # JSON can hold half a surrogate pair, and UTF-8 can't
     return Draft([Tab(name, flat, is_tab_separated=True)], RatingSource.TRAKT)
 
@@ -49,7 +49,3 @@ def _trakt_entries(parsed: Any) -> list[Any]:
 
 def _at(parent: Any, key: str) -> Any:
     return parent.get(key) if isinstance(parent, dict) else None
-
-
-def _text(value: Any) -> str:
-    return str(value) if isinstance(value, str | int | float) else ""

@@ -109,9 +109,8 @@ def _rows_of(tab: Tab, recogniser: Recogniser) -> tuple[list[Row], bool]:
         rows = list(sheets.rows_of(tab.text))
     if rows and _is_a_list(sample, rows, recogniser):
         return _trim_and_check_size(typed_list.rows_of(text_lines, recogniser)), True
-    return _trim_and_check_size(
-        [row for row in rows if not typed_list.is_separator_line("".join(row.cells))]
-    ), False  # without ruled lines
+    without_rules = [row for row in rows if not typed_list.is_separator_line("".join(row.cells))]
+    return _trim_and_check_size(without_rules), False
 
 
 def _is_a_list(sample: list[str], rows: list[Row], recogniser: Recogniser) -> bool:

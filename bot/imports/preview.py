@@ -151,6 +151,7 @@ def preview_of(
     guessed = [key for key, match in matches.items() if match.is_guess]
     answered = [key for key in {**choices.about(Topic.FILM), **remembered} if key in matches]
     paired = [key for key in [*guessed, *answered] if matches[key].film or not matches[key].candidates]
+    has_log = any(item.is_a_night for item in items)
     return Preview(
         examples=_examples(changes),
         counts=Counter(step.effect for step in plan.steps),
@@ -167,8 +168,8 @@ def preview_of(
         ambiguous_title=ambiguous_title,
         owners=owners,
         nights=nights,
-        has_log=any(item.is_a_night for item in items),
-        lacks_shared_dates=plan.upload.has_date_per_score and not nights and any(item.is_a_night for item in items),
+        has_log=has_log,
+        lacks_shared_dates=plan.upload.has_date_per_score and not nights and has_log,
         has_changes=bool(changes) or any(step.effect == Effect.RESCORED for step in plan.steps),
         report_csv=sheets.to_csv(_REPORT_HEADER, (_report_row(step, plan) for step in plan.steps)),
     )

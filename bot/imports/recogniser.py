@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 
 from bot.catalog import film_urls, titles
@@ -64,7 +63,8 @@ class Recogniser:
             return False
         if words[0].rstrip("0123456789") in ("member", "person", "user", "guest") or "@" in cell:
             return True
-        return words[0] in self._first_names and (len(words) == 1 or not self.films_called(cell))
+        is_a_first_name = words[0] in self.catalog.shared.films.names.first_names
+        return is_a_first_name and (len(words) == 1 or not self.films_called(cell))
 
     def is_director_or_actor(self, cell: str) -> bool:
         """Say whether a cell starts with a director or an actor."""
@@ -86,10 +86,6 @@ class Recogniser:
         if fame >= WELL_KNOWN_FAME:
             return 1
         return SURELY_A_FILM if fame >= OBSCURE_FAME or len(title.split()) > 2 else _OBSCURE_WORD
-
-    @cached_property
-    def _first_names(self) -> set[str]:
-        return self.catalog.shared.films.names.first_names
 
 
 def title_in(cell: str) -> str:

@@ -129,9 +129,7 @@ def assign_owners(scored: list[Column], columns: list[Column], has_header: bool)
         return
     has_raters = ColumnRole.RATER in roles_taken
     if ColumnRole.MEMBER in roles_taken or (len(named) > 1 and not own and not has_raters):
-        for column in named:
-            column.role = ColumnRole.MEMBER
-        for column in own:
+        for column in named + own:
             column.role = ColumnRole.MEMBER
         if not has_header:
             _ask_which(named)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.catalog import rating_text, titles
-from bot.catalog.titles import SearchText
 from bot.core.film import MAX_TITLE
 from bot.files.sheets import Row
 from bot.imports import cells
@@ -97,12 +96,7 @@ def _is_title_then_score(found: re.Match[str], recogniser: Recogniser) -> bool:
 
 def _names_a_film(text: str, recogniser: Recogniser) -> bool:
     """Say whether the whole text is a film's name. `Alien 4` is not, though it is a way to find one."""
-    words = SearchText(text).loose_words
-    return any(
-        words == SearchText(name).loose_words[: len(words)]
-        for film in recogniser.films_called(text)
-        for name in film.typed_names
-    )
+    return bool(rating_text.starting_with(text, recogniser.films_called(text)))
 
 
 class _Entry(NamedTuple):
@@ -185,7 +179,7 @@ def _lone_score(text: str) -> str | None:
 def _entries(number: int, text: str, recogniser: Recogniser) -> list[_Entry]:
     """Read a line, which may hold several films, or several people's scores of one."""
     parts = _BETWEEN_FILMS.split(text) if len(text) <= _LONGEST_RUN else [text]
-    if len(text) > _LONGEST_LINE and max(map(len, parts)) > _LONGEST_LINE:
+    if max(map(len, parts)) > _LONGEST_LINE:
         return [_Entry(number, _ParsedLine(text, text))]
     bullet = _BULLET.match(text)
     assert bullet

@@ -1,1 +1,1 @@
-"""The outside world: MovieLens, Wikidata, Wikipedia and TMDB. The bot works without any of them."""
+"""Clients of the outside services, from MovieLens to media servers. The bot works without any of them."""
