@@ -20,7 +20,10 @@ async def main(kills, folder):
         for number in range(kills):
             await crashes.crash(KINDS[number % len(KINDS)])
         await crashes.finish()
-    kept = {name: len(getattr(crashes, name)) for name in ("ratings", "votes", "imports", "undos", "logs", "refreshes")}
+    kept = {
+        name: len(getattr(crashes, name))
+        for name in ("ratings", "votes", "imports", "undos", "logs", "polls", "blocks", "refreshes")
+    }
     report({"kills": kills, "confirmed, and all still there": kept})
 
 

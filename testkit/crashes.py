@@ -11,8 +11,9 @@ from bot.core.film import Film
 from bot.storage import refresh
 from bot.storage.database import open_database
 from testkit import editions, old_databases
+from testkit.loopback_discord import ADMINS
 
-KINDS = ("ratings", "votes", "imports", "undos", "logs", "refits", "refreshes", "migrations")
+KINDS = ("ratings", "votes", "imports", "undos", "logs", "polls", "blocks", "refits", "refreshes", "migrations")
 KILLED_WITHIN = {"refits": (0, 1.5), "refreshes": (2, 5)}  # seconds; a refresh starts once the servers are known
 REFRESHED = 500  # films
 IMPORTED = 300  # rows a file
@@ -26,6 +27,7 @@ class Crashes:
         self.data, self.guild_id = folder / "crashing", 0
         self.ratings, self.votes, self.imports = set(), set(), set()
         self.undos, self.logs, self.refreshes = set(), set(), set()
+        self.polls, self.blocks = set(), set()
         editions.prepare(self.data, editions.write(folder))
 
     async def crash(self, kind):
@@ -40,6 +42,7 @@ class Crashes:
         async with self.discord.process(self.data, refreshing=kind == "refreshes") as bot:
             await self.discord.ready()
             works = {"votes": self._vote, "imports": self._import, "undos": self._undo, "logs": self._log}
+            works |= {"polls": self._poll, "blocks": self._block}
             work = works.get(kind, self._rate)
             for user_id in (1, 2):  # something of each kind is confirmed, however slow the machine
                 await work(self.guild_id, user_id)
@@ -111,6 +114,26 @@ class Crashes:
             assert "The verdict on" in answer, answer
             self.logs.add((guild_id, user_id))
 
+    async def _poll(self, guild_id, user_id):
+        """Find a date, and go on to the second film of its double bill. Each host has a server of their own."""
+        guild_id, host = 10**6 * guild_id + user_id, user_id
+        await self.discord.command(guild_id, ADMINS + user_id, "settings", timezone="UTC")
+        poll = await self.discord.command(guild_id, host, "night schedule", when="next weekend", films=2)
+        poll_id = re.search(r"poll_tools:(\d+)", poll)[1]
+        time = re.search(r"<t:(\d+):F>", poll)[1]
+        answer = await self.discord.press(guild_id, host, f"poll_choose:{poll_id}", time)
+        assert "It's on" in answer, answer
+        self.polls.add((guild_id, int(time)))
+        ((night_id,),) = self._stored(f"SELECT id FROM nights WHERE guild_id = {guild_id}")
+        for action in ("pick:{}", "start:{}:1", "end:{}"):
+            await self.discord.press(guild_id, host, "night_" + action.format(night_id))
+
+    async def _block(self, guild_id, user_id):
+        await self.discord.command(guild_id, user_id + 5, "suggest", movie="Inception")
+        answer = await self.discord.choose_member(guild_id, ADMINS + user_id, "settings_block", user_id + 5)
+        assert "is blocked" in answer, answer
+        self.blocks.add((guild_id, user_id + 5))
+
     async def _gather_a_refresh(self):
         """Leave a refresh with only its merge to do."""
         numbers = range(90_000_000 + len(self.refreshes), 90_000_000 + len(self.refreshes) + REFRESHED)
@@ -124,7 +147,7 @@ class Crashes:
     async def _crash_migrating(self):
         """The backup's folder appears just before the first migration runs."""
         data = self.folder / f"upgrading-{self.guild_id}"
-        before = old_databases.create(data / "movienight.db", self.rng.choice([4, *old_databases.VERSIONS[:4]]))
+        before = old_databases.create(data / "movienight.db", self.rng.choice([4, 8, 8, *old_databases.VERSIONS[:4]]))
         async with self.discord.process(data), asyncio.timeout(60):
             while not (data / "backups").exists():
                 await asyncio.sleep(0.001)
@@ -147,6 +170,20 @@ class Crashes:
             imported = Counter(db.execute(theirs.format("", "ratings") + " WHERE source = 'Letterboxd'"))
             assert self.imports <= set(imported) and set(imported.values()) <= {IMPORTED}
             assert self.undos.isdisjoint(imported)
+            self._check_polls_and_blocks(db)
+
+    def _check_polls_and_blocks(self, db):
+        """Each is whole or not there: a settled poll has its night, an ended film its next, and a block its effects."""
+        settled = {guild_id for (guild_id,) in db.execute("SELECT guild_id FROM date_polls WHERE state = 'settled'")}
+        from_polls = {guild_id for (guild_id,) in db.execute("SELECT guild_id FROM nights WHERE is_from_poll")}
+        assert {guild_id for guild_id, _ in self.polls} <= settled == from_polls
+        ended = db.execute("SELECT id FROM nights WHERE film_count > 1 AND phase IN ('rating', 'revealed')").fetchall()
+        assert set(ended) == set(db.execute("SELECT part_of FROM nights WHERE part = 2"))
+        blocked = db.execute(
+            """SELECT people.guild_id, user_id, hidden, (SELECT count(*) FROM suggestions WHERE person_id = people.id)
+            FROM blocks JOIN people ON id = person_id"""
+        ).fetchall()
+        assert self.blocks <= {row[:2] for row in blocked} and all(row[2:] == (1, 0) for row in blocked)
 
     def _stored(self, query):
         with closing(sqlite3.connect(self.data / "movienight.db")) as db:

@@ -13,6 +13,8 @@ from aiohttp.test_utils import TestServer
 
 from testkit.offline.sitecustomize import child_environment
 
+ADMINS = 10**9  # members with this id or a higher one
+_MANAGE_SERVER = "32"
 TOKEN = "sample.token.for-tests"
 BOT = {"id": "1", "username": "Movie Night", "discriminator": "0", "avatar": None, "bot": True}
 APPLICATION = {"id": "1", "name": "", "description": "", "icon": None, "owner": BOT, "verify_key": ""}
@@ -103,7 +105,7 @@ class LoopbackDiscord:
             listed.append(
                 {"name": key, "type": 11, "value": file_id}
                 if isinstance(value, bytes)
-                else {"name": key, "type": 3, "value": value}
+                else {"name": key, "type": 4 if isinstance(value, int) else 3, "value": value}
             )
         name, _, inner = name.partition(" ")
         listed = [{"name": inner, "type": 1, "options": listed}] if inner else listed
@@ -112,6 +114,13 @@ class LoopbackDiscord:
 
     async def press(self, guild_id, user_id, custom_id, *values):
         data = {"custom_id": custom_id, "component_type": 3 if values else 2, "values": list(map(str, values))}
+        return await self._interact(
+            guild_id, user_id, {"type": 3, "data": data, "message": _message("5", "7", flags=64)}
+        )
+
+    async def choose_member(self, guild_id, user_id, custom_id, chosen_id):
+        resolved = {"users": {str(chosen_id): _user(chosen_id)}}
+        data = {"custom_id": custom_id, "component_type": 5, "values": [str(chosen_id)], "resolved": resolved}
         return await self._interact(
             guild_id, user_id, {"type": 3, "data": data, "message": _message("5", "7", flags=64)}
         )
@@ -131,8 +140,8 @@ class LoopbackDiscord:
 
     async def _interact(self, guild_id, user_id, payload):
         token = str(next(self._ids))
-        user = {"id": str(user_id), "username": f"member{user_id}", "discriminator": "0", "avatar": None}
-        member = {"user": user, "roles": [], "flags": 0, "permissions": "0", "joined_at": None}
+        permissions = _MANAGE_SERVER if user_id >= ADMINS else "0"
+        member = {"user": _user(user_id), "roles": [], "flags": 0, "permissions": permissions, "joined_at": None}
         place = {"guild_id": str(guild_id), "channel": {"id": "7", "type": 0, "name": "films", "position": 0}}
         facts = {"id": token, "token": token, "application_id": "1", "version": 1, "attachment_size_limit": 1 << 24}
         self._answers[token] = answer = asyncio.get_running_loop().create_future()
@@ -210,3 +219,7 @@ class LoopbackDiscord:
         if method == "PUT":
             self._commands = [command | {"id": "2", "application_id": "1"} for command in json.loads(body)]
         return _json(self._commands)
+
+
+def _user(user_id):
+    return {"id": str(user_id), "username": f"member{user_id}", "discriminator": "0", "avatar": None}

@@ -51,7 +51,7 @@ class PollPublisher:
             elif not await self._edit(old, reply, ctx) and not poll.is_over:
                 current = await self._post(poll, replace(reply, pings=None), ctx, as_answer) or old
             if old and old is not current and not await messages.try_delete(old):
-                await messages.try_edit(old, stages.out_of_date())
+                await self._edit_limits.try_edit(old, stages.out_of_date())
             channel_id, message_id = (current.channel.id, current.id) if current else (None, None)
             await polling.note_shown(self._services, poll, ShownPoll(channel_id, message_id, poll.post, poll.revision))
         self._client.dispatch("poll_shown", poll)

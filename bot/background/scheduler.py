@@ -207,9 +207,9 @@ class Scheduler(commands.Cog):
         except Exception as error:
             self._retry_at[job] = self._services.clock() + int(AFTER_FAILURE)
             if isinstance(error, discord.HTTPException | OSError) or is_storage_trouble(error):
-                log.warning("Night %s is behind, and will be tried again: %s", job.night_id, error)
+                log.warning("Night or poll %s is behind, and will be tried again: %s", job.night_id, error)
             else:
-                log.exception("Night %s could not be moved on, and will be tried again", job.night_id)
+                log.exception("Night or poll %s could not be moved on, and will be tried again", job.night_id)
         finally:
             del self._under_way[job]
         self._ticker.wake()

@@ -1,6 +1,7 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
@@ -8,6 +9,7 @@ import re
 import signal
 import sys
 import threading
+from contextlib import suppress
 
 import aiohttp
 import discord
@@ -27,6 +29,7 @@ To try Movie Night without a token, run `movienight demo`."""
 
 HARD_STOP = 4.5  # seconds after a signal; cutting off what is left loses nothing that was confirmed
 
+_M_ARENA_MAX = -8  # as in malloc.h
 _TOKEN_IN_URL = r"(?P<path>/(?:webhooks|interactions)/\d+/)[\w.-]+"
 
 
@@ -35,7 +38,14 @@ class RedactingFormatter(logging.Formatter):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
-        own_tokens = [re.escape(token) for token in (settings.token, settings.tmdb_token) if token]
+        secrets = (
+            settings.token,
+            settings.tmdb_token,
+            settings.streaming_key,
+            settings.jellyfin_token,
+            settings.plex_token,
+        )
+        own_tokens = [re.escape(token) for token in secrets if token]
         self._any_token = re.compile("|".join([_TOKEN_IN_URL, *own_tokens]))
 
     def format(self, record: logging.LogRecord) -> str:
@@ -69,6 +79,8 @@ def tune_process() -> None:
     sys.setswitchinterval(0.0005)  # a database round trip waits out this interval while a worker thread runs Python
     gc.set_threshold(20_000, 20, 50)  # a full collection stops everything, so they are kept rare
     gc.freeze()  # no collection need ever walk the libraries' objects
+    with suppress(OSError):  # only glibc gives each thread a heap, which keeps all that it has ever freed
+        ctypes.CDLL("libc.so.6").mallopt(_M_ARENA_MAX, 1)
 
 
 def _set_up_logging(settings: Settings) -> None:

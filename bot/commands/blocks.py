@@ -1,6 +1,6 @@
 """An admin's controls for blocking and unblocking a member."""
 
-from bot.commands.shared.blocks import block_or_offer_to_unblock
+from bot.commands.shared.blocks import NO_BOTS, block_or_offer_to_unblock
 from bot.core.errors import OutOfDate, UserError
 from bot.interactions.cog import RoutedCog, on
 from bot.interactions.context import Context
@@ -18,7 +18,7 @@ class BlockCommands(RoutedCog):
     @on(SettingsAction.BLOCK)
     async def block_chosen(self, ctx: Context) -> None:
         if not ctx.chosen_users:
-            raise UserError("Bots take no part in nights. Choose a person.")
+            raise UserError(NO_BOTS)
         await block_or_offer_to_unblock(ctx, *ctx.chosen_users.popitem())
 
     @on(SettingsAction.UNBLOCK)

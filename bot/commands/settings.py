@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
-from bot.commands.shared.blocks import block_or_offer_to_unblock
+from bot.commands.shared.blocks import NO_BOTS, block_or_offer_to_unblock
 from bot.core.errors import OutOfDate, UserError
 from bot.core.preferences import MOST_VOTE_MINUTES, TURNS, Preferences
 from bot.interactions import permissions
@@ -64,6 +64,8 @@ class SettingsCommands(RoutedCog):
     ) -> None:
         """See or change this server's settings"""
         ctx.require_admin()
+        if block and block.bot:
+            raise UserError(NO_BOTS)
         changes: dict[str, object] = {}
         if timezone:
             changes[Setting.TIMEZONE] = await asyncio.to_thread(zones.find_zone, timezone)

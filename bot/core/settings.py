@@ -95,7 +95,7 @@ class Settings:
 
     @property
     def wants_movielens(self) -> bool:
-        return self.movielens.lower() != "none"
+        return self.movielens.lower() not in ("none", *_OFF)
 
 
 def _whole_numbers(text: str) -> list[int]:

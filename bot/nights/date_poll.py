@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
+from zlib import crc32
 
 from bot.core.clock import HOUR
 from bot.core.errors import UserError
@@ -50,6 +51,11 @@ class DatePoll:
     @property
     def is_over(self) -> bool:
         return self.deadline is None
+
+    @property
+    def checksum(self) -> int:
+        """A number that changes with its times."""
+        return crc32(str(self.times).encode())
 
     def who_can(self, time: int) -> list[int]:
         return [person_id for person_id, answer in self.answers.items() if time in answer.can]

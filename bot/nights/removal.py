@@ -64,8 +64,8 @@ def put_back(night: Night, person_id: int, removal: Removal, others: Sequence[Ni
         if is_struck and night.phase in (Phase.GATHERING, Phase.VOTING) and len(night.ballot) < ballot.MOST_ON_BALLOT:
             entry.state = EntryState.ON
     if removal.seat:
-        seat = night.seats.setdefault(person_id, Seat(**removal.seat))
-        if seat.voted and night.phase == Phase.VOTING:
+        night.seats.setdefault(person_id, Seat(**removal.seat))
+        if removal.votes and night.phase == Phase.VOTING:
             night.votes[person_id] = {film_id for film_id in removal.votes if night.entry_of(film_id)}
 
 

@@ -18,10 +18,10 @@ from bot.picks.request_mask import request_mask
 from bot.picks.similar import like_seed_film
 from bot.picks.snapshot import Member, Snapshot
 from recommender.arrays import is_in
+from recommender.taste.seen import WHOLE_HISTORY
 
 FORM_LENGTH = 40
 ENOUGH_ANSWERS = 20
-WHOLE_HISTORY = 200  # films rated or marked as seen, apart from the form
 MAX_TICKED_SHARE = 0.25  # the share of a form's films that someone with a whole history may tick
 
 
@@ -85,7 +85,7 @@ def form_films_for_list(
 
     def candidates() -> Iterator[int]:
         for test in mask.tests:
-            offered = method.offered(test, member.marked(Mark.WATCHLIST))
+            offered = method.offered(test, [*member.marked(Mark.WATCHLIST), *mask.listed_films])
             allowed, _ = like_seed_film(snapshot, mask, offered.rows(~is_in(offered.films, ruled_out)), FORM_LENGTH)
             if len(allowed):
                 yield from method.worth_asking(member, allowed, mask)

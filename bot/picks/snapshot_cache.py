@@ -23,7 +23,7 @@ from bot.storage.tastes import PackedTaste
 from recommender import History
 from recommender.arrays import F32
 
-CACHE_BYTES = 80 << 20  # over all servers; one that is larger by itself is still kept, alone
+CACHE_BYTES = 40 << 20  # over all servers; one that is larger by itself is still kept, alone
 _QUICK_TO_UNPACK = 10_000  # characters, which take less time than a thread would
 _BYTES_PER_RATING = 30
 _BYTES_PER_RATED_FILM = 2000

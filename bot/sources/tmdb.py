@@ -40,7 +40,7 @@ class Tmdb:
     def __init__(self, settings: Settings, session: ClientSession, monitor: Monitor) -> None:
         self._on = bool(settings.tmdb_token)
         headers = {"Authorization": f"Bearer {settings.tmdb_token}", "User-Agent": user_agent("")}
-        self._service = Service(session, settings.tmdb_url, headers, Allowance(TokenBucket(20, 20)))
+        self._service = Service(session, settings.tmdb_url, headers, Allowance(TokenBucket(20, 20)), is_guarded=True)
         self._cache: TTLCache[tuple[object, ...], TmdbDetails | None] = TTLCache(2000, CACHE_SECONDS)
         self._monitor = monitor
 

@@ -41,7 +41,7 @@ async def coming_nights(sql: Sql) -> list[tuple[int, int, bool, int | None]]:
         """SELECT person_id, starts_at, scheduled, iif(scheduled AND phase = 'gathering', deadline, NULL)
         FROM nights CROSS JOIN seats ON night_id = nights.id JOIN feeds USING (person_id)
         WHERE due_at NOT NULL AND phase IN ('gathering', 'voting', 'choosing')
-        AND coalesce(going, in_voice OR voted OR invited)"""
+        AND coalesce(going, in_voice OR voted OR invited OR maybe)"""
     )
 
 

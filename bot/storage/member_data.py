@@ -20,7 +20,7 @@ MEMBER_DATA = {
     ("suggestions", "person_id"): "film_id, suggested_at, filter_id, night_id",
     ("seats", "person_id"): (
         "night_id, going, maybe, in_voice, voted, vetoed, answered, predicted, stars, invited, passed, replaced, "
-        "warning"
+        "warning, lost_vote, knows_the_news"
     ),
     ("votes", "person_id"): "night_id, film_id",
     ("sealed_ratings", "person_id"): "night_id, stars, review, is_imported",

@@ -284,12 +284,17 @@ async def with_typed_dates(sql: Sql, guild_id: int) -> list[tuple[int, str]]:
 
 
 async def settle_date(sql: Sql, night_id: int, starts_at: int | None) -> None:
-    """Fix a past night's time for good: at this one, or with None where it is."""
+    """Fix a past night's time for good: at this one, or with None where it is. The rest of its bill moves too."""
+    ((guild_id, evening_id, old),) = await sql.rows(
+        "SELECT guild_id, coalesce(part_of, id), starts_at FROM nights WHERE id = ?", night_id
+    )
     await sql.run(
-        """UPDATE nights SET typed_when = NULL, starts_at = coalesce(?, starts_at),
-        revision = revision + (message_id NOT NULL) WHERE id = ?""",
-        starts_at,
-        night_id,
+        """UPDATE nights SET typed_when = NULL, starts_at = starts_at + ?1, revision = revision + (message_id NOT NULL)
+        WHERE id = ?2 OR (?3 AND guild_id = ?4 AND part_of = ?2)""",
+        (starts_at or old) - old,
+        evening_id,
+        await sql.value("SELECT is_followed FROM nights WHERE id = ?", evening_id),
+        guild_id,
     )
 
 

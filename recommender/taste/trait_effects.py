@@ -9,6 +9,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, Ints
 from recommender.shelf import Shelf
+from recommender.taste.habits import WELL_KNOWN
 from recommender.vocabulary import CINEMA, DIRECTORS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS
 
 # How far, in stars, one person's opinion of each is expected to stray. Chosen on MovieLens.
@@ -22,7 +23,6 @@ PER_STAR_OF_ACCLAIM = 0.35
 PER_STEP_OF_FAME = 0.06
 
 NEUTRAL_ACCLAIM = 3.6
-USUAL_FAME = 7.0
 STEPS = 8  # of conjugate gradients, which is plenty for so strong a penalty
 _TINY = 1e-20  # so that someone whose fit is exact takes steps of nothing
 
@@ -77,7 +77,7 @@ def _ridge(rows: Ints, columns: Ints, values: Floats, targets: Floats, owners: I
     remainder = direction = transposed_times(targets)
     length = dot(remainder, remainder)
     for _ in range(STEPS):
-        fitted = np.bincount(rows, values * direction[columns], len(targets))
+        fitted = np.bincount(rows, values * direction[columns], len(targets)).astype(float)
         product = transposed_times(fitted) + noise[owners] * direction
         step = length / dot(direction, product)
         weights += step * direction
@@ -90,5 +90,5 @@ def _ridge(rows: Ints, columns: Ints, values: Floats, targets: Floats, owners: I
 def _scales(shelf: Shelf) -> Floats:
     """Return the acclaim and fame of the films that are described, in stars. Shape (films, 2)."""
     acclaim = PER_STAR_OF_ACCLAIM * (shelf.acclaim - NEUTRAL_ACCLAIM)
-    fame = PER_STEP_OF_FAME * (shelf.fame - USUAL_FAME)
+    fame = PER_STEP_OF_FAME * (shelf.fame - WELL_KNOWN)
     return np.column_stack([acclaim, fame]) * shelf.is_described()[:, None]

@@ -35,9 +35,9 @@ class PollCommands(NightCog):
 
     @on(PollAction.ANSWER)
     async def take_answer(self, ctx: Context, poll_id: int, checksum: int) -> None:
-        """Record someone's ticks. `checksum` is the sum of the poll's times when they opened the form."""
+        """Record someone's ticks. `checksum` is the poll's from when they opened the form."""
         poll = await self._poll(ctx, poll_id)
-        if checksum != sum(poll.times):
+        if checksum != poll.checksum:
             raise UserError("The host has just offered other times. Tap **Tick my times** again.")
         person = await ctx.person()
         can, maybe = views.read(poll, ctx.ticks)

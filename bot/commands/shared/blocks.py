@@ -6,6 +6,8 @@ from bot.interactions.context import Context
 from bot.services.servers import blocking, members
 from bot.views import blocks as views
 
+NO_BOTS = "Bots take no part in nights. Choose a person."
+
 
 async def block_or_offer_to_unblock(ctx: Context, user_id: int, name: str) -> None:
     ctx.require_admin()

@@ -63,7 +63,7 @@ async def correct_date(services: Services, night: Night, typed: str) -> Night:
         others = [part for part in await nights.same_evening(sql, night) if part.phase == Phase.REVEALED]
         for part in (night, *others):
             async with changes.changing(sql, part, services.clock()):
-                corrections.set_time(part, part.starts_at + shift, typed_when)
+                corrections.set_time(part, part.starts_at + shift, typed_when if part is night else None)
     return night
 
 

@@ -56,7 +56,7 @@ def message(presenter: PollPresenter, role_id: int | None) -> Reply:
 
 def answer_form(poll: DatePoll, person_id: int, zone: ZoneInfo, now: int) -> ui.Modal:
     """Ask which times someone can make. A checkbox can't hold a time in their own zone, so a list above it does."""
-    modal = empty_form("When can you come?", PollAction.ANSWER, poll.id, sum(poll.times))
+    modal = empty_form("When can you come?", PollAction.ANSWER, poll.id, poll.checksum)
     times = poll.still_to_come(now)
     own_times = [f"**{_number(poll, time)}.** {text.moment(time)}" for time in times]
     modal.add_item(ui.TextDisplay(text.lines([text.small("In your own time:"), *own_times])))
