@@ -58,7 +58,7 @@ class Picks:
 
 
 class PersonalSearch:
-    """One member's search for films. With `only`, no other film is on offer."""
+    """One member's search for films. With `only`, no other film is on offer. `taste` may have placed them already."""
 
     def __init__(
         self,
@@ -69,14 +69,16 @@ class PersonalSearch:
         only: Ids | None = None,
         limits: Limits = NO_LIMITS,
         availability: Availability = NOTHING_SET_UP,
+        taste: TasteMethod | None = None,
     ) -> None:
         self._snapshot = snapshot
         self.member = member
         self._query = query
         self._limits = limits
         self._mask = request_mask(snapshot, [member], query, limits, availability)
-        self._method = METHODS_BY_NAME[query.method](snapshot, tuning)
-        self._taste = TasteMethod(snapshot)
+        self._taste = taste or TasteMethod(snapshot)
+        is_by_taste = query.method == self._taste.name
+        self._method = self._taste if is_by_taste else METHODS_BY_NAME[query.method](snapshot, tuning)
         self._only = only
         self._ruled_out = member.marked(Mark.DISMISSED)
         if self._mask.asks_for_rewatches:

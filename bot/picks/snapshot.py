@@ -74,7 +74,8 @@ class Snapshot:
         """Return a person's member, who is blank if they hide their ratings or are newer than the snapshot."""
         return self.members.get(person.id) or Member(person)
 
-    def blank_member(self, guild_id: int) -> Member:
+    @staticmethod
+    def blank_member(guild_id: int) -> Member:
         """Make a member with no ratings, to pick for when there is nobody else."""
         return Member(Person(0, guild_id, None, "", 0, False, 0))
 

@@ -15,6 +15,7 @@ from bot.filters.limits import Limits
 from bot.picks import seen
 from bot.picks.group import MAX_GROUP, Group, GroupPicks, describe_films, group_picks
 from bot.picks.group_query import GroupQuery, keep_earlier_picks
+from bot.picks.methods import TasteMethod
 from bot.picks.personal import PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.snapshot import Member, Snapshot
@@ -43,6 +44,10 @@ async def for_each(
     services: Services, snapshot: Snapshot, listed: Sequence[Member], everyone: Sequence[Member], query: Query
 ) -> list[Picks]:
     """Find the one best film of each member who is listed, of `everyone`. It is for all to see."""
+    taste = TasteMethod(snapshot)
+    if listed and query.method == taste.name:
+        await services.compute_pool.run(taste.estimates, listed, [])  # which places them all in one batch
+    one_at_a_time = asyncio.Lock()  # two threads would only take the interpreter from each other
 
     async def top(member: Member) -> Picks:
         binding = await _limits_in_a_crowd(services, member, everyone)
@@ -52,8 +57,9 @@ async def for_each(
             watching = await audiences.of_member(services, member.person, query.film_filter)
 
         async def best(availability: Availability) -> Picks:
-            search = partial(PersonalSearch, snapshot, member, query, limits=binding, availability=availability)
-            return await services.compute_pool.run(lambda: search().page(count=1, explained=False))
+            search = partial(PersonalSearch, limits=binding, availability=availability, taste=taste)
+            async with one_at_a_time:
+                return await services.compute_pool.run(lambda: search(snapshot, member, query).page(1, explained=False))
 
         picks = await watching.choose(best, leaders=lambda found: found.film_ids)
         return await watching.labelled(picks)
