@@ -19,7 +19,7 @@ from bot.core.film import Film
 from recommender import Shelf
 from recommender.arrays import IdIndex, Ints
 
-UNPACKED_FILMS = 10_000  # the most that are kept as objects
+UNPACKED_FILMS = 4000  # the most that are kept as objects
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,9 +102,8 @@ class TitleIndex:
 
     def named(self, text: SearchText) -> Iterator[IndexHit]:
         """Find films with this whole name, title, subtitle or place in a series. It is quick enough for imports."""
-        known = self.whole_keys.listed
         for key in {text.plain_key, text.loose_key}:
-            for entry in range(bisect_left(known, key), bisect_right(known, key)):
+            for entry in self.whole_keys.positions_of(key):
                 fit = TitleFit(self.whole_fits[entry])
                 if fit == TitleFit.EXACT and key != text.plain_key:
                     fit = TitleFit.LOOSE
@@ -135,13 +134,12 @@ class TitleIndex:
         few_other_letters = np.bitwise_count(self.letters ^ _letter_bits(text.loose_key)) <= 3
         about_as_long = abs(self.lengths - len(text.loose_key)) <= 2 + len(text.loose_key) // 5
         rows = np.flatnonzero(few_other_letters & about_as_long)
-        all_keys = self.keys.listed
-        keys = [all_keys[row] for row in rows.tolist()]
+        keys = self.keys.take(rows)
         likeness = process.cdist([text.loose_key], keys, scorer=fuzz.ratio, score_cutoff=MIN_LIKENESS)[0] / 100
         rows = rows[likeness > 0]
         likeness = likeness[likeness > 0]
         for best in _top_positions(likeness + self._bonus(rows, year) / 10, CANDIDATES):
-            with_swaps = OSA.normalized_similarity(text.loose_key, all_keys[rows[best]])  # counts "clbu" as one typo
+            with_swaps = OSA.normalized_similarity(text.loose_key, self.keys[rows[best]])  # counts "clbu" as one typo
             yield self._hit(rows[best], TitleFit.FUZZY, max(likeness[best], with_swaps))
 
     def _near_word_by_word(self, text: SearchText, year: int | None) -> Iterator[IndexHit]:

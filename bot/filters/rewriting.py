@@ -44,6 +44,7 @@ _REWRITES = (
     (r"\b(?:i|we|you|nobody|no one)(?:'ve| have| has|'s)?(?:n'?t| never)? heard of\b", "hidden gem"),
     (rf"\b(?:(?:with|for) the|(?:with |for )?(?:my|our)) (?:{_ELDERS})\b", "; no sex scenes; no gore;"),
     (rf"\b(?:with |for )?(?:my|our) (?:{_COMPANIONS})\b", ";"),
+    (r"\bfor (?:(?:the )?(?:two|three|four) of us|(?:two|us|a couple)(?=\W*$|[,;]))", ";"),
     (r"\b(?:music|soundtrack) by\b", "by"),
     (r"\bre-?watch(?:es|ing)?\b", "rewatch"),
     (r"\bwhy not\b|\bnot sure\b", ""),

@@ -8,6 +8,7 @@ from recommender import History, Ratings, Shelf, store, taste
 from recommender.arrays import ones, pattern_times
 from recommender.shelf import FilmFacts, StackedShelf
 from recommender.taste import Circle, Taste, TasteModel, WithoutReference, quiz, ranking, symmetric
+from recommender.taste.person import estimates
 from recommender.vocabulary import THEMES
 from testkit import editions
 
@@ -126,3 +127,17 @@ def test_one_film_makes_no_kind_but_two_do():
     one, two = Taste.of(circle, [History.of({0: 5, 50: 4}), History.of({0: 5, 1: 5, 50: 4})])
     assert one.habits.kinds(shelf.only([2, 60]))[0].tolist() == []
     assert two.habits.kinds(shelf.only([2, 60]))[0].tolist() == [[True, False]]
+
+
+@given(st.lists(HISTORIES, min_size=2, max_size=4), PRIORS)
+def test_people_get_the_same_estimates_together_as_alone(histories, prior):
+    described = Shelf.of(
+        {
+            film: FilmFacts(1990, ["Drama"], fame=7, acclaim=3 + film % 2, directors=[f"d{film % 3}"])
+            for film in SHELF.films.tolist()
+        }
+    )
+    circle = Circle(prior, described, dict(enumerate(histories)))
+    together = estimates(Taste.of(circle, histories), SHELF.films)
+    alone = [Taste.of(circle, [history])[0].stars(SHELF.films) for history in histories]
+    np.testing.assert_allclose(together, alone, atol=1e-3)

@@ -28,4 +28,6 @@ async def cached(services: Services, film: Film, country: str | None) -> Artwork
 
 async def fetch(services: Services, film: Film, country: str | None) -> bool:
     """Fetch what the cache lacks. Returns whether that brought anything new."""
+    if film.guild_id and film.id in (await services.catalogs.catalog(film.guild_id)).private:
+        return False  # a hidden member's own title is sent nowhere
     return any(await asyncio.gather(services.wikipedia.fetch([film]), services.tmdb.fetch(film, country)))

@@ -1,11 +1,13 @@
 import csv
 import math
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.catalog.film_set import FilmSet
+from bot.catalog.packed_strings import PackedStrings
 from bot.catalog.rating_text import parse
 from bot.catalog.resolver import Resolver
 from bot.catalog.titles import parse_listing
@@ -106,3 +108,11 @@ async def test_the_sample_titles(services):
     rows = list(csv.DictReader((SAMPLES / "titles.tsv").read_text("utf-8").splitlines(), delimiter="\t", quoting=3))
     assert len(rows) == 36
     assert [catalog.resolve(r["typed"]).likely.movielens_id for r in rows] == [int(r["movielens_id"]) for r in rows]
+
+
+@given(st.lists(st.text("abé", max_size=3), max_size=80), st.text("abé", max_size=3))
+def test_packed_strings_are_found_as_in_a_list(strings, wanted):
+    packed = PackedStrings.of(sorted(strings))
+    found = packed.positions_of(wanted)
+    assert list(found) == [position for position, each in enumerate(sorted(strings)) if each == wanted]
+    assert packed.take(np.array(found, int)) == [wanted] * strings.count(wanted)

@@ -29,6 +29,8 @@ def parse(typed):
         ("XMAS movies", "christmas"),
         ("something scary but not too long", "Horror, not over 150 min"),
         ("90s on netflix", "1990s, on Netflix"),
+        ("something cosy for two", "cosy"),
+        ("a thriller for the two of us", "Thriller"),
         ("90s on", "from 1990"),
         ("comedy on amazon prime or disney", "Comedy, on Prime Video or on Disney+"),
         ("on netflix and hulu", "on Netflix or on Hulu"),
