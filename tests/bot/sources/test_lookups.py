@@ -89,6 +89,16 @@ async def test_a_card_with_tmdbs_details_shows_its_logo(club, outside, monkeypat
     assert alt_texts["https://example.org/tmdb.png"] == "TMDB's logo" and "not endorsed" in card
 
 
+async def test_a_film_that_only_a_hidden_member_has_is_not_sent_to_tmdb(club, outside):
+    await club.first.press(await club.first.run("privacy"), "Hide")
+    await club.first.fill(await club.first.run("rate", movie="Zq Reel 2020", stars=4), "Add")
+    outside.requests.clear()
+    assert "Zq Reel" in await club.first.run("movie", movie="Zq Reel") and outside.requests == []
+    await club.first.press(await club.first.run("privacy"), "Show")
+    await club.first.run("movie", movie="Zq Reel")
+    assert outside.requests
+
+
 async def test_when_wikidata_is_down_the_film_can_be_added_by_hand(club, outside):
     outside.trouble = (503, b"")
     assert "suggested **Sample Reel**" in await club.first.fill(
