@@ -2,13 +2,13 @@
 
 import asyncio
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from bot.core.facts import LISTED_FACTS, Origin, StoredFilm, statement_of
 from bot.core.film import Film
-from bot.storage import statements
+from bot.storage import statements, typed_films
 from bot.storage.database import Sql
 
 _LISTED = "guild_id, title, year, genres, aliases, runtime_minutes, director"
@@ -71,8 +71,9 @@ async def remove(sql: Sql, guild_id: int, film_id: int) -> None:
     await sql.run("DELETE FROM films WHERE id = ? AND guild_id = ?", film_id, guild_id)
 
 
-async def make_server_owned(sql: Sql, film_ids: Iterable[int]) -> None:
+async def make_server_owned(sql: Sql, film_ids: Collection[int]) -> None:
     """Make films that a member or an import added the server's, so that no hiding or Undo takes them away."""
+    await typed_films.approve(sql, film_ids)
     await sql.run(
         """UPDATE films SET added_by = NULL, import_id = NULL
         WHERE id IN (SELECT value FROM json_each(?)) AND (added_by NOT NULL OR import_id NOT NULL)""",

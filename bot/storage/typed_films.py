@@ -13,12 +13,19 @@ _USERS = """SELECT person_id FROM ratings WHERE film_id = typed.film_id
         SELECT id FROM nights WHERE film_id = typed.film_id AND started_at NOT NULL)"""
 
 
-async def add(sql: Sql, film_ids: Collection[int], person_id: int) -> None:
-    await sql.insert("INSERT INTO typed_films", [(film_id, person_id) for film_id in film_ids])
+async def note_added(sql: Sql, film_ids: Collection[int], typist_id: int | None) -> None:
+    """Record who typed these films in, or with None that they need no vouching.
+
+    A film that was private starts afresh, so that nothing shows that a hidden member had it first.
+    """
+    await approve(sql, film_ids)
+    await sql.insert("INSERT INTO typed_films", [(film_id, typist_id) for film_id in film_ids if typist_id])
 
 
-async def approve(sql: Sql, film_id: int) -> None:
-    await sql.run("DELETE FROM typed_films WHERE film_id = ?", film_id)
+async def approve(sql: Sql, film_ids: Collection[int]) -> None:
+    await sql.run(
+        "DELETE FROM typed_films WHERE film_id IN (SELECT value FROM json_each(?))", json.dumps(list(film_ids))
+    )
 
 
 async def withheld(sql: Sql, film_ids: Collection[int], user_id: int | None) -> set[int]:

@@ -23,6 +23,7 @@ async def add(
 ) -> Film:
     """Add a film to someone's server and return it, or return the duplicate that the server already has."""
     guild_id = person.guild_id
+    typist_id = person.id if origin == Origin.MEMBER and not is_admin else None
     while True:
         catalog = (await services.catalogs.catalog(guild_id)).seen_by(person.user_id)
         holder = _duplicate_by_id(catalog, film)
@@ -36,10 +37,10 @@ async def add(
                 continue
             if duplicate := catalog.private_duplicate(film):
                 await private_films.add_again(sql, duplicate.id, person.id)
+                await typed_films.note_added(sql, [duplicate.id], typist_id)
                 return duplicate
             (film_id,) = await films.add(sql, [film._replace(guild_id=guild_id)], origin, added_by=person.id)
-            if origin == Origin.MEMBER and not is_admin:
-                await typed_films.add(sql, [film_id], person.id)
+            await typed_films.note_added(sql, [film_id], typist_id)
             return film._replace(id=film_id, guild_id=guild_id)
 
 
@@ -70,7 +71,7 @@ async def correct(
     }
     async with services.db.write() as sql:
         await guilds.add(sql, guild_id)
-        await typed_films.approve(sql, old.id)
+        await typed_films.approve(sql, [old.id])
         await statements.remove(sql, [old.id], guild_id, Origin.ADMIN)
         if correction:
             await statements.put(sql, [StatementRow(old.id, guild_id, Origin.ADMIN, correction)])
@@ -84,7 +85,7 @@ async def awaiting_approval(services: Services, film_ids: Sequence[int], user_id
 
 async def approve(services: Services, film: Film) -> None:
     async with services.db.write() as sql:
-        await typed_films.approve(sql, film.id)
+        await typed_films.approve(sql, [film.id])
 
 
 async def add_wikidata_facts(services: Services, findings: Sequence[tuple[Film, Film]]) -> None:

@@ -69,8 +69,9 @@ async def store_draft(services: Services, person: Person, confirmation: Confirma
         import_id = await imports.add(sql, person, source, writes.size, now)
         writer = _ImportWriter(sql, person, import_id, now)
         await writer.write(writes, confirmation)
-        if understood.source == RatingSource.OWN_SHEET and not confirmation.is_admin:
-            await typed_films.add(sql, writer.new_film_ids, person.id)
+        is_typed = understood.source == RatingSource.OWN_SHEET and not confirmation.is_admin
+        added = {*writer.new_film_ids, *writes.private_duplicates}
+        await typed_films.note_added(sql, added, person.id if is_typed else None)
         await writer.add_to_list(understood.destination, writes.list_films, confirmation)
         if writes.feed and understood.links_feed:
             await feeds.link(sql, person.id, writes.feed.username, import_id, now)
@@ -156,7 +157,7 @@ class _ImportWriter:
         for other_name, name in writes.other_names.items():
             if owner := self._owners.get(name.casefold()):
                 await table_names.add_other_name(sql, owner.id, other_name, self._import_id)
-        if writes.shares_private_films:
+        if writes.private_duplicates:
             await private_films.invalidate_catalog(sql, member.guild_id)
 
     async def add_to_list(self, destination: Destination, listed: Sequence[int], confirmation: Confirmation) -> None:

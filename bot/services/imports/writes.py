@@ -24,7 +24,7 @@ class Writes(NamedTuple):
     logged_nights: list[LoggedNight]
     answers: dict[str, int | None]  # about titles, to remember
     other_names: dict[str, str]  # other spellings of people's names, to remember
-    shares_private_films: bool
+    private_duplicates: list[int]  # hidden members' films, which stand in for new ones
     list_films: list[int]  # for the queue or the library, with those that it has already
     feed: Feed | None
     in_doubt: set[str]  # the guids of the feed's entries that wait for the member
@@ -79,7 +79,7 @@ def writes_of(
         nights,
         answers,
         plan.upload.other_names,
-        shares_private_films=bool(duplicates),
+        private_duplicates=list(duplicates.values()),
         list_films=list_films,
         feed=plan.upload.feed,
         in_doubt=_entries_in_doubt(plan),

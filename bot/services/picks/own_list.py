@@ -21,7 +21,7 @@ from bot.storage import button_texts
 from bot.storage.database import if_writable
 
 PAGE_LENGTH = 5
-AT_A_TIME = 4 * PAGE_LENGTH + 1  # films worked out; the odd one shows that there is another page
+AT_A_TIME = 5 * PAGE_LENGTH + 1  # films worked out; the odd one shows that there is another page
 
 
 class ListExpired(UserError):

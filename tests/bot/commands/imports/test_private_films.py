@@ -5,7 +5,7 @@ import pytest
 from bot.services.catalog import fact_lookups
 from tests.support.importing import bring
 
-FILE = ("a.txt", b"Sample Reel (2020) - 5/5")
+FILE = ("ratings.csv", b"Date,Name,Year,Letterboxd URI,Rating\n2025-01-05,Sample Reel,2020,,5")
 
 
 async def finds(member):
@@ -51,7 +51,7 @@ async def test_it_is_one_film_for_all_once_it_is_shared(club, film_id, way):
         assert "1 film added" in await club.second.run("import", file=FILE)
         await bring(club.second, FILE)
     elif way == "added":
-        await club.second.fill(await club.second.run("rate", movie="Sample Reel 2020", stars=3), "Add")
+        await club.admin.fill(await club.admin.run("rate", movie="Sample Reel 2020", stars=3), "Add")
     else:
         await club.first.run("suggest", movie="Sample Reel")
     assert await finds(club.third)
