@@ -3,7 +3,9 @@
     python benchmarks/commands.py [PEER]
 
 It runs on 87,585 titles with all facts. PEER is a checkout of another commit, which is timed in the same run on
-whatever it has of these. Inputs are drawn at random. Before each round someone rates a film, so no cache is fresh.
+whatever it has of these; its dependencies must be installed.
+
+Inputs are drawn at random. Before each round someone rates a film, so no cache is fresh.
 Figures are medians in milliseconds: CPU until the bot is idle again, and the clock until the member has an answer.
 """
 
@@ -126,13 +128,9 @@ async def own_list(s):
     for method in ("baseline", "neighbors", "svd"):
         await s.run("recommend", method, method=method)
     await s.run("recommend", "like", like=s.film())
-    if s.is_peer:
-        menu = next(value for value in listed.controls.values() if value and "seen" in value)
-        await s.timed("Seen it, from a list", s.driver.press(1, s.user, menu, values=[s.film()[5:]]))
-    else:
-        card = await s.tap(listed, "Open a film", values=[s.film()[5:]])
-        await s.tap(card, "Seen it", "Seen it, from a list")
-        await s.submit(await s.tap(listed, "Seen any?"), "Seen any?, sent")
+    card = await s.tap(listed, "Open a film", values=[s.film()[5:]])
+    await s.tap(card, "Seen it", "Seen it, from a list")
+    await s.submit(await s.tap(listed, "Seen any?"), "Seen any?, sent")
     await s.run("recommend", "theme", theme=s.rng.choice(THEMES))
 
 
