@@ -134,3 +134,13 @@ async def test_a_rating_during_a_night_does_not_make_an_absent_member_a_guest(cl
     await club.third.rate({"Alien 1979": 1})
     await club.env.advance_time(2 * DAY)
     assert "third" not in await club.first.run("night history")
+
+
+@pytest.mark.parametrize("has_finished", [True, False])
+async def test_just_pick_asks_before_it_throws_ticks_away(club, has_finished):
+    vote = await ballot(club)
+    await club.second.vote(vote, vote.films[2], veto=None if has_finished else vote.films[0])
+    question = await club.first.press_host_tool(vote, "Just pick")
+    assert "Vote for the film" in club.latest
+    await club.first.press(question, "Pick without the votes")
+    assert "We're watching" in club.latest
