@@ -42,14 +42,14 @@ class PollPublisher:
             if poll is None or shown is None or shown.shown_revision >= poll.revision:
                 return
             old = messages.partial(self._client, shown.message_channel_id, shown.message_id)
-            reply = await self._render(poll)
-            current: discord.PartialMessage | None = old
-            if poll.state == PollState.SETTLED:
-                current = None
-            elif shown.shown_post != poll.post:
-                current = await self._post(poll, reply, ctx, as_answer) or old
-            elif not await self._edit(old, reply, ctx) and not poll.is_over:
-                current = await self._post(poll, replace(reply, pings=None), ctx, as_answer) or old
+            current: discord.PartialMessage | None = None
+            if poll.state != PollState.SETTLED:
+                reply = await self._render(poll)
+                current = old
+                if shown.shown_post != poll.post:
+                    current = await self._post(poll, reply, ctx, as_answer) or old
+                elif not await self._edit(old, reply, ctx) and not poll.is_over:
+                    current = await self._post(poll, replace(reply, pings=None), ctx, as_answer) or old
             if old and old is not current and not await messages.try_delete(old):
                 await self._edit_limits.try_edit(old, stages.out_of_date())
             channel_id, message_id = (current.channel.id, current.id) if current else (None, None)

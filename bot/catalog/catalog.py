@@ -1,7 +1,7 @@
 """A server's catalog: the shared films, its own, and its admins' corrections."""
 
 import copy
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -98,6 +98,10 @@ class Catalog(Resolver):
         theirs = copy.copy(self)
         theirs.withheld = _WithheldFrom(self.private, user_id)
         return theirs
+
+    def public_ids(self, film_ids: Iterable[int]) -> list[int]:
+        """Keep the ids of the films that are in this catalog and aren't private, in their order."""
+        return [film_id for film_id in film_ids if self.get(film_id) and film_id not in self.private]
 
     def private_duplicate(self, film: Film) -> Film | None:
         """Find a private film that duplicates one about to be added."""

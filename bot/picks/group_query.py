@@ -38,8 +38,7 @@ def keep_earlier_picks(fresh: GroupPicks, group: Group, earlier: Sequence[int], 
     catalog = fresh.method.snapshot.catalog
     spoilt = set(np.concatenate([group.ruled_out(), *(member.seen for member in group.members)]).tolist())
     least = min((new_to(pick.film.id) for pick in fresh.picks), default=0)
-    offered = [film_id for film_id in earlier if catalog.get(film_id) and film_id not in catalog.private]
-    offered = catalog.shelf.only(offered).where(group.limits.passes).films.tolist()
+    offered = catalog.shelf.only(catalog.public_ids(earlier)).where(group.limits.passes).films.tolist()
     staying = [film_id for film_id in offered if film_id not in spoilt and new_to(film_id) >= least]
     if not staying or not fresh.picks:
         return fresh

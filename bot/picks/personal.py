@@ -118,8 +118,7 @@ class PersonalSearch:
         return self.in_catalog(film_ids[is_allowed & ~is_in(film_ids, self._ruled_out)].tolist())
 
     def in_catalog(self, film_ids: Iterable[int]) -> list[int]:
-        catalog = self._snapshot.catalog
-        return [film_id for film_id in film_ids if catalog.get(film_id) and film_id not in catalog.private]
+        return self._snapshot.catalog.public_ids(film_ids)
 
     def describe(self, saved: SavedList, film_ids: list[int], explained: bool = True) -> Picks:
         """Turn some of a saved list's films into picks, with their saved estimates."""
