@@ -29,7 +29,7 @@ from bot.core.settings import Settings
 from bot.picks import variety
 from recommender import History, Ratings, taste
 from recommender.taste import Circle, Prior, Taste, WithoutReference, diversity, ranking, seen
-from recommender.taste.habits import NO_FEEDBACK, ImplicitFeedback
+from recommender.taste.likes import NO_FEEDBACK, ImplicitFeedback
 from recommender.taste.signals import SignalWeights, acclaim, signals
 
 SPLITS = (0.5, 0.7, 0.85)  # of a history

@@ -80,10 +80,17 @@ def best_first(scores: Floats | Ints) -> Ints:
     return np.argsort(-scores, kind="stable")[:scored]  # NaN sorts last
 
 
-def divide(top: Floats, bottom: Floats | Ints) -> Floats:
-    """Compute `top / bottom`, with 0 where `bottom` is 0. The shapes broadcast."""
-    zeros = np.zeros(np.broadcast(top, bottom).shape, top.dtype)
-    return np.divide(top, bottom, out=zeros, where=bottom != 0)
+def top(scores: Floats, count: int) -> Ints:
+    """Find the positions of the `count` highest scores, in no order. There may be fewer."""
+    if len(scores) <= count:
+        return np.arange(len(scores))
+    return np.argpartition(scores, -count)[-count:]
+
+
+def divide(numerator: Floats, denominator: Floats | Ints) -> Floats:
+    """Divide, with 0 where the denominator is 0. The shapes broadcast."""
+    zeros = np.zeros(np.broadcast(numerator, denominator).shape, numerator.dtype)
+    return np.divide(numerator, denominator, out=zeros, where=denominator != 0)
 
 
 def chunks(count: int, size: int = 1024) -> Iterator[slice]:

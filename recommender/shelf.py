@@ -134,8 +134,15 @@ class Shelf:
 
     def has(self, columns: slice, name: str) -> Mask:
         """Say which films have a trait."""
-        trait = self.vocabulary.id_of(columns, name)
-        return (self.traits[:, columns] == trait).any(axis=1) & (trait != NO_TRAIT)
+        return self.has_trait(self.vocabulary.id_of(columns, name), columns)
+
+    def has_trait(self, trait: int, columns: slice = slice(0, TRAIT_COLUMNS)) -> Mask:
+        """Do `has`, given the trait's id in the vocabulary."""
+        has_it = np.zeros(len(self), bool)
+        if trait != NO_TRAIT:  # finding the cells in the flat array is several times quicker than `any` along its rows
+            rows, places = np.divmod(np.flatnonzero(self.traits == trait), TRAIT_COLUMNS)
+            has_it[rows[(places >= columns.start) & (places < columns.stop)]] = True
+        return has_it
 
     def has_genre(self, genre: str) -> Mask:
         return (self.genres & genre_bits([genre])) > 0

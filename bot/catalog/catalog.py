@@ -1,8 +1,9 @@
 """A server's catalog: the shared films, its own, and its admins' corrections."""
 
 import copy
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from types import MappingProxyType
 from typing import Any
 
@@ -14,10 +15,11 @@ from bot.catalog.resolver import Resolver
 from bot.catalog.series import Sequels
 from bot.core.film import Film
 from bot.storage.reference import EditionInfo, Models
-from recommender import Shelf
+from recommender import History, Shelf
 from recommender.arrays import IdIndex, Ids, Mask, is_in
 from recommender.shelf import FilmPredicate, StackedShelf
-from recommender.taste import Prior, WithoutReference
+from recommender.taste import Circle, Prior, Taste, WithoutReference, ranking
+from recommender.taste.fact_overlap import FactOverlap
 from recommender.taste.similar import RatingSimilarity
 
 NO_FILMS = FilmSet.of([])
@@ -44,7 +46,15 @@ class SharedCatalog:
         if models:
             self.prior = models.taste.with_facts(films.shelf)
             self.rating_similarity = RatingSimilarity(models.svd)
-            films.shelf.derived(self.prior.film_means)  # now, and not during a member's command
+        self._derive_columns()
+
+    def _derive_columns(self) -> None:
+        """Pick once for nobody, so that what picks derive from the shelf is worked out now and not during a command."""
+        shelf = self.films.shelf
+        if len(shelf):
+            (nobody,) = Taste.of(Circle(self.prior, shelf, {}), [History.of({})])
+            films, _, _ = ranking.ranked(nobody, shelf.rows(slice(1)))
+            FactOverlap(films, films).likeness()
 
     def without_models(self) -> "SharedCatalog":
         """Return the same films, as if no MovieLens ratings were loaded."""
@@ -99,9 +109,10 @@ class Catalog(Resolver):
         theirs.withheld = _WithheldFrom(self.private, user_id)
         return theirs
 
-    def public_ids(self, film_ids: Iterable[int]) -> list[int]:
+    def public_ids(self, film_ids: Sequence[int]) -> list[int]:
         """Keep the ids of the films that are in this catalog and aren't private, in their order."""
-        return [film_id for film_id in film_ids if self.get(film_id) and film_id not in self.private]
+        found = compress(film_ids, self.shelf.positions(film_ids) >= 0)
+        return [film_id for film_id in found if film_id not in self.private]
 
     def private_duplicate(self, film: Film) -> Film | None:
         """Find a private film that duplicates one about to be added."""

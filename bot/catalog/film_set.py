@@ -89,4 +89,4 @@ class FilmSet:
 
 
 def _unpacked(record: str) -> Film:
-    return Film._make(tuple(value) if isinstance(value, list) else value for value in json.loads(record))
+    return Film._make([tuple(value) if type(value) is list else value for value in json.loads(record)])

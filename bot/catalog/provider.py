@@ -49,7 +49,7 @@ class CatalogProvider:
         """Return a server's catalog, or with no server the shared films alone."""
         revisions = await films.revisions(self._db.read, guild_id)
         shared = self._shared
-        if shared is None or self._publication != revisions.publication:
+        if shared is None or not self._may_serve(revisions.publication):
             shared = await self._reload_shared()
         if not revisions.own and self._shared_only:
             return self._shared_only
@@ -75,6 +75,12 @@ class CatalogProvider:
         if film is None or film.id in catalog.withheld:
             raise UserError("That film is no longer in this server's catalog. Look it up again with `/movie`.")
         return film
+
+    def _may_serve(self, latest: str | None) -> bool:
+        """Say whether the loaded catalog will do. While new models of the same films load, nobody else waits."""
+        if self._publication == latest:
+            return True
+        return self._loading_shared.locked() and meta.has_same_films(self._publication, latest)
 
     async def _load_own(self, shared: SharedCatalog, guild_id: int | None, revision: int) -> Catalog:
         stored_films = await films.load(self._db.read, guild_id)

@@ -43,7 +43,10 @@ class Resolver:
         self.withheld: Container[int] = ()  # films that `get` has, but no search finds
 
     def get(self, film_id: int) -> Film | None:
-        return next(filter(None, (films.get(film_id) for films in self.sets)), None)
+        for films in self.sets:
+            if film := films.get(film_id):
+                return film
+        return None
 
     def with_imdb_id(self, imdb_id: int) -> Film | None:
         return next(self._findable(films.with_imdb_id(imdb_id) for films in self.sets), None)

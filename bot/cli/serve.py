@@ -77,7 +77,7 @@ def tune_process() -> None:
     """Tune the interpreter for many small jobs at once."""
     threadpool_limits(1)  # BLAS threads would only fight over the cores
     sys.setswitchinterval(0.0005)  # a database round trip waits out this interval while a worker thread runs Python
-    gc.set_threshold(20_000, 20, 50)  # a full collection stops everything, so they are kept rare
+    gc.set_threshold(1000, 2, 5000)  # a collection stops everything, so young ones are kept short and full ones rare
     gc.freeze()  # no collection need ever walk the libraries' objects
     with suppress(OSError):  # only glibc gives each thread a heap, which keeps all that it has ever freed
         ctypes.CDLL("libc.so.6").mallopt(_M_ARENA_MAX, 1)

@@ -3,7 +3,7 @@
 import inspect
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import app_commands
@@ -21,6 +21,18 @@ _LOWEST_ARGUMENT = -2  # Previous on a first page is -1, and an import's answers
 Handler = Callable[..., Awaitable[None]]
 
 
+class _Route(NamedTuple):
+    handler: Handler
+    parameters: list[inspect.Parameter]  # those after the `Context`
+
+    def read(self, custom_id: str) -> list[object]:
+        """Read the arguments out of a control's id, which may leave out those with a default. Raises ValueError."""
+        _, *parts = custom_id.split(":", len(self.parameters))
+        if any(parameter.default is parameter.empty for parameter in self.parameters[len(parts) :]):
+            raise ValueError(custom_id)
+        return [_convert(parameter.annotation, part) for parameter, part in zip(self.parameters, parts, strict=False)]
+
+
 class Router(app_commands.CommandTree[discord.Client]):
     """The bot's command tree, which also routes buttons, menus and forms."""
 
@@ -29,12 +41,13 @@ class Router(app_commands.CommandTree[discord.Client]):
     def __init__(self, client: discord.Client, **options: Any) -> None:
         super().__init__(client, **options)
         self.rate_limiter = RateLimiter()
-        self.handlers: dict[str, Handler] = {}
+        self.routes: dict[str, _Route] = {}
 
     def add_handler(self, action: str, handler: Handler) -> None:
-        if action in self.handlers:
-            raise ValueError(f"{action!r} has two handlers: {self.handlers[action]} and {handler}")
-        self.handlers[action] = handler
+        if action in self.routes:
+            raise ValueError(f"{action!r} has two handlers: {self.routes[action].handler} and {handler}")
+        _, *parameters = inspect.signature(handler).parameters.values()
+        self.routes[action] = _Route(handler, parameters)
 
     async def serve(
         self, interaction: discord.Interaction, work: Callable[[Context], Awaitable[None]], public: bool = False
@@ -69,15 +82,11 @@ class Router(app_commands.CommandTree[discord.Client]):
     async def dispatch(self, ctx: Context, custom_id: str) -> None:
         """Call the handler that a control's id names, with the arguments that it holds."""
         try:
-            action = custom_id.partition(":")[0]
-            handler = self.handlers[action]
-            _, *parameters = inspect.signature(handler).parameters.values()
-            _, *parts = custom_id.split(":", len(parameters))
-            arguments = [_convert(p.annotation, part) for p, part in zip(parameters, parts, strict=False)]
-            inspect.signature(handler).bind(ctx, *arguments)  # an id may leave out those with a default
+            route = self.routes[custom_id.partition(":")[0]]
+            arguments = route.read(custom_id)
         except (KeyError, ValueError, TypeError):
             raise OutOfDate from None
-        await handler(ctx, *arguments)
+        await route.handler(ctx, *arguments)
 
 
 def router_of(interaction: discord.Interaction[Any]) -> Router:

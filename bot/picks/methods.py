@@ -17,7 +17,7 @@ from recommender.arrays import Floats, Ids, Ints, best_first, gather, is_in
 from recommender.neighbors import Distance
 from recommender.shelf import FilmPredicate
 from recommender.taste import Taste, ranking
-from recommender.taste.habits import Habits, ImplicitFeedback
+from recommender.taste.likes import ImplicitFeedback, Likes
 from recommender.taste.person import estimates
 
 # The ratings that a film needs before the SVD may offer it to a group. With fewer, its estimate is just their mean.
@@ -135,11 +135,11 @@ class TasteMethod(Method):
     def taste(self, member: Member) -> Taste:
         return self.tastes([member])[0]
 
-    def habits(self, member: Member) -> Habits:
-        """Return a member's habits, without placing them if nothing else has."""
+    def likes(self, member: Member) -> Likes:
+        """Return a member's likes, without placing them if nothing else has."""
         if member in self._tastes:
-            return self._tastes[member].habits
-        return Habits(self.snapshot.circle, [(member.history, self._hints(member))])
+            return self._tastes[member].habits.likes
+        return Likes(self.snapshot.catalog.shelf, [(member.history, self._hints(member))])
 
     def estimates(self, members: Sequence[Member], films: Ids) -> Floats:
         return estimates(self.tastes(members), films)

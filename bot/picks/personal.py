@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from recommender import Shelf
 from recommender.arrays import Ids, Mask, best_first, is_in
 from recommender.shelf import FilmPredicate
 
+AT_A_TIME = 26  # films worked out: five pages, and one to show that there is another
 LONGEST_LIST = 300
 SEED_NEIGHBORS = 25  # with `like`, how many of the closest films are ranked
 
@@ -57,6 +59,14 @@ class Picks:
         return [pick.film.id for pick in self.picks]
 
 
+class ListPart(NamedTuple):
+    """Some picks of a saved list."""
+
+    saved: SavedList
+    picks: Picks
+    next_start: int | None  # the position from which the list goes on, if it does
+
+
 class PersonalSearch:
     """One member's search for films. With `only`, no other film is on offer. `taste` may have placed them already."""
 
@@ -72,7 +82,7 @@ class PersonalSearch:
         taste: TasteMethod | None = None,
     ) -> None:
         self._snapshot = snapshot
-        self.member = member
+        self._member = member
         self._query = query
         self._limits = limits
         self._mask = request_mask(snapshot, [member], query, limits, availability)
@@ -95,7 +105,7 @@ class PersonalSearch:
         """Find the best films by the query's method, or by taste if that finds none."""
         method = self._method
         note = None
-        films = self._top(method, count) if len(self.member.history) or isinstance(method, TasteMethod) else []
+        films = self._top(method, count) if len(self._member.history) or isinstance(method, TasteMethod) else []
         if not films and not isinstance(method, TasteMethod):
             note = self._why_not(method)
             method = self._taste
@@ -104,21 +114,32 @@ class PersonalSearch:
             note = self._why_empty()
         return SavedList(self._query, method.name, self._estimates(method, films), len(films) < count, note)
 
-    def continued(self, saved: SavedList, count: int) -> SavedList:
-        """Extend a saved list with the next best films."""
+    def first_part(self, count: int) -> ListPart:
+        """Start a list that can be continued."""
+        return self.part(self.find(AT_A_TIME), 0, count)
+
+    def part(self, saved: SavedList, start: int, count: int) -> ListPart:
+        """Take a saved list's next films from a position on. The list is extended if they would be its last."""
+        remaining = self._remaining(saved, start)
+        if len(remaining) <= count and not saved.is_complete:
+            saved = self._extended(saved)
+            remaining = self._remaining(saved, start)
+        shown = remaining[:count]
+        next_start = saved.position_after(shown[-1]) if len(remaining) > count else None
+        return ListPart(saved, self.describe(saved, shown), next_start)
+
+    def _extended(self, saved: SavedList) -> SavedList:
         method = self._method_of(saved)
-        films = self._top(method, count, but_not=list(saved.stars))
+        films = self._top(method, AT_A_TIME, but_not=list(saved.stars))
         stars = saved.stars | self._estimates(method, films)
-        return replace(saved, stars=stars, is_complete=len(films) < count or len(stars) >= LONGEST_LIST)
+        return replace(saved, stars=stars, is_complete=len(films) < AT_A_TIME or len(stars) >= LONGEST_LIST)
 
-    def remaining(self, saved: SavedList, start: int) -> list[int]:
-        """List a kept list's films from a position on, without those since seen, ruled out, merged or removed."""
+    def _remaining(self, saved: SavedList, start: int) -> list[int]:
+        """List a saved list's films from a position on, without those since seen, ruled out, merged or removed."""
+        catalog = self._snapshot.catalog
         film_ids = np.array(list(saved.stars)[start:], np.int64)
-        is_allowed = self._limits.passes(self._snapshot.catalog.shelf.only(film_ids))
-        return self.in_catalog(film_ids[is_allowed & ~is_in(film_ids, self._ruled_out)].tolist())
-
-    def in_catalog(self, film_ids: Iterable[int]) -> list[int]:
-        return self._snapshot.catalog.public_ids(film_ids)
+        is_allowed = self._limits.passes(catalog.shelf.only(film_ids))
+        return catalog.public_ids(film_ids[is_allowed & ~is_in(film_ids, self._ruled_out)].tolist())
 
     def describe(self, saved: SavedList, film_ids: list[int], explained: bool = True) -> Picks:
         """Turn some of a saved list's films into picks, with their saved estimates."""
@@ -126,7 +147,7 @@ class PersonalSearch:
         if not film_ids:
             return Picks([], method, None if saved.stars else saved.note)
         note = saved.note
-        if not self.member.has_said_anything:
+        if not self._member.has_said_anything:
             note = "You haven't rated anything yet, so these are films that most people like."
         estimates = {film_id: saved.stars[film_id] for film_id in film_ids}
         return Picks(self._picks(method, estimates, explained), method, note)
@@ -137,7 +158,7 @@ class PersonalSearch:
     def _estimates(self, method: Method, films: list[int]) -> dict[int, float]:
         if not films:
             return {}
-        return dict(zip(films, method.estimates([self.member], films)[0].tolist(), strict=True))
+        return dict(zip(films, method.estimates([self._member], films)[0].tolist(), strict=True))
 
     def _top(self, method: Method, count: int, but_not: Sequence[int] = ()) -> list[int]:
         """Find films that are known to fit, and only if those run out, films that might."""
@@ -150,16 +171,16 @@ class PersonalSearch:
         if not len(allowed):
             return []
         if self._mask.seed_film is None:
-            return method.ranked(self.member, allowed, self._mask)
+            return method.ranked(self._member, allowed, self._mask)
         alike, similarity = like_seed_film(self._snapshot, self._mask, allowed, SEED_NEIGHBORS)
         if not isinstance(method, TasteMethod):
-            return method.ranked(self.member, alike, self._mask)
-        stars = method.estimates([self.member], alike.films)[0]
+            return method.ranked(self._member, alike, self._mask)
+        stars = method.estimates([self._member], alike.films)[0]
         ranked = alike.films[best_first(similarity + SIMILARITY_PER_STAR * stars)]
         return [film.id for film in limit_repeats(map(self._snapshot.catalog.__getitem__, ranked), 1)]
 
     def _offered(self, method: Method, test: FilmPredicate) -> Shelf:
-        wanted = [*self.member.marks.get(Mark.WATCHLIST, ()), *self._mask.listed_films]
+        wanted = [*self._member.marks.get(Mark.WATCHLIST, ()), *self._mask.listed_films]
         if self._only is None:
             return method.offered(test, wanted)
 
@@ -170,7 +191,7 @@ class PersonalSearch:
 
     def _picks(self, method: Method, estimates: dict[int, float], explained: bool) -> list[Pick]:
         catalog = self._snapshot.catalog
-        wanted = set(self.member.marks.get(Mark.WATCHLIST, ()))
+        wanted = set(self._member.marks.get(Mark.WATCHLIST, ()))
         picks = []
         for film_id, stars in estimates.items():
             unknown = self._mask.unknown_aspects(film_id)
@@ -185,29 +206,29 @@ class PersonalSearch:
 
     def _reasons(self, method: TasteMethod, estimates: dict[int, float]) -> Sequence[Reason]:
         if self._mask.asks_for_rewatches:
-            return [reasons.Rewatch(self.member.history.get(film_id)) for film_id in estimates]
+            return [reasons.Rewatch(self._member.history.get(film_id)) for film_id in estimates]
         if self._mask.seed_film:
             return [reasons.LikeSeedFilm(self._mask.seed_film)] * len(estimates)
-        return reasons.reasons_for(self._snapshot, self.member, method.habits(self.member), estimates)
+        return reasons.reasons_for(self._snapshot, self._member, method.likes(self._member), estimates)
 
     def _why_not(self, method: Method) -> str:
         """Say why a classic method found nothing."""
         instead = "so this list is by `taste`"
-        if not len(self.member.history):
+        if not len(self._member.history):
             return f"`{method.name}` needs some ratings of yours, {instead}."
         known = self._offered(method, self._mask.passes)
         if not len(known):
             return f"`{method.name}` goes by {method.source}, where no such film is rated, {instead}."
-        if is_in(known.films, self.member.history.films).all():
+        if is_in(known.films, self._member.history.films).all():
             return f"You've rated everything that `{method.name}` knows from {method.source}, {instead}."
         return f"`{method.name}` can't find you anything new from your ratings so far, {instead}."
 
     def _why_empty(self) -> str:
-        if self._mask.asks_for_rewatches and not len(self.member.seen):
+        if self._mask.asks_for_rewatches and not len(self._member.seen):
             return "I don't know what you have seen yet. `/rate` the films that you'd see again."
         if self._query.film_filter.asks_for(Aspect.WATCHLIST) and not len(self._mask.watchlist):
             return "That watchlist is empty. Tap **Want** on a film's card, or use `/watchlist add`."
-        unlimited = request_mask(self._snapshot, [self.member], self._query, NO_LIMITS, self._mask.availability)
+        unlimited = request_mask(self._snapshot, [self._member], self._query, NO_LIMITS, self._mask.availability)
         fitting = self._offered(self._taste, unlimited.passes)
         if self._mask.seed_film:
             fitting, _ = like_seed_film(self._snapshot, self._mask, fitting, len(fitting))
@@ -220,7 +241,7 @@ class PersonalSearch:
         fitting = fitting.where(self._limits.passes)
         if not len(fitting):
             return "All that fit are for an older audience than this server allows. Try something else."
-        marked = int(np.count_nonzero(~is_in(fitting.films, self.member.history.films)))
+        marked = int(np.count_nonzero(~is_in(fitting.films, self._member.history.films)))
         if marked:
             return (
                 f"All that fit are rated, or marked **Seen it** or **Not interested** ({marked}). "

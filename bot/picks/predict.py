@@ -34,7 +34,7 @@ def predict(snapshot: Snapshot, member: Member, film: Film, name: MethodName, tu
 
     taste = method.taste(member)
     (margin,) = taste.margin([film.id])
-    (reason,) = reasons.reasons_for(snapshot, member, taste.habits, {film.id: stars})
+    (reason,) = reasons.reasons_for(snapshot, member, method.likes(member), {film.id: stars})
     explanation = [f"Likely {clamped(stars - margin):.1f} to {clamped(stars + margin):.1f}, four times in five"]
     if reasons.is_a_guess(snapshot, film):
         explanation.append("It's a guess: I know little about this film")

@@ -16,7 +16,7 @@ from recommender import Shelf
 from recommender.arrays import Floats, Ids, is_in
 from recommender.taste import fact_overlap
 from recommender.taste.circle import LIKED
-from recommender.taste.habits import Habits
+from recommender.taste.likes import Likes
 
 GOOD_ESTIMATE = 3.2  # below this, nothing is said in the film's favour
 DISLIKED = 2.5  # stars
@@ -70,17 +70,17 @@ class Impersonal:
 Reason = LikeYours | FriendLiked | LikeSeedFilm | LikedKind | Rewatch | Impersonal
 
 
-def reasons_for(snapshot: Snapshot, member: Member, habits: Habits, estimates: Mapping[int, float]) -> list[Reason]:
+def reasons_for(snapshot: Snapshot, member: Member, likes: Likes, estimates: Mapping[int, float]) -> list[Reason]:
     """Give each film a reason that both affected its score and would make sense to the member."""
     shelf = snapshot.catalog.shelf.only(list(estimates))
-    liked = liked_films(member, habits)
+    liked = liked_films(member, likes)
     towards = link_strengths(liked, shelf)
 
     named: Counter[int] = Counter()
     reasons: list[Reason] = []
     for column, (film_id, stars) in enumerate(estimates.items()):
         if stars < GOOD_ESTIMATE:
-            disliked = _subset(habits.disliked, member.history.films[member.history.stars <= DISLIKED])
+            disliked = _subset(likes.disliked.films, member.history.films[member.history.stars <= DISLIKED])
             away = link_strengths(disliked, shelf)[:, column]
             reasons.append(_like_yours(snapshot, member, disliked, away, named) or Impersonal(False))
             continue
@@ -95,11 +95,11 @@ def reasons_for(snapshot: Snapshot, member: Member, habits: Habits, estimates: M
     return reasons
 
 
-def liked_films(member: Member, habits: Habits) -> Shelf:
+def liked_films(member: Member, likes: Likes) -> Shelf:
     """Return the liked films that a reason may cite: those rated 4★ or more, and those on the watchlist."""
     wanted = member.marked(Mark.WATCHLIST)
     wanted = wanted[~is_in(wanted, member.history.films)]
-    return _subset(habits.liked, np.append(member.history.films[member.history.stars >= LIKED], wanted))
+    return _subset(likes.liked.films, np.append(member.history.films[member.history.stars >= LIKED], wanted))
 
 
 def link_strengths(theirs: Shelf, films: Shelf) -> Floats:

@@ -1,6 +1,7 @@
 """Orders scored films so that each page of a list is varied."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -29,12 +30,16 @@ def diversified(
     series_ids = films.traits[:, SERIES.start].tolist()
     page: list[Film] = []
 
-    def may_come_next(place: int) -> bool:
+    @cache
+    def if_ready_for(place: int) -> Film | None:
+        """Return a film, unless it is a sequel from a series that is new to them."""
         film = catalog[film_ids[place]]
         earlier = () if series_ids[place] in series_seen else catalog.shared.sequels.earlier_ids(film)
-        if earlier and seen_ids.isdisjoint(earlier):
-            return False
-        return not any(series.same_series(film, other) for other in page)
+        return None if earlier and seen_ids.isdisjoint(earlier) else film
+
+    def may_come_next(place: int) -> bool:
+        film = if_ready_for(place)
+        return film is not None and not any(series.same_series(film, other) for other in page)
 
     for count, place in enumerate(diversity.diversified(habits, films, scores, may_come_next, same_kind), 1):
         film = catalog[film_ids[place]]

@@ -135,13 +135,17 @@ class Database:
         self._night_changed = True
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[Sql]:
-        """Run the block as one transaction. It is on the disk when the block ends, and undone if the block raises."""
+    async def write(self, synced: bool = True) -> AsyncIterator[Sql]:
+        """Run the block as one transaction, which is undone if the block raises.
+
+        Once it ends it survives a crash, and if `synced` a power cut too. Only what can be worked out again should
+        be spared that wait for the disk.
+        """
         async with self._queued_turn():
             sql = Sql(self._writer)
             self._night_changed = False
             try:
-                await self._begin(sql)
+                await self._begin(sql, synced)
                 yield sql
                 await self._writer.commit()
             except BaseException:
@@ -150,14 +154,15 @@ class Database:
             if self._night_changed and self._on_night_change:
                 self._on_night_change()
 
-    async def _begin(self, sql: Sql) -> None:
+    async def _begin(self, sql: Sql, synced: bool) -> None:
         """Take SQLite's write lock. Once one write has waited in vain the next ones only try, or waits would add up."""
+        begin = f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}; BEGIN IMMEDIATE"
         try:
             if time.monotonic() < self._impatient_until:
                 async with _waiting_at_most(sql, 0):
-                    await sql.run("BEGIN IMMEDIATE")
+                    await self._writer.executescript(begin)
             else:
-                await sql.run("BEGIN IMMEDIATE")
+                await self._writer.executescript(begin)
         except StorageError:
             self._impatient_until = time.monotonic() + BUSY_SECONDS
             raise
@@ -196,10 +201,7 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
     await asyncio.to_thread(migrate, path)
     async with _connect(path) as reader, _connect(path) as writer:
         await reader.executescript("PRAGMA query_only = ON")
-        # FULL syncs the log at every commit, which is what lets a confirmed rating survive a power cut.
-        await writer.executescript(
-            "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON"
-        )
+        await writer.executescript("PRAGMA foreign_keys = ON; PRAGMA fullfsync = ON; PRAGMA secure_delete = ON")
         # With room for all that an import changes, no page is written twice while members wait for the writer.
         await writer.executescript(f"PRAGMA cache_size = -{_WRITER_CACHE_KB}; PRAGMA temp_store = MEMORY")
         yield Database(reader, writer)

@@ -52,5 +52,10 @@ async def publication(sql: Sql) -> Publication | None:
     return Publication(pack, revision, _edition(its_edition))
 
 
+def has_same_films(first: str | None, second: str | None) -> bool:
+    """Say whether two publications, as they are stored, differ in nothing but their packs and models."""
+    return bool(first and second and Publication(*json.loads(first))[1:] == Publication(*json.loads(second))[1:])
+
+
 def _edition(stored: Any) -> EditionInfo | None:
     return EditionInfo(*stored) if stored else None

@@ -6,8 +6,8 @@
 `Taste` is one person in it. docs/taste.md has the equations and an example.
 
 Start with beliefs.py, which has the one update and the layout of its arrays. Then read model.py,
-circle.py and person.py. Lists are made by habits.py, signals.py, seen.py, ranking.py and diversity.py, in that order.
-training.py is needed only to change the fit.
+circle.py and person.py. Lists are made by likes.py, habits.py, signals.py, seen.py, ranking.py and diversity.py, in
+that order. training.py is needed only to change the fit.
 
 Shapes are written with these words:
 

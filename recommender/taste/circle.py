@@ -22,7 +22,7 @@ from recommender.taste.model import Prior, personal_noise
 # A member's rating has already moved the film towards them, so the film is trusted less when folding them in.
 SELF_INFLUENCE_INFLATION = 1.5
 LIKED = 4.0  # stars
-SETTLED_RATIO = 200  # a film with this many reference ratings for each of the circle's would hardly move, so is left
+SETTLED_RATIO = 50  # a film with this many reference ratings for each of the circle's would hardly move, so is left
 MAX_HISTORY = 1000  # ratings; more would hardly change a person's factors
 
 Row = tuple[Floats, Floats]  # one row of a `Message`, or of `Beliefs`

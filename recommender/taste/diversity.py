@@ -29,31 +29,33 @@ def diversified(
     `same_kind` comes off a film's score as far as it is like an earlier one.
     """
     is_of_kind, shares = habits.kinds(films)
+    gains = is_of_kind * F32(PER_SLOT_OWED)  # (kinds, films)
     owed = np.zeros(len(shares), F32)  # slots of the list, to each kind
     adjustments = np.zeros(len(films), F32)
-    directors = films.traits[:, DIRECTORS].T  # (directors of a film, films)
-    scores = scores.copy()  # with minus infinity for those that have had their place
+    directors, co_directors = films.traits[:, DIRECTORS].T
+    scores = scores.astype(F32)  # with minus infinity for those that have had their place
     for left in range(len(films), 0, -1):
         owed += shares
-        totals = scores + PER_SLOT_OWED * owed.clip(min=0) @ is_of_kind + adjustments
+        totals = scores + adjustments + np.maximum(owed, 0) @ gains
         position = _best_allowed(totals, min(left, LOOK_AHEAD), may_come_next)
         yield position
 
         scores[position] = -np.inf
         owed -= is_of_kind[:, position]
         adjustments *= DECAY
-        if theirs := [director for director in directors[:, position].tolist() if director != NO_TRAIT]:
-            adjustments[(directors[:, :, None] == theirs).any(axis=(0, 2))] -= SAME_DIRECTOR
+        director = directors[position]
+        if director != NO_TRAIT:
+            adjustments[(directors == director) | (co_directors == director)] -= SAME_DIRECTOR
         if same_kind:
             adjustments -= same_kind * FactOverlap(films.rows(slice(position, position + 1)), films).likeness()[0]
 
 
 def _best_allowed(totals: Floats, tries: int, may_come_next: Callable[[int], bool]) -> int:
     """Find the best of the top few that may come next, or else the best of all. `totals` is used up."""
-    best = int(totals.argmax())
+    best = position = int(totals.argmax())
     for _ in range(tries):
-        position = int(totals.argmax())
         if may_come_next(position):
             return position
         totals[position] = -np.inf
+        position = int(totals.argmax())
     return best

@@ -1,23 +1,19 @@
 """Viewing habits: the genres, themes, people and eras that someone watches and likes more than most do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import reduce
-from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids, Ints, Mask
-from recommender.ratings import History
-from recommender.shelf import FilmPredicate, Shelf
+from recommender.arrays import F32, Floats, Ints, Mask
+from recommender.shelf import Shelf
 from recommender.taste.circle import Circle
 from recommender.taste.fact_overlap import ERA_YEARS
+from recommender.taste.likes import Likes, People, owners_of
 from recommender.taste.model import TasteModel
 from recommender.vocabulary import (
     CINEMA,
     DIRECTORS,
-    KINDS,
     LEADS,
     NO_TRAIT,
     SERIES,
@@ -26,13 +22,6 @@ from recommender.vocabulary import (
     year_positions,
 )
 
-# How much each kind of evidence says that they want more like it. A rating of 4.5 counts about 1.
-WANTED_WEIGHT = 0.8
-SEEN_MARK_WEIGHT = 0.4
-DISMISSED_WEIGHT = -0.5
-USUAL_STARS = 3.5
-MOST_SEEDS = 150  # of each sign
-MAX_WEIGHT_IN_A_GROUP = 5.0  # the evidence that one person can bring, which a handful of liked films reaches
 PRIOR_FILMS = 4.0  # everyone's habits count as this many of their own films
 KINDS_FADE = 30  # with this many ratings, the kinds that they named count half
 
@@ -49,21 +38,6 @@ _IS_A_THEME = (np.arange(TRAIT_COLUMNS) < THEMES.stop).astype(F32)
 _ERA_WINDOW = np.exp(-abs(np.arange(-30, 31)) / (ERA_YEARS / 2))
 
 
-@dataclass(frozen=True)
-class ImplicitFeedback:
-    """What someone has said about films other than by rating them."""
-
-    wanted: Ids = ()
-    seen: Ids = ()
-    dismissed: Ids = ()
-    kinds: Sequence[FilmPredicate] = ()  # of film that they said they like
-    ticked: Ids = ()  # those of `seen` that they named only because they were asked
-    unseen: Ids = ()  # the films that they were asked about and hadn't seen
-
-
-NO_FEEDBACK = ImplicitFeedback()
-
-
 class TraitLifts(NamedTuple):
     """One value a film. That of its directors, its leads or its series is the best among them, and never below 0."""
 
@@ -74,36 +48,30 @@ class TraitLifts(NamedTuple):
     series: Floats
 
 
-class _WeightedFilms(NamedTuple):
-    films: Ints
-    weights: Floats  # negative for a film that they didn't take to
-
-
 class Habits:
-    """A person's liked and disliked films, each with a weight, and the lifts that the liked ones give.
+    """The lifts that a person's liked films give to genres, traits, years and age groups.
 
     A lift is the log of how much more of their watching goes to something than of everyone's. A pull is the summed
     weight of their liked films that have it. A group has habits too, as one person with a mixed taste.
     """
 
-    def __init__(self, circle: Circle, people: Sequence[tuple[History, ImplicitFeedback]]) -> None:
+    def __init__(self, circle: Circle, people: People) -> None:
         self.circle = circle
         self.people = people
+        self.likes = Likes(circle.shelf, people)
         self._audience_lifts: Floats | None = None
-        self.rated = np.concatenate([history.films for history, _ in people])
-        each = [_weighted_films(history, feedback) for history, feedback in people]
-        if len(people) > 1:
-            each = [_capped_for_group(weighted) for weighted in each]
-        most = max(MOST_SEEDS // len(people), 3)
-        self.liked, self.liked_weights = self._seeds([_strongest(e.films, e.weights, most) for e in each])
-        self.disliked, self.disliked_weights = self._seeds([_strongest(e.films, -e.weights, most) for e in each])
-        self._compute_lifts(*self._seeds(each))
-        leanings = [_leanings(circle.shelf.only(history.unprompted().films)) for history, _ in people]
-        self.fame_leaning, self.acclaim_leaning = map(fmean, zip(*leanings, strict=True))
+        self._compute_lifts(self.likes.films, self.likes.weights)
+        self.fame_leaning, self.acclaim_leaning = self._leanings()
 
-    def _seeds(self, each: Sequence[_WeightedFilms]) -> tuple[Shelf, Floats]:
-        films, weights = map(np.concatenate, zip(*each, strict=True))
-        return self.circle.shelf.only(films), weights
+    def _leanings(self) -> tuple[float, float]:
+        """Say how much more famous, and more acclaimed, than usual the films that they chose to watch are."""
+        histories = [history.unprompted() for history, _ in self.people]
+        owners = owners_of(histories)
+        chosen = self.circle.shelf.only(np.concatenate([history.films for history in histories]))
+        is_known = chosen.acclaim > 0
+        damped_counts = np.bincount(owners, is_known) + 2 * PRIOR_FILMS
+        shares = is_known / damped_counts[owners] / len(histories)  # each person counts the same
+        return float((chosen.fame - WELL_KNOWN) @ shares), float((chosen.acclaim - USUAL_ACCLAIM) @ shares)
 
     def _compute_lifts(self, known: Shelf, weights: Floats) -> None:
         """Add up the pull of each genre, trait and year."""
@@ -113,7 +81,8 @@ class Habits:
         self._genre_lifts = _lifts(genre_pulls, pulls @ (known.genres > 0), vocabulary.genre_shares)
 
         self._described = float(pulls @ known.is_described())
-        trait_pulls = np.bincount(known.traits.ravel(), np.repeat(pulls, known.traits.shape[1]), len(vocabulary.hashes))
+        trait_pulls = np.zeros(len(vocabulary.hashes), F32)
+        np.add.at(trait_pulls, known.traits.ravel(), pulls.repeat(TRAIT_COLUMNS))
         # A name that they haven't met has no lift. A theme that they haven't met has one below 0.
         lifted = np.append(vocabulary.kinds, known.traits)
         self._lifts_by_trait = np.zeros(len(vocabulary.hashes), F32)
@@ -128,8 +97,9 @@ class Habits:
             np.arange(len(genre_pulls)), genre_pulls, total, dilution * self._genre_lifts
         )
         kinds = vocabulary.kinds
-        kind_pulls = trait_pulls[kinds].astype(F32)
-        self._distinctive_traits = _distinctive(kinds, kind_pulls, total, dilution * self._lifts_by_trait[kinds])
+        self._distinctive_traits = _distinctive(
+            kinds, trait_pulls[kinds], total, dilution * self._lifts_by_trait[kinds]
+        )
 
         by_year = np.bincount(year_positions(known.years), pulls * (known.years > 0), len(vocabulary.year_shares))
         self._year_lifts = _lifts(
@@ -191,7 +161,7 @@ class Habits:
         Their kinds are those that they named, and the genres, themes and cinemas that mark their taste out.
         """
         masks = [(shelf.genres >> genre) & 1 > 0 for genre in self._distinctive_genres]
-        masks += [(shelf.traits[:, KINDS] == trait).any(axis=1) for trait in self._distinctive_traits]
+        masks += [shelf.has_trait(trait) for trait in self._distinctive_traits]
         shares = [*self._distinctive_genres.values(), *self._distinctive_traits.values()]
         for history, feedback in self.people:
             for predicate in feedback.kinds:
@@ -219,44 +189,6 @@ def _theme_normaliser(shelf: Shelf) -> Floats:
 
 def _year_positions(shelf: Shelf) -> Ints:
     return year_positions(shelf.years)
-
-
-def _weighted_films(history: History, feedback: ImplicitFeedback) -> _WeightedFilms:
-    """Weigh each film by how much it says that they want more like it."""
-    usual = (history.stars.sum() + 5 * USUAL_STARS) / (len(history) + 5)
-    neutral = np.minimum(usual, USUAL_STARS) - 0.75  # even a middling rating is of a film that they chose to watch
-    weights = np.clip((history.stars - neutral) / 1.75, -1, 1.3)
-    weights *= abs(weights) ** 0.5
-    if not (len(feedback.seen) or len(feedback.wanted) or len(feedback.dismissed)):
-        return _WeightedFilms(history.films, weights.astype(F32))
-    by_film = dict.fromkeys(feedback.seen, SEEN_MARK_WEIGHT) | dict.fromkeys(feedback.wanted, WANTED_WEIGHT)
-    by_film |= dict.fromkeys(feedback.dismissed, DISMISSED_WEIGHT)
-    by_film |= dict(zip(history.films.tolist(), weights.tolist(), strict=True))
-    return _WeightedFilms(np.fromiter(by_film, np.int64), np.fromiter(by_film.values(), F32))
-
-
-def _leanings(chosen: Shelf) -> tuple[float, float]:
-    """Say how much more famous, and more acclaimed, than usual the films that someone chose to watch are."""
-    known = chosen.acclaim > 0
-    damped_count = known.sum() + 2 * PRIOR_FILMS
-    return (chosen.fame - WELL_KNOWN) @ known / damped_count, (chosen.acclaim - USUAL_ACCLAIM) @ known / damped_count
-
-
-def _capped_for_group(weighted: _WeightedFilms) -> _WeightedFilms:
-    """Scale a member's weights down, so that a long history doesn't outweigh the rest of the group."""
-    total = float(abs(weighted.weights).sum())
-    return _WeightedFilms(
-        weighted.films, weighted.weights * F32(MAX_WEIGHT_IN_A_GROUP / max(total, MAX_WEIGHT_IN_A_GROUP))
-    )
-
-
-def _strongest(films: Ints, weights: Floats, most: int) -> _WeightedFilms:
-    """Keep the films of greatest positive weight, and let them carry the weight of the others."""
-    shuffled = films * 2654435761 % 2**32  # breaks ties evenly, whatever order the catalog is in
-    positions = np.lexsort((shuffled, -weights))[: min(most, np.count_nonzero(weights > 0))]
-    if not len(positions):
-        return _WeightedFilms(films[positions], weights[positions])
-    return _WeightedFilms(films[positions], weights[positions] * (weights.clip(min=0).sum() / weights[positions].sum()))
 
 
 def _lifts(counts: Floats, total: float, shares: Floats) -> Floats:

@@ -10,7 +10,8 @@ from recommender.ratings import History
 from recommender.taste import symmetric
 from recommender.taste.beliefs import BIAS, Beliefs, as_z
 from recommender.taste.circle import Circle
-from recommender.taste.habits import NO_FEEDBACK, Habits, ImplicitFeedback
+from recommender.taste.habits import Habits
+from recommender.taste.likes import NO_FEEDBACK, ImplicitFeedback
 from recommender.taste.trait_effects import TraitEffects
 
 RANGE_80 = 1.28  # standard deviations either side

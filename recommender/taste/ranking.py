@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids, best_first, is_in
+from recommender.arrays import F32, Floats, Ids, best_first, is_in, top
 from recommender.shelf import Shelf
-from recommender.taste import fact_overlap
+from recommender.taste.fact_overlap import FactOverlap
 from recommender.taste.habits import WELL_KNOWN, Habits
 from recommender.taste.person import Taste
 from recommender.taste.seen import SeenModel
@@ -71,7 +71,7 @@ class Scorer:
         is_kept = is_in(allowed.films, always)
         if len(allowed) > POOL:
             in_pool = is_kept | (habits.circle.ratings.columns(allowed.films) >= 0)
-            in_pool[np.argpartition(allowed.fame, -POOL)[-POOL:]] = True
+            in_pool[top(allowed.fame, POOL)] = True
             allowed = allowed.rows(in_pool)
             is_kept = is_kept[in_pool]
 
@@ -79,9 +79,10 @@ class Scorer:
         if bonus:
             scores += bonus(allowed)
         rough = scores + PER_STAR * acclaim(allowed)
-        is_kept[np.argpartition(rough, -min(count, len(rough)))[-count:]] = True
+        is_kept[top(rough, count)] = True
         for is_of_kind in habits.kinds(allowed)[0]:
-            is_kept[best_first(np.where(is_of_kind, rough, np.nan))[:SHORTLISTED_OF_A_KIND]] = True
+            of_kind = np.flatnonzero(is_of_kind)
+            is_kept[of_kind[top(rough[of_kind], SHORTLISTED_OF_A_KIND)]] = True
         films = allowed.rows(is_kept)
         return films, scores[is_kept] - AVERSION * _aversion(habits, films)
 
@@ -106,24 +107,23 @@ def ranked(
 
 def _aversion(habits: Habits, films: Shelf) -> Floats:
     """Say how far the films most like each one are those marked Not interested, from 0 to 1."""
-    is_dismissed = ~is_in(habits.disliked.films, habits.rated)  # a low rating already counts, through the estimate
-    if not is_dismissed.any():
+    if not any(len(feedback.dismissed) for _, feedback in habits.people):
         return np.zeros(len(films), F32)
-    against = (
-        habits.disliked_weights[is_dismissed]
-        @ fact_overlap.FactOverlap(habits.disliked.rows(is_dismissed), films).likeness() ** 2
-    )
-    in_favour = habits.liked_weights @ fact_overlap.FactOverlap(habits.liked, films).likeness() ** 2
+    liked, disliked = habits.likes.liked, habits.likes.disliked
+    is_dismissed = ~is_in(disliked.films.films, habits.likes.rated)  # a low rating already counts, through the estimate
+    against = disliked.weights[is_dismissed] @ FactOverlap(disliked.films.rows(is_dismissed), films).likeness() ** 2
+    in_favour = liked.weights @ FactOverlap(liked.films, films).likeness() ** 2
     return against / (against + in_favour + 0.2)
 
 
 def _friends_lift(habits: Habits, films: Shelf) -> Floats:
     """Score each film for the share of the circle who liked it, the more if it is little known."""
     circle = habits.circle
-    shares = circle.liked_shares * ~is_in(circle.ratings.films, habits.rated)  # in a group, nobody is their own friend
-    liked = np.flatnonzero(shares)
-    positions = np.flatnonzero(is_in(films.films, circle.ratings.films[liked]))
-    liked_by = shares[circle.ratings.columns(films.films[positions])]
+    is_theirs = is_in(circle.ratings.films, habits.likes.rated)  # in a group, nobody is their own friend
+    positions = films.positions(circle.ratings.films)
+    is_lifted = (positions >= 0) & ~is_theirs
+    positions = positions[is_lifted]
+    liked_by = circle.liked_shares[is_lifted]
     lifts = np.zeros(len(films), F32)
     # Cubed, since several friends agreeing says much more than one who rates everything.
     lifts[positions] = np.log1p(FRIENDS_LIFT * liked_by**3 * 3 ** (WELL_KNOWN - films.fame[positions]))

@@ -5,13 +5,15 @@
 A person's level is how much they have seen in general. It starts at a film fan's, and moves with their answers.
 """
 
-import numpy as np
-from scipy.special import expit
+import math
 
-from recommender.arrays import F32, Floats, is_in
+import numpy as np
+
+from recommender.arrays import F32, Floats, Ids
 from recommender.ratings import History
 from recommender.shelf import Shelf
-from recommender.taste.habits import Habits, ImplicitFeedback
+from recommender.taste.habits import Habits
+from recommender.taste.likes import ImplicitFeedback
 from recommender.taste.signals import SignalWeights, signals
 
 # Learned from MovieLens by benchmarks/weights.py.
@@ -44,28 +46,36 @@ class SeenModel:
 
     def __init__(self, habits: Habits) -> None:
         self._habits = habits
-        self._seen = [np.append(history.films, feedback.seen).astype(np.int64) for history, feedback in habits.people]
-        self.levels = np.array([self._level(history, feedback) for history, feedback in habits.people], F32)
+        self._levels = np.array([self._level(history, feedback) for history, feedback in habits.people], F32)
 
     def chances(self, films: Shelf, their_signals: Floats) -> Floats:
         """Estimate the chance that each person has seen each film: 0 or 1 if they said. Shape (people, films)."""
-        chances = expit(WEIGHTS.total(their_signals) + self.levels[:, None])
-        for row, seen, (_, feedback) in zip(chances, self._seen, self._habits.people, strict=True):
-            row[is_in(films.films, feedback.unseen)] = 0
-            row[is_in(films.films, seen)] = 1
+        odds_against = np.outer(np.exp(-self._levels), np.exp(-WEIGHTS.total(their_signals)))
+        chances = 1 / (1 + odds_against)
+
+        def settle(row: Floats, film_ids: Ids, chance: int) -> None:
+            if len(film_ids):
+                positions = films.positions(film_ids)
+                row[positions[positions >= 0]] = chance
+
+        for row, (history, feedback) in zip(chances, self._habits.people, strict=True):
+            settle(row, feedback.unseen, 0)
+            settle(row, feedback.seen, 1)
+            settle(row, history.films, 1)
         return chances
 
     def _level(self, history: History, feedback: ImplicitFeedback) -> float:
         """Find the posterior mean of a person's level, given the films that they were asked about."""
         volunteered = len(history) + len(feedback.seen) - len(history.prompted) - len(feedback.ticked)
-        expected = USUAL_LEVEL + np.log(np.clip(1 - volunteered / WHOLE_HISTORY, LEAST_UNRECORDED, 1))
-        yes = np.union1d(history.prompted, feedback.ticked)
-        asked = np.union1d(yes, feedback.unseen).astype(np.int64)
-        if not len(asked):
-            return float(expected)
+        unrecorded = max(1 - volunteered / WHOLE_HISTORY, LEAST_UNRECORDED)
+        expected = USUAL_LEVEL + math.log(min(unrecorded, 1))
+        yes = {*history.prompted, *feedback.ticked}
+        asked = sorted(yes.union(feedback.unseen))
+        if not asked:
+            return expected
 
         films = self._habits.circle.shelf.only(asked)
         log_odds = WEIGHTS.total(signals(self._habits, films)) + expected + _LEVELS[:, None]  # (levels, asked)
-        signs = np.where(np.isin(asked, yes), 1, -1)
+        signs = np.array([1 if film in yes else -1 for film in asked])
         log_posterior = -np.logaddexp(0, -signs * log_odds).sum(axis=1) - (_LEVELS / LEVEL_SPREAD) ** 2 / 2
         return float(expected + np.average(_LEVELS, weights=np.exp(log_posterior - log_posterior.max())))

@@ -40,11 +40,11 @@ def signals(habits: Habits, films: Shelf) -> Floats:
     traits = habits.trait_lifts(films)
     fame = films.fame - WELL_KNOWN
     acclaimed = acclaim(films) - USUAL_ACCLAIM
-    is_unrated = ~is_in(films.films, habits.rated)  # or a film would lift its own director, leads and series
+    is_unrated = ~is_in(films.films, habits.likes.rated)  # or a film would lift its own director, leads and series
     rows = [
         fame,
         acclaimed,
-        (films.years - USUAL_YEAR) * (films.years > 0) / 10,
+        (films.years - USUAL_YEAR) * (films.years > 0) / F32(10),
         habits.genre_lift(films),
         traits.themes,
         traits.cinema,

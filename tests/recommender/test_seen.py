@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from recommender import History, Shelf
 from recommender.shelf import FilmFacts
 from recommender.taste import Circle, Taste, WithoutReference, ranking
-from recommender.taste.habits import Habits, ImplicitFeedback
+from recommender.taste.habits import Habits
+from recommender.taste.likes import ImplicitFeedback
 from recommender.taste.seen import WHOLE_HISTORY, SeenModel
 from recommender.taste.signals import signals
 

@@ -73,7 +73,7 @@ class Viewers:
         if not self.streams:
             return False
         catalog = await self.services.catalogs.catalog(self.guild_id)
-        films = [film for film_id in film_ids if film_id not in catalog.private and (film := catalog.get(film_id))]
+        films = [catalog[film_id] for film_id in catalog.public_ids(film_ids)]
         fetches = await self.services.streaming.fetch_films(films, self._countries, self.purpose)
         if is_awaited:
             await self._wait(fetches, PATIENCE)

@@ -1,27 +1,28 @@
 """A member's own list of picks: worked out once, kept for a day, and shown a page at a time."""
 
-import asyncio
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from bot.core.errors import UserError
 from bot.core.film import Film
 from bot.core.person import Person
 from bot.filters.availability import NOTHING_SET_UP, Availability
 from bot.picks import seen
-from bot.picks.personal import PersonalSearch, Picks
+from bot.picks.personal import ListPart, PersonalSearch, Picks
 from bot.picks.query import Query
 from bot.picks.saved_list import Cursor, SavedList
 from bot.picks.snapshot import Member
 from bot.services.availability import audiences
+from bot.services.availability.viewers import Viewers
 from bot.services.context import Services
 from bot.services.picks import limits
 from bot.services.servers import button_state
 from bot.storage import button_texts
 from bot.storage.database import if_writable
 
+Result = TypeVar("Result")
+
 PAGE_LENGTH = 5
-AT_A_TIME = 5 * PAGE_LENGTH + 1  # films worked out; the odd one shows that there is another page
 
 
 class ListExpired(UserError):
@@ -41,19 +42,13 @@ async def start(services: Services, person: Person, query: Query, count: int = P
     """Work out a new list, and return its first page."""
     watching = await audiences.of_member(services, person, query.film_filter)
 
-    async def find(availability: Availability) -> tuple[PersonalSearch, SavedList, Picks]:
-        search = await _search(services, person, query, availability)
-
-        def first_page() -> tuple[PersonalSearch, SavedList, Picks]:
-            saved = search.find(AT_A_TIME)
-            return search, saved, search.describe(saved, list(saved.stars)[:count])
-
-        return await services.compute_pool.run(first_page)
+    async def find(availability: Availability) -> tuple[Member, ListPart]:
+        return await _search(services, person, query, availability, lambda search: search.first_part(count))
 
     looked_up = 2 * count if query.film_filter.places else count
-    search, saved, picks = await watching.choose(find, leaders=lambda found: list(found[1].stars)[:looked_up])
-    list_id = await _keep(services, person, saved) if saved.stars and person.id else 0
-    return _page(search, saved, await watching.labelled(picks), Cursor(list_id))
+    member, part = await watching.choose(find, leaders=lambda found: list(found[1].saved.stars)[:looked_up])
+    list_id = await _keep(services, person, part.saved) if part.saved.stars and person.id else 0
+    return await _page(member, part, watching, Cursor(list_id))
 
 
 async def redo(services: Services, person: Person, cursor: Cursor) -> ListPage:
@@ -66,27 +61,29 @@ async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPag
     """Return a page of a kept list, without what they have since seen or ruled out. More films are found as needed."""
     saved = await load(services, person, cursor)
     watching = await audiences.of_member(services, person, saved.query.film_filter)
-    search = await _search(services, person, saved.query, await watching.availability())
-    if not saved.is_complete and len(search.remaining(saved, cursor.start)) <= PAGE_LENGTH:
-        saved = await services.compute_pool.run(search.continued, saved, AT_A_TIME)
-        cursor = cursor._replace(list_id=await _keep(services, person, saved))
-    film_ids = search.remaining(saved, cursor.start)[:PAGE_LENGTH]
-    if not film_ids and cursor.number == 1:  # a new search says why there is nothing
+    availability = await watching.availability()
+    member, part = await _search(
+        services, person, saved.query, availability, lambda search: search.part(saved, cursor.start, PAGE_LENGTH)
+    )
+    if not part.picks.picks and cursor.number == 1:  # a new search says why there is nothing
         return await start(services, person, saved.query)
-    await watching.look_up(film_ids)
-    picks = await services.compute_pool.run(search.describe, saved, film_ids)
-    return _page(search, saved, await watching.labelled(picks), cursor)
+    if part.saved is not saved:
+        cursor = cursor._replace(list_id=await _keep(services, person, part.saved))
+    await watching.look_up(part.picks.film_ids)
+    return await _page(member, part, watching, cursor)
 
 
 async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
     """Return the page that a message shows, for all to see, whatever has been said of its films since."""
     saved = await load(services, person, cursor)
-    search = await _search(services, person, saved.query, NOTHING_SET_UP)
-    film_ids = search.in_catalog(film_id for film_id in on_screen if film_id in saved.stars)
-    picks = await services.compute_pool.run(search.describe, saved, film_ids)
+    catalog = await services.catalogs.catalog(person.guild_id)
+    film_ids = catalog.public_ids([film_id for film_id in on_screen if film_id in saved.stars])
+    member, picks = await _search(
+        services, person, saved.query, NOTHING_SET_UP, lambda search: search.describe(saved, film_ids)
+    )
     if not person.hidden:
         picks = await (await audiences.of_member(services, person, saved.query.film_filter)).labelled(picks)
-    return ListPage(search.member, saved.query, picks, cursor)
+    return ListPage(member, saved.query, picks, cursor)
 
 
 async def seen_form_films(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> list[Film]:
@@ -108,10 +105,21 @@ async def load(services: Services, person: Person, cursor: Cursor) -> SavedList:
         raise ListExpired from None
 
 
-async def _search(services: Services, person: Person, query: Query, availability: Availability) -> PersonalSearch:
+async def _search(
+    services: Services,
+    person: Person,
+    query: Query,
+    availability: Availability,
+    job: Callable[[PersonalSearch], Result],
+) -> tuple[Member, Result]:
+    """Set up a member's search and run a job on it, both off the event loop."""
     snapshot, member = await services.snapshots.with_private_member(person)
     theirs = await limits.of_person(services, person)
-    return await asyncio.to_thread(PersonalSearch, snapshot, member, query, limits=theirs, availability=availability)
+
+    def search() -> Result:
+        return job(PersonalSearch(snapshot, member, query, limits=theirs, availability=availability))
+
+    return member, await services.compute_pool.run(search)
 
 
 async def _keep(services: Services, person: Person, saved: SavedList) -> int:
@@ -121,10 +129,8 @@ async def _keep(services: Services, person: Person, saved: SavedList) -> int:
     return 0
 
 
-def _page(search: PersonalSearch, saved: SavedList, picks: Picks, cursor: Cursor) -> ListPage:
+async def _page(member: Member, part: ListPart, watching: Viewers, cursor: Cursor) -> ListPage:
     following = None
-    if picks.picks:
-        position = saved.position_after(picks.picks[-1].film.id)
-        if not saved.is_complete or search.remaining(saved, position):
-            following = Cursor(cursor.list_id, position, cursor.number + len(picks.picks))
-    return ListPage(search.member, saved.query, picks, cursor, following)
+    if part.next_start is not None:
+        following = Cursor(cursor.list_id, part.next_start, cursor.number + len(part.picks.picks))
+    return ListPage(member, part.saved.query, await watching.labelled(part.picks), cursor, following)

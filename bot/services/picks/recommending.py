@@ -97,7 +97,7 @@ async def for_group(
     result = replace(result, wheres=await watching.where(result.film_ids))
     person_ids = [member.id for member in group.members if member.id]
     with if_writable():
-        async with services.db.write() as sql:
+        async with services.db.write(synced=False) as sql:
             await offers.withdraw(sql, person_ids, state.on_screen)
             await offers.record(sql, person_ids, result.film_ids, services.clock())
     return result

@@ -12,7 +12,7 @@ KEPT_FOR = DAY
 async def save(services: Services, person: Person, text: str | None) -> int:
     if not text:
         return 0
-    async with services.db.write() as sql:
+    async with services.db.write(synced=False) as sql:
         return await button_texts.add(sql, person.id, text, services.clock())
 
 

@@ -19,7 +19,7 @@ night_limits night_move_form night_move night_cancel night_start night_cannot_ge
 async def test_every_action_has_a_handler_and_no_released_one_has_gone(club):
     features = [kind for kind in Action.__subclasses__() if kind.__module__.startswith(actions.__name__)]
     declared = [action.value for feature in features for action in feature]
-    assert sorted(declared) == sorted(club.env.bot.router.handlers)
+    assert sorted(declared) == sorted(club.env.bot.router.routes)
     assert set(RELEASED.split()) <= set(declared)
 
 
