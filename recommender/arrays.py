@@ -1,6 +1,6 @@
 """Array types, and the small array operations that every method needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -91,6 +91,11 @@ def divide(numerator: Floats, denominator: Floats | Ints) -> Floats:
     """Divide, with 0 where the denominator is 0. The shapes broadcast."""
     zeros = np.zeros(np.broadcast(numerator, denominator).shape, numerator.dtype)
     return np.divide(numerator, denominator, out=zeros, where=denominator != 0)
+
+
+def run_numbers(runs: Sequence[Sized]) -> Ints:
+    """Say which run each item is from, once the runs are laid end to end."""
+    return np.arange(len(runs)).repeat([len(run) for run in runs])
 
 
 def chunks(count: int, size: int = 1024) -> Iterator[slice]:

@@ -28,6 +28,10 @@ PEOPLE = slice(DIRECTORS.start, LEADS.stop)
 TRAIT_COLUMNS = LEADS.stop
 NO_TRAIT = 0
 
+# What people usually watch.
+WELL_KNOWN = 7.0  # fame
+USUAL_ACCLAIM = 3.7
+
 FIRST_YEAR = 1870
 LAST_YEAR = 2099
 MAX_LEAST_AGE = 18  # the highest least age

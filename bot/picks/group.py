@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bot.core.availability import Wheres
 from bot.core.film import Film
@@ -19,7 +21,7 @@ from bot.picks.request_mask import request_mask, wanted_by_several
 from bot.picks.similar import like_seed_film
 from bot.picks.snapshot import Member, Snapshot
 from recommender import Shelf
-from recommender.arrays import F32, Floats, IdIndex, Ints, Mask, best_first, is_in
+from recommender.arrays import F32, Floats, IdIndex, Ints, Mask, best_first, is_in, run_numbers
 from recommender.shelf import FilmPredicate
 from recommender.taste import ranking
 from recommender.taste.habits import Habits
@@ -178,21 +180,20 @@ class GroupScores:
 
     def _given_stars(self) -> Floats:
         """Return the members' own ratings, members × films, with NaN for none."""
-        table = np.full(self._shape_with_spare_column(), np.nan, F32)
-        for row, member in zip(table, self.members, strict=True):
-            row[self._columns(member.history.films)] = member.history.stars
-        return table[:, :-1]
+        histories = [member.history for member in self.members]
+        stars = np.concatenate([history.stars for history in histories])
+        return self._table([history.films for history in histories], stars, F32(np.nan))
 
     def _marked(self, mark: Mark) -> Mask:
         """Return who has given which film this mark, members × films."""
-        table = np.zeros(self._shape_with_spare_column(), bool)
-        for row, member in zip(table, self.members, strict=True):
-            row[self._columns(member.marked(mark))] = True
-        return table[:, :-1]
+        return self._table([member.marked(mark) for member in self.members], True, False)
 
-    def _shape_with_spare_column(self) -> tuple[int, int]:
-        """Return members × (films + 1). Any other film is looked up as -1, so it lands in the spare last column."""
-        return len(self.members), len(self.films) + 1
+    def _table(self, films_by_member: Sequence[Ints], values: Floats | bool, blank: F32 | bool) -> NDArray[Any]:
+        """Make a table of members × films, with `values` at each member's films in turn."""
+        table = np.full((len(self.members), len(self.films) + 1), blank)
+        # Any other film is looked up as -1, so it lands in the spare last column.
+        table[run_numbers(films_by_member), self._columns(np.concatenate(films_by_member))] = values
+        return table[:, :-1]
 
 
 def worth_rewatching(members: Sequence[Member]) -> list[int]:

@@ -25,9 +25,9 @@ from recommender.arrays import F32
 
 CACHE_BYTES = 40 << 20  # over all servers; one that is larger by itself is still kept, alone
 _QUICK_TO_UNPACK = 10_000  # characters, which take less time than a thread would
-_BYTES_PER_RATING = 30
-_BYTES_PER_RATED_FILM = 2000
-_BYTES_PER_MEMBER = 3000
+_BYTES_PER_RATING = 150
+_BYTES_PER_RATED_FILM = 400
+_BYTES_PER_MEMBER = 14_000
 
 
 class _CacheEntry(NamedTuple):
@@ -156,7 +156,7 @@ def _with_person(member: Member, person: Person) -> Member:
 
 
 def _estimated_bytes(server: _CacheEntry) -> int:
-    """Estimate a snapshot's bytes, once its models are built. Most are the covariances of its rated films."""
+    """Estimate a snapshot's bytes, once its models are built."""
     catalog = server.snapshot.catalog
     rating_count = sum(len(member.history) for member in server.members.values())
     most_films_rated = min(rating_count, len(catalog.shared.films) + len(catalog.own))

@@ -5,7 +5,7 @@
 `fit` learns films from reference ratings. A `Circle` is one group of friends on top of that, and a
 `Taste` is one person in it. docs/taste.md has the equations and an example.
 
-Start with beliefs.py, which has the one update and the layout of its arrays. Then read model.py,
+Start with beliefs.py, which has the one update and the layout of its arrays. Then read model.py, placement.py,
 circle.py and person.py. Lists are made by likes.py, habits.py, signals.py, seen.py, ranking.py and diversity.py, in
 that order. training.py is needed only to change the fit.
 

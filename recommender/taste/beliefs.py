@@ -68,7 +68,9 @@ class _MessageCells:
 
 def as_z(means: Floats) -> Floats:
     """Turn each x = [factors, bias] into z = [factors, 1]. Both are (n, size)."""
-    return np.column_stack([means[:, FACTORS], np.ones(len(means), means.dtype)])
+    z = means.copy()
+    z[:, BIAS] = 1
+    return z
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,17 +82,9 @@ class Beliefs:
 
     @classmethod
     def certain(cls, means: Floats) -> Self:
-        """Make beliefs with these means, (n, size), and zero covariance. The covariances are read-only."""
+        """Make beliefs with these means, (n, size), and zero covariance."""
         count, size = means.shape
-        return cls(means, np.broadcast_to(F32(0), (count, symmetric.packed_length(size))))
-
-    @property
-    def is_certain(self) -> bool:
-        """Whether it was made by `certain`."""
-        return self.covariances.base is not None and not any(self.covariances.strides)
-
-    def __getitem__(self, rows: Ints | slice) -> "Beliefs":
-        return Beliefs(self.means[rows], self.covariances[rows])
+        return cls(means, np.zeros((count, symmetric.packed_length(size)), F32))
 
     def second_moments(self) -> Floats:
         """Compute E[x xᵀ]. Shape (n, packed)."""
@@ -207,11 +201,10 @@ class Evidence(NamedTuple):
         size = other.means.shape[1]
         values = np.column_stack([as_z(other.means), residuals - other.means[:, BIAS]])  # [z, r − b]
         products = np.empty((len(counts), size + 1, size + 1), F32)
-        covariance_sums = np.zeros((len(counts), other.covariances.shape[1]), F32)
+        covariance_sums = np.empty((len(counts), other.covariances.shape[1]), F32)
         for row, (start, end) in enumerate(pairwise([0, *counts.cumsum().tolist()])):
             np.matmul(values[start:end].T, values[start:end], out=products[row])
-            if not other.is_certain:
-                covariance_sums[row] = other.covariances[start:end].sum(axis=0)
+            covariance_sums[row] = other.covariances[start:end].sum(axis=0)
 
         cells = _BeliefCells(size)
         evidence = cls(

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ints, Mask
+from recommender.arrays import F32, Floats, Ints, Mask, run_numbers
 from recommender.shelf import Shelf
 from recommender.taste.circle import Circle
 from recommender.taste.fact_overlap import ERA_YEARS
-from recommender.taste.likes import Likes, People, owners_of
-from recommender.taste.model import TasteModel
+from recommender.taste.likes import Likes, People
 from recommender.vocabulary import (
     CINEMA,
     DIRECTORS,
@@ -19,6 +18,8 @@ from recommender.vocabulary import (
     SERIES,
     THEMES,
     TRAIT_COLUMNS,
+    USUAL_ACCLAIM,
+    WELL_KNOWN,
     year_positions,
 )
 
@@ -29,10 +30,6 @@ KINDS_FADE = 30  # with this many ratings, the kinds that they named count half
 LEAST_KIND_SHARE = 0.15
 LEAST_KIND_LIFT = 1.2
 LEAST_KIND_PULL = 1.5  # more than any one film has
-
-# What people usually watch.
-WELL_KNOWN = 7.0  # fame
-USUAL_ACCLAIM = 3.7
 
 _IS_A_THEME = (np.arange(TRAIT_COLUMNS) < THEMES.stop).astype(F32)
 _ERA_WINDOW = np.exp(-abs(np.arange(-30, 31)) / (ERA_YEARS / 2))
@@ -59,14 +56,13 @@ class Habits:
         self.circle = circle
         self.people = people
         self.likes = Likes(circle.shelf, people)
-        self._audience_lifts: Floats | None = None
         self._compute_lifts(self.likes.films, self.likes.weights)
         self.fame_leaning, self.acclaim_leaning = self._leanings()
 
     def _leanings(self) -> tuple[float, float]:
         """Say how much more famous, and more acclaimed, than usual the films that they chose to watch are."""
         histories = [history.unprompted() for history, _ in self.people]
-        owners = owners_of(histories)
+        owners = run_numbers(histories)
         chosen = self.circle.shelf.only(np.concatenate([history.films for history in histories]))
         is_known = chosen.acclaim > 0
         damped_counts = np.bincount(owners, is_known) + 2 * PRIOR_FILMS
@@ -137,14 +133,8 @@ class Habits:
 
     def audience_lift(self, shelf: Shelf) -> Floats:
         """Return the lift from what people with the same films in the reference ratings also watched."""
-        model = self.circle.prior
-        if not isinstance(model, TasteModel):
-            return np.zeros(len(shelf), F32)
-        if self._audience_lifts is None:
-            rated = (model.columns(self.circle.capped(history.unprompted()).films) for history, _ in self.people)
-            total = sum(model.watch.lifts(columns[columns >= 0]) for columns in rated)
-            self._audience_lifts = np.append(total / len(self.people), F32(0))  # the last is for any other film
-        return self._audience_lifts.take(shelf.derived(model.watch_positions))
+        lifts = self.circle.placer.audience_lifts([history for history, _ in self.people])
+        return np.mean(lifts, axis=0).take(shelf.derived(self.circle.prior.audience_positions))
 
     def in_named_kinds(self, shelf: Shelf) -> Floats:
         """Say, from 0 to 1, whether a film is of a kind that they named. It fades as their ratings take over."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids, Ints, divide
+from recommender.arrays import F32, Floats, Ids, Ints, divide, run_numbers
 from recommender.ratings import History
 from recommender.shelf import FilmPredicate, Shelf, StackedShelf
 
@@ -51,11 +51,11 @@ class Likes:
         self._people_count = len(people)
         histories = [history for history, _ in people]
         marks = [_weighted_marks(history, feedback) for history, feedback in people]
-        raters = owners_of(histories)
+        raters = run_numbers(histories)
         self.rated = np.concatenate([history.films for history in histories])
         marked = np.array([film for theirs in marks for film in theirs], np.int64)
         self.films = shelf.only(np.concatenate([self.rated, marked]))
-        self._owners = np.concatenate([raters, owners_of(marks)])
+        self._owners = np.concatenate([raters, run_numbers(marks)])
 
         rating_weights = _rating_weights(np.concatenate([history.stars for history in histories]), raters)
         mark_weights = [weight for theirs in marks for weight in theirs.values()]
@@ -85,11 +85,6 @@ class Likes:
         is_kept = ranks < max(MOST_STRONGEST // self._people_count, 3)
         scales = divide(np.bincount(owners, weights).astype(F32), np.bincount(owners, weights * is_kept))
         return WeightedFilms(self.films.rows(order[is_kept]), (weights * scales[owners])[is_kept])
-
-
-def owners_of(runs: Sequence[History | dict[int, float]]) -> Ints:
-    """Say whose each film is, once these people's films are laid end to end."""
-    return np.arange(len(runs)).repeat([len(run) for run in runs])
 
 
 def _rating_weights(stars: Floats, raters: Ints) -> Floats:

@@ -33,7 +33,7 @@ _SHARES = np.column_stack(
 
 
 class Prior(ABC):
-    """What a circle starts from. Its covariances are new each time, because a circle writes into them."""
+    """What a circle starts from. Its covariances are new each time, because callers write into them."""
 
     noise: float  # the variance of a typical person's ratings around their estimates
 
@@ -44,6 +44,17 @@ class Prior(ABC):
     def film_counts(self, films: Ints) -> Ints:
         """Count each film's reference ratings. Shape (films,)."""
         return np.zeros(len(films), int)
+
+    def audience_lifts(self, rated: Ints) -> Floats:
+        """Give the lifts from what people with the same films in the reference ratings also watched.
+
+        `audience_positions` says which is each film's. The last is 0, for the films that have none.
+        """
+        return np.zeros(1, F32)
+
+    def audience_positions(self, shelf: Shelf) -> Ints:
+        """Return each film's position in `audience_lifts`. Shape (films,)."""
+        return np.full(len(shelf), -1, np.int32)
 
     @abstractmethod
     def film_means(self, shelf: Shelf) -> Floats:
@@ -88,8 +99,11 @@ class TasteModel(Prior):
         """Finds each film's position in `films`."""
         return IdIndex(self.films)
 
-    def watch_positions(self, shelf: Shelf) -> Ints:
-        """Return each film's position in `watch`, or -1. Shape (films,)."""
+    def audience_lifts(self, rated: Ints) -> Floats:
+        columns = self.columns(rated)
+        return np.append(self.watch.lifts(columns[columns >= 0]), F32(0))
+
+    def audience_positions(self, shelf: Shelf) -> Ints:
         return self.watch.positions(self.columns(shelf.films))
 
     def with_facts(self, shelf: Shelf) -> "TasteModel":

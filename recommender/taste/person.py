@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from recommender.arrays import Floats, Ids
 from recommender.ratings import History
 from recommender.taste import symmetric
-from recommender.taste.beliefs import BIAS, Beliefs, as_z
+from recommender.taste.beliefs import BIAS, as_z
 from recommender.taste.circle import Circle
 from recommender.taste.habits import Habits
 from recommender.taste.likes import NO_FEEDBACK, ImplicitFeedback
-from recommender.taste.trait_effects import TraitEffects
+from recommender.taste.placement import Placement, stacked
 
 RANGE_80 = 1.28  # standard deviations either side
 LEAST_MISERY_WEIGHT = 0.3  # how much the unhappiest member's estimate counts for a group
@@ -20,25 +21,19 @@ LEAST_MISERY_WEIGHT = 0.3  # how much the unhappiest member's estimate counts fo
 
 @dataclass(eq=False)
 class Taste:
-    """One person, folded in against a circle's films."""
+    """One person, in a circle of which they need not be a member."""
 
     circle: Circle
     history: History
-    beliefs: Beliefs  # one row: means (1, size), covariances (1, packed)
-    noise: float  # the variance of their ratings around their estimates
+    placement: Placement
     feedback: ImplicitFeedback = NO_FEEDBACK
     _habits: Habits | None = None
-    trait_effects: TraitEffects | None = None  # fitted at the first estimate
 
     @staticmethod
     def of(circle: Circle, histories: Sequence[History], feedback: Sequence[ImplicitFeedback] = ()) -> list["Taste"]:
-        """Fold in a person for each history, all in one batch."""
-        beliefs, noise = circle.fold_in(histories)
-        tastes = []
-        for row, history in enumerate(histories):
-            theirs = feedback[row] if feedback else NO_FEEDBACK
-            tastes.append(Taste(circle, history, beliefs[row : row + 1], float(noise[row]), theirs))
-        return tastes
+        """Place a person for each history, all in one batch."""
+        people = zip(histories, circle.placer.placements(histories), feedback or repeat(NO_FEEDBACK), strict=False)
+        return [Taste(circle, *person) for person in people]
 
     @property
     def habits(self) -> Habits:
@@ -52,33 +47,30 @@ class Taste:
 
     def own_variance(self, films: Ids) -> Floats:
         """Measure the part of the variance that more of this person's ratings would remove. Shape (films,)."""
-        z = as_z(self.circle.film_means(films))
-        return ((z @ self._covariance()) * z).sum(axis=1)  # zᵀ Σ z
+        z = as_z(self.circle.film_means(self.circle.shelf.only(films)))
+        return ((z @ symmetric.unpack(self.placement.covariance)) * z).sum(axis=1)  # zᵀ Σ z
 
     def film_variance(self, films: Ids) -> Floats:
         """Measure the part of the variance that more ratings of the film would remove. Shape (films,)."""
-        film_covariances = self.circle.films(films).covariances
-        return symmetric.inner(film_covariances, self.beliefs.message().z_moments())
+        beliefs, _ = stacked([self.placement])
+        film_covariances = self.circle.film_covariances(self.circle.shelf.only(films))
+        return symmetric.inner(film_covariances, beliefs.message().z_moments())
 
     def margin(self, films: Ids) -> Floats:
         """Find the distance from the estimate that four ratings in five fall within. Shape (films,)."""
-        variance = self.noise + self.own_variance(films) + self.film_variance(films)
+        variance = self.placement.noise + self.own_variance(films) + self.film_variance(films)
         return RANGE_80 * np.sqrt(variance)
-
-    def _covariance(self) -> Floats:
-        """Unpack Σ, this person's covariance. Shape (size, size)."""
-        return symmetric.unpack(self.beliefs.covariances[0])
 
 
 def estimates(tastes: Sequence[Taste], films: Ids) -> Floats:
     """Estimate stars, unclamped, for people of one circle. Shape (tastes, films)."""
     circle = tastes[0].circle
-    if unfitted := [taste for taste in tastes if taste.trait_effects is None]:
-        _fit_trait_effects(unfitted)
     shelf = circle.shelf.only(films)
-    film_means = circle.film_means(films)  # (films, size)
-    by_factors = circle.centre + _person_means(tastes) @ as_z(film_means).T + film_means[:, BIAS]
-    return by_factors + np.array([taste.trait_effects.stars(shelf) for taste in tastes if taste.trait_effects])
+    film_means = circle.film_means(shelf)  # (films, size)
+    person_means = np.array([taste.placement.means for taste in tastes])  # (tastes, size)
+    by_factors = circle.centre + person_means @ as_z(film_means).T + film_means[:, BIAS]
+    trait_effects = circle.placer.trait_effects([taste.history for taste in tastes])
+    return by_factors + np.array([effects.stars(shelf) for effects in trait_effects])
 
 
 def group_stars(estimates: Floats) -> Floats:
@@ -87,21 +79,3 @@ def group_stars(estimates: Floats) -> Floats:
     `estimates` is (people, films). Returns (films,).
     """
     return (1 - LEAST_MISERY_WEIGHT) * estimates.mean(axis=0) + LEAST_MISERY_WEIGHT * estimates.min(axis=0)
-
-
-def _fit_trait_effects(tastes: Sequence[Taste]) -> None:
-    """Fit each person's leanings to what their factors leave unexplained of their own ratings."""
-    circle = tastes[0].circle
-    histories = [circle.capped(taste.history) for taste in tastes]
-    counts = np.array([len(history) for history in histories])
-    films = np.concatenate([history.films for history in histories])
-    film_means = circle.film_means(films)
-    by_factors = (_person_means(tastes).repeat(counts, axis=0) * as_z(film_means)).sum(axis=1) + film_means[:, BIAS]
-    residuals = np.concatenate([history.stars for history in histories]) - circle.centre - by_factors
-    noise = np.array([taste.noise for taste in tastes])
-    for taste, fitted in zip(tastes, TraitEffects.fit(circle.shelf.only(films), residuals, counts, noise), strict=True):
-        taste.trait_effects = fitted
-
-
-def _person_means(tastes: Sequence[Taste]) -> Floats:
-    return np.vstack([taste.beliefs.means for taste in tastes])  # (tastes, size)

@@ -12,10 +12,11 @@ import numpy as np
 from recommender.arrays import F32, Floats, Ids, best_first, is_in, top
 from recommender.shelf import Shelf
 from recommender.taste.fact_overlap import FactOverlap
-from recommender.taste.habits import WELL_KNOWN, Habits
+from recommender.taste.habits import Habits
 from recommender.taste.person import Taste
 from recommender.taste.seen import SeenModel
 from recommender.taste.signals import SignalWeights, acclaim, signals
+from recommender.vocabulary import WELL_KNOWN
 
 POOL = 7000  # the best-known films that pass the filters
 SHORTLIST = 400  # of those, the ones that get an estimate

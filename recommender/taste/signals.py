@@ -6,7 +6,8 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, is_in
 from recommender.shelf import Shelf
-from recommender.taste.habits import USUAL_ACCLAIM, WELL_KNOWN, Habits
+from recommender.taste.habits import Habits
+from recommender.vocabulary import USUAL_ACCLAIM, WELL_KNOWN
 
 UNKNOWN_ACCLAIM = 3.3
 USUAL_YEAR = 2000

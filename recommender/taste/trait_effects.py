@@ -9,8 +9,7 @@ import numpy as np
 
 from recommender.arrays import F32, Floats, Ints
 from recommender.shelf import Shelf
-from recommender.taste.habits import WELL_KNOWN
-from recommender.vocabulary import CINEMA, DIRECTORS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS
+from recommender.vocabulary import CINEMA, DIRECTORS, LEADS, NO_TRAIT, SERIES, THEMES, TRAIT_COLUMNS, WELL_KNOWN
 
 # How far, in stars, one person's opinion of each is expected to stray. Chosen on MovieLens.
 SPREADS = np.zeros(TRAIT_COLUMNS, F32)

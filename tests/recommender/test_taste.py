@@ -1,3 +1,5 @@
+import weakref
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -45,7 +47,7 @@ def test_friends_place_a_new_release():
 def test_an_updated_circle_equals_a_new_one(prior, before, changes, leaver):
     after = {member: history for member, history in (before | changes).items() if member != leaver}
     updated, new = Circle(prior, SHELF, after, Circle(prior, SHELF, before)), Circle(prior, SHELF, after)
-    np.testing.assert_allclose(updated.film_means(SHELF.films), new.film_means(SHELF.films), atol=1e-3)
+    np.testing.assert_allclose(updated.film_means(SHELF), new.film_means(SHELF), atol=1e-3)
 
 
 @pytest.mark.parametrize("trait", [{"directors": ["A"]}, {"series": "A"}, {"themes": ["A"]}, {"cinema": "A"}])
@@ -104,8 +106,8 @@ def test_the_fast_paths_agree_with_numpy():
 @given(PRIORS, st.dictionaries(st.integers(1, 4), HISTORIES), st.permutations(SHELF.films.tolist()))
 def test_the_order_of_asking_a_circle_changes_nothing(prior, members, films):
     one_by_one, at_once = Circle(prior, SHELF, members), Circle(prior, SHELF, members)
-    means = np.vstack([one_by_one.film_means([film]) for film in films])
-    np.testing.assert_allclose(means, at_once.film_means(films), atol=1e-3)
+    means = np.vstack([one_by_one.film_means(SHELF.only([film])) for film in films])
+    np.testing.assert_allclose(means, at_once.film_means(SHELF.only(films)), atol=1e-3)
 
 
 @given(st.lists(st.integers(0, 12)))
@@ -141,3 +143,17 @@ def test_people_get_the_same_estimates_together_as_alone(histories, prior):
     together = estimates(Taste.of(circle, histories), SHELF.films)
     alone = [Taste.of(circle, [history])[0].stars(SHELF.films) for history in histories]
     np.testing.assert_allclose(together, alone, atol=1e-3)
+
+
+def test_a_friends_rating_leaves_a_member_placed_and_a_gone_history_is_let_go():
+    mine, theirs = History.of({100: 5, NEW_RELEASE: 4}), History.of({101: 2})
+    before = Circle(MODEL, SHELF, {1: mine, 2: theirs})
+    me, friend = Taste.of(before, [mine, theirs])
+    after = Circle(MODEL, SHELF, {1: mine, 2: History.of({101: 2, NEW_RELEASE: 1})}, before)
+    (me_again,) = Taste.of(after, [mine])
+    assert me_again.placement is me.placement
+    assert me_again.stars([NEW_RELEASE]) < me.stars([NEW_RELEASE])
+
+    friends_factors = weakref.ref(friend.placement.means)
+    del before, me, friend, theirs
+    assert friends_factors() is None
