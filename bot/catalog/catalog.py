@@ -13,8 +13,9 @@ from bot.catalog.film_set import FilmSet
 from bot.catalog.keyword_search import KeywordSearch
 from bot.catalog.resolver import Resolver
 from bot.catalog.series import Sequels
+from bot.core.edition import EditionInfo
 from bot.core.film import Film
-from bot.storage.reference import EditionInfo, Models
+from bot.storage.reference import Models
 from recommender import History, Shelf
 from recommender.arrays import IdIndex, Ids, Mask, is_in
 from recommender.shelf import FilmPredicate, StackedShelf
@@ -46,9 +47,8 @@ class SharedCatalog:
         if models:
             self.prior = models.taste.with_facts(films.shelf)
             self.rating_similarity = RatingSimilarity(models.svd)
-        self._derive_columns()
 
-    def _derive_columns(self) -> None:
+    def derive_columns(self) -> None:
         """Pick once for nobody, so that what picks derive from the shelf is worked out now and not during a command."""
         shelf = self.films.shelf
         if len(shelf):

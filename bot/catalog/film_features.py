@@ -34,7 +34,7 @@ def cinema_of(film: Film) -> str | None:
     return _CINEMA_OF.get(film.language or "", film.language)
 
 
-@lru_cache(4096)
+@lru_cache(16_384)
 def name_key(name: str) -> str:
     """Normalise the name of a person or a series, so that two sources' spellings are one trait."""
     return titles.loose_key(name)

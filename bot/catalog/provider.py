@@ -10,13 +10,14 @@ from bot.catalog import catalog_cache, precedence
 from bot.catalog.catalog import NO_FILMS, Catalog, SharedCatalog
 from bot.catalog.film_set import FilmSet
 from bot.core.clock import Clock, date_of, system_clock
+from bot.core.edition import EditionInfo
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
 from bot.runtime.locks import KeyedLocks
 from bot.storage import films, meta, private_films, statements
 from bot.storage.database import Database
-from bot.storage.reference import EditionInfo, Models, ReferenceFolder
+from bot.storage.reference import Models, ReferenceFolder
 from recommender.store import DamagedModel
 
 log = logging.getLogger(__name__)
@@ -125,10 +126,14 @@ class CatalogProvider:
         return await asyncio.to_thread(self._with_its_models, unpacked, edition)
 
     def _with_its_models(self, film_set: FilmSet, edition: EditionInfo | None) -> SharedCatalog:
-        return SharedCatalog(film_set, edition, self._models(film_set, edition))
+        if not self._with_models:
+            return SharedCatalog(film_set, edition)
+        shared = SharedCatalog(film_set, edition, self._models(film_set, edition))
+        shared.derive_columns()
+        return shared
 
     def _models(self, film_set: FilmSet, edition: EditionInfo | None) -> Models | None:
-        if edition is None or not self._with_models:
+        if edition is None:
             return None
         try:
             return ReferenceFolder(self._data, edition.version).models(film_set.ids_by_reference_id())

@@ -4,30 +4,55 @@ import atexit
 import io
 import sys
 import time
+from pkgutil import resolve_name
 from typing import Any
 
 import click
 
-from bot.cli import operate, queries
-from bot.cli.doctor import doctor
 from bot.core.errors import UserError
-from bot.storage.database import StorageError, is_storage_trouble
-from recommender.store import DamagedModel
+
+# Each is imported only when it is wanted, since the libraries behind them all take half a second.
+_COMMANDS = {
+    "backup": "bot.cli.backing_up:backup",
+    "demo": "bot.cli.demonstrating:demo",
+    "doctor": "bot.cli.doctor:doctor",
+    "import": "bot.cli.importing:import_edition",
+    "leave": "bot.cli.operate:leave",
+    "predict": "bot.cli.queries:predict",
+    "recommend": "bot.cli.queries:recommend",
+    "restore": "bot.cli.operate:restore",
+    "search": "bot.cli.queries:search",
+    "similar": "bot.cli.queries:similar",
+}
 
 
 class _Commands(click.Group):
-    """Turns the failures that a user can mend into a message and exit status 1, with no traceback."""
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        return resolve_name(_COMMANDS[name]) if name in _COMMANDS else None
 
     def invoke(self, context: click.Context) -> Any:
+        """Turn the failures that a user can mend into a message and exit status 1, with no traceback."""
         try:
             return super().invoke(context)
         except (UserError, OSError) as error:
             click.echo(error, err=True)
-        except (StorageError, DamagedModel) as error:
-            if isinstance(error, StorageError) and not is_storage_trouble(error):
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except Exception as error:
+            if not _is_about_stored_data(error):
                 raise
             click.echo(f"The stored data can't be used ({error}). Run `movienight doctor`.", err=True)
         raise click.exceptions.Exit(1)
+
+
+def _is_about_stored_data(error: Exception) -> bool:
+    from bot.storage.database import is_storage_trouble
+    from recommender.store import DamagedModel
+
+    return is_storage_trouble(error) or isinstance(error, DamagedModel)
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -49,22 +74,10 @@ def main(context: click.Context, pause_on_failure: int) -> None:
 
 
 def _run_bot(pause_on_failure: int) -> None:
-    from bot.cli.serve import serve  # discord.py is slow to import, and the other commands don't need it
+    from bot.cli.serve import serve
 
     try:
         serve()
     except Exception:
         atexit.register(time.sleep, pause_on_failure)  # at exit, so that the error is printed first
         raise
-
-
-main.add_command(operate.demo)
-main.add_command(operate.import_edition)
-main.add_command(queries.search)
-main.add_command(queries.similar)
-main.add_command(queries.recommend)
-main.add_command(queries.predict)
-main.add_command(operate.backup)
-main.add_command(operate.restore)
-main.add_command(operate.leave)
-main.add_command(doctor)

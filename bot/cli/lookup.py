@@ -45,15 +45,15 @@ class TargetUser:
         return (self.columns and self.columns.get(film.id)) or film
 
 
-def load_catalog(settings: Settings) -> Catalog:
+def load_catalog(settings: Settings, with_models: bool = True) -> Catalog:
     """Load the shared catalog, rebuilding its models first if they need it."""
 
     async def load() -> Catalog:
         async with open_database(settings.database) as db:
             await shared_films.prepare(db, settings.data)
-            catalogs = CatalogProvider(db, settings.data)
+            catalogs = CatalogProvider(db, settings.data, with_models=with_models)
             shared = (await catalogs.catalog()).shared
-            if shared.edition and not shared.models:
+            if with_models and shared.edition and not shared.models:
                 with progress_bars() as progress:
                     await editions.refit(db, settings, progress)
             return await catalogs.catalog()

@@ -47,7 +47,7 @@ def _method_options(command: Callable[..., None]) -> Callable[..., None]:
 @_json_option
 def search(text: Sequence[str], as_json: bool) -> None:
     """Show what autocomplete would offer for TEXT."""
-    catalog = load_catalog(Settings.from_environment())
+    catalog = load_catalog(Settings.from_environment(), with_models=False)
     films = catalog.resolve(" ".join(text)).films
     if as_json:
         print_json([_film_json(film) for film in films])

@@ -30,7 +30,7 @@ from bot.picks.similar import like_seed_film
 from bot.picks.snapshot import Member, Snapshot
 from bot.storage.queue import Queued
 from recommender import Shelf
-from recommender.arrays import Ints, Mask, best_first, is_in
+from recommender.arrays import Ints, Mask, best_first, is_in, run_numbers
 from recommender.taste.circle import LIKED
 from recommender.taste.ranking import PER_STAR
 
@@ -186,11 +186,12 @@ def _name_fans(
     catalog = method.snapshot.catalog
     films = catalog.shelf.only([entry.film_id for entry, _ in listed])
     fans = [member for member in group.members if len(member.history)][:MAX_FANS]
-    liked = {}
-    for fan in fans:
-        loved = fan.history.films[best_first(np.where(fan.history.stars >= LIKED, fan.history.stars, np.nan))]
-        theirs = catalog.shelf.only(loved[:MAX_LOVED_FILMS])
-        liked[fan] = theirs.films, reasons.link_strengths(theirs, films)
+    loved = [_best_loved(fan) for fan in fans]
+    if not loved:
+        return
+    all_strengths = reasons.link_strengths(catalog.shelf.only(np.concatenate(loved)), films)
+    owners = run_numbers(loved)
+    liked = {fan: (loved[number], all_strengths[owners == number]) for number, fan in enumerate(fans)}
 
     named: Counter[Member] = Counter()
     fair_share = max(BALLOT_SIZE // max(len(fans), 1), 1)
@@ -204,3 +205,8 @@ def _name_fans(
             film_ids, strengths = liked[fan]
             entry.fan_id = fan.id
             entry.fan_film = int(film_ids[strengths[:, column].argmax()])
+
+
+def _best_loved(member: Member) -> Ints:
+    history = member.history
+    return history.films[best_first(np.where(history.stars >= LIKED, history.stars, np.nan))[:MAX_LOVED_FILMS]]

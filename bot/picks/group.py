@@ -1,8 +1,10 @@
 """Picks films for a group of members."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import compress, islice
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 from bot.core.availability import Wheres
 from bot.core.film import Film
 from bot.core.rating import Mark
+from bot.core.stars import clamped
 from bot.filters.availability import NOTHING_SET_UP, Availability
 from bot.filters.limits import NO_LIMITS, Limits
 from bot.filters.masks import FilterMask
@@ -144,17 +147,15 @@ class GroupScores:
 
     def pick(self, column: int) -> GroupPick:
         """Return the film in one column as a pick, without the estimates of those who hide their ratings."""
-        has_estimate = ~np.isnan(self.estimates[:, column])
-        shown_rows = [row for row, member in enumerate(self.members) if has_estimate[row] and not member.person.hidden]
-        shown_stars = None
-        if shown_rows:
-            shown_stars = float(self.estimates[shown_rows, column].clip(1, 5).mean())
+        everyones = zip(self.members, self.estimates[:, column].tolist(), strict=True)
+        shown = [(member, stars) for member, stars in everyones if not (member.person.hidden or math.isnan(stars))]
+        seen_by = set(compress(self.members, self.seen[:, column].tolist()))
         return GroupPick(
             film=self.method.snapshot.catalog[self.films[column]],
             stars=float(self.stars[column]),
-            shown_stars=shown_stars,
-            estimates=[(self.members[row], float(self.estimates[row, column])) for row in shown_rows],
-            seen_by=[self.members[row] for row in shown_rows if self.seen[row, column]],
+            shown_stars=fmean(clamped(stars) for _, stars in shown) if shown else None,
+            estimates=shown,
+            seen_by=[member for member, _ in shown if member in seen_by],
         )
 
     def _adjusted_stars(self, offered: Mapping[int, float], seen: Mask) -> Floats:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -141,10 +142,13 @@ def _like_yours(
 def _friend(snapshot: Snapshot, member: Member, film_id: int) -> FriendLiked | None:
     """Name a fan of the film in this server, one who agrees with the member if there is one."""
     raters = [(friend, stars) for friend, stars in snapshot.friends_who_rated(film_id) if friend.id != member.id]
-    if not raters or np.mean([stars for _, stars in raters]) < LIKED - 0.5:
+    if not raters or fmean(stars for _, stars in raters) < LIKED - 0.5:
         return None
-    fans = [FriendLiked(fan, stars, taste_matches.agree(member, fan)) for fan, stars in raters[:8] if stars >= LIKED]
-    return max(fans, key=lambda fan: fan.agrees, default=None)
+    fans = [(fan, stars) for fan, stars in raters[:8] if stars >= LIKED]
+    for fan, stars in fans:
+        if taste_matches.agree(member, fan):
+            return FriendLiked(fan, stars, agrees=True)
+    return FriendLiked(*fans[0], agrees=False) if fans else None
 
 
 def _liked_kind(snapshot: Snapshot, member: Member, shelf: Shelf, column: int) -> LikedKind | None:

@@ -120,7 +120,7 @@ class SnapshotCache:
         def unpack() -> dict[int, Member]:
             return {person.id: _member(person, packed.get(person.id)) for person in persons}
 
-        is_small = sum(len(taste.ratings) + len(taste.marks) for taste in packed.values()) < _QUICK_TO_UNPACK
+        is_small = sum(len(taste.json) for taste in packed.values()) < _QUICK_TO_UNPACK
         return unpack() if is_small else await asyncio.to_thread(unpack)
 
 
@@ -131,28 +131,33 @@ def _is_stale(person: Person, known: Mapping[int, Member]) -> bool:
 def _member(person: Person, taste: PackedTaste | None) -> Member:
     if taste is None:  # they were forgotten a moment ago
         return Member(person)
-    films, stars, from_quiz = json.loads(taste.ratings)
+    films, stars, from_quiz, marks, kinds = json.loads(taste.json)
     history = History(np.array(films), np.array(stars, F32), from_quiz) if films else EMPTY_HISTORY
-    marks = json.loads(taste.marks)
-    seen = {*films, *(film_id for kind, film_id, _ in marks if kind == Mark.SEEN)}
+    if taste.is_hidden:  # they may have hidden since `person` was read
+        person = person._replace(hidden=True)
+    member = Member(person, history, kinds=[FilmFilter.from_json(kind) for kind in kinds])
+    return _with_marks(member, marks) if marks else member
+
+
+def _with_marks(member: Member, marks: list[tuple[str, int, bool]]) -> Member:
+    seen = {*member.history.films.tolist(), *(film_id for kind, film_id, _ in marks if kind == Mark.SEEN)}
     marked: dict[Mark, list[int]] = {}
-    answers: dict[Mark, list[int]] = {Mark.SEEN: [], Mark.UNSEEN: []}
+    answers: dict[str, list[int]] = {Mark.SEEN: [], Mark.UNSEEN: []}
     for kind, film_id, is_from_form in marks:
         if kind == Mark.UNSEEN and film_id in seen:
             continue  # it stays stored, so that undoing the rating or the Seen it brings it back
         marked.setdefault(Mark(kind), []).append(film_id)
         if is_from_form:
             answers[kind].append(film_id)
-    if taste.is_hidden:  # they may have hidden since `person` was read
-        person = person._replace(hidden=True)
-    kinds = [FilmFilter.from_json(kind) for kind in json.loads(taste.kinds)]
-    return Member(person, history, marked, kinds, answers[Mark.SEEN], answers[Mark.UNSEEN])
+    return replace(member, marks=marked, ticked=answers[Mark.SEEN], left_blank=answers[Mark.UNSEEN])
 
 
 def _with_person(member: Member, person: Person) -> Member:
     """Bring a member's name and activity up to date, keeping the same object if nothing has changed."""
+    if member.person == person:
+        return member
     person = person._replace(hidden=member.person.hidden)  # which goes with the reading of their ratings
-    return member if member.person == person else replace(member, person=person)
+    return replace(member, person=person)
 
 
 def _estimated_bytes(server: _CacheEntry) -> int:

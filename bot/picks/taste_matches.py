@@ -22,7 +22,9 @@ class InCommon(NamedTuple):
 
 def in_common(me: Member, other: Member) -> InCommon:
     """Line up two members' ratings of the films that both have rated."""
-    films, my_places, their_places = np.intersect1d(me.history.films, other.history.films, return_indices=True)
+    films, my_places, their_places = np.intersect1d(
+        me.history.films, other.history.films, assume_unique=True, return_indices=True
+    )
     return InCommon(films, me.history.stars[my_places], other.history.stars[their_places])
 
 

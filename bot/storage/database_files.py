@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from bot.storage.reference import EditionInfo
+from bot.core.edition import EditionInfo
 from bot.storage.schema import scripts
 
 

@@ -3,8 +3,8 @@
 import json
 from typing import Any, Literal, NamedTuple
 
+from bot.core.edition import EditionInfo
 from bot.storage.database import Sql
-from bot.storage.reference import EditionInfo
 
 Key = Literal[
     "application",

@@ -18,7 +18,8 @@ async def record(sql: Sql, person_ids: Sequence[int], film_ids: Sequence[int], n
 async def withdraw(sql: Sql, person_ids: Sequence[int], film_ids: Sequence[int]) -> None:
     """Forget that these people were offered these films, which were replaced without being turned down."""
     rows = [(person_id, film_id) for person_id in person_ids for film_id in film_ids]
-    await sql.run_many("DELETE FROM offers WHERE person_id = ? AND film_id = ?", rows)
+    if rows:
+        await sql.run_many("DELETE FROM offers WHERE person_id = ? AND film_id = ?", rows)
 
 
 async def share_offered(sql: Sql, person_ids: Sequence[int], now: int) -> dict[int, float]:

@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -21,13 +21,6 @@ from recommender.taste import TasteModel
 
 EDITION = "edition"
 MODELS = "models-2"
-
-
-class EditionInfo(NamedTuple):
-    name: str
-    version: str  # a fingerprint of its contents
-    people: int
-    ratings: int
 
 
 @dataclass(frozen=True)

@@ -15,20 +15,22 @@ class PackedTaste(NamedTuple):
 
     person_id: int
     is_hidden: bool  # as of this very reading
-    ratings: str  # three arrays: films, stars, and the films that they rated in the quiz
-    marks: str  # for each its kind, its film, and whether a form gave it
-    kinds: str  # each one's filter
+    # The films that they rated, their stars, those rated in the quiz, their marks and their kinds' filters.
+    # A mark is its kind, its film, and whether a form gave it.
+    json: str
 
 
 async def of_people(sql: Sql, person_ids: Iterable[int]) -> list[PackedTaste]:
     rows = await sql.rows(
-        """SELECT id, hidden,
-            (SELECT json_array(json_group_array(film_id), json_group_array(stars),
-                json_group_array(film_id) FILTER (WHERE source = 'quiz')) FROM ratings WHERE person_id = people.id),
-            (SELECT json_group_array(json_array(kind, film_id, answered_at NOT NULL))
-                FROM marks WHERE person_id = people.id),
-            (SELECT json_group_array(clauses) FROM liked_kinds JOIN filters ON filters.id = filter_id
-                WHERE person_id = people.id)
+        """SELECT id, hidden, (
+            SELECT json_array(
+                json_group_array(film_id), json_group_array(stars),
+                json_group_array(film_id) FILTER (WHERE source = 'quiz'),
+                json((SELECT json_group_array(json_array(kind, film_id, answered_at NOT NULL))
+                    FROM marks WHERE person_id = people.id)),
+                json((SELECT json_group_array(clauses) FROM liked_kinds JOIN filters ON filters.id = filter_id
+                    WHERE person_id = people.id))
+            ) FROM ratings WHERE person_id = people.id)
         FROM people WHERE id IN (SELECT value FROM json_each(?))""",
         json.dumps(list(person_ids)),
     )

@@ -14,6 +14,7 @@ from bot.views.text import labels, shorten
 
 Button = ui.Button[Any]
 
+_USER = discord.SelectDefaultValueType.user
 SECONDARY = ButtonStyle.secondary
 PRIMARY = ButtonStyle.primary
 SUCCESS = ButtonStyle.success
@@ -145,7 +146,7 @@ def member_menu(
         placeholder=shorten(prompt, LONGEST_PROMPT),
         custom_id=control_id(action, *arguments),
         max_values=most,
-        default_values=[discord.Object(user_id) for user_id in user_ids[:most]],
+        default_values=[discord.SelectDefaultValue(id=user_id, type=_USER) for user_id in user_ids[:most]],
     )
 
 

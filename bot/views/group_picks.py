@@ -161,15 +161,17 @@ def _each_entry(member: Member, top: Picks, query: Query) -> Block:
 
 
 def _estimates(pick: GroupPick) -> str:
-    lines = []
-    for member, stars in sorted(pick.estimates, key=lambda pair: -pair[1]):
-        name = text.name(member.name)
-        if member.history.get(pick.film.id):
-            lines.append(f"{name} rated it {text.stars(stars)}")
-        elif member in pick.seen_by:
-            lines.append(f"{name} has seen it, unrated; I'd guess {text.decimal_stars(stars)}")
-        elif len(member.history):
-            lines.append(f"{name}: about {text.decimal_stars(stars)}")
-        else:
-            lines.append(f"{name}: about {text.decimal_stars(stars)}, a guess")
-    return " · ".join(text.first_lines(lines, MOST_ESTIMATES).splitlines())
+    highest = sorted(pick.estimates, key=lambda pair: -pair[1])[:MOST_ESTIMATES]
+    parts = [_estimate(pick, member, stars) for member, stars in highest]
+    return text.lines([*parts, text.and_more(len(pick.estimates) - len(parts))], " · ")
+
+
+def _estimate(pick: GroupPick, member: Member, stars: float) -> str:
+    name = text.name(member.name)
+    if member.history.get(pick.film.id):
+        return f"{name} rated it {text.stars(stars)}"
+    if member in pick.seen_by:
+        return f"{name} has seen it, unrated; I'd guess {text.decimal_stars(stars)}"
+    if len(member.history):
+        return f"{name}: about {text.decimal_stars(stars)}"
+    return f"{name}: about {text.decimal_stars(stars)}, a guess"

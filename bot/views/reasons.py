@@ -1,6 +1,7 @@
 """Words for why a film was picked, and for what two films share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from bot.catalog import themes
 from bot.catalog.keyword_index import Label, LabelKind
@@ -111,6 +112,7 @@ def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None
     else:
         verdict = f"{who} gave {title} {'only ' if stars <= DISLIKED else ''}{text.stars(stars)}"
         briefest = verdict
+    wordings: Iterable[str]
     if link.same_series:
         wordings = [f"Same series, and {verdict}"]
     elif link.director:
@@ -118,12 +120,12 @@ def like_theirs(film: Film, theirs: Film, stars: float | None, owner: str | None
     elif link.lead and (len(link.kind.themes) < 2 or link.lead in film.leads[:1]):
         wordings = [f"{text.name(link.lead)} again, and {verdict}"]
     elif stars is None:
-        wordings = [f"{kind}, like {title} on {watchlist}" for kind in _phrases(link.kind)]
+        wordings = (f"{kind}, like {title} on {watchlist}" for kind in _phrases(link.kind))
     elif owner or stars <= DISLIKED:
-        wordings = [f"{kind}, and {verdict}" for kind in _phrases(link.kind)]
+        wordings = (f"{kind}, and {verdict}" for kind in _phrases(link.kind))
     else:
-        wordings = [f"{kind}, like {title}" for kind in _phrases(link.kind)]
-    return _fitting([*map(_sentence, wordings), briefest if owner else _sentence(briefest)], room)
+        wordings = (f"{kind}, like {title}" for kind in _phrases(link.kind))
+    return _fitting(chain(map(_sentence, wordings), [briefest if owner else _sentence(briefest)]), room)
 
 
 def shared(link: Overlap, room: int = A_LINE) -> str:
@@ -135,7 +137,7 @@ def shared(link: Overlap, room: int = A_LINE) -> str:
         people = f"also by {text.name(link.director)}"
     elif link.lead:
         people = f"also with {text.name(link.lead)}"
-    kinds = _phrases(link.kind) if link.kind.themes or link.kind.genres else []
+    kinds = list(_phrases(link.kind)) if link.kind.themes or link.kind.genres else []
     wordings = [text.lines([people, kind], "; ") for kind in kinds]
     if link.keywords and not link.same_series:
         in_both = text.plain(", ".join(link.keywords[:2]))
@@ -149,7 +151,7 @@ def described(film: Film, praising: bool = False, room: int = A_LINE) -> str:
     if praising and film.acclaim and film.acclaim >= ACCLAIMED:
         phrases = [f"acclaimed {phrase}" for phrase in _phrases(kind._replace(themes=_without_moods(kind.themes[:3])))]
     else:
-        phrases = _phrases(kind._replace(themes=kind.themes[:3]))
+        phrases = list(_phrases(kind._replace(themes=kind.themes[:3])))
     if 1 <= len(film.directors) <= 2:
         phrases.insert(0, f"{phrases[0]} from {text.names(film.directors)}")
     return _sentence(_fitting(phrases, room))
@@ -169,14 +171,18 @@ def _label(label: Label) -> str:
     return _LABEL_WORDINGS.get(label.kind, "{}").format(label.text)
 
 
-def _fitting(wordings: list[str], room: int) -> str:
+def _fitting(wordings: Iterable[str], room: int) -> str:
     """Choose the first wording that fits, or else the last. They come fullest first."""
-    return next((wording for wording in wordings if len(wording) <= room), wordings[-1])
+    for wording in wordings:
+        if len(wording) <= room:
+            break
+    return wording
 
 
-def _phrases(kind: FilmKind) -> list[str]:
+def _phrases(kind: FilmKind) -> Iterator[str]:
     """Word a kind of film with all its themes, and then with ever fewer."""
-    return [_phrase(kind._replace(themes=kind.themes[:count])) for count in range(len(kind.themes), -1, -1)]
+    for count in range(len(kind.themes), -1, -1):
+        yield _phrase(kind._replace(themes=kind.themes[:count]))
 
 
 def _without_moods(names: tuple[str, ...]) -> tuple[str, ...]:

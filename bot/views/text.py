@@ -76,7 +76,10 @@ def title(film: Film) -> str:
 
 def labels(films: Sequence[Film], limit: int, extra: str = "") -> list[str]:
     """Make labels that tell apart films with one title and year."""
-    return [label(film, limit, _disambiguation(film, films) + extra) for film in films]
+    namesakes: dict[str, list[Film]] = {}
+    for film in films:
+        namesakes.setdefault(film.label, []).append(film)
+    return [label(film, limit, _disambiguation(film, namesakes[film.label]) + extra) for film in films]
 
 
 def stars(value: float) -> str:
@@ -112,14 +115,16 @@ def lines(parts: Iterable[str | None], separator: str = "\n") -> str:
 
 
 def first_lines(parts: Sequence[str], most: int) -> str:
-    if len(parts) <= most:
-        return lines(parts)
-    return lines([*parts[:most], f"…and {len(parts) - most:,} more"])
+    return lines([*parts[:most], and_more(len(parts) - most)])
 
 
-def _disambiguation(film: Film, films: Sequence[Film]) -> str:
+def and_more(left_out: int) -> str:
+    return f"…and {left_out:,} more" if left_out > 0 else ""
+
+
+def _disambiguation(film: Film, namesakes: Sequence[Film]) -> str:
     """Name something that a film doesn't share with the others of its title and year."""
-    others = [other for other in films if other.label == film.label and other.id != film.id]
+    others = [other for other in namesakes if other.id != film.id]
     if not others:
         return ""
     for own, *theirs in zip(_traits(film), *map(_traits, others), strict=True):

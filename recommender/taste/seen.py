@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ids
+from recommender.arrays import F32, Floats, Ids, Mask
 from recommender.ratings import History
 from recommender.shelf import Shelf
 from recommender.taste.habits import Habits
@@ -38,15 +38,24 @@ LEVEL_SPREAD = 1.33  # the standard deviation between people
 
 WHOLE_HISTORY = 200  # films; with this many on record, nearly all that they have seen is taken to be
 LEAST_UNRECORDED = 0.01
-_LEVELS = np.linspace(-6, 6, 49, dtype=F32)  # the offsets from someone's expected level that are weighed
+_OFFSETS = np.linspace(-6, 6, 49, dtype=F32)  # those from someone's expected level that are weighed
 
 
 class SeenModel:
     """Estimates what a person, or each member of a group, has already seen."""
 
     def __init__(self, habits: Habits) -> None:
-        self._habits = habits
-        self._levels = np.array([self._level(history, feedback) for history, feedback in habits.people], F32)
+        self._people = habits.people
+        answers = [_answers(history, feedback) for history, feedback in habits.people]
+        levels = [_expected_level(history, feedback) for history, feedback in habits.people]
+        if any(answers):
+            asked = habits.circle.shelf.only(list(set().union(*answers)))
+            log_odds = WEIGHTS.total(signals(habits, asked))
+            for person, theirs in enumerate(answers):
+                if theirs:
+                    expected_log_odds = levels[person] + log_odds[asked.positions(list(theirs))]
+                    levels[person] += _level_offset(expected_log_odds, np.array(list(theirs.values())))
+        self._levels = np.array(levels, F32)
 
     def chances(self, films: Shelf, their_signals: Floats) -> Floats:
         """Estimate the chance that each person has seen each film: 0 or 1 if they said. Shape (people, films)."""
@@ -58,24 +67,28 @@ class SeenModel:
                 positions = films.positions(film_ids)
                 row[positions[positions >= 0]] = chance
 
-        for row, (history, feedback) in zip(chances, self._habits.people, strict=True):
+        for row, (history, feedback) in zip(chances, self._people, strict=True):
             settle(row, feedback.unseen, 0)
             settle(row, feedback.seen, 1)
             settle(row, history.films, 1)
         return chances
 
-    def _level(self, history: History, feedback: ImplicitFeedback) -> float:
-        """Find the posterior mean of a person's level, given the films that they were asked about."""
-        volunteered = len(history) + len(feedback.seen) - len(history.prompted) - len(feedback.ticked)
-        unrecorded = max(1 - volunteered / WHOLE_HISTORY, LEAST_UNRECORDED)
-        expected = USUAL_LEVEL + math.log(min(unrecorded, 1))
-        yes = {*history.prompted, *feedback.ticked}
-        asked = sorted(yes.union(feedback.unseen))
-        if not asked:
-            return expected
 
-        films = self._habits.circle.shelf.only(asked)
-        log_odds = WEIGHTS.total(signals(self._habits, films)) + expected + _LEVELS[:, None]  # (levels, asked)
-        signs = np.array([1 if film in yes else -1 for film in asked])
-        log_posterior = -np.logaddexp(0, -signs * log_odds).sum(axis=1) - (_LEVELS / LEVEL_SPREAD) ** 2 / 2
-        return float(expected + np.average(_LEVELS, weights=np.exp(log_posterior - log_posterior.max())))
+def _answers(history: History, feedback: ImplicitFeedback) -> dict[int, bool]:
+    """Say, for each film that someone was asked about, whether they had seen it."""
+    return dict.fromkeys(feedback.unseen, False) | dict.fromkeys([*history.prompted, *feedback.ticked], True)
+
+
+def _expected_level(history: History, feedback: ImplicitFeedback) -> float:
+    """Give a person's level before their answers. It falls as they record more of their own accord."""
+    volunteered = len(history) + len(feedback.seen) - len(history.prompted) - len(feedback.ticked)
+    unrecorded = max(1 - volunteered / WHOLE_HISTORY, LEAST_UNRECORDED)
+    return USUAL_LEVEL + math.log(min(unrecorded, 1))
+
+
+def _level_offset(expected_log_odds: Floats, had_seen: Mask) -> float:
+    """Find the posterior mean of how far a level is from the expected one. Both arrays are (asked,)."""
+    log_odds = expected_log_odds + _OFFSETS[:, None]  # (offsets, asked)
+    log_likelihood = -np.logaddexp(0, np.where(had_seen, -log_odds, log_odds)).sum(axis=1)
+    log_posterior = log_likelihood - (_OFFSETS / LEVEL_SPREAD) ** 2 / 2
+    return float(np.average(_OFFSETS, weights=np.exp(log_posterior - log_posterior.max())))

@@ -29,9 +29,6 @@ class Place(NamedTuple):
     def is_area(self) -> bool:
         return self.population == 0
 
-    def has_name(self, key: str) -> bool:
-        return key == self.key or f"|{key}|" in self.alias_keys
-
 
 def name_key(name: str) -> str:
     """Reduce a name to what matters in comparing it, so that `St. Étienne` is `saint etienne`."""
@@ -49,3 +46,9 @@ def all_places() -> tuple[Place, ...]:
         Place(name, country, state, zone, int(population), key, alias_keys)
         for name, country, state, zone, population, key, alias_keys in rows
     )
+
+
+def places_named(key: str) -> list[Place]:
+    """List the places that have this key as their own name or another."""
+    as_an_alias = f"|{key}|"
+    return [place for place in all_places() if place.key == key or as_an_alias in place.alias_keys]

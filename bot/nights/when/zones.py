@@ -8,7 +8,7 @@ from importlib import resources
 from rapidfuzz import fuzz, process
 
 from bot.core.errors import UserError
-from bot.nights.when.gazetteer import Place, all_places, name_key
+from bot.nights.when.gazetteer import Place, all_places, name_key, places_named
 from bot.nights.when.zone_abbreviations import OFFSET, ZONE_BY_SHORT_NAME, seasonal_offsets
 
 MOST_SUGGESTIONS = 25
@@ -117,7 +117,7 @@ def _places_called(key: str) -> list[Place]:
     for cut in range(min(len(words), _MOST_WORDS_IN_NAME), 0, -1):
         name = " ".join(words[:cut])
         where = " ".join(words[cut:])
-        found = [_discounted_if_alias(place, name) for place in all_places() if place.has_name(name)]
+        found = [_discounted_if_alias(place, name) for place in places_named(name)]
         if where:
             found = [place for place in found if where in _region_keys(place)]
         if found:
@@ -229,11 +229,13 @@ def _exact_places(key: str) -> Iterator[Place]:
 def _starting_with(key: str) -> list[Place]:
     """List the places that unfinished text could become, by their own names first and then by others."""
     places = [place for place in all_places() if place.zone]
-    by_own_name = [place for place in places if place.key.startswith(key) or _is_name_and_partial_region(place, key)]
+    alike = [place for place in places if place.key[:1] == key[0]]
+    by_own_name = [place for place in alike if place.key.startswith(key) or _is_name_and_partial_region(place, key)]
     by_own_name.sort(key=_weight, reverse=True)
     if len(key) <= 3:  # so few letters begin some other name of most large cities
         return by_own_name
-    return by_own_name + [place for place in places if f"|{key}" in place.alias_keys]
+    start_of_an_alias = f"|{key}"
+    return by_own_name + [place for place in places if start_of_an_alias in place.alias_keys]
 
 
 def _is_name_and_partial_region(place: Place, key: str) -> bool:

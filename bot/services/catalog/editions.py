@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.catalog import merging
 from bot.catalog.duplicates import DuplicateFinder
+from bot.core.edition import EditionInfo
 from bot.core.errors import UserError
 from bot.core.facts import Origin
 from bot.core.film import Film
@@ -22,7 +23,7 @@ from bot.sources.movielens import download
 from bot.sources.movielens.edition import Edition, read_edition
 from bot.storage import backups, database_files, films, meta
 from bot.storage.database import Database, StorageError
-from bot.storage.reference import EditionInfo, ReferenceFolder, TrainingData
+from bot.storage.reference import ReferenceFolder, TrainingData
 from recommender.store import DamagedModel
 
 NO_MEMORY = "The machine ran out of memory. ml-32m needs about 800 MB free: add swap, or set MOVIELENS=ml-latest-small."

@@ -18,13 +18,13 @@ from bot.catalog.duplicates import DuplicateFinder
 from bot.catalog.film_set import FilmSet
 from bot.catalog.wikidata_changes import Refresh
 from bot.core.clock import date_of, system_clock
+from bot.core.edition import EditionInfo
 from bot.core.facts import Origin, Statement
 from bot.core.film import Film
 from bot.services.catalog import own_duplicates
 from bot.storage import films, merges, meta, refresh, statements
 from bot.storage.database import Database, Sql
 from bot.storage.meta import Publication
-from bot.storage.reference import EditionInfo
 from bot.storage.statements import StatementRow
 from recommender.arrays import chunks
 

@@ -78,22 +78,22 @@ async def for_group(
     watching = await _viewers(services, asker, group, request)
     candidates = 2 * GROUP_PICKS if watching.streams else GROUP_PICKS
 
-    async def rank(availability: Availability) -> tuple[Group, GroupPicks]:
-        choosers = await services.snapshots.for_group_choice(asker.guild_id, replace(group, availability=availability))
-        return choosers, await services.compute_pool.run(group_picks, snapshot, choosers, request.query, candidates)
-
-    choosers, ranked = await watching.choose(rank, leaders=lambda found: found[1].film_ids)
-
-    def settle() -> GroupPicks:
+    def pick(choosers: Group) -> tuple[list[int], GroupPicks]:
+        """Return the leading candidates, and the picks as they may be shown."""
+        ranked = group_picks(snapshot, choosers, request.query, candidates)
         chosen = replace(ranked, picks=ranked.picks[:GROUP_PICKS])
         if keeping:
             chosen = keep_earlier_picks(chosen, choosers, keeping, GROUP_PICKS)
-        if choosers.members is group.members:
-            return chosen
-        method = type(chosen.method)(snapshot)  # a new one, since a method keeps the tastes that it has worked out
-        return GroupPicks(group.members, describe_films(method, group, chosen.film_ids), method, chosen.note)
+        if choosers.members is not group.members:
+            method = type(chosen.method)(snapshot)  # a new one, since a method keeps the tastes that it has worked out
+            chosen = GroupPicks(group.members, describe_films(method, group, chosen.film_ids), method, chosen.note)
+        return ranked.film_ids, chosen
 
-    result = await services.compute_pool.run(settle)
+    async def pick_among(availability: Availability) -> tuple[list[int], GroupPicks]:
+        choosers = await services.snapshots.for_group_choice(asker.guild_id, replace(group, availability=availability))
+        return await services.compute_pool.run(pick, choosers)
+
+    _, result = await watching.choose(pick_among, leaders=lambda found: found[0])
     result = replace(result, wheres=await watching.where(result.film_ids))
     person_ids = [member.id for member in group.members if member.id]
     with if_writable():
