@@ -23,6 +23,7 @@ from bot.commands.group_pick import GroupPickCommands
 from bot.commands.help import HelpCommands
 from bot.commands.imports import ImportCommands
 from bot.commands.lists import ListCommands
+from bot.commands.nights.arranging import ArrangingCommands
 from bot.commands.nights.bill import BillCommands
 from bot.commands.nights.choosing import ChoosingCommands
 from bot.commands.nights.diary import DiaryCommands
@@ -79,6 +80,7 @@ COGS = (
 )
 NIGHT_COGS = (
     NightCommands,
+    ArrangingCommands,
     PollCommands,
     BillCommands,
     HostingCommands,

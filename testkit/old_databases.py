@@ -67,6 +67,7 @@ ROWS = [
     INSERT INTO poll_answers VALUES (1, 1, '[5]', '[]');
     INSERT INTO typed_films VALUES (1, 1);
     INSERT INTO blocks VALUES (10, 'sample', NULL, 0, NULL);""",
+    "INSERT INTO filters VALUES (2, '[]', 4000000000);",
 ]
 VERSIONS = range(1, len(scripts()) + 1)
 _MOVES_BY_ITSELF = {"meta", "catalog_revisions", "sqlite_sequence", "worded_filters", "active_at", "name"}

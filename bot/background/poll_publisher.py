@@ -60,9 +60,9 @@ class PollPublisher:
         sql = self._services.db.read
         snapshot = await self._services.snapshots.get(poll.guild_id)
         theme = await stored_filters.load(sql, poll.plan.filter_id)
-        zone = await guilds.zone(sql, poll.guild_id)
-        presenter = PollPresenter(poll, snapshot.members, zone, theme, self._services.clock())
-        return date_poll.message(presenter, (await guilds.preferences(sql, poll.guild_id)).ping_role_id)
+        chosen = await guilds.preferences(sql, poll.guild_id)
+        presenter = PollPresenter(poll, snapshot.members, chosen.zone, theme, self._services.clock())
+        return date_poll.message(presenter, chosen.ping_role_id)
 
     async def _edit(self, message: discord.PartialMessage | None, reply: Reply, ctx: Context | None) -> bool:
         """Edit the message, through a press on it if there is one, since Discord doesn't ration those."""

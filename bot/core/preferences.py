@@ -1,6 +1,7 @@
 """What a server has chosen in `/settings`."""
 
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 DEFAULT_VOTE_MINUTES = 10
 MOST_VOTE_MINUTES = 240
@@ -20,3 +21,7 @@ class Preferences(NamedTuple):
     choosing: str | None = None  # TURNS, or None for votes
     audience: str | None = None  # the oldest `AgeGroup` that films may be for
     suggestions: int | None = None  # that one member may have in the queue
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone or "UTC")

@@ -94,12 +94,13 @@ def next_film(night: Night, now: int) -> Night:
     """Make the night for the next film on the bill. If none is lined up, it is chosen as the first was."""
     following = _next_part(night, now)
     following.film_count = night.film_count - 1
-    for place, entry in enumerate(_candidates(night)):
+    candidates = _candidates(night)
+    for place, entry in enumerate(candidates):
         state = EntryState.LINED_UP if place < following.film_count else EntryState.RESERVE
         following.entries.append(replace(entry, state=state, votes=None, vetoes=0))
     if following.entries:
         first = following.entries[0]
-        was_named = night.outcome == Outcome.NAMED and _candidates(night)[0].state == EntryState.LINED_UP
+        was_named = night.outcome == Outcome.NAMED and candidates[0].state == EntryState.LINED_UP
         pick_next(following, first.film_id, night.chooser_id if was_named else None, now)
     went_by = now >= night.starts_at + OVER_AFTER if night.started_at is None else _is_long_over(night, now)
     if went_by:  # with no button pressed, or with the bot down

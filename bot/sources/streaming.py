@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from aiohttp import ClientSession
 
 from bot.core.availability import Country, Offer, OfferKind
+from bot.core.clock import DAY
 from bot.core.film import MAX_TITLE, Film
 from bot.core.settings import Settings
 from bot.files.archives import MB
@@ -150,6 +151,11 @@ def _offers(options: list[Any]) -> list[Offer]:
         kind = dig_text(option, "type")
         if name and kind in _KINDS and _SERVICE_ID.fullmatch(service):
             link = checked_link(dig_text(option, "link"))
-            until = dig_number(option, "expiresOn")
+            until = _end_of(dig_number(option, "expiresOn"))
             offers[service, kind] = Offer(service, name[:LONGEST_NAME], OfferKind(kind), link, until)
     return list(offers.values())
+
+
+def _end_of(last_day: int | None) -> int | None:
+    """Give the moment when an offer ends. One that has a bare date, at midnight UTC, lasts through that day."""
+    return last_day + DAY if last_day and last_day % DAY == 0 else last_day

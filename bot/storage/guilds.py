@@ -30,7 +30,7 @@ async def preferences(sql: Sql, guild_id: int) -> Preferences:
 
 async def zone(sql: Sql, guild_id: int) -> ZoneInfo:
     """Return the server's time zone, which is UTC until it has chosen one."""
-    return ZoneInfo((await preferences(sql, guild_id)).timezone or "UTC")
+    return (await preferences(sql, guild_id)).zone
 
 
 async def update_preferences(sql: Sql, guild_id: int, changes: Mapping[str, Any]) -> Preferences:

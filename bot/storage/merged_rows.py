@@ -74,6 +74,18 @@ async def put_back(sql: Sql, tables: Sequence[Table], old_id: int, film_id: int,
             await _put_row_back(sql, by_name[name], film_id, record)
 
 
+async def remove_orphans(sql: Sql) -> None:
+    """Delete the records of people's rows that have since been deleted, which no split would bring back."""
+    for table in await film_tables.all_with_films(sql):
+        if "person_id" in table.columns:
+            same_place = " AND ".join(f"kept.{column} IS json_extract(old_row, '$.{column}')" for column in table.key)
+            await sql.run(
+                f"""DELETE FROM merged_rows WHERE table_name = '{table.name}' AND NOT EXISTS (
+                    SELECT 1 FROM film_merges JOIN {table.name} AS kept USING (film_id)
+                    WHERE film_merges.old_id = merged_rows.old_id AND {same_place})"""
+            )
+
+
 def _combined(table: Table, old: Row, other: Row) -> Row:
     """Make one row of the two that both films have in one place."""
     if table.name == "ballot_entries" and other["state"] == "reserve":

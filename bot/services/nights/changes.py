@@ -167,12 +167,12 @@ async def _take_early_ratings(sql: Sql, night: Night, since: int) -> None:
 
 
 async def _continue_series(sql: Sql, night: Night, now: int) -> None:
-    zone = await guilds.zone(sql, night.guild_id)
-    if not series.needs_successor(night, series.successor(night, zone, now)):
+    chosen = await guilds.preferences(sql, night.guild_id)
+    if not series.needs_successor(night, series.successor(night, chosen.zone, now)):
         return
     others = await nights.others_open(sql, night)
-    following = series.successor(night, zone, now, others)
-    following.channel_id = (await guilds.preferences(sql, night.guild_id)).channel_id or night.channel_id
+    following = series.successor(night, chosen.zone, now, others)
+    following.channel_id = chosen.channel_id or night.channel_id
     await nights.save(sql, following)
     night.repeat = NO_REPEAT  # the series has moved on, so this can never happen twice
 

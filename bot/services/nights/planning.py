@@ -42,8 +42,9 @@ async def create(
     now = services.clock()
     async with services.db.write() as sql:
         night = await new_night(sql, host.guild_id, host.id, channel_id, request, starts_at, now)
-        hosting.require_no_clash(night, await nights.open_in(sql, host.guild_id), now)
-        await require_room(sql, host.guild_id)
+        others = await nights.open_in(sql, host.guild_id)
+        hosting.require_no_clash(night, others, now)
+        await require_room(sql, host.guild_id, others)
         gathering.answer(night, host.id, going=True)
         await nights.save(sql, night)
         if decided:
@@ -82,17 +83,16 @@ async def new_night(
         by_turns=chosen.choosing == TURNS,
     )
     if starts_at:
-        zone = await guilds.zone(sql, guild_id)
-        night.series_time = series.wall_clock(starts_at, zone)
-        night.repeat = request.repeat.starting(datetime.fromtimestamp(starts_at, zone))
+        night.series_time = series.wall_clock(starts_at, chosen.zone)
+        night.repeat = request.repeat.starting(datetime.fromtimestamp(starts_at, chosen.zone))
     series.apply_to_series(night)
     gathering.set_timers(night, now)
     return night
 
 
-async def require_room(sql: Sql, guild_id: int) -> None:
+async def require_room(sql: Sql, guild_id: int, open_nights: Sequence[Night]) -> None:
     """Refuse one more night or date poll in a server that has its fill of them."""
-    hosting.require_room(len(await nights.open_in(sql, guild_id)) + len(await date_polls.open_in(sql, guild_id)))
+    hosting.require_room(len(open_nights) + len(await date_polls.open_in(sql, guild_id)))
 
 
 async def move(services: Services, night: Night, person: Person, starts_at: int) -> Night:

@@ -26,7 +26,7 @@ async def create(
     poll = DatePoll(0, host.guild_id, host.id, channel_id, plan._replace(when=""))
     date_poll.offer(poll, times, services.clock())
     async with services.db.write() as sql:
-        await planning.require_room(sql, host.guild_id)
+        await planning.require_room(sql, host.guild_id, await nights.open_in(sql, host.guild_id))
         await date_polls.save(sql, poll)
     return poll
 

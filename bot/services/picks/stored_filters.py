@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Collection
 
 from bot.catalog.provider import CatalogProvider
-from bot.core.clock import date_of
+from bot.core.clock import DAY, date_of
 from bot.core.errors import OutOfDate
 from bot.filters import parsing
 from bot.filters.film_filter import NO_FILTER, FilmFilter
@@ -12,10 +12,12 @@ from bot.picks.query import Query, QueryId
 from bot.storage import filters
 from bot.storage.database import Database, Sql, if_writable
 
+KEPT_FOR = 30 * DAY  # after its last use, for the sake of buttons
+
 
 async def store(db: Database, film_filter: FilmFilter) -> None:
-    """Keep a filter. One that has been used before costs no write."""
-    if film_filter and not await filters.get(db.read, [film_filter.id]):
+    """Keep a filter. One that is in use costs no write."""
+    if film_filter and not await filters.is_in_use(db.read, film_filter.id):
         async with db.write() as sql:
             await add(sql, film_filter)
 
@@ -37,7 +39,7 @@ async def load(sql: Sql, filter_id: int) -> FilmFilter:
 
 
 async def load_many(sql: Sql, filter_ids: Collection[int]) -> dict[int, FilmFilter]:
-    """Return filters by id. A button can name one that a restored backup lacks, and is then out of date."""
+    """Return filters by id. A button is out of date if its filter has expired, or a restored backup lacks it."""
     wanted = set(filter_ids) - {NO_FILTER.id}
     stored = await filters.get(sql, wanted) if wanted else {}
     if len(stored) < len(wanted):

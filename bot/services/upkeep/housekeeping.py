@@ -10,6 +10,7 @@ from bot.services.availability.streaming_cache import BELIEVED_FOR
 from bot.services.catalog import editions, lookup_cache
 from bot.services.context import Services
 from bot.services.nights import changes
+from bot.services.picks import stored_filters
 from bot.services.servers import button_state
 from bot.sources import media_servers
 from bot.storage import (
@@ -17,10 +18,12 @@ from bot.storage import (
     button_texts,
     date_polls,
     drafts,
+    filters,
     guilds,
     imports,
     library,
     lookups,
+    merged_rows,
     meta,
     offers,
     streaming,
@@ -91,6 +94,8 @@ async def tidy(services: Services, present: Collection[int]) -> None:
         await table_names.remove_claims_before(sql, at_least - imports.KEPT_FOR)
         await button_texts.remove_before(sql, at_least - button_state.KEPT_FOR)
         await offers.remove_expired(sql, at_least)
+        await merged_rows.remove_orphans(sql)
+        await filters.remove_unused(sql, doubt.latest(now), at_least - stored_filters.KEPT_FOR)
         await lookups.remove_before(sql, at_least - lookup_cache.KEPT_FOR)
         await streaming.remove_before(sql, at_least - BELIEVED_FOR)
         await library.keep_media_servers(sql, services.settings.library_servers, media_servers.names(services.settings))

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from bot.core.clock import DAY, HOUR
 from bot.storage import films, merges
 from tests.bot.commands.test_identity import HARBOUR, add_and_rate, by_label, settings, weeks  # noqa: F401
 from tests.support import nights
@@ -414,3 +415,16 @@ async def test_a_rating_that_an_undone_import_had_replaced_goes_back_to_its_own_
     if is_nested:
         await split(club, "Xv Other (2020)")
     assert await by_label(club, club.first) == before
+
+
+async def test_the_copy_of_a_merged_rating_goes_with_the_rating_and_others_stay(club):
+    await add_own(club.first, review="Best forgotten")
+    await club.second.rate({OWN: 3, ALIEN: 5})
+    await merge(club)
+    await club.first.run("unrate", movie=ALIEN)
+    await club.env.advance_time(DAY + HOUR)  # past the daily tidying
+    copies = await club.stored("SELECT old_row FROM merged_rows WHERE table_name = 'ratings'")
+    assert len(copies) == 1 and "Best forgotten" not in str(copies)
+    await split(club)
+    assert await by_label(club, club.first) == {}
+    assert await by_label(club, club.second) == {OWN: (3, None), ALIEN: (5, None)}

@@ -1,6 +1,9 @@
 import pytest
 
+from bot.core.clock import DAY, HOUR
 from bot.core.film import AgeGroup
+from bot.services.picks import stored_filters
+from bot.storage import filters
 from testkit.club import Shown
 from tests.support.fans import films_in
 
@@ -112,3 +115,36 @@ async def test_a_button_whose_filter_a_restored_backup_lacks_is_out_of_date(club
         await sql.run("DELETE FROM filters")
     answer = await club.first.press(reply, "Something else")
     assert answer.private and "out of date" in answer
+
+
+async def kept_themes_after(club, days):
+    """Tidy up today and on that day, and return the text of the filters that are left."""
+    now = club.services.clock()
+    for moment in (now, now + days * DAY):
+        async with club.services.db.write() as sql:
+            await filters.remove_unused(sql, moment, moment - stored_filters.KEPT_FOR)
+    return str(await club.stored("SELECT clauses FROM filters")).lower()
+
+
+async def test_a_theme_is_deleted_a_month_after_its_last_use(club):
+    await club.admin.run("settings", timezone="London")
+    await club.first.run("recommend", theme="western")
+    await club.first.run("night schedule", when="in 3 days", theme="heist")
+    await club.first.run("night schedule", when="5 or 6 march", theme="zombies")
+    await club.first.run("suggest", movie="Jaws", theme="christmas")
+    await club.second.run("suggest", movie="Fargo", theme="halloween")
+    await club.admin.run("settings", block=club.second)
+    assert "western" in await kept_themes_after(club, 29)
+    left = await kept_themes_after(club, 31)
+    assert "western" not in left and all(theme in left for theme in ("heist", "zombie", "christmas", "halloween"))
+
+
+async def test_typing_a_theme_again_renews_it_and_forgetting_lets_a_tag_go(club):
+    await club.first.run("recommend", theme="western")
+    await club.second.run("suggest", movie="Jaws", theme="christmas")
+    await club.env.advance_time(DAY + HOUR)  # past the daily tidying
+    assert len(await club.stored("SELECT 1 FROM filters WHERE unused_since NOT NULL")) == 1
+    await club.first.run("recommend", theme="western")
+    assert await club.stored("SELECT 1 FROM filters WHERE unused_since NOT NULL") == []
+    await club.second.press(await club.second.run("forget"), "this server")
+    assert "christmas" not in await kept_themes_after(club, 31)

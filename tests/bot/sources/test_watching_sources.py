@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from bot.cli.doctor import watching_checks
 from bot.core.availability import OfferKind
-from bot.core.clock import DAY
+from bot.core.clock import DAY, HOUR
 from bot.core.film import Film
 from bot.core.settings import Settings
 from bot.picks.query import Query
@@ -88,6 +88,14 @@ def test_no_month_is_overspent_and_other_purposes_never_starve_nights(wishes):
         spent.append(Spending(now, purpose, min(wanted, requests_left(spent, purpose, 1000, now))))
         assert sum(each.number for each in spent) <= 970
         assert sum(each.number for each in spent if each.purpose != Purpose.NIGHT) <= 700
+
+
+@pytest.mark.parametrize(("last_day", "until"), [(20 * DAY, 21 * DAY), (20 * DAY + 8 * HOUR, 20 * DAY + 8 * HOUR)])
+async def test_an_offer_with_a_bare_date_lasts_through_that_day(streaming, last_day, until):
+    streaming.offer([ALIEN], "netflix", expiresOn=last_day)
+    async with open_session() as session:
+        found = await StreamingApi(Settings.from_environment(), session).show(ALIEN, None)
+    assert [offer.until for offer in found.offers["GB"]] == [until]
 
 
 async def test_a_film_is_found_by_either_id_and_its_offers_are_not_repeated(streaming):

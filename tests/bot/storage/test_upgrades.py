@@ -26,7 +26,8 @@ RELEASED = [
     "88d3f9e7720e", "40799f602d64", "81cd782c47d3", "73fe5e31180f",
     "070d8c04a2aa", "93af642ffbbd", "318ff9e27193", "b11bd73a39a5",
     "2e38d478339f", "d549b57b100d", "f3a3642d1e80", "0f8234214adb",
-    "6e1cfe1f8b36", "a3ad844e0cf7", "9439042689ac",
+    "6e1cfe1f8b36", "a3ad844e0cf7", "9439042689ac", "de79996480b1",
+    "c8571b17e89e", "b4de47aa2e9c",
 ]  # fmt: skip
 
 
