@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 # Large catalogs take seconds to index, so they have a cache of their own, which the many small ones can't flush.
 LARGE_CATALOG = 2000  # films
-SMALL_CACHE_BYTES = 50 << 20
+SMALL_CACHE_BYTES = 30 << 20
 LARGE_CACHE_BYTES = 130 << 20
 _BYTES_A_CATALOG = 15_000
 _BYTES_A_FILM = 600
@@ -45,12 +46,14 @@ class CatalogProvider:
         self._small: LRUCache[int | None, Catalog] = LRUCache(SMALL_CACHE_BYTES, _estimated_bytes)
         self._large: LRUCache[int | None, Catalog] = LRUCache(LARGE_CACHE_BYTES, _estimated_bytes)
         self._loading = KeyedLocks()
+        self.on_release: Callable[[], None] = lambda: None  # for whoever else holds catalogs to let go of them
 
     async def catalog(self, guild_id: int | None = None) -> Catalog:
         """Return a server's catalog, or with no server the shared films alone."""
         revisions = await films.revisions(self._db.read, guild_id)
-        shared = self._shared
-        if shared is None or not self._may_serve(revisions.publication):
+        if self._shared and self._may_serve(revisions.publication):
+            shared = self._shared
+        else:
             shared = await self._reload_shared()
         if not revisions.own and self._shared_only:
             return self._shared_only
@@ -62,8 +65,13 @@ class CatalogProvider:
             self._small.pop(guild_id, None)
             self._large.pop(guild_id, None)
             cache = self._large if len(catalog.own) + len(catalog.corrected) >= LARGE_CATALOG else self._small
-            cache[guild_id] = catalog
+            if self.is_current(catalog):
+                cache[guild_id] = catalog
             return catalog
+
+    def is_current(self, catalog: Catalog) -> bool:
+        """Say whether a catalog has today's shared films. Keeping one that hasn't would keep the old ones in memory."""
+        return catalog.shared is self._shared
 
     def holds(self, guild_id: int) -> bool:
         """Say whether a server's own catalog is cached, and so counts towards a bound."""
@@ -106,12 +114,20 @@ class CatalogProvider:
         async with self._loading_shared:
             latest = (await films.revisions(self._db.read, None)).publication
             if self._shared is None or self._publication != latest:
-                self._shared = await self._load_shared()
+                if not meta.has_same_films(self._publication, latest):
+                    self._release()  # nobody is served meanwhile, so the old and the new needn't both be in memory
+                loaded = await self._load_shared()
+                self._release()
+                self._shared = loaded
                 self._publication = latest
-                self._shared_only = Catalog(self._shared)
-                self._small.clear()
-                self._large.clear()
+                self._shared_only = Catalog(loaded)
             return self._shared
+
+    def _release(self) -> None:
+        self._shared = self._shared_only = None
+        self._small.clear()
+        self._large.clear()
+        self.on_release()
 
     async def _load_shared(self) -> SharedCatalog:
         sql = self._db.read

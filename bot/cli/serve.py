@@ -29,7 +29,12 @@ To try Movie Night without a token, run `movienight demo`."""
 
 HARD_STOP = 4.5  # seconds after a signal; cutting off what is left loses nothing that was confirmed
 
-_M_ARENA_MAX = -8  # as in malloc.h
+# For glibc's malloc, by the numbers in malloc.h. Left alone, it keeps most of what a replaced catalog has freed.
+_MALLOC_OPTIONS = {
+    -8: 1,  # M_ARENA_MAX: one heap for all threads
+    -3: 2 << 20,  # M_MMAP_THRESHOLD: larger arrays go back to the system when they are freed
+    -1: 8 << 20,  # M_TRIM_THRESHOLD: room for a pick's arrays, which would otherwise be fetched each time
+}
 _TOKEN_IN_URL = r"(?P<path>/(?:webhooks|interactions)/\d+/)[\w.-]+"
 
 
@@ -79,8 +84,9 @@ def tune_process() -> None:
     sys.setswitchinterval(0.0005)  # a database round trip waits out this interval while a worker thread runs Python
     gc.set_threshold(1000, 2, 5000)  # a collection stops everything, so young ones are kept short and full ones rare
     gc.freeze()  # no collection need ever walk the libraries' objects
-    with suppress(OSError):  # only glibc gives each thread a heap, which keeps all that it has ever freed
-        ctypes.CDLL("libc.so.6").mallopt(_M_ARENA_MAX, 1)
+    with suppress(OSError):  # there is no glibc
+        for option, value in _MALLOC_OPTIONS.items():
+            ctypes.CDLL("libc.so.6").mallopt(option, value)
 
 
 def _set_up_logging(settings: Settings) -> None:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache
 
-from bot.catalog.catalog import SharedCatalog
 from bot.catalog.provider import LARGE_CATALOG, CatalogProvider
 from bot.core.person import Person
 from bot.core.rating import Mark
@@ -42,7 +41,7 @@ class SnapshotCache:
         self._db = db
         self._catalogs = catalogs
         self._cache: LRUCache[int, _CacheEntry] = LRUCache(CACHE_BYTES, _estimated_bytes)
-        self._shared: SharedCatalog | None = None
+        catalogs.on_release = self._cache.clear
         self._with_large_catalogs: set[int] = set()
         self._loading = KeyedLocks()
 
@@ -83,7 +82,6 @@ class SnapshotCache:
             fresh = await self._read([person for person in persons if _is_stale(person, known)])
             catalog = await self._catalogs.catalog(guild_id)  # after the ratings, so that it has all of their films
 
-            self._drop_older_than(catalog.shared)
             same_people = persons == [member.person for member in known.values()]
             if cached and cached.snapshot.catalog is catalog and same_people:
                 return cached
@@ -92,17 +90,12 @@ class SnapshotCache:
             server = _CacheEntry(
                 Snapshot(catalog, members.values(), before=cached.snapshot if cached else None), members
             )
-            self._cache[guild_id] = server
+            if self._catalogs.is_current(catalog):
+                self._cache[guild_id] = server
             if len(catalog.own) >= LARGE_CATALOG:
                 self._with_large_catalogs.add(guild_id)
                 self._drop_with_evicted_catalogs()
             return server
-
-    def _drop_older_than(self, shared: SharedCatalog) -> None:
-        """Empty the cache when the shared films change, or a quiet server would keep the old ones in memory."""
-        if shared is not self._shared:
-            self._cache.clear()
-            self._shared = shared
 
     def _drop_with_evicted_catalogs(self) -> None:
         """Let go of the large catalogs that only snapshots still hold, since no bound counts those."""
