@@ -16,6 +16,7 @@ import resource
 import shutil
 import sqlite3
 import statistics
+import subprocess
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager, closing, nullcontext, suppress
@@ -39,6 +40,9 @@ TERMINAL = (
     ("backup",),
     ("restore",),
     ("leave",),
+    ("doctor", "--offline"),
+    ("demo", "--no-serve"),
+    ("import", harness.edition_path("ml-32m-sample")),  # which is there already
 )
 
 
@@ -128,6 +132,8 @@ async def own_list(s):
     for method in ("baseline", "neighbors", "svd"):
         await s.run("recommend", method, method=method)
     await s.run("recommend", "like", like=s.film())
+    if s.is_peer:  # which marks a film from a menu on the list
+        await s.tap(listed, "Seen it", "Seen it, from a list", values=[s.film()[5:]])
     card = await s.tap(listed, "Open a film", values=[s.film()[5:]])
     await s.tap(card, "Seen it", "Seen it, from a list")
     await s.submit(await s.tap(listed, "Seen any?"), "Seen any?, sent")
@@ -169,6 +175,10 @@ async def own_data(s):
         await s.run(name)
     preview = await s.run("import", "of 200 rows", file=attachment(letterboxd_csv(s.films[:5000], 200, s.rng)))
     await s.tap(await s.tap(preview, "Import"), "Undo", "Undo an import")
+    titles = "".join(f"{n},Sample Reel {s.rng.random()} (2024),Drama\n" for n in range(900_000, 900_020))
+    await s.run(
+        "catalog import", "of 20 films", file=attachment(f"movieId,title,genres\n{titles}".encode(), "movies.csv")
+    )
     await s.run("preferences")
 
 
@@ -259,11 +269,19 @@ async def between_large_catalogs(data):
     return session.medians()
 
 
-def in_a_terminal(data):
+def in_a_terminal(data, is_peer):
     times = {}
     for arguments in TERMINAL:
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        seconds, _ = measured("-m", "bot", *arguments, data=data)
+        clock = time.perf_counter()
+        try:
+            measured("-m", "bot", *arguments, data=data)
+        except subprocess.CalledProcessError:
+            if is_peer and arguments[0] == "demo":  # which needs the peer's own version of simcord
+                continue
+            if arguments[0] != "doctor":  # which rightly finds that there is no token
+                raise
+        seconds = time.perf_counter() - clock
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         times[f"movienight {arguments[0]}"] = [round(1000 * cpu), round(1000 * seconds)]
     return times
@@ -278,7 +296,7 @@ def measure(is_peer):
         measured(harness.ROOT / "benchmarks" / "large.py", "add_facts", data=empty)
         found = {size: asyncio.run(in_a_server(copy_of(empty, size), scale, is_peer)) for size, scale in SIZES.items()}
         found["large catalogs"] = asyncio.run(between_large_catalogs(copy_of(empty, "own")))
-        return found | {"terminal": in_a_terminal(copy_of(empty, "terminal"))}
+        return found | {"terminal": in_a_terminal(copy_of(empty, "terminal"), is_peer)}
 
 
 def copy_of(data, name):

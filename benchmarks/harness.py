@@ -144,11 +144,11 @@ def letterboxd_csv(films, rows, rng):
     return sheets.to_csv(("Date", "Name", "Year", "Letterboxd URI", "Rating"), listed)
 
 
-def attachment(data):
+def attachment(data, name="ratings.csv"):
     async def read():
         return data
 
-    return SimpleNamespace(filename="ratings.csv", size=len(data), read=read)
+    return SimpleNamespace(filename=name, size=len(data), read=read)
 
 
 class Interaction:

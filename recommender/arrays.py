@@ -81,10 +81,10 @@ def best_first(scores: Floats | Ints) -> Ints:
 
 
 def top(scores: Floats, count: int) -> Ints:
-    """Find the positions of the `count` highest scores, in no order. There may be fewer."""
+    """Find the positions of the `count` highest scores, in no order, or of all if there are no more than that."""
     if len(scores) <= count:
         return np.arange(len(scores))
-    return np.argpartition(scores, -count)[-count:]
+    return np.argpartition(scores, -count)[len(scores) - count :]
 
 
 def divide(numerator: Floats, denominator: Floats | Ints) -> Floats:

@@ -29,6 +29,11 @@ class History:
     def __len__(self) -> int:
         return len(self.films)
 
+    def equals(self, other: "History") -> bool:
+        """Compare by contents. `==` goes by identity, since histories are the keys of caches."""
+        same_ratings = np.array_equal(self.films, other.films) and np.array_equal(self.stars, other.stars)
+        return same_ratings and self.prompted == other.prompted
+
     def without(self, films: Ids) -> "History":
         """Copy the history, leaving these films out."""
         kept = ~np.isin(self.films, films)

@@ -137,7 +137,7 @@ class Shelf:
         return self.has_trait(self.vocabulary.id_of(columns, name), columns)
 
     def has_trait(self, trait: int, columns: slice = slice(0, TRAIT_COLUMNS)) -> Mask:
-        """Do `has`, given the trait's id in the vocabulary."""
+        """Say which films have the trait with this id in the vocabulary."""
         has_it = np.zeros(len(self), bool)
         if trait != NO_TRAIT:  # finding the cells in the flat array is several times quicker than `any` along its rows
             rows, places = np.divmod(np.flatnonzero(self.traits == trait), TRAIT_COLUMNS)

@@ -30,10 +30,7 @@ async def test_every_slash_command_and_option_is_in_the_manual_and_has_help(club
 
 
 def test_every_terminal_command_and_option_is_in_the_manual():
-    for name, command in {
-        "": main,
-        **{name: main.get_command(None, name) for name in main.list_commands(None)},
-    }.items():
+    for name, command in {"": main, **main.commands}.items():
         assert f"`movienight {name}".strip() in read("docs/commands.md") and command.help
         assert all(
             f"`{flag}" in read("docs/commands.md") for p in command.params for flag in p.opts if flag.startswith("--")

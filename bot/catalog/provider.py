@@ -27,12 +27,12 @@ log = logging.getLogger(__name__)
 LARGE_CATALOG = 2000  # films
 SMALL_CACHE_BYTES = 30 << 20
 LARGE_CACHE_BYTES = 130 << 20
-_BYTES_A_CATALOG = 15_000
+_BYTES_A_CATALOG = 20_000
 _BYTES_A_FILM = 600
 
 
 class CatalogProvider:
-    """Hands out catalogs that are always current, also after another process has written."""
+    """Hands out catalogs whose films are always current, also after another process has written."""
 
     def __init__(self, db: Database, data: Path, clock: Clock = system_clock, with_models: bool = True) -> None:
         self._db = db
@@ -70,7 +70,7 @@ class CatalogProvider:
             return catalog
 
     def is_current(self, catalog: Catalog) -> bool:
-        """Say whether a catalog has today's shared films. Keeping one that hasn't would keep the old ones in memory."""
+        """Say whether a catalog has the loaded shared films. Caching any other would keep old ones in memory."""
         return catalog.shared is self._shared
 
     def holds(self, guild_id: int) -> bool:

@@ -4,6 +4,7 @@ import atexit
 import io
 import sys
 import time
+from collections import UserDict
 from pkgutil import resolve_name
 from typing import Any
 
@@ -26,13 +27,12 @@ _COMMANDS = {
 }
 
 
+class _LazyCommands(UserDict[str, Any]):
+    def __getitem__(self, name: str) -> click.Command:
+        return resolve_name(self.data[name])
+
+
 class _Commands(click.Group):
-    def list_commands(self, context: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        return resolve_name(_COMMANDS[name]) if name in _COMMANDS else None
-
     def invoke(self, context: click.Context) -> Any:
         """Turn the failures that a user can mend into a message and exit status 1, with no traceback."""
         try:
@@ -55,7 +55,12 @@ def _is_about_stored_data(error: Exception) -> bool:
     return is_storage_trouble(error) or isinstance(error, DamagedModel)
 
 
-@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    commands=_LazyCommands(_COMMANDS),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="movienight")
 @click.option(
     "--pause-on-failure",

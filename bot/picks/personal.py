@@ -142,8 +142,9 @@ class PersonalSearch:
         return catalog.public_ids(film_ids[is_allowed & ~is_in(film_ids, self._ruled_out)].tolist())
 
     def describe(self, saved: SavedList, film_ids: list[int], explained: bool = True) -> Picks:
-        """Turn some of a saved list's films into picks, with their saved estimates."""
+        """Turn some of a saved list's films into picks, with their saved estimates. Any that are gone are left out."""
         method = self._method_of(saved)
+        film_ids = self._snapshot.catalog.public_ids(film_ids)
         if not film_ids:
             return Picks([], method, None if saved.stars else saved.note)
         note = saved.note

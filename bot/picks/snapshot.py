@@ -121,7 +121,9 @@ class Snapshot:
         if len(histories) > MAX_FRIENDS:
             latest = sorted(histories, key=lambda person_id: self.members[person_id].person.active_at)[-MAX_FRIENDS:]
             histories = {person_id: histories[person_id] for person_id in sorted(latest)}
-        self._last_circle = Circle(self.catalog.shared.prior, self.catalog.shelf, histories, self._last_circle)
+        basis = self.catalog.shared.prior, self.catalog.shelf, histories
+        if not (self._last_circle and self._last_circle.is_of(*basis)):
+            self._last_circle = Circle(*basis, before=self._last_circle)
         return self._last_circle
 
     @locked_cached_property

@@ -76,12 +76,12 @@ class SnapshotCache:
     async def _current(self, guild_id: int) -> _CacheEntry:
         """Bring a server up to date. Only the people whose ratings have changed are read again."""
         async with self._loading(guild_id):
-            cached = self._cache.get(guild_id)
-            known = cached.members if cached else {}
+            known = self._cache[guild_id].members if guild_id in self._cache else {}
             persons = await people.in_guild(self._db.read, guild_id)
-            fresh = await self._read([person for person in persons if _is_stale(person, known)])
+            fresh = await self._read([person for person in persons if _is_stale(person, known)], known)
             catalog = await self._catalogs.catalog(guild_id)  # after the ratings, so that it has all of their films
 
+            cached = self._cache.get(guild_id)  # only now, or it would hold on to a catalog that was being replaced
             same_people = persons == [member.person for member in known.values()]
             if cached and cached.snapshot.catalog is catalog and same_people:
                 return cached
@@ -104,14 +104,14 @@ class SnapshotCache:
                 self._with_large_catalogs.remove(guild_id)
                 self._cache.pop(guild_id, None)
 
-    async def _read(self, persons: list[Person]) -> dict[int, Member]:
+    async def _read(self, persons: list[Person], known: Mapping[int, Member]) -> dict[int, Member]:
         """Read these people's ratings and marks."""
         if not persons:
             return {}
         packed = {taste.person_id: taste for taste in await tastes.of_people(self._db.read, (p.id for p in persons))}
 
         def unpack() -> dict[int, Member]:
-            return {person.id: _member(person, packed.get(person.id)) for person in persons}
+            return {person.id: _member(person, packed.get(person.id), known.get(person.id)) for person in persons}
 
         is_small = sum(len(taste.json) for taste in packed.values()) < _QUICK_TO_UNPACK
         return unpack() if is_small else await asyncio.to_thread(unpack)
@@ -121,11 +121,13 @@ def _is_stale(person: Person, known: Mapping[int, Member]) -> bool:
     return person.id not in known or known[person.id].person.revision != person.revision
 
 
-def _member(person: Person, taste: PackedTaste | None) -> Member:
+def _member(person: Person, taste: PackedTaste | None, before: Member | None) -> Member:
     if taste is None:  # they were forgotten a moment ago
         return Member(person)
     films, stars, from_quiz, marks, kinds = json.loads(taste.json)
     history = History(np.array(films), np.array(stars, F32), from_quiz) if films else EMPTY_HISTORY
+    if before and before.history.equals(history):
+        history = before.history  # with all that has been worked out from it
     if taste.is_hidden:  # they may have hidden since `person` was read
         person = person._replace(hidden=True)
     member = Member(person, history, kinds=[FilmFilter.from_json(kind) for kind in kinds])

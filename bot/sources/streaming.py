@@ -156,6 +156,6 @@ def _offers(options: list[Any]) -> list[Offer]:
     return list(offers.values())
 
 
-def _end_of(last_day: int | None) -> int | None:
+def _end_of(expires_on: int | None) -> int | None:
     """Give the moment when an offer ends. One that has a bare date, at midnight UTC, lasts through that day."""
-    return last_day + DAY if last_day and last_day % DAY == 0 else last_day
+    return expires_on + DAY if expires_on and expires_on % DAY == 0 else expires_on

@@ -1,4 +1,4 @@
-"""Filters as JSON, by id. A row names no member or server, and is deleted a while after its last use."""
+"""Filters as JSON, by id. A row names no member or server, and goes a while after it was last typed or held."""
 
 import json
 from collections.abc import Iterable

@@ -74,16 +74,23 @@ async def put_back(sql: Sql, tables: Sequence[Table], old_id: int, film_id: int,
             await _put_row_back(sql, by_name[name], film_id, record)
 
 
-async def remove_orphans(sql: Sql) -> None:
-    """Delete the records of people's rows that have since been deleted, which no split would bring back."""
+async def remove_orphans(sql: Sql, now: int, before: int) -> None:
+    """Note which records are of people's rows that are gone, and delete those whose rows went before `before`.
+
+    The wait is for Undo, which brings a row back. A block can be undone for as long as it holds what it cleared.
+    """
     for table in await film_tables.all_with_films(sql):
         if "person_id" in table.columns:
             same_place = " AND ".join(f"kept.{column} IS json_extract(old_row, '$.{column}')" for column in table.key)
+            is_needed = f"""EXISTS (SELECT 1 FROM film_merges JOIN {table.name} AS kept USING (film_id)
+                WHERE film_merges.old_id = merged_rows.old_id AND {same_place})
+                OR person_id IN (SELECT person_id FROM blocks WHERE cleared NOT NULL)"""
             await sql.run(
-                f"""DELETE FROM merged_rows WHERE table_name = '{table.name}' AND NOT EXISTS (
-                    SELECT 1 FROM film_merges JOIN {table.name} AS kept USING (film_id)
-                    WHERE film_merges.old_id = merged_rows.old_id AND {same_place})"""
+                f"""UPDATE merged_rows SET orphaned_since = iif({is_needed}, NULL, coalesce(orphaned_since, ?))
+                WHERE table_name = '{table.name}'""",
+                now,
             )
+    await sql.run("DELETE FROM merged_rows WHERE orphaned_since < ?", before)
 
 
 def _combined(table: Table, old: Row, other: Row) -> Row:

@@ -35,7 +35,7 @@ def drawable(words: str) -> str:
     letters = [kept for character, kept in zip(whole, drawn, strict=True) if character.isalpha()]
     if sum(map(bool, letters)) < _LEAST_LETTERS_KEPT * len(letters):
         return ""
-    return " ".join("".join(drawn).split())[:_LONGEST]
+    return " ".join("".join(drawn).split())[:_LONGEST].rstrip()
 
 
 def title(film: Film) -> str:

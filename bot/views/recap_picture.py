@@ -59,7 +59,7 @@ def draw(content: RecapContent) -> bytes:
 
     with fonts.DRAWING:
         sheet = Sheet(_WIDTH, height, _NIGHT, _PIXELS_PER_POINT)
-        sheet.fade(_MARQUEE + _TOTALS, _MEMBER_GLOW if content.is_personal else _CLUB_GLOW, _NIGHT)
+        sheet.fade(_MARQUEE + _TOTALS, _glow(content), _NIGHT)
         _marquee(sheet, content)
         _totals(sheet, _MARQUEE, content.totals)
         _ticket(sheet, _MARQUEE + _TOTALS, headline)
@@ -94,9 +94,13 @@ def _marquee(sheet: Sheet, content: RecapContent) -> None:
 
     name = fonts.drawable(content.name) or ("My year" if content.is_personal else "Our club")
     face, (line,) = _fitted(name, _INNER - 2 * frame - 20, [(18, 1), (15, 1), (13, 1)])
-    sheet.write(_MIDDLE, top + 39, line, face, _MEMBER_GLOW if content.is_personal else _CLUB_GLOW, "center")
+    sheet.write(_MIDDLE, top + 39, line, face, _glow(content), "center")
     heading = f"{content.year.number} {content.period}"
     sheet.write(_MIDDLE, top + 77, heading, font(36, bold=True, serif=True), _NIGHT, "center")
+
+
+def _glow(content: RecapContent) -> str:
+    return _MEMBER_GLOW if content.is_personal else _CLUB_GLOW
 
 
 def _totals(sheet: Sheet, top: float, totals: Sequence[Total]) -> None:
@@ -211,7 +215,7 @@ def _fitted(
     for size, most_lines in choices:
         face = font(size, bold=True, serif=serif)
         lines = fonts.wrap(words, face, room, most_lines)
-        if " ".join(lines) == words:
+        if "".join(lines).replace(" ", "") == words.replace(" ", ""):  # a line may end inside a word
             break
     return face, lines
 

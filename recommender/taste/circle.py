@@ -35,6 +35,7 @@ class Circle:
         self.shelf = shelf
         self.ratings = Ratings.of(members)
         self.centre = prior.centre(self.ratings, shelf)
+        self._members = dict(members)
         self._histories = list(members.values())  # one for each row of the ratings
         self._is_moving = self.ratings.film_counts * SETTLED_RATIO >= prior.film_counts(self.ratings.films)
 
@@ -42,6 +43,10 @@ class Circle:
         self._moved_means: dict[int, Floats] = {}  # by film
         if before and before.placer.basis == self.placer.basis:
             self._reuse_unchanged(before)
+
+    def is_of(self, prior: Prior, shelf: Shelf | StackedShelf, members: Mapping[int, History]) -> bool:
+        """Say whether a circle made from these would be this one again."""
+        return (prior, shelf, members) == (self.prior, self.shelf, self._members)
 
     @cached_property
     def liked_shares(self) -> Floats:

@@ -15,7 +15,7 @@ from recommender.taste.habits import Habits
 from recommender.vocabulary import DIRECTORS, NO_TRAIT
 
 PER_SLOT_OWED = 2.0  # on the score
-SAME_DIRECTOR = 0.6  # off the score, for each earlier film that shares one
+SAME_DIRECTOR = 0.6  # off the score, for each earlier film whose first-named director it has
 DECAY = 0.9  # each film of the list counts this much less for every one after it
 LOOK_AHEAD = 30
 

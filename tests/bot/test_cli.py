@@ -1,7 +1,9 @@
 import socket
 
 import pytest
+from click.testing import CliRunner
 
+from bot.cli import main
 from testkit import editions
 from testkit.club import SAMPLES
 from tests.support.cli import run
@@ -50,3 +52,7 @@ def test_the_demo_borrows_the_bots_movielens_and_leaves_its_data_alone(settings)
 def test_the_demo_on_a_busy_port_says_so(settings):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "isn't free" in run("demo", "--port", taken.getsockname()[1], fails=True)
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "'recommend'" in CliRunner().invoke(main, ["recomend"]).output

@@ -64,7 +64,9 @@ async def test_a_newcomer_can_read_a_locked_database(club, settings):
     await club.second.rate({"Heat": 3})
 
 
-async def test_a_commit_is_synced_to_the_disk(services):
+async def test_a_commit_is_synced_to_the_disk_even_after_one_that_was_not(services):
+    async with services.db.write(synced=False) as sql:
+        assert await sql.value("PRAGMA synchronous") == 1
     async with services.db.write() as sql:
         assert (await sql.value("PRAGMA journal_mode"), await sql.value("PRAGMA synchronous")) == ("wal", 2)
 

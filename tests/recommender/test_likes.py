@@ -42,7 +42,7 @@ def test_the_strongest_films_carry_the_weight_of_the_rest():
     assert not len(found.disliked.films)
 
 
-@given(st.lists(st.integers(-5, 5)), st.integers(1, 8))
+@given(st.lists(st.integers(-5, 5)), st.integers(0, 8))
 def test_top_finds_the_highest_scores(values, count):
     scores = np.array(values, float)
-    assert sorted(scores[top(scores, count)]) == sorted(values)[-count:]
+    assert sorted(scores[top(scores, count)], reverse=True) == sorted(values, reverse=True)[:count]

@@ -28,6 +28,7 @@ from bot.views.nights import date_poll, history, host_tools
 from bot.views.paging import Page
 from bot.views.reply import Reply
 
+NightId = app_commands.Range[int, 1]
 When = app_commands.Range[str, 1, 40]
 Whens = app_commands.Range[str, 1, 100]
 Films = app_commands.Range[int, 1, MOST_FILMS]
@@ -98,14 +99,14 @@ class NightCommands(PlanningCog):
 
     @slash(group=group)
     @app_commands.describe(when="Such as saturday 9pm", night=_WHICH)
-    async def move(self, ctx: Context, when: When, night: int | None = None) -> None:
+    async def move(self, ctx: Context, when: When, night: NightId | None = None) -> None:
         """Move a night to another time"""
         if night_id := night or await self._only_or_ask(ctx, UPCOMING, NightAction.MOVE_TO, FreeText(when)):
             await self.move_night(ctx, night_id, when)
 
     @slash(group=group)
     @app_commands.describe(night=_WHICH)
-    async def cancel(self, ctx: Context, night: int | None = None) -> None:
+    async def cancel(self, ctx: Context, night: NightId | None = None) -> None:
         """Call a night off"""
         if not night and (polls := await polling.open_polls(self.services, ctx.guild_id)):
             zone = await preferences.zone(self.services, ctx.guild_id)
@@ -119,7 +120,7 @@ class NightCommands(PlanningCog):
 
     @slash(group=group, public=True)
     @app_commands.describe(night=_WHICH)
-    async def show(self, ctx: Context, night: int | None = None) -> None:
+    async def show(self, ctx: Context, night: NightId | None = None) -> None:
         """Post the current night again, here"""
         if night is None:
             not_over = [

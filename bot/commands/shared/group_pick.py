@@ -42,6 +42,7 @@ async def posted_pick(ctx: Context, message: discord.Message | None) -> PostedPi
             with suppress(ValueError, KeyError):
                 query_id, chosen, rewatches = arguments
                 query = await stored_filters.load_query(ctx.services.db.read, QueryId.parse(query_id))
+                await stored_filters.store_if_writable(ctx.services.db, query.film_filter)  # which renews it
                 request = GroupQuery(query, chosen == "1", rewatches == "1")
                 users = dict.fromkeys(user.id for user in control.default_values)
                 state = GroupPickState(users, again=True, on_screen=listed_in(message))

@@ -76,8 +76,7 @@ async def turn_to(services: Services, person: Person, cursor: Cursor) -> ListPag
 async def as_shown(services: Services, person: Person, cursor: Cursor, on_screen: Sequence[int]) -> ListPage:
     """Return the page that a message shows, for all to see, whatever has been said of its films since."""
     saved = await load(services, person, cursor)
-    catalog = await services.catalogs.catalog(person.guild_id)
-    film_ids = catalog.public_ids([film_id for film_id in on_screen if film_id in saved.stars])
+    film_ids = [film_id for film_id in on_screen if film_id in saved.stars]
     member, picks = await _search(
         services, person, saved.query, NOTHING_SET_UP, lambda search: search.describe(saved, film_ids)
     )
@@ -125,7 +124,7 @@ async def _search(
 async def _keep(services: Services, person: Person, saved: SavedList) -> int:
     """Store a list and return its id, or 0 if the database can't be written, which needn't stop it being shown."""
     with if_writable():
-        return await button_state.save(services, person, saved.to_json())
+        return await button_state.save(services, person, saved.to_json(), synced=False)
     return 0
 
 

@@ -12,7 +12,7 @@ from bot.picks.query import Query, QueryId
 from bot.storage import filters
 from bot.storage.database import Database, Sql, if_writable
 
-KEPT_FOR = 30 * DAY  # after its last use, for the sake of buttons
+KEPT_FOR = 30 * DAY  # after it was last typed or held, for the sake of buttons
 
 
 async def store(db: Database, film_filter: FilmFilter) -> None:

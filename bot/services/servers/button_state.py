@@ -9,10 +9,10 @@ from bot.storage import button_texts
 KEPT_FOR = DAY
 
 
-async def save(services: Services, person: Person, text: str | None) -> int:
+async def save(services: Services, person: Person, text: str | None, synced: bool = True) -> int:
     if not text:
         return 0
-    async with services.db.write(synced=False) as sql:
+    async with services.db.write(synced) as sql:
         return await button_texts.add(sql, person.id, text, services.clock())
 
 

@@ -94,7 +94,7 @@ async def tidy(services: Services, present: Collection[int]) -> None:
         await table_names.remove_claims_before(sql, at_least - imports.KEPT_FOR)
         await button_texts.remove_before(sql, at_least - button_state.KEPT_FOR)
         await offers.remove_expired(sql, at_least)
-        await merged_rows.remove_orphans(sql)
+        await merged_rows.remove_orphans(sql, doubt.latest(now), at_least - imports.KEPT_FOR)
         await filters.remove_unused(sql, doubt.latest(now), at_least - stored_filters.KEPT_FOR)
         await lookups.remove_before(sql, at_least - lookup_cache.KEPT_FOR)
         await streaming.remove_before(sql, at_least - BELIEVED_FOR)

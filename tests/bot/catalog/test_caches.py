@@ -48,3 +48,20 @@ async def test_only_changed_films_make_others_wait_for_a_reload(services, monkey
     may_end.set()
     assert await first is not before
     assert await second is (await first if others_wait else before)
+
+
+async def test_the_old_films_are_let_go_before_others_are_loaded(services, monkeypatch):
+    old_shelf = weakref.ref((await services.snapshots.get(1)).circle.shelf)
+    async with services.db.write() as sql:
+        await sql.run("UPDATE films SET title = 'Zq' WHERE id = 1")
+    await shared_films.publish(services.db, services.settings.data)
+    held_meanwhile, load = [], services.catalogs._load_shared
+
+    async def watched_load():
+        gc.collect()
+        held_meanwhile.append(old_shelf() is not None)
+        return await load()
+
+    monkeypatch.setattr(services.catalogs, "_load_shared", watched_load)
+    await services.snapshots.get(1)
+    assert held_meanwhile == [False]

@@ -417,14 +417,41 @@ async def test_a_rating_that_an_undone_import_had_replaced_goes_back_to_its_own_
     assert await by_label(club, club.first) == before
 
 
-async def test_the_copy_of_a_merged_rating_goes_with_the_rating_and_others_stay(club):
+async def test_the_copy_of_a_merged_rating_goes_after_the_rating_and_others_stay(club):
     await add_own(club.first, review="Best forgotten")
     await club.second.rate({OWN: 3, ALIEN: 5})
     await merge(club)
     await club.first.run("unrate", movie=ALIEN)
-    await club.env.advance_time(DAY + HOUR)  # past the daily tidying
+    for _ in range(10):
+        await club.env.advance_time(DAY)
     copies = await club.stored("SELECT old_row FROM merged_rows WHERE table_name = 'ratings'")
     assert len(copies) == 1 and "Best forgotten" not in str(copies)
     await split(club)
     assert await by_label(club, club.first) == {}
     assert await by_label(club, club.second) == {OWN: (3, None), ALIEN: (5, None)}
+
+
+async def test_a_removed_rating_that_is_put_back_after_the_daily_tidying_still_splits(club):
+    await club.first.rate({ALIEN: 5})
+    await club.env.advance_time(5)
+    await add_own(club.first, stars=1)
+    await merge(club)
+    removed = await club.first.run("unrate", movie=ALIEN)
+    await club.env.advance_time(DAY + HOUR)
+    await club.first.press(removed, "Undo")
+    for _ in range(10):
+        await club.env.advance_time(DAY)
+    await split(club)
+    assert await by_label(club, club.first) == {ALIEN: (5, None), OWN: (1, None)}
+
+
+async def test_a_suggestion_that_a_block_held_for_weeks_still_splits(club):
+    await add_own(club.first)
+    await club.second.run("suggest", movie=OWN)
+    await merge(club)
+    blocked = await club.admin.run("settings", block=club.second)
+    for _ in range(10):
+        await club.env.advance_time(DAY)
+    await club.admin.press(blocked, "Undo")
+    await split(club)
+    assert await club.stored("SELECT title FROM suggestions JOIN films ON films.id = film_id") == [("Zq Thing",)]
