@@ -134,13 +134,13 @@ def _hits(index: KeywordIndex, entry: str, only_whole: bool = False) -> Iterator
     if kind:
         found = [hit for hit in found if hit.kind.name == kind.upper() and hit.words.split() == words]
     spelling = _singular(words)
-    is_a_label = any(_singular(hit.words.split()) == spelling for hit in found)
-    for hit in found:
-        theirs = hit.words.split()
-        is_spelt_so = spelling in _singular(theirs)
+    their_spellings = [_singular(hit.words.split()) for hit in found]
+    is_a_label = spelling in their_spellings
+    for hit, their_spelling in zip(found, their_spellings, strict=True):
+        is_spelt_so = spelling in their_spelling
         if not is_spelt_so and (is_a_label or only_whole or hit.kind in _NAMES):
             continue  # a stem is for when nothing is spelt so, or `train` would find "training"
-        if len(theirs) == len(words):
+        if len(hit.words.split()) == len(words):
             yield hit, ONLY_MADE_THERE if hit.kind == LabelKind.COUNTRY and not kind else 1
         elif not (only_whole or hit.kind in _NAMES or hit.words in _ONLY_WHOLE):
             yield hit, PART_OF_A_LABEL
@@ -164,9 +164,12 @@ def _found(
 
 def _singular(words: Iterable[str]) -> str:
     """Join words so that plurals compare equal to singulars, with a space at each end."""
-    trimmed = (word.removesuffix("s").removesuffix("e") if len(word) > 3 else word for word in words)
-    stems = (word[:-1] + "y" if word.endswith("i") else word for word in trimmed)
-    return f" {' '.join(stems)} "
+    return f" {' '.join(map(_singular_word, words))} "
+
+
+def _singular_word(word: str) -> str:
+    stem = word.removesuffix("s").removesuffix("e") if len(word) > 3 else word
+    return f"{stem[:-1]}y" if stem.endswith("i") else stem
 
 
 def _key(phrase: str) -> str:

@@ -7,11 +7,10 @@ from functools import cache
 from math import isqrt
 
 import numpy as np
-from scipy.linalg import lapack
 
 from recommender.arrays import F32, Floats, Ints, chunks
 
-_FEW = 100  # matrices; below this, LAPACK's one at a time is quicker
+_FEW = 50  # matrices; below this, numpy's one at a time is quicker
 _BATCH = 512  # matrices solved together
 _LEAST_PIVOT = 1e-6  # as a share of its diagonal cell, so that rounding can't make it negative
 
@@ -65,7 +64,8 @@ def solve(packed: Floats, vectors: Floats) -> tuple[Floats, Floats]:
     `packed` is (n, packed), and `vectors` is (n, size).
     """
     if len(packed) < _FEW:
-        return _solve_each(packed, vectors)
+        unpacked_inverses = np.linalg.inv(unpack(packed))
+        return (unpacked_inverses @ vectors[:, :, None])[:, :, 0], pack(unpacked_inverses)
 
     solutions = np.empty_like(vectors)
     inverses = np.empty_like(packed)
@@ -76,19 +76,6 @@ def solve(packed: Floats, vectors: Floats) -> tuple[Floats, Floats]:
         solutions[rows] = solution_columns.T
         inverses[rows] = inverse_columns.T
     return solutions, inverses
-
-
-def _solve_each(packed: Floats, vectors: Floats) -> tuple[Floats, Floats]:
-    """Do `solve` one matrix at a time. With A = L Lᵀ and W = L⁻¹, A⁻¹ = Wᵀ W."""
-    inverses = unpack(packed.astype(F32, copy=False))
-    for matrix in inverses:
-        factor, failed = lapack.spotrf(matrix, lower=True)
-        if failed:  # rounding has left it not quite positive definite
-            matrix[...] = np.linalg.inv(matrix)
-        else:
-            w, _ = lapack.strtri(factor, lower=True, overwrite_c=True)
-            np.matmul(w.T, w, out=matrix)
-    return (inverses @ vectors[:, :, None])[:, :, 0], pack(inverses)
 
 
 def _solve_columns(a: Floats, v: Floats) -> tuple[Floats, Floats]:

@@ -18,7 +18,7 @@ KEPT_FOR = 30 * DAY  # after it was last typed or held, for the sake of buttons
 async def store(db: Database, film_filter: FilmFilter) -> None:
     """Keep a filter. One that is in use costs no write."""
     if film_filter and not await filters.is_in_use(db.read, film_filter.id):
-        async with db.write() as sql:
+        async with db.write(synced=False) as sql:  # storing anything that refers to it syncs this too
             await add(sql, film_filter)
 
 
