@@ -17,8 +17,6 @@ F32 = np.float32
 
 _MAX_TABLE_SLOTS_PER_ID = 16
 _MOST_TABLE_SLOTS = 2_000_000
-_BLAS_SPEEDUP = 20  # BLAS does some twenty cells in the time that scipy's sparse loop does one
-_MIN_DENSE_ROWS = 32
 
 
 class IdIndex:
@@ -130,35 +128,3 @@ def column_sums(matrix: Sparse) -> Floats:
     for cells in chunks(matrix.nnz, 1 << 20):
         sums += np.bincount(matrix.indices[cells], weights=matrix.data[cells], minlength=len(sums))
     return sums
-
-
-def pattern_times(matrix: Sparse, dense: Floats) -> Floats:
-    """Compute `ones(matrix) @ dense` quickly: (rows, columns) by (columns, width) gives (rows, width).
-
-    The columns that are full enough for BLAS to win are multiplied as dense blocks.
-    """
-    row_count, column_count = matrix.shape
-    pattern = ones(matrix)
-    if row_count < _MIN_DENSE_ROWS:
-        return pattern @ dense
-
-    column_counts = np.bincount(matrix.indices, minlength=column_count)
-    is_full = column_counts > max(row_count / _BLAS_SPEEDUP, 3)
-    full_columns = np.flatnonzero(is_full)
-    if not len(full_columns):
-        return pattern @ dense
-
-    product = _only_columns(pattern, ~is_full) @ dense
-    full = pattern[:, full_columns].tocsc()
-    for block in chunks(len(full_columns), 2048):
-        product += full[:, block].toarray() @ dense[full_columns[block]]
-    return product
-
-
-def _only_columns(pattern: Sparse, wanted: Mask) -> Sparse:
-    """Empty the other columns of a matrix of ones, keeping its shape. `wanted` is (columns,)."""
-    kept = wanted[pattern.indices]
-    kept_before_cell = np.pad(np.cumsum(kept, dtype=pattern.indptr.dtype), (1, 0))
-    row_starts = kept_before_cell[pattern.indptr]
-    values = pattern.data[: row_starts[-1]]  # all ones, so any of them will do
-    return sp.csr_array((values, pattern.indices[kept], row_starts), pattern.shape)

@@ -33,7 +33,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from recommender.arrays import F32, Floats, Ints, Sparse, pattern_times
+from recommender.arrays import F32, Floats, Ints, Sparse, ones
 from recommender.taste import symmetric
 
 # Positions in a row of means, as in the diagram.
@@ -174,7 +174,7 @@ class Evidence(NamedTuple):
 
         `residuals` is (n, rows of `other`), and holds r, the stars less the mean.
         """
-        moments = pattern_times(residuals, other.moments)
+        moments = ones(residuals) @ other.moments
         return cls._of_sums(other, moments, residuals @ other.means, (residuals * residuals).sum(axis=1))
 
     @classmethod

@@ -2,12 +2,10 @@ import weakref
 
 import numpy as np
 import pytest
-import scipy.sparse as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender import History, Ratings, Shelf, store, taste
-from recommender.arrays import ones, pattern_times
 from recommender.shelf import FilmFacts, StackedShelf
 from recommender.taste import Circle, Taste, TasteModel, WithoutReference, quiz, ranking, symmetric
 from recommender.taste.person import estimates
@@ -92,15 +90,13 @@ def test_no_ratings_cannot_be_fitted():
         taste.fit(Ratings.of({}), SHELF)
 
 
-def test_the_fast_paths_agree_with_numpy():
+def test_solving_many_matrices_at_once_agrees_with_numpy():
     rng = np.random.default_rng(0)
     roots, vectors = rng.normal(size=(60, 7, 12)), rng.normal(size=(60, 7)).astype("f4")
     matrices = roots @ roots.transpose(0, 2, 1)
     solutions, inverses = symmetric.solve(symmetric.pack(matrices), vectors)
     np.testing.assert_allclose(symmetric.unpack(inverses), np.linalg.inv(matrices), atol=1e-4)
     np.testing.assert_allclose(solutions, np.linalg.solve(matrices, vectors[..., None])[..., 0], atol=1e-3)
-    sparse = sp.csr_array(rng.random((200, 60)) < np.linspace(0, 0.2, 60), dtype="f4")
-    np.testing.assert_allclose(pattern_times(sparse, vectors), ones(sparse) @ vectors, atol=1e-5)
 
 
 @given(PRIORS, st.dictionaries(st.integers(1, 4), HISTORIES), st.permutations(SHELF.films.tolist()))
