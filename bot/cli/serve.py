@@ -82,7 +82,8 @@ def tune_process() -> None:
     """Tune the interpreter for many small jobs at once."""
     threadpool_limits(1)  # BLAS threads would only fight over the cores
     sys.setswitchinterval(0.0005)  # a database round trip waits out this interval while a worker thread runs Python
-    gc.set_threshold(1000, 2, 5000)  # a collection stops everything, so young ones are kept short and full ones rare
+    # A collection stops everything, so young ones are kept short. Full ones are rare, but without them memory creeps.
+    gc.set_threshold(1000, 2, 150)
     gc.freeze()  # no collection need ever walk the libraries' objects
     with suppress(OSError):  # there is no glibc
         for option, value in _MALLOC_OPTIONS.items():
