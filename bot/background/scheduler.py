@@ -177,10 +177,7 @@ class Scheduler(commands.Cog):
         self._retry_at = {job: moment for job, moment in self._retry_at.items() if moment > now}
         for night_id in await nights.due(sql, now):
             self._start(_Job(self._advance, night_id))
-        for night_id, post in (await nights.unshown(sql)).items():
-            is_moving_on = _Job(self._advance, night_id) in self._under_way
-            if not (is_moving_on or night_id in self._reservations or night_id in self._being_answered):
-                self._start(_Job(self._publish, night_id, post))
+        self._publish_unshown(await nights.unshown(sql))
         for replaced in await replaced_messages.waiting(sql):
             if replaced.night_id not in self._reservations:  # a press on it may be waiting for its answer
                 self._start(_Job(self._publisher.retire, replaced.night_id))
@@ -196,6 +193,18 @@ class Scheduler(commands.Cog):
         deadlines = [await nights.next_due(sql, after=now), await date_polls.next_due(sql, after=now)]
         moments = [*self._retry_at.values(), *(deadline or now + LONGEST_SLEEP for deadline in deadlines)]
         return min(moments) - self._services.clock()
+
+    def _publish_unshown(self, unshown: list[nights.Unshown]) -> None:
+        """Show the nights that nothing else is about to. A series' next night follows the news that one is off."""
+        waiting_series = set()
+        for night_id, post, series_id, is_called_off in unshown:
+            job = _Job(self._publish, night_id, post)
+            is_moving_on = _Job(self._advance, night_id) in self._under_way
+            is_being_handled = night_id in self._reservations or night_id in self._being_answered
+            if not (is_moving_on or is_being_handled or series_id in waiting_series):
+                self._start(job)
+            if is_called_off and job not in self._retry_at:
+                waiting_series.add(series_id)
 
     def _start(self, job: _Job) -> None:
         if not self._stopped and job not in self._under_way and job not in self._retry_at:

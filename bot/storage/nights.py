@@ -27,6 +27,13 @@ class Shown:
     posting: bool
 
 
+class Unshown(NamedTuple):
+    night_id: int
+    post: int  # the number of its latest
+    series_id: int
+    is_called_off: bool
+
+
 class ShownEvent(NamedTuple):
     """A night's Discord event, and what it was last told to say."""
 
@@ -249,9 +256,13 @@ async def due(sql: Sql, now: int) -> list[int]:
     return await sql.column("SELECT id FROM nights WHERE due_at <= ?", now)
 
 
-async def unshown(sql: Sql) -> dict[int, int]:
-    """Return the ids of nights that Discord doesn't show as they are, each with the number of its latest post."""
-    return dict(await sql.rows("SELECT id, post FROM nights WHERE shown_revision < revision"))
+async def unshown(sql: Sql) -> list[Unshown]:
+    """List the nights that Discord doesn't show as they are, oldest first."""
+    rows = await sql.rows(
+        """SELECT id, post, coalesce(series_id, id), phase = 'cancelled' FROM nights
+        WHERE shown_revision < revision ORDER BY id"""
+    )
+    return [Unshown(*row) for row in rows]
 
 
 async def next_due(sql: Sql, after: int) -> int | None:

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from bot.background.publisher import Publisher
+from bot.nights.night import Phase
 from tests.support.importing import bring
 from tests.support.nights import ballot, named, scheduled, verdict
 
@@ -260,3 +262,17 @@ async def test_the_first_to_answer_cannot_veto_for_a_crowd_that_is_expected(club
     await club.second.press(club.latest, "Going")
     await club.first.press(club.latest, "Open the vote")
     assert "This room needs 5" in await club.second.vote(club.latest, veto=club.latest.films[0])
+
+
+async def test_a_series_next_night_is_posted_below_the_news_however_slow_that_is(club, monkeypatch):
+    await club.second.press(await scheduled(club, "every saturday"), "Going")
+    show = Publisher.show
+
+    async def slow_with_the_news(self, night, *rest, **options):
+        for _ in range(200 if night.phase == Phase.CANCELLED else 0):
+            await club.services.db.read.run("SELECT 1")  # far more turns than a post takes
+        await show(self, night, *rest, **options)
+
+    monkeypatch.setattr(Publisher, "show", slow_with_the_news)
+    await club.first.press(await club.first.run("night cancel"), "Skip this one")
+    assert "Going" in club.latest.buttons
