@@ -102,7 +102,7 @@ class Session:
             await self.driver.run(1, self.rng.randint(1, self.members), "suggest", movie=self.film())
 
     async def round(self):
-        self.user = self.rng.randint(1, self.members)
+        self.user = self.user % self.members + 1  # in turn, which keeps each clear of the rate limit
         for part in (rating, own_list, group, exploring, figures, typing, own_data, night, date_poll):
             await self.driver.run(1, self.user, "rate", movie=self.film(), stars=self.rng.randint(1, 5))
             with suppress(Exception) if self.is_peer else nullcontext():  # the peer lacks some of each part
