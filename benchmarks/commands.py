@@ -132,8 +132,6 @@ async def own_list(s):
     for method in ("baseline", "neighbors", "svd"):
         await s.run("recommend", method, method=method)
     await s.run("recommend", "like", like=s.film())
-    if s.is_peer:  # which marks a film from a menu on the list
-        await s.tap(listed, "Seen it", "Seen it, from a list", values=[s.film()[5:]])
     card = await s.tap(listed, "Open a film", values=[s.film()[5:]])
     await s.tap(card, "Seen it", "Seen it, from a list")
     await s.submit(await s.tap(listed, "Seen any?"), "Seen any?, sent")
